@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.22)
+project(adanet VERSION 0.1.0 DESCRIPTION "AutoML ensemble search" LANGUAGES C CXX)
+
+option(ADANET_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ADANET_BUILD_BENCHMARKS "Build the benchmark programs" ${PROJECT_IS_TOP_LEVEL})
+option(ADANET_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+  if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    unset(CMAKE_CXX_COMPILER_LAUNCHER CACHE)
+  endif()
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+# Bottom layer first. scripts/check_layers.py reads the order from here.
+set(ADANET_LAYERS adanet heads subnetworks ensemble estimator cli)
+foreach(layer IN LISTS ADANET_LAYERS)
+  add_subdirectory(${layer})
+endforeach()
+
+if(ADANET_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(ADANET_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+
+namespace adanet {
+
+/// Seconds on a steady clock, from an arbitrary start.
+inline double now_in_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+class Stopwatch {
+ public:
+  double seconds() const { return now_in_seconds() - start_; }
+
+ private:
+  double start_ = now_in_seconds();
+};
+
+/// Abandons work that has no useful partial result once its deadline has passed.
+class OutOfTime : public std::runtime_error {
+ public:
+  OutOfTime() : std::runtime_error("time ran out") {}
+};
+
+/// A moment by which work should end. The default never comes.
+class Deadline {
+ public:
+  Deadline() = default;
+  static Deadline in(double seconds) { return Deadline(now_in_seconds() + seconds); }
+
+  bool is_set() const { return std::isfinite(moment_); }
+  double seconds_left() const { return is_set() ? moment_ - now_in_seconds() : moment_; }
+  bool passed() const { return seconds_left() <= 0; }
+  Deadline earlier_by(double seconds) const { return Deadline(moment_ - seconds); }
+
+  void throw_if_passed() const {
+    if (passed()) throw OutOfTime();
+  }
+
+ private:
+  explicit Deadline(double moment) : moment_(moment) {}
+
+  double moment_ = std::numeric_limits<double>::infinity();
+};
+
+}  // namespace adanet

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace adanet {
+
+/// A fault in what the user supplied: a flag, a spec, a table or a model file. The message names the cause.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A graph was put together wrongly. The message names the op and the shapes, or the parameter.
+class GraphError : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+}  // namespace adanet

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace adanet {
+
+/// Runs `work` with exactly `threads` threads behind the calls below.
+void with_threads(std::size_t threads, const std::function<void()>& work);
+
+/// How many threads the calls below can use from here.
+std::size_t thread_count();
+
+/// Runs short tasks 0 … count − 1 on whichever threads are idle. While it waits, the caller takes on no other work.
+/// Denormal numbers count as zero inside a task, on every thread alike.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task);
+
+/// The same for long tasks, which start in order.
+void parallel_queue(std::size_t count, const std::function<void(std::size_t)>& task);
+
+}  // namespace adanet

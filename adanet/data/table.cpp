@@ -1,0 +1,94 @@
+#include "adanet/data/table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+#include <limits>
+
+#include "adanet/base/error.h"
+#include "adanet/base/text.h"
+
+namespace adanet {
+namespace {
+
+bool means_missing(std::string_view cell) {
+  constexpr std::array<std::string_view, 12> words{"",     "na", "n/a", "#n/a", "<na>",    "null",
+                                                   "none", "?",  "-",   ".",    "missing", "\\n"};
+  const auto same_letter = [](unsigned char written, unsigned char lower) { return std::tolower(written) == lower; };
+  return std::ranges::any_of(words, [&](std::string_view word) { return std::ranges::equal(cell, word, same_letter); });
+}
+
+template <class T>
+void keep(std::vector<T>& values, const std::vector<bool>& kept) {
+  std::size_t count = 0;
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    if (kept[row]) values[count++] = values[row];
+  }
+  values.resize(count);
+}
+
+void drop_unused_spellings(Column& column) {
+  constexpr auto unused = std::numeric_limits<std::uint32_t>::max();
+  std::vector<std::uint32_t> new_codes(column.spellings.size(), unused);
+  std::vector<std::string> used;
+  for (std::uint32_t& code : column.codes) {
+    if (new_codes[code] == unused) {
+      new_codes[code] = static_cast<std::uint32_t>(used.size());
+      used.push_back(std::move(column.spellings[code]));
+    }
+    code = new_codes[code];
+  }
+  column.spellings = std::move(used);
+}
+
+}  // namespace
+
+std::optional<double> parse_cell(std::string_view cell) {
+  constexpr double gap = std::numeric_limits<double>::quiet_NaN();
+  if (const auto number = parse_number(cell)) return std::isfinite(*number) ? *number : gap;
+  return means_missing(cell) ? std::optional(gap) : std::nullopt;
+}
+
+std::vector<std::size_t> Column::counts() const {
+  std::vector<std::size_t> tally(spellings.size());
+  for (const std::uint32_t code : codes) ++tally[code];
+  return tally;
+}
+
+const Column& Table::column(std::string_view name) const {
+  const auto found = std::ranges::find(columns, name, &Column::name);
+  if (found != columns.end()) return *found;
+  std::vector<std::string> names(columns.size());
+  std::ranges::transform(columns, names.begin(), &Column::name);
+  throw InputError(fmt::format("{} has no column {}; {}", file, in_quotes(name), suggest(name, names)));
+}
+
+std::vector<double> Table::numbers(const Column& source, std::string_view remedy) const {
+  if (!source.is_spelt()) return source.numbers;
+  std::vector<std::optional<double>> parsed(source.spellings.size());
+  std::ranges::transform(source.spellings, parsed.begin(), parse_cell);
+  std::vector<double> values(rows());
+  for (std::size_t row = 0; row < rows(); ++row) {
+    const std::optional<double>& number = parsed[source.codes[row]];
+    if (!number) {
+      throw InputError(fmt::format("{}:{}: column {} holds numbers, but this cell is {}; {}", file, lines[row],
+                                   in_quotes(source.name), in_quotes(source.text(row)), remedy));
+    }
+    values[row] = *number;
+  }
+  return values;
+}
+
+void Table::keep_rows(const std::vector<bool>& kept) {
+  keep(lines, kept);
+  for (Column& each : columns) {
+    keep(each.numbers, kept);
+    keep(each.codes, kept);
+    drop_unused_spellings(each);
+  }
+}
+
+}  // namespace adanet

@@ -1,0 +1,182 @@
+#include "adanet/graph/executor.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "adanet/kernels/arithmetic.h"
+
+namespace adanet {
+
+Executor::Executor(const Graph& graph, std::span<const NodeId> outputs, std::size_t capacity)
+    : graph_(&graph), capacity_(capacity), rows_(capacity), slots_(graph.nodes().size()) {
+  for (const NodeId id : graph.needed_for(outputs)) {
+    const Node& node = graph.node(id);
+    slots_[id] = {.value = layout(id), .batched = node.shape.batched};
+    if (node.kind == Node::Kind::input) {
+      inputs_.push_back(id);
+    } else if (node.kind == Node::Kind::parameter) {
+      slots_[id].value.data = graph.parameter(id).values->data();
+    } else {
+      std::vector<Shape> shapes;
+      shapes.reserve(node.inputs.size());
+      for (const NodeId input : node.inputs) shapes.push_back(graph.node(input).shape);
+      steps_.push_back({.node = &node,
+                        .id = id,
+                        .output = layout(id),
+                        .scratch = {nullptr, capacity, node.op->scratch_width(shapes)},
+                        .inputs = std::vector<ConstView>(shapes.size()),
+                        .input_gradients = std::vector<View>(shapes.size())});
+    }
+  }
+}
+
+Executor Executor::for_prediction(const Graph& graph, std::span<const NodeId> outputs, std::size_t capacity) {
+  Executor executor(graph, outputs, capacity);
+  executor.plan_shared_buffers(outputs);
+  return executor;
+}
+
+Executor Executor::for_training(const Graph& graph, NodeId loss, std::size_t capacity) {
+  const Shape& shape = graph.node(loss).shape;
+  if (shape.batched || shape.size() != 1) throw GraphError("a loss must be one number, not " + shape.to_string());
+  Executor executor(graph, {&loss, 1}, capacity);
+  for (Step& step : executor.steps_) {
+    executor.slots_[step.id].value = step.output = executor.allocate(step.output);
+    step.scratch = executor.allocate(step.scratch);
+  }
+  executor.plan_gradients(loss);
+  return executor;
+}
+
+View Executor::layout(NodeId id) const {
+  const Shape& shape = graph_->node(id).shape;
+  if (shape.batched) return {nullptr, capacity_, shape.size()};
+  const std::size_t rows = shape.dimensions.size() > 1 ? shape.dimensions.front() : 1;
+  return {nullptr, rows, shape.size() / rows};
+}
+
+View Executor::allocate(View layout) {
+  if (!layout.empty()) layout.data = buffers_.emplace_back(layout.size()).data();
+  return layout;
+}
+
+void Executor::plan_shared_buffers(std::span<const NodeId> outputs) {
+  std::vector<std::size_t> readers(slots_.size());
+  for (const NodeId id : outputs) ++readers[id];
+  for (const Step& step : steps_) {
+    for (const NodeId input : step.node->inputs) ++readers[input];
+  }
+
+  std::multimap<std::size_t, float*> idle;
+  const auto take = [&](View wanted) {
+    const auto found = idle.find(wanted.size());
+    if (found == idle.end()) return allocate(wanted);
+    wanted.data = idle.extract(found).mapped();
+    return wanted;
+  };
+  std::vector<View> written(slots_.size());
+  for (Step& step : steps_) {
+    slots_[step.id].value = written[step.id] = step.output = take(step.output);
+    step.scratch = take(step.scratch);
+    idle.emplace(step.scratch.size(), step.scratch.data);
+    for (const NodeId input : step.node->inputs) {
+      if (--readers[input] == 0) idle.emplace(written[input].size(), written[input].data);
+    }
+  }
+}
+
+void Executor::plan_gradients(NodeId loss) {
+  std::vector<bool> learns(slots_.size());
+  for (const NodeId id : graph_->needed_for({&loss, 1})) {
+    const Node& node = graph_->node(id);
+    learns[id] = node.kind == Node::Kind::parameter && graph_->parameter(id).learning.trainable;
+    for (std::size_t i = 0; i < node.inputs.size(); ++i) {
+      if (learns[node.inputs[i]] && node.op->differentiable(i)) learns[id] = true;
+    }
+  }
+  if (!learns[loss]) throw GraphError("the loss depends on no trainable parameter");
+
+  loss_ = loss;
+  slots_[loss].gradient = allocate(layout(loss));
+  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+    if (slots_[step->id].gradient.empty()) continue;
+    for (std::size_t i = 0; i < step->inputs.size(); ++i) {
+      const NodeId input = step->node->inputs[i];
+      if (!learns[input] || !step->node->op->differentiable(i)) continue;
+      step->input_gradients[i] = allocate(layout(input));
+      if (slots_[input].gradient.empty()) {
+        slots_[input].gradient = step->input_gradients[i];
+      } else {
+        step->accumulated.push_back(i);
+      }
+    }
+  }
+  for (NodeId id = 0; id < slots_.size(); ++id) {
+    if (graph_->node(id).kind == Node::Kind::parameter && !slots_[id].gradient.empty()) trained_.push_back(id);
+  }
+}
+
+std::optional<NodeId> Executor::find_input(std::string_view name) const {
+  for (const NodeId id : inputs_) {
+    if (graph_->node(id).name == name) return id;
+  }
+  return std::nullopt;
+}
+
+void Executor::bind(NodeId input, ConstView values) {
+  if (values.columns != slots_.at(input).value.columns) {
+    const Node& node = graph_->node(input);
+    throw GraphError(fmt::format("the input '{}' has the shape {}, but was given {} columns", node.name,
+                                 node.shape.to_string(), values.columns));
+  }
+  slots_[input].value = values;
+}
+
+void Executor::set_rows(std::size_t rows) {
+  if (rows > capacity_) throw GraphError(fmt::format("{} rows exceed the executor's {}", rows, capacity_));
+  rows_ = rows;
+  for (Step& step : steps_) {
+    step.scratch.rows = rows;
+    if (Slot& slot = slots_[step.id]; slot.batched) step.output.rows = slot.value.rows = slot.gradient.rows = rows;
+    for (std::size_t i = 0; i < step.inputs.size(); ++i) {
+      if (slots_[step.node->inputs[i]].batched) step.input_gradients[i].rows = rows;
+    }
+  }
+}
+
+void Executor::forward(std::size_t rows, TrainingStep* training) {
+  for (const NodeId id : inputs_) {
+    const Slot& slot = slots_[id];
+    if (slot.value.data == nullptr || (slot.batched && slot.value.rows != rows)) {
+      throw GraphError(fmt::format("the input '{}' is not bound to {} rows", graph_->node(id).name, rows));
+    }
+  }
+  if (rows != rows_) set_rows(rows);
+  for (Step& step : steps_) {
+    for (std::size_t i = 0; i < step.inputs.size(); ++i) step.inputs[i] = slots_[step.node->inputs[i]].value;
+    step.node->op->forward({step.inputs, step.output, step.scratch, training});
+  }
+}
+
+void Executor::backward(float seed) {
+  if (trained_.empty()) throw GraphError("this executor was made for prediction");
+  slots_[loss_].gradient(0, 0) = seed;
+  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+    const View gradient = slots_[step->id].gradient;
+    if (gradient.empty()) continue;
+    step->node->op->backward({step->inputs, step->output, step->scratch, gradient, step->input_gradients});
+    for (const std::size_t i : step->accumulated) {
+      kernels::add_scaled(1, step->input_gradients[i].flat(), slots_[step->node->inputs[i]].gradient.flat());
+    }
+  }
+}
+
+std::size_t Executor::buffer_bytes() const {
+  std::size_t floats = 0;
+  for (const Floats& buffer : buffers_) floats += buffer.size();
+  return floats * sizeof(float);
+}
+
+}  // namespace adanet

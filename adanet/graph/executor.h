@@ -1,0 +1,83 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "adanet/graph/graph.h"
+
+namespace adanet {
+
+/// Runs part of a graph on buffers allocated once. It reads parameters where they are, so it sees their updates.
+/// One thread uses an executor at a time; any number of executors can share a graph, which must outlive them.
+class Executor {
+ public:
+  /// For predicting `outputs` on up to `capacity` rows at a time. Buffers are reused as soon as they are free.
+  static Executor for_prediction(const Graph& graph, std::span<const NodeId> outputs, std::size_t capacity);
+  /// For the gradients of a scalar `loss`.
+  static Executor for_training(const Graph& graph, NodeId loss, std::size_t capacity);
+
+  // Steps point into the buffers, so a copy would share them.
+  Executor(Executor&&) = default;
+  Executor& operator=(Executor&&) = default;
+  Executor(const Executor&) = delete;
+  Executor& operator=(const Executor&) = delete;
+  ~Executor() = default;
+
+  /// The input of this name, if the outputs depend on it.
+  std::optional<NodeId> find_input(std::string_view name) const;
+  /// The values are read in place by later passes.
+  void bind(NodeId input, ConstView values);
+
+  void forward(std::size_t rows, TrainingStep* training = nullptr);
+  /// Reverse-mode differentiation of the last forward pass, which was given a training step. `seed` is the
+  /// gradient at the loss.
+  void backward(float seed = 1);
+
+  /// An output's values. When training, any node's.
+  ConstView value(NodeId id) const { return slots_[id].value; }
+  View gradient(NodeId id) const { return slots_[id].gradient; }
+  /// The trainable parameters that the loss depends on, in the graph's order.
+  const std::vector<NodeId>& trained_parameters() const { return trained_; }
+
+  std::size_t buffer_bytes() const;
+
+ private:
+  struct Slot {
+    ConstView value;
+    View gradient;
+    bool batched = false;
+  };
+
+  struct Step {
+    const Node* node = nullptr;
+    NodeId id = 0;
+    View output;
+    View scratch;
+    std::vector<ConstView> inputs;
+    std::vector<View> input_gradients;
+    /// Inputs whose gradient another consumer has already written. Ours goes to a spare buffer and is then added.
+    std::vector<std::size_t> accumulated;
+  };
+
+  Executor(const Graph& graph, std::span<const NodeId> outputs, std::size_t capacity);
+
+  View layout(NodeId id) const;
+  View allocate(View layout);
+  void plan_shared_buffers(std::span<const NodeId> outputs);
+  void plan_gradients(NodeId loss);
+  void set_rows(std::size_t rows);
+
+  const Graph* graph_;
+  std::size_t capacity_;
+  std::size_t rows_;
+  std::vector<Slot> slots_;
+  std::vector<NodeId> inputs_;
+  std::vector<NodeId> trained_;
+  std::vector<Step> steps_;
+  std::vector<Floats> buffers_;
+  NodeId loss_ = 0;
+};
+
+}  // namespace adanet

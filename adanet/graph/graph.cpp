@@ -1,0 +1,148 @@
+#include "adanet/graph/graph.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "adanet/base/text.h"
+
+namespace adanet {
+namespace {
+
+// Far above any real layer, and low enough that no product of sizes overflows.
+void check_size(const Node& node) {
+  constexpr std::size_t most_values = std::size_t{1} << 30U;
+  std::size_t values = 1;
+  for (const std::size_t dimension : node.shape.dimensions) {
+    if (dimension == 0 || dimension > most_values / values) {
+      throw GraphError(fmt::format("'{}' has the shape {}, but a value must hold from 1 to {} numbers", node.name,
+                                   node.shape.to_string(), most_values));
+    }
+    values *= dimension;
+  }
+}
+
+}  // namespace
+
+Graph& Value::graph() const {
+  if (graph_ == nullptr) throw GraphError("a value was used before it was set");
+  return *graph_;
+}
+
+Shape Value::shape() const { return graph().node(id_).shape; }
+
+NodeId Network::output(std::string_view output_name) const {
+  for (const auto& [key, id] : outputs) {
+    if (key == output_name) return id;
+  }
+  throw GraphError(fmt::format("the network '{}' has no output '{}'", name, output_name));
+}
+
+Value Graph::add(Node node) {
+  check_size(node);
+  if (!ids_.emplace(node.name, nodes_.size()).second) {
+    throw GraphError(fmt::format("the path '{}' is used twice; give each layer a name of its own", node.name));
+  }
+  nodes_.push_back(std::move(node));
+  return {*this, nodes_.size() - 1};
+}
+
+Value Graph::input(const std::string& name, const Shape& shape) {
+  const auto found = ids_.find(name);
+  if (found == ids_.end()) return add({.kind = Node::Kind::input, .name = name, .shape = shape});
+  const Node& existing = node(found->second);
+  if (existing.kind != Node::Kind::input || existing.shape != shape) {
+    throw GraphError(fmt::format("'{}' cannot be an input of shape {}: the name is taken", name, shape.to_string()));
+  }
+  return {*this, found->second};
+}
+
+Value Graph::parameter(const std::string& path, const Shape& shape, Floats values, Learning learning) {
+  const std::string name = scope_ + path;
+  if (shape.batched || values.size() != shape.size()) {
+    throw GraphError(fmt::format("the parameter '{}' has {} values, which do not make the shape {}", name,
+                                 values.size(), shape.to_string()));
+  }
+  const Value value = add({.kind = Node::Kind::parameter, .name = name, .shape = shape});
+  parameters_[name] = {std::make_shared<Floats>(std::move(values)), learning};
+  return value;
+}
+
+Value Graph::apply(std::shared_ptr<const Op> op, const std::vector<Value>& inputs, const std::string& name) {
+  Node applied{.kind = Node::Kind::op,
+               .name = scope_ + (name.empty() ? fmt::format("{}_{}", op->type(), nodes_.size()) : name)};
+  std::vector<Shape> shapes;
+  for (const Value& value : inputs) {
+    if (&value.graph() != this) throw GraphError(fmt::format("{}: its inputs are of different graphs", op->type()));
+    applied.inputs.push_back(value.id());
+    shapes.push_back(value.shape());
+  }
+  try {
+    applied.shape = op->output_shape(shapes);
+  } catch (const GraphError& error) {
+    std::vector<std::string> listed(shapes.size());
+    std::ranges::transform(shapes, listed.begin(), &Shape::to_string);
+    throw GraphError(fmt::format("{} of {}: {}", op->type(), fmt::join(listed, " and "), error.what()));
+  }
+  applied.op = std::move(op);
+  return add(std::move(applied));
+}
+
+Value Graph::import(const Graph& source, NodeId output) {
+  const auto same_node = [&](NodeId own, NodeId theirs) {
+    if (node(own).kind != source.node(theirs).kind) return false;
+    return node(own).op ? node(own).op == source.node(theirs).op
+                        : parameter(own).values == source.parameter(theirs).values;
+  };
+  std::vector<NodeId> own_id(source.nodes_.size());
+  for (const NodeId id : source.needed_for({&output, 1})) {
+    Node copy = source.node(id);
+    for (NodeId& read : copy.inputs) read = own_id[read];
+    if (copy.kind == Node::Kind::input) {
+      own_id[id] = input(copy.name, copy.shape).id();
+    } else if (copy.op && copy.op->acts_only_in_training()) {
+      own_id[id] = copy.inputs.front();
+    } else if (const auto found = ids_.find(copy.name); found != ids_.end() && same_node(found->second, id)) {
+      own_id[id] = found->second;
+    } else {
+      own_id[id] = add(copy).id();
+      if (!copy.op) parameters_[copy.name] = {source.parameter(id).values, {.trainable = false}};
+    }
+  }
+  return {*this, own_id[output]};
+}
+
+void Graph::add_network(Network network) {
+  if (std::ranges::find(networks_, network.name, &Network::name) != networks_.end()) {
+    throw GraphError(fmt::format("there are two networks named '{}'", network.name));
+  }
+  for (const auto& [name, id] : network.outputs) {
+    if (id >= nodes_.size()) throw GraphError(fmt::format("the output '{}' is not a node of the graph", name));
+  }
+  networks_.push_back(std::move(network));
+}
+
+const Network& Graph::network(std::string_view name) const {
+  std::vector<std::string> names;
+  for (const Network& candidate : networks_) {
+    if (candidate.name == name) return candidate;
+    names.push_back(candidate.name);
+  }
+  throw GraphError(fmt::format("there is no network {}; {}", in_quotes(name), suggest(name, names)));
+}
+
+std::vector<NodeId> Graph::needed_for(std::span<const NodeId> outputs) const {
+  std::vector<bool> needed(nodes_.size());
+  for (const NodeId id : outputs) needed.at(id) = true;
+  std::vector<NodeId> order;
+  for (NodeId id = nodes_.size(); id-- > 0;) {
+    if (!needed[id]) continue;
+    order.push_back(id);
+    for (const NodeId read : nodes_[id].inputs) needed[read] = true;
+  }
+  std::ranges::reverse(order);
+  return order;
+}
+
+}  // namespace adanet

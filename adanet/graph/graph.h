@@ -1,0 +1,112 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "adanet/graph/op.h"
+
+namespace adanet {
+
+class Graph;
+using NodeId = std::size_t;
+
+/// A handle on a node's output. It is valid while its graph stays where it is.
+class Value {
+ public:
+  Value() = default;
+  Value(Graph& graph, NodeId id) : graph_(&graph), id_(id) {}
+
+  explicit operator bool() const { return graph_ != nullptr; }
+  Graph& graph() const;
+  NodeId id() const { return id_; }
+  Shape shape() const;
+  std::size_t width() const { return shape().size(); }
+
+ private:
+  Graph* graph_ = nullptr;
+  NodeId id_ = 0;
+};
+
+/// How optimizers treat a parameter.
+struct Learning {
+  bool trainable = true;
+  /// Multiplies the learning rate.
+  float rate_factor = 1;
+  /// Whether weight decay applies.
+  bool decays = true;
+};
+
+/// An input, a parameter, or an op applied to earlier nodes.
+struct Node {
+  enum class Kind : std::uint8_t { input, parameter, op };
+
+  Kind kind = Kind::input;
+  /// A unique path, such as "t0_dnn/fold_0/hidden_1/weights".
+  std::string name;
+  Shape shape;
+  std::shared_ptr<const Op> op;
+  std::vector<NodeId> inputs;
+};
+
+struct Parameter {
+  /// Shared with the graphs that have imported it.
+  std::shared_ptr<Floats> values;
+  Learning learning;
+};
+
+/// Named outputs of a graph that are used together.
+struct Network {
+  std::string name;
+  std::vector<std::pair<std::string, NodeId>> outputs;
+
+  NodeId output(std::string_view output_name) const;
+};
+
+/// Nodes in an order in which they can run, the parameters they read, and named networks over them.
+class Graph {
+ public:
+  Graph() = default;
+  /// `scope` goes before the names of this graph's own parameters and ops. `random` seeds initial values.
+  explicit Graph(std::string scope, Random random = Random()) : scope_(std::move(scope)), random_(random) {}
+
+  /// The input of this name, added on first use. Inputs have no scope, so merged graphs share them.
+  Value input(const std::string& name, const Shape& shape);
+  /// A second use of a path is an error.
+  Value parameter(const std::string& path, const Shape& shape, Floats values, Learning learning = {});
+  /// Checks the shapes. Without a name, the node is named after its op.
+  Value apply(std::shared_ptr<const Op> op, const std::vector<Value>& inputs, const std::string& name = "");
+
+  /// Copies what `output` of another graph needs in order to predict, with its parameters frozen. Nodes that an
+  /// earlier import brought are shared, going by their names.
+  Value import(const Graph& source, NodeId output);
+
+  void add_network(Network network);
+  const Network& network(std::string_view name) const;
+  const std::vector<Network>& networks() const { return networks_; }
+
+  const std::vector<Node>& nodes() const { return nodes_; }
+  const Node& node(NodeId id) const { return nodes_.at(id); }
+  const Parameter& parameter(NodeId id) const { return parameters_.at(node(id).name); }
+  const std::map<std::string, Parameter>& parameters() const { return parameters_; }
+
+  /// The nodes that these outputs depend on, themselves included, in running order.
+  std::vector<NodeId> needed_for(std::span<const NodeId> outputs) const;
+
+  /// The stream from which the parameter at `path` takes its initial values.
+  Random random_for(const std::string& path) const { return random_.fork(path); }
+
+ private:
+  Value add(Node node);
+
+  std::string scope_;
+  Random random_;
+  std::vector<Node> nodes_;
+  std::map<std::string, NodeId> ids_;
+  std::map<std::string, Parameter> parameters_;
+  std::vector<Network> networks_;
+};
+
+}  // namespace adanet

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "adanet/base/error.h"
+#include "adanet/base/matrix.h"
+#include "adanet/base/random.h"
+#include "adanet/graph/shape.h"
+
+namespace adanet {
+
+/// An op's fixed settings, as the model file stores them. A string may hold any bytes.
+class Attributes {
+ public:
+  using Value = std::variant<std::int64_t, double, std::string, std::vector<std::int32_t>, std::vector<float>>;
+
+  Attributes() = default;
+  Attributes(std::initializer_list<std::pair<const std::string, Value>> values) : values_(values) {}
+
+  template <class T>
+  const T& get(const std::string& name) const {
+    const auto found = values_.find(name);
+    const T* value = found == values_.end() ? nullptr : std::get_if<T>(&found->second);
+    if (value == nullptr) throw GraphError("the attribute '" + name + "' is missing or of the wrong type");
+    return *value;
+  }
+
+  void set(const std::string& name, Value value) { values_.insert_or_assign(name, std::move(value)); }
+  const std::map<std::string, Value>& all() const { return values_; }
+
+ private:
+  std::map<std::string, Value> values_;
+};
+
+/// What a training step tells the ops that behave differently in one.
+struct TrainingStep {
+  Random random;
+  /// From 0 at the start of training to 1 at its end.
+  double progress = 0;
+};
+
+// In both passes a batched value is seen as batch × size, a parameter of several dimensions as its first dimension ×
+// the rest, and any other value as one row.
+
+struct Forward {
+  std::span<const ConstView> inputs;
+  View output;
+  /// What the op asked for with `scratch_width`. It reaches the backward pass unchanged.
+  View scratch;
+  /// Null when predicting.
+  TrainingStep* training = nullptr;
+};
+
+struct Backward {
+  std::span<const ConstView> inputs;
+  ConstView output;
+  View scratch;
+  ConstView output_gradient;
+  /// To be overwritten, not added to. A gradient that nothing needs is empty.
+  std::span<const View> input_gradients;
+};
+
+/// One operation: its shape rule, forward pass and backward pass. Ops are immutable and shared between threads.
+class Op {
+ public:
+  virtual ~Op() = default;
+
+  virtual std::string_view type() const = 0;
+  virtual Attributes attributes() const { return {}; }
+
+  /// Throws a GraphError unless the passes are safe on inputs of these shapes. Model files are checked by this too.
+  virtual Shape output_shape(std::span<const Shape> inputs) const = 0;
+  virtual void forward(const Forward& pass) const = 0;
+
+  /// Whether a gradient flows back to the input at this position.
+  virtual bool differentiable(std::size_t /*input*/) const { return false; }
+  virtual void backward(const Backward& /*pass*/) const {}
+
+  /// Floats of working space for each row of the batch.
+  virtual std::size_t scratch_width(std::span<const Shape> /*inputs*/) const { return 0; }
+
+  /// True if, when predicting, the op just hands on its first input. It is then left out of saved models.
+  virtual bool acts_only_in_training() const { return false; }
+};
+
+/// For shape rules: throws unless `holds`. The graph adds the op's name and the shapes to the message.
+inline void require(bool holds, const char* expectation) {
+  if (!holds) throw GraphError(expectation);
+}
+
+}  // namespace adanet

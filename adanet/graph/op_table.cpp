@@ -1,0 +1,29 @@
+#include "adanet/graph/op_table.h"
+
+#include "adanet/base/text.h"
+
+namespace adanet {
+
+const OpTable& OpTable::built_in() {
+  static const OpTable table = [] {
+    OpTable ops;
+    add_activation_ops(ops);
+    add_affine_op(ops);
+    add_arithmetic_op(ops);
+    add_column_ops(ops);
+    add_embedding_ops(ops);
+    add_encoding_ops(ops);
+    add_forest_ops(ops);
+    add_reduction_ops(ops);
+    return ops;
+  }();
+  return table;
+}
+
+std::shared_ptr<const Op> OpTable::make(std::string_view type, const Attributes& attributes) const {
+  const auto found = makers_.find(type);
+  if (found == makers_.end()) throw GraphError("the op " + in_quotes(type) + " is unknown");
+  return found->second(attributes);
+}
+
+}  // namespace adanet

@@ -1,0 +1,97 @@
+#include <cmath>
+
+#include "adanet/graph/ops/common.h"
+#include "adanet/kernels/arithmetic.h"
+
+namespace adanet {
+namespace {
+
+class Standardize final : public NamedOp<Standardize> {
+ public:
+  static constexpr const char* name = "standardize";
+
+  explicit Standardize(const Attributes& attributes)
+      : centres_(attributes.get<std::vector<float>>("centres")),
+        factors_(attributes.get<std::vector<float>>("factors")),
+        clip_(attributes.get<double>("clip")) {}
+  Attributes attributes() const override { return {{"centres", centres_}, {"factors", factors_}, {"clip", clip_}}; }
+
+  Shape output_shape(std::span<const Shape> inputs) const override {
+    const std::size_t width = only_input_width(inputs);
+    require(centres_.size() == width && factors_.size() == width, "expected a centre and a factor for each column");
+    return inputs[0];
+  }
+
+  void forward(const Forward& pass) const override {
+    kernels::standardize(pass.inputs[0], centres_, factors_, clip_ > 0 ? static_cast<float>(1 / clip_) : 0,
+                         pass.output);
+  }
+
+ private:
+  std::vector<float> centres_;
+  std::vector<float> factors_;
+  double clip_;
+};
+
+class IsMissing final : public NamedOp<IsMissing> {
+ public:
+  static constexpr const char* name = "is_missing";
+
+  Shape output_shape(std::span<const Shape> inputs) const override { return Shape::rows_of(only_input_width(inputs)); }
+
+  void forward(const Forward& pass) const override {
+    std::ranges::transform(pass.inputs[0].flat(), pass.output.data, [](float x) { return std::isnan(x) ? 1.F : 0.F; });
+  }
+};
+
+class OneHot final : public NamedOp<OneHot> {
+ public:
+  static constexpr const char* name = "one_hot";
+
+  explicit OneHot(const Attributes& attributes)
+      : first_codes_(attributes.get<Integers>("first_codes")), widths_(attributes.get<Integers>("widths")) {}
+  Attributes attributes() const override { return {{"first_codes", first_codes_}, {"widths", widths_}}; }
+
+  Shape output_shape(std::span<const Shape> inputs) const override {
+    const std::size_t columns = only_input_width(inputs);
+    require(first_codes_.size() == columns && widths_.size() == columns, "expected a first code and a width a column");
+    return Shape::rows_of(total_size(widths_));
+  }
+
+  void forward(const Forward& pass) const override {
+    std::ranges::fill(pass.output.flat(), 0.F);
+    for (std::size_t row = 0; row < pass.output.rows; ++row) {
+      float* indicators = pass.output.row(row).data();
+      for (std::size_t i = 0; i < widths_.size(); indicators += widths_[i++]) {
+        const double position = static_cast<double>(pass.inputs[0](row, i)) - first_codes_[i];
+        if (position >= 0 && position < widths_[i]) indicators[static_cast<std::int32_t>(position)] = 1;
+      }
+    }
+  }
+
+ private:
+  Integers first_codes_;
+  Integers widths_;
+};
+
+}  // namespace
+
+Value standardize(Value x, std::vector<float> centres, std::vector<float> factors, double clip) {
+  const Attributes attributes{{"centres", std::move(centres)}, {"factors", std::move(factors)}, {"clip", clip}};
+  return x.graph().apply(std::make_shared<Standardize>(attributes), {x});
+}
+
+Value is_missing(Value x) { return x.graph().apply(std::make_shared<IsMissing>(), {x}); }
+
+Value one_hot(Value codes, std::vector<std::int32_t> first_codes, std::vector<std::int32_t> widths) {
+  const Attributes attributes{{"first_codes", std::move(first_codes)}, {"widths", std::move(widths)}};
+  return codes.graph().apply(std::make_shared<OneHot>(attributes), {codes});
+}
+
+void add_encoding_ops(OpTable& table) {
+  table.add<Standardize>();
+  table.add<IsMissing>();
+  table.add<OneHot>();
+}
+
+}  // namespace adanet

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "adanet/base/matrix.h"
+
+namespace adanet::kernels {
+
+enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide };
+constexpr std::array<const char*, 4> names_of(Arithmetic /*any*/) { return {"add", "subtract", "multiply", "divide"}; }
+
+/// result = a ∘ b. Each side has the result's shape, or is one row of it, or one number. The result may be a side.
+void combine(Arithmetic operation, ConstView a, ConstView b, View result);
+
+/// result = factor · values
+void scale(float factor, std::span<const float> values, std::span<float> result);
+/// sums += factor · values
+void add_scaled(float factor, std::span<const float> values, std::span<float> sums);
+
+void sum_rows(ConstView values, std::span<float> sums);
+double dot(std::span<const float> a, std::span<const float> b);
+
+/// See `adanet::standardize`. `inverse_clip` is 0 for no clipping.
+void standardize(ConstView values, std::span<const float> centres, std::span<const float> factors, float inverse_clip,
+                 View result);
+
+/// Fills `mask` with 0 at `rate` and 1 / (1 − rate) elsewhere, and sets result = values · mask.
+void drop(std::span<const float> values, float rate, std::uint32_t seed, std::span<float> mask,
+          std::span<float> result);
+
+}  // namespace adanet::kernels

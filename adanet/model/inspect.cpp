@@ -1,0 +1,61 @@
+#include "adanet/model/inspect.h"
+
+#include "adanet/options/declare.h"
+
+namespace adanet {
+namespace {
+
+using List = Setting::List;
+using Map = Setting::Map;
+
+Setting describe_columns(const Schema& schema) {
+  List columns;
+  for (const Feature& feature : schema.features) {
+    Setting column = Map{{"name", feature.name}, {"type", name_of(feature.type)}, {"has_missing", feature.has_missing}};
+    if (feature.type == ColumnType::categorical)
+      column.entry("levels") = List(feature.levels.begin(), feature.levels.end());
+    columns.push_back(std::move(column));
+  }
+  return columns;
+}
+
+// An op that applies one of several functions is better known by that function.
+std::string layer_name(const Op& op) {
+  const Attributes attributes = op.type() == "activate" || op.type() == "arithmetic" ? op.attributes() : Attributes();
+  return attributes.all().empty() ? std::string(op.type())
+                                  : attributes.get<std::string>(attributes.all().begin()->first);
+}
+
+// Folds are built alike, so the layers are those of the first.
+void add_layers(const Graph& graph, Setting& member) {
+  NodeId logits = graph.network(member["name"].text()).output(logits_output);
+  std::size_t parameters = 0;
+  for (const NodeId id : graph.needed_for({&logits, 1})) {
+    if (graph.node(id).kind == Node::Kind::parameter) parameters += graph.node(id).shape.size();
+  }
+  if (member["folds"].integer() > 1 && !graph.node(logits).inputs.empty()) logits = graph.node(logits).inputs.front();
+  List layers;
+  for (const NodeId id : graph.needed_for({&logits, 1})) {
+    const Node& node = graph.node(id);
+    if (node.op) layers.emplace_back(Map{{"op", layer_name(*node.op)}, {"width", node.shape.size()}});
+  }
+  member.entry("parameters") = parameters;
+  member.entry("layers") = std::move(layers);
+}
+
+}  // namespace
+
+Setting inspect(const Model& model) {
+  const Target& target = model.schema.target;
+  Setting result = Map{{"target", target.name},
+                       {"task", name_of(target.task)},
+                       {"classes", List(target.classes.begin(), target.classes.end())},
+                       {"columns", describe_columns(model.schema)}};
+  for (const auto& [key, value] : model.description.entries()) result.entry(key) = value;
+  List members = model.description["members"].items();
+  for (Setting& member : members) add_layers(model.graph, member);
+  result.entry("members") = std::move(members);
+  return result;
+}
+
+}  // namespace adanet

@@ -1,0 +1,42 @@
+#include "adanet/model/predict_file.h"
+
+#include <algorithm>
+
+#include "adanet/data/encode.h"
+#include "adanet/model/prediction_columns.h"
+
+namespace adanet {
+
+Notices predict_file(const Model& model, const std::filesystem::path& table, const PredictOptions& options,
+                     std::ostream& output) {
+  const PredictionColumns columns(model.schema.target, options.threshold);
+  Encoder encoder(model.schema);
+  ReadingPlan plan = encoder.features_plan();
+  for (const std::string& name : options.keep) plan.columns[name] = Reading::text;
+  TableReader reader(table, plan);
+  const std::size_t part_rows = std::clamp<std::size_t>((std::size_t{1} << 20U) / plan.columns.size(), 256, 16384);
+
+  // The first part is encoded before the header is written, so a fault in a small file leaves no output at all.
+  Table part = reader.read(part_rows);
+  Matrix features = encoder.features(part);
+  CsvWriter csv(output);
+  for (const std::string& name : options.keep) csv.text(name);
+  columns.write_header(csv);
+  csv.end_row();
+  while (part.rows() > 0 && output) {
+    const Matrix predictions = model.predictions(features);
+    std::vector<const Column*> kept;
+    kept.reserve(options.keep.size());
+    for (const std::string& name : options.keep) kept.push_back(&part.column(name));
+    for (std::size_t row = 0; row < part.rows(); ++row) {
+      for (const Column* column : kept) csv.text(column->text(row));
+      columns.write(predictions.row(row), csv);
+      csv.end_row();
+    }
+    part = reader.read(part_rows);
+    features = encoder.features(part);
+  }
+  return encoder.warnings();
+}
+
+}  // namespace adanet

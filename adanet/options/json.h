@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "adanet/options/setting.h"
+
+namespace adanet {
+
+/// Indented JSON with a final line end. Numbers that are not finite become null.
+std::string to_json(const Setting& setting);
+
+/// Throws an InputError if the text is not JSON.
+Setting parse_json(std::string_view text);
+
+}  // namespace adanet

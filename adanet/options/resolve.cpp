@@ -1,0 +1,179 @@
+#include "adanet/options/resolve.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "adanet/base/error.h"
+#include "adanet/base/text.h"
+
+namespace adanet {
+namespace {
+
+using Form = Option::Form;
+
+/// A value's dotted key, and the nearest place in the user's text.
+struct Place {
+  std::string key;
+  std::string origin;
+
+  Place at(const Setting& value) const { return {key, value.origin().empty() ? origin : value.origin()}; }
+  Place field(std::string_view name) const {
+    return {key.empty() ? std::string(name) : fmt::format("{}.{}", key, name), origin};
+  }
+  Place item(std::size_t index) const { return {fmt::format("{}[{}]", key, index), origin}; }
+};
+
+bool contains(const std::vector<std::string>& words, const std::string& word) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+std::optional<Setting> as_flag(const std::string& text) {
+  if (contains({"true", "True", "TRUE", "yes", "Yes", "on"}, text)) return true;
+  if (contains({"false", "False", "FALSE", "no", "No", "off"}, text)) return false;
+  return std::nullopt;
+}
+
+bool in_range(double number, const Option& option) {
+  const auto& low = option.lowest;
+  const auto& high = option.highest;
+  return std::isfinite(number) && (!low || number > low->value || (low->inclusive && number == low->value)) &&
+         (!high || number < high->value || (high->inclusive && number == high->value));
+}
+
+std::optional<Setting> as_number(const std::string& text, const Option& option) {
+  const auto number = parse_number(text);
+  if (!number || !in_range(*number, option)) return std::nullopt;
+  if (option.form == Form::number) return *number;
+  std::int64_t exact = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), exact);
+  if (error == std::errc() && stop == text.data() + text.size()) return exact;
+  if (*number != std::floor(*number) || std::abs(*number) > 0x1p53) return std::nullopt;
+  return static_cast<std::int64_t>(*number);  // written as 1e4 or 100.0
+}
+
+std::optional<Setting> as_scalar(const Setting& written, const Option& option) {
+  if (written.is_null() || written.is_list() || written.is_map()) return std::nullopt;
+  const std::string text = written.to_string();
+  if (option.form == Form::flag) return as_flag(text);
+  if (option.form == Form::integer || option.form == Form::number) return as_number(text, option);
+  if (contains(option.words, text) || (option.form == Form::text && option.words.empty())) return text;
+  return std::nullopt;
+}
+
+class Resolver {
+ public:
+  explicit Resolver(const Registry& registry) : registry_(registry) {}
+
+  const std::vector<std::string>& faults() const { return faults_; }
+
+  Setting value(const Setting& written, const Option& option, const Place& outer) {
+    const Place place = outer.at(written);
+    if (option.count == Option::Count::one) return single(written, option, place);
+    if (option.count == Option::Count::list) return list(written, option, place);
+    if (!written.is_map()) return refuse(written, option, place);
+    Setting::Map entries;
+    for (const auto& [key, item] : written.entries()) {
+      entries.emplace_back(key, single(item, option, place.field(key).at(item)));
+    }
+    return entries;
+  }
+
+ private:
+  Setting list(const Setting& written, const Option& option, const Place& place) {
+    if (!written.is_list()) return Setting::List{single(written, option, place)};
+    Setting::List items;
+    for (const Setting& item : written.items()) {
+      items.push_back(single(item, option, place.item(items.size()).at(item)));
+    }
+    return items;
+  }
+
+  Setting single(const Setting& written, const Option& option, const Place& place) {
+    if (option.form == Form::component) return component(written, option, place);
+    if (option.form == Form::section && (written.is_map() || written.is_null())) {
+      return section(written, option.section, place);
+    }
+    if (auto scalar = as_scalar(written, option)) return *scalar;
+    return refuse(written, option, place);
+  }
+
+  Setting section(const Setting& written, const Section& declared, const Place& place) {
+    const std::size_t earlier_faults = faults_.size();
+    std::vector<std::string> names;
+    for (const Option& option : declared.options) names.push_back(option.name);
+    for (const auto& [key, item] : written.entries()) {
+      if (!contains(names, key)) report(place.field(printable(key)).at(item), "unknown key; " + suggest(key, names));
+    }
+    Setting::Map resolved;
+    for (const Option& option : declared.options) {
+      const Setting& given = written[option.name];
+      const Place inner = place.field(option.name);
+      if (!given.is_null() || option.form == Form::section) {
+        resolved.emplace_back(option.name, value(given, option, inner));
+      } else if (option.is_required) {
+        report(inner, "is required. " + option.help);
+      } else if (!option.default_value.is_null()) {
+        resolved.emplace_back(option.name, value(option.default_value, option, inner));
+      }
+    }
+    if (declared.check && faults_.size() == earlier_faults) {
+      for (const std::string& problem : declared.check(resolved)) report(place, problem);
+    }
+    return resolved;
+  }
+
+  // A bare word is a type with its defaults. A map with no type changes some options of the default.
+  Setting component(const Setting& written, const Option& option, const Place& place) {
+    if (!written.is_text() && !written.is_map()) return refuse(written, option, place);
+    Setting merged = written.is_text() ? with_type(written.text()) : written;
+    if (merged["type"].is_null() && option.default_value.is_map()) {
+      merged = option.default_value;
+      for (const auto& [key, item] : written.entries()) merged.entry(key) = item;
+    }
+    const std::vector<std::string> types = registry_.types(option.kind);
+    if (merged["type"].is_null()) {
+      return report(place.field("type"), fmt::format("is required; choose from {}", fmt::join(types, ", ")));
+    }
+    const std::string type = merged["type"].to_string();
+    const Registry::Entry* entry = registry_.find(option.kind, type);
+    if (entry == nullptr) {
+      return report(place.at(merged["type"]),
+                    fmt::format("unknown {} {}; {}", option.kind, in_quotes(type), suggest(type, types)));
+    }
+    Setting::Map options = merged.entries();
+    std::erase_if(options, [](const auto& item) { return item.first == "type"; });
+    return with_type(type, section(options, entry->section, place));
+  }
+
+  Setting refuse(const Setting& written, const Option& option, const Place& place) {
+    const std::string text = written.to_string();
+    if (option.form == Form::text && !option.words.empty() && option.count == Option::Count::one) {
+      return report(place, fmt::format("unknown value {}; {}", in_quotes(text), suggest(text, option.words)));
+    }
+    return report(place, fmt::format("expected {}, found {}", option.describe_values(), in_quotes(text)));
+  }
+
+  Setting report(const Place& place, const std::string& message) {
+    const auto prefix = [](const std::string& part) { return part.empty() ? part : part + ": "; };
+    faults_.push_back(prefix(place.origin) + prefix(place.key) + message);
+    return {};
+  }
+
+  const Registry& registry_;
+  std::vector<std::string> faults_;
+};
+
+}  // namespace
+
+Setting resolve(const Setting& written, const Option& option, const Registry& registry) {
+  Resolver resolver(registry);
+  Setting resolved = resolver.value(written, option, {.key = option.name});
+  const auto& faults = resolver.faults();
+  if (faults.size() == 1) throw InputError(faults.front());
+  if (!faults.empty()) throw InputError(fmt::format("{} faults:\n  {}", faults.size(), fmt::join(faults, "\n  ")));
+  return resolved;
+}
+
+}  // namespace adanet

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "adanet/options/registry.h"
+
+namespace adanet {
+
+/// What the user wrote, checked against its declaration, with text turned into the declared types and every default
+/// filled in. Throws one InputError that lists every fault with its place and key.
+Setting resolve(const Setting& written, const Option& option, const Registry& registry);
+
+/// The same for a whole struct of options.
+template <Declared T>
+T resolve(const Setting& written, const Registry& registry) {
+  return from_setting<T>(resolve(written, {.form = Option::Form::section, .section = section_of<T>()}, registry));
+}
+
+}  // namespace adanet
