@@ -1,0 +1,85 @@
+#pragma once
+
+#include <string>
+
+#include "adanet/base/clock.h"
+#include "subnetworks/frozen.h"
+#include "subnetworks/problem.h"
+#include "subnetworks/train_op.h"
+
+namespace adanet {
+
+/// The inputs beside `features_input` that a loss may read.
+inline constexpr const char* labels_input = "labels";
+inline constexpr const char* weights_input = "weights";
+
+/// What a builder is given for one job: one candidate on one fold.
+class BuildContext {
+ public:
+  struct Job {
+    const Problem& problem;
+    const FrozenEnsemble& previous_ensemble;
+    std::size_t fold = 0;
+    /// Derives from the seed, the iteration, the candidate's name and the fold.
+    Random random;
+    /// Preparations that take long should call `throw_if_passed` on it now and then.
+    Deadline deadline;
+  };
+
+  BuildContext(const Job& job, Graph& graph) : job_(job), graph_(graph) {}
+
+  Graph& graph() const { return graph_; }
+  const Job& job() const { return job_; }
+  const Problem& problem() const { return job_.problem; }
+  const Schema& schema() const { return problem().schema; }
+  const Head& head() const { return *problem().head; }
+  const Fold& fold() const { return problem().splits.folds[job_.fold]; }
+  std::size_t logits_dimension() const { return head().logits_dimension(); }
+
+  /// The columns as the schema encodes them: NaN for gaps, and categories as codes.
+  Value features() const;
+  /// The columns ready for a network: numbers standardised, gaps filled and flagged, categories one-hot.
+  Value dense_features() const;
+  /// Only a loss may depend on the labels: they are absent when predicting.
+  Value labels() const;
+  /// The best logits that ignore the features, on this fold's training rows.
+  const std::vector<float>& constant_logits() const;
+
+ private:
+  Job job_;
+  Graph& graph_;
+};
+
+/// The same, once the subnetwork is built.
+class TrainContext : public BuildContext {
+ public:
+  TrainContext(const BuildContext& context, Subnetwork subnetwork)
+      : BuildContext(context), subnetwork_(std::move(subnetwork)) {}
+
+  const Subnetwork& subnetwork() const { return subnetwork_; }
+  /// The head's loss on the subnetwork's logits.
+  Value loss() const;
+
+ private:
+  Subnetwork subnetwork_;
+};
+
+/// Describes one candidate. Its folds are built and trained on several threads at once.
+class Builder {
+ public:
+  static constexpr const char* kind = "builder";
+  virtual ~Builder() = default;
+
+  /// Unique within an iteration. Letters, digits, '_', '-' and '.' only.
+  virtual std::string name() const = 0;
+  virtual Subnetwork build(BuildContext& context) const = 0;
+  /// The op may keep references to the context's graph and problem, which outlive it.
+  virtual TrainOpSpec train_op(TrainContext& context) const = 0;
+
+  /// The settings to record in this candidate's report.
+  virtual Setting hparams() const { return Setting::Map(); }
+  /// About how many bytes one job needs. A candidate that would pass the memory limit is skipped.
+  virtual std::size_t job_bytes(const Problem& /*problem*/) const { return 0; }
+};
+
+}  // namespace adanet

@@ -1,0 +1,27 @@
+#include "subnetworks/builtins.h"
+
+#include "subnetworks/generators/auto.h"
+#include "subnetworks/generators/pool.h"
+#include "subnetworks/generators/simple_dnn.h"
+#include "subnetworks/networks/dnn.h"
+#include "subnetworks/networks/linear.h"
+#include "subnetworks/trees/boosted_trees.h"
+#include "subnetworks/trees/forest.h"
+
+namespace adanet {
+
+void register_subnetworks(Registry& registry) {
+  registry.describe(Optimizer());
+
+  registry.add<Builder, Linear, LinearOptions>("linear", "A linear model: logistic regression for classes.");
+  registry.add<Builder, Dnn, DnnOptions>("dnn", "A fully connected network.");
+  registry.add<Builder, BoostedTrees, BoostedTreesOptions>("boosted_trees", "Gradient-boosted trees.");
+  registry.add<Builder, Forest, ForestOptions>("forest", "Extra trees, or a random forest.");
+
+  registry.add<Generator, Auto, AutoOptions>("auto", "Chooses candidates to suit the table and the time.");
+  registry.add<Generator, Pool, PoolOptions>("pool", "Trains the listed candidates afresh in every iteration.");
+  registry.add<Generator, SimpleDnn, SimpleDnnOptions>(
+      "simple_dnn", "Proposes a network as deep as the newest member, and one a layer deeper.");
+}
+
+}  // namespace adanet

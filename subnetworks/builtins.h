@@ -1,0 +1,10 @@
+#pragma once
+
+#include "adanet/options/registry.h"
+
+namespace adanet {
+
+/// Adds the built-in optimizers, builders and generators.
+void register_subnetworks(Registry& registry);
+
+}  // namespace adanet

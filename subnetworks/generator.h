@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "subnetworks/builder.h"
+#include "subnetworks/report.h"
+
+namespace adanet {
+
+/// The size of the problem.
+struct DataShape {
+  /// In a fold, on average.
+  std::size_t training_rows = 0;
+  std::size_t heldout_rows = 0;
+  std::size_t folds = 1;
+  std::size_t numeric_columns = 0;
+  std::size_t categorical_columns = 0;
+  std::size_t logits_dimension = 1;
+  Task task = Task::regression;
+};
+
+DataShape shape_of(const Problem& problem);
+
+struct Budget {
+  struct Time {
+    double seconds = 0;
+    double seconds_left = 0;
+    std::size_t threads = 1;
+  };
+
+  /// Only a search with a time limit has this.
+  std::optional<Time> time;
+  std::optional<std::size_t> iterations;
+  std::optional<std::int64_t> max_iteration_steps;
+};
+
+struct GeneratorContext {
+  /// It has no members in iteration 0.
+  const FrozenEnsemble& previous_ensemble;
+  std::size_t iteration = 0;
+  std::span<const Report> previous_ensemble_reports;
+  /// Of every candidate so far, oldest first.
+  std::span<const Report> all_reports;
+  /// The cross-fitted held-out loss of the ensemble after each iteration so far.
+  std::span<const double> ensemble_losses;
+  DataShape data;
+  Budget budget;
+  std::uint64_t seed = 0;
+};
+
+using Builders = std::vector<std::shared_ptr<const Builder>>;
+
+/// Proposes each iteration's candidates. The same context must give the same ones.
+class Generator {
+ public:
+  static constexpr const char* kind = "generator";
+  virtual ~Generator() = default;
+
+  /// An empty list ends the search.
+  virtual Builders generate(const GeneratorContext& context) const = 0;
+};
+
+/// Throws an InputError if a name is used twice, or would not do as a file name.
+void check_names(const Builders& builders);
+
+}  // namespace adanet

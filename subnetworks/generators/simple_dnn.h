@@ -1,0 +1,28 @@
+#pragma once
+
+#include "subnetworks/generator.h"
+#include "subnetworks/networks/dnn.h"
+
+namespace adanet {
+
+struct SimpleDnnOptions {
+  int layer_size = 32;
+  int initial_num_layers = 0;
+  double dropout = 0;
+  NetworkTraining training;
+
+  void declare(OptionList& options);
+};
+
+/// ReLU networks of depths d and d + 1, where d is the depth of the newest member.
+class SimpleDnn final : public Generator {
+ public:
+  explicit SimpleDnn(const SimpleDnnOptions& options) : options_(options) {}
+
+  Builders generate(const GeneratorContext& context) const override;
+
+ private:
+  SimpleDnnOptions options_;
+};
+
+}  // namespace adanet

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <limits>
+
+#include "subnetworks/builder.h"
+
+namespace adanet {
+
+enum class StopReason : std::uint8_t { max_steps, patience, exhausted, deadline };
+constexpr std::array<const char*, 4> names_of(StopReason /*any*/) {
+  return {"max_steps", "patience", "exhausted", "deadline"};
+}
+
+/// One candidate on one fold.
+struct JobRequest {
+  const Builder& builder;
+  const Problem& problem;
+  const FrozenEnsemble& previous_ensemble;
+  std::uint64_t seed = 0;
+  std::size_t iteration = 0;
+  std::size_t fold = 0;
+  /// For a builder that sets no number of steps.
+  std::optional<std::int64_t> max_iteration_steps;
+  /// This job's share of the time. Training stops when it is spent.
+  double seconds = std::numeric_limits<double>::infinity();
+  /// Training also stops early enough to finish by this, and to leave time for predicting `later_rows` afterwards.
+  Deadline deadline;
+  std::size_t later_rows = 0;
+  /// A trained model may run this far past the deadline to compute its outputs, before it is abandoned.
+  double grace_seconds = 0;
+  /// Called now and then with the share of the job that is done.
+  std::function<void(double)> on_progress;
+};
+
+struct JobResult {
+  FoldModel model;
+  /// The frozen model's logits on the fold's scored rows.
+  Matrix outputs;
+  double complexity = 0;
+  Setting shared;
+  std::int64_t steps = 0;
+  /// The steps behind the model that was kept: fewer than `steps` if it went back to its best.
+  std::int64_t kept_steps = 0;
+  StopReason stop_reason = StopReason::max_steps;
+  double seconds = 0;
+  /// The part of `seconds` that computing `outputs` took.
+  double predict_seconds = 0;
+};
+
+/// "t<iteration>_<builder name>".
+std::string subnetwork_name(std::size_t iteration, const std::string& builder_name);
+
+/// Builds, trains and freezes. Throws OutOfTime if the deadline comes first, and other errors if the builder throws
+/// or training diverges.
+JobResult run_job(const JobRequest& request);
+
+}  // namespace adanet

@@ -1,0 +1,133 @@
+#include "subnetworks/networks/inputs.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "adanet/graph/layers.h"
+#include "adanet/options/declare.h"
+#include "subnetworks/networks/column_statistics.h"
+
+namespace adanet {
+namespace {
+
+using Integers = std::vector<std::int32_t>;
+
+// A column's rarer levels get no indicator, or share the embedding of unknown ones.
+constexpr std::int32_t most_indicators = 256;
+constexpr std::int32_t most_embedded_levels = 10'000;
+
+constexpr Learning embedding_learning{.rate_factor = 0.1F, .decays = false};
+
+/// Which columns go which way.
+struct Plan {
+  Integers numeric;
+  Integers gappy;
+  Integers one_hot;
+  Integers first_codes;
+  Integers indicator_counts;
+  Integers embedded;
+  Integers table_sizes;
+
+  Plan(const Schema& schema, const CategoryEmbedding& embedding) {
+    std::int32_t column = 0;
+    for (const Feature& feature : schema.features) {
+      const auto levels = static_cast<std::int32_t>(feature.levels.size());
+      if (feature.type == ColumnType::numeric) {
+        numeric.push_back(column);
+        if (feature.has_missing) gappy.push_back(column);
+      } else if (embedding.width > 0 && levels > embedding.above_levels) {
+        embedded.push_back(column);
+        table_sizes.push_back(1 + std::min(levels, most_embedded_levels));
+      } else {
+        one_hot.push_back(column);
+        first_codes.push_back(feature.has_missing ? 0 : 1);
+        indicator_counts.push_back(std::min(levels + (feature.has_missing ? 1 : 0), most_indicators));
+      }
+      ++column;
+    }
+  }
+};
+
+std::size_t sum(const Integers& values) { return std::accumulate(values.begin(), values.end(), std::size_t{0}); }
+
+Value scaled_numbers(const BuildContext& context, const Integers& columns, Scaling scaling) {
+  std::vector<float> centres;
+  std::vector<float> factors;
+  const auto& statistics = column_statistics(context);
+  for (const std::int32_t column : columns) {
+    const ColumnStatistics& of = statistics[column];
+    double centre = 0;
+    double spread = 1;
+    if (scaling == Scaling::standard) {
+      centre = of.mean;
+      spread = of.deviation;
+    } else if (scaling == Scaling::robust) {
+      centre = of.median;
+      spread = of.interquartile_range > 0 ? of.interquartile_range : of.range / 2;
+    }
+    centres.push_back(static_cast<float>(centre));
+    factors.push_back(spread > 1e-37 ? static_cast<float>(1 / spread) : 0);
+  }
+  return standardize(select_columns(context.features(), columns), centres, factors, scaling == Scaling::robust ? 3 : 0);
+}
+
+Value embed_numbers(Value numbers, const NumericEmbedding& options) {
+  Graph& graph = numbers.graph();
+  const auto waves = static_cast<std::size_t>(options.waves);
+  const Shape by_wave{{numbers.width(), waves}};
+  const Shape by_output{{numbers.width(), static_cast<std::size_t>(options.width), waves}};
+  const Value frequencies = normal_parameter(graph, "numbers/frequencies", by_wave, options.sigma, embedding_learning);
+  const Value phases =
+      uniform_parameter(graph, "numbers/phases", by_wave, 0.5, {.rate_factor = 0.016F, .decays = false});
+  const Value mixes = uniform_parameter(graph, "numbers/mixes", by_output, 1 / std::sqrt(waves), embedding_learning);
+  return periodic_embedding(numbers, frequencies, phases, mixes);
+}
+
+// The table starts near zero, so a level that training hardly sees stays neutral.
+Value embed_categories(const BuildContext& context, const Plan& plan, int width) {
+  const Shape shape{{sum(plan.table_sizes), static_cast<std::size_t>(width)}};
+  const Value table = normal_parameter(context.graph(), "categories/table", shape, 0.1, embedding_learning);
+  return embedding(select_columns(context.features(), plan.embedded), table, plan.table_sizes);
+}
+
+}  // namespace
+
+void NumericEmbedding::declare(OptionList& options) {
+  options.add("width", width, "Learned periodic features beside each number. 0 for none.").between(0, 8);
+  options.add("waves", waves, "Cosines that those features mix.").between(1, 256);
+  options.add("sigma", sigma, "The spread of the cosines' first frequencies. Higher finds finer detail.").above(0);
+}
+
+void CategoryEmbedding::declare(OptionList& options) {
+  options.add("width", width, "Learned values for each level. 0 keeps every column one-hot.").between(0, 256);
+  options.add("above_levels", above_levels, "Columns with at most this many levels stay one-hot.").between(0, 256);
+}
+
+Value network_inputs(const BuildContext& context, const InputOptions& options) {
+  const Plan plan(context.schema(), options.category_embedding);
+  std::vector<Value> parts;
+  if (!plan.numeric.empty()) {
+    parts.push_back(scaled_numbers(context, plan.numeric, options.scaling));
+    if (options.numeric_embedding.width > 0) parts.push_back(embed_numbers(parts.back(), options.numeric_embedding));
+  }
+  if (!plan.gappy.empty()) parts.push_back(is_missing(select_columns(context.features(), plan.gappy)));
+  if (!plan.one_hot.empty()) {
+    parts.push_back(one_hot(select_columns(context.features(), plan.one_hot), plan.first_codes, plan.indicator_counts));
+  }
+  if (!plan.embedded.empty()) parts.push_back(embed_categories(context, plan, options.category_embedding.width));
+  return concat(parts);
+}
+
+InputSize input_size(const Schema& schema, const InputOptions& options) {
+  const Plan plan(schema, options.category_embedding);
+  const auto periodic = static_cast<std::size_t>(options.numeric_embedding.width);
+  const auto waves = static_cast<std::size_t>(options.numeric_embedding.waves);
+  const auto embedded = static_cast<std::size_t>(options.category_embedding.width);
+  return {.width = plan.numeric.size() * (1 + periodic) + plan.gappy.size() + sum(plan.indicator_counts) +
+                   plan.embedded.size() * embedded,
+          .parameters =
+              (periodic > 0 ? plan.numeric.size() * waves * (periodic + 2) : 0) + sum(plan.table_sizes) * embedded};
+}
+
+}  // namespace adanet

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+
+#include "subnetworks/builder.h"
+
+namespace adanet {
+
+enum class Scaling : std::uint8_t { standard, robust, none };
+constexpr std::array<const char*, 3> names_of(Scaling /*any*/) { return {"standard", "robust", "none"}; }
+
+struct NumericEmbedding {
+  int width = 0;
+  int waves = 16;
+  double sigma = 0.1;
+
+  void declare(OptionList& options);
+};
+
+struct CategoryEmbedding {
+  int width = 0;
+  int above_levels = 8;
+
+  void declare(OptionList& options);
+};
+
+/// How a table's columns become a network's inputs.
+struct InputOptions {
+  Scaling scaling = Scaling::standard;
+  NumericEmbedding numeric_embedding;
+  CategoryEmbedding category_embedding;
+};
+
+/// Numbers scaled, gaps filled and flagged, and categories one-hot or embedded, side by side.
+Value network_inputs(const BuildContext& context, const InputOptions& options);
+
+/// How wide that will be, and how many parameters its embeddings have.
+struct InputSize {
+  std::size_t width = 0;
+  std::size_t parameters = 0;
+};
+InputSize input_size(const Schema& schema, const InputOptions& options);
+
+}  // namespace adanet

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+
+#include "adanet/base/shared_cache.h"
+#include "adanet/data/dataset.h"
+#include "adanet/data/schema.h"
+#include "adanet/data/splits.h"
+#include "heads/head.h"
+
+namespace adanet {
+
+/// What every job of a search learns from. Test rows are never part of it.
+struct Problem {
+  Schema schema;
+  Dataset data;
+  Splits splits;
+  std::unique_ptr<const Head> head;
+  std::unique_ptr<SharedCache> cache = std::make_unique<SharedCache>();
+};
+
+}  // namespace adanet

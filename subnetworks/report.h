@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "adanet/options/setting.h"
+#include "heads/metric.h"
+
+namespace adanet {
+
+/// What became of one candidate. Later generators read these, and `reports.json` lists them.
+struct Report {
+  /// The builder's name.
+  std::string name;
+  std::size_t iteration_number = 0;
+  Setting hparams;
+
+  /// Why it was disqualified, skipped or left unfinished. If this is not empty, the fields below say nothing.
+  std::string failure;
+  /// The head's metrics of the candidate alone, on the held-out rows.
+  Scores metrics;
+  double complexity = 0;
+  /// Each the floor of the mean over the folds: the steps taken, and those behind the models that were kept.
+  std::int64_t steps = 0;
+  std::int64_t kept_steps = 0;
+  /// Why most of its folds stopped.
+  std::string stop_reason;
+  /// Whether the ensemble that its own iteration ended with holds it at a weight other than zero.
+  bool included_in_final_ensemble = false;
+  /// The sum over its jobs. Only a search with a time limit records it, so that any other is repeatable.
+  std::optional<double> seconds;
+};
+
+}  // namespace adanet
