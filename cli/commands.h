@@ -1,0 +1,62 @@
+#pragma once
+
+// Each subcommand's arguments and the function that runs it. Results go to standard output, all else to standard
+// error, and faults are thrown.
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "adanet/base/clock.h"
+
+namespace adanet::cli {
+
+struct SearchArguments {
+  struct Flag {
+    std::string name;
+    std::string spec_key;
+    std::string value;
+  };
+
+  std::string spec;
+  std::string out;
+  /// Flags that stand for one spec key each.
+  std::vector<Flag> flags;
+  std::vector<std::string> assignments;
+  bool overwrite = false;
+  bool quiet = false;
+  Stopwatch since_start;
+};
+void run_search(const SearchArguments& arguments);
+
+struct PredictArguments {
+  std::string model;
+  std::string table;
+  std::string output;
+  std::vector<std::string> keep;
+  std::optional<double> threshold;
+};
+void run_predict(const PredictArguments& arguments);
+
+struct EvaluateArguments {
+  std::string model;
+  std::string table;
+  bool json = false;
+};
+void run_evaluate(const EvaluateArguments& arguments);
+
+struct InspectArguments {
+  std::string model;
+  bool json = false;
+};
+void run_inspect(const InspectArguments& arguments);
+
+struct OptionsArguments {
+  std::string type;
+  bool schema = false;
+  bool markdown = false;
+};
+void run_options(const OptionsArguments& arguments);
+
+}  // namespace adanet::cli

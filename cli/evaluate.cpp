@@ -1,0 +1,35 @@
+#include <iostream>
+
+#include "adanet/base/machine.h"
+#include "adanet/base/parallel.h"
+#include "adanet/data/encode.h"
+#include "adanet/model/model_file.h"
+#include "adanet/options/json.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "estimator/assemble.h"
+#include "estimator/describe.h"
+
+namespace adanet::cli {
+
+void run_evaluate(const EvaluateArguments& arguments) {
+  const Model model = load_model(arguments.model);
+  Notices notices;
+  const Dataset data = read_dataset(arguments.table, model.schema, notices);
+  for (const std::string& notice : notices) warn(notice);
+
+  Setting result;
+  with_threads(available_cores(), [&] { result = describe(evaluate(model, data)); });
+  result.entry("rows") = data.rows();
+  for (const char* key : {"iteration", "global_step", "architecture"}) result.entry(key) = model.description[key];
+
+  if (arguments.json) {
+    std::cout << to_json(result);
+    return;
+  }
+  TextTable rows;
+  for (const auto& [name, value] : result.entries()) rows.push_back({name, brief(value)});
+  print_table(rows, "");
+}
+
+}  // namespace adanet::cli

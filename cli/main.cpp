@@ -1,0 +1,112 @@
+// The command line's grammar. CLI11 is slow to compile, so no other file includes it.
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "adanet/base/error.h"
+#include "cli/commands.h"
+
+namespace adanet::cli {
+namespace {
+
+constexpr int bad_input = 2;
+constexpr const char* model_help = "A model file or a run folder";
+
+/// Adds a subcommand that calls `run` with the arguments that its options fill in.
+template <class Arguments>
+std::pair<CLI::App&, Arguments&> add_command(CLI::App& app, const char* name, const char* help,
+                                             void (*run)(const Arguments&)) {
+  const auto arguments = std::make_shared<Arguments>();
+  return {*app.add_subcommand(name, help)->callback([=] { run(*arguments); }), *arguments};
+}
+
+void add_search(CLI::App& app) {
+  const auto [command, arguments] = add_command(app, "search", "Grow an ensemble on a table, and save it", run_search);
+  command.add_option("SPEC", arguments.spec, "A YAML spec; see `adanet options`. Flags override it")->type_name("");
+  command.add_option("--out", arguments.out, "The folder for the model and the run's records")
+      ->required()
+      ->type_name("RUN");
+  const auto add_flag = [&parser = command, &flags = arguments.flags](const char* name, const char* value,
+                                                                      const char* key, const char* help) {
+    const auto store = [&flags, name, key](const std::string& text) { flags.push_back({name, key, text}); };
+    parser.add_option_function<std::string>(name, store, help)->type_name(value);
+  };
+  add_flag("--train", "FILE", "data.train", "The table to learn from");
+  add_flag("--target", "COLUMN", "head.target", "The column to predict");
+  add_flag("--task", "TASK", "head.type", "binary, multiclass or regression; inferred by default");
+  add_flag("--test", "FILE", "data.test", "A table to score once at the end");
+  add_flag("--time-limit", "SECONDS", "search.time_limit", "For the whole run; 60 by default");
+  add_flag("--threads", "N", "search.threads", "All usable cores by default");
+  add_flag("--seed", "N", "seed", "0 by default");
+  command.add_option("--set", arguments.assignments, "Set a dotted spec key to a YAML value; repeatable")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command.add_flag("--overwrite", arguments.overwrite, "Replace the run that is in the folder");
+  command.add_flag("--quiet", arguments.quiet, "Show no progress, only warnings and the summary");
+}
+
+void add_predict(CLI::App& app) {
+  const auto [command, arguments] = add_command(app, "predict", "Write a model's predictions as CSV", run_predict);
+  command.add_option("MODEL", arguments.model, model_help)->required()->type_name("");
+  command.add_option("FILE", arguments.table, "A table with the model's columns")->required()->type_name("");
+  command.add_option("--output", arguments.output, "Write here, not to standard output")->type_name("FILE");
+  command.add_option("--keep", arguments.keep, "Copy this column to the output; repeatable")
+      ->type_name("COLUMN")
+      ->allow_extra_args(false);
+  command.add_option("--threshold", arguments.threshold, "Predict the positive class above this probability")
+      ->type_name("P");
+}
+
+void add_evaluate(CLI::App& app) {
+  const auto [command, arguments] = add_command(app, "evaluate", "Score a model on a labelled table", run_evaluate);
+  command.add_option("MODEL", arguments.model, model_help)->required()->type_name("");
+  command.add_option("FILE", arguments.table, "A table with the model's columns and target")->required()->type_name("");
+  command.add_flag("--json", arguments.json, "Print JSON");
+}
+
+void add_inspect(CLI::App& app) {
+  const auto [command, arguments] = add_command(app, "inspect", "Show a model's columns and members", run_inspect);
+  command.add_option("MODEL", arguments.model, model_help)->required()->type_name("");
+  command.add_flag("--json", arguments.json, "Print JSON");
+}
+
+void add_options(CLI::App& app) {
+  const auto [command, arguments] = add_command(app, "options", "List a spec's keys, or a type's options", run_options);
+  auto* type =
+      command.add_option("TYPE", arguments.type, "A type such as dnn, or a section such as search")->type_name("");
+  auto* schema = command.add_flag("--schema", arguments.schema, "Print a JSON Schema for specs")->excludes(type);
+  command.add_flag("--markdown", arguments.markdown, "Print the whole reference as Markdown")->excludes(type, schema);
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Grows a complexity-regularised ensemble on a table, and predicts with it.", "adanet");
+  app.set_version_flag("--version", "adanet " ADANET_VERSION);
+  app.require_subcommand(0, 1);
+  for (const auto add : {add_search, add_predict, add_evaluate, add_inspect, add_options}) add(app);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : bad_input;
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return bad_input;
+  }
+  if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+  return 0;
+}
+
+}  // namespace
+}  // namespace adanet::cli
+
+int main(int argc, char** argv) {
+  try {
+    return adanet::cli::run(argc, argv);
+  } catch (const adanet::InputError& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return adanet::cli::bad_input;
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,95 @@
+#include "cli/progress.h"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "adanet/base/parallel.h"
+#include "adanet/base/text.h"
+#include "cli/output.h"
+#include "estimator/validation.h"
+
+namespace adanet::cli {
+namespace {
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string describe_task(const Target& target) {
+  if (target.task == Task::binary) return "binary, with the positive class " + in_quotes(target.classes[1]);
+  return target.task == Task::multiclass ? fmt::format("multiclass, with {} classes", target.classes.size())
+                                         : "regression";
+}
+
+}  // namespace
+
+ProgressDisplay::ProgressDisplay(bool quiet, Stopwatch clock)
+    : quiet_(quiet), is_terminal_(isatty(STDERR_FILENO) == 1), clock_(clock) {}
+
+void ProgressDisplay::on_start(const Problem& problem, const Spec& spec) {
+  limits_ = spec.search;
+  const DataShape shape = shape_of(problem);
+  print(fmt::format("Data: {}, with {} numeric and {} categorical columns", counted(problem.data.rows(), "row"),
+                    shape.numeric_columns, shape.categorical_columns));
+  print(
+      fmt::format("Task: predict {}: {}", in_quotes(problem.schema.target.name), describe_task(problem.schema.target)));
+  print("Validation: " + describe(spec.validation));
+  std::vector<std::string> budget;
+  if (limits_.time_limit) budget.push_back(fmt::format("{:g} s", *limits_.time_limit));
+  if (limits_.max_iterations) budget.push_back(counted(static_cast<std::size_t>(*limits_.max_iterations), "iteration"));
+  print(fmt::format("Budget: {}, on {}", fmt::join(budget, " or "), counted(thread_count(), "thread")));
+}
+
+void ProgressDisplay::on_warning(const std::string& message) {
+  clear_bar();
+  warn(message);
+}
+
+void ProgressDisplay::on_candidates(std::size_t iteration, const Builders& builders) {
+  std::vector<std::string> names;
+  for (const auto& builder : builders) names.push_back(builder->name());
+  iteration_ = iteration;
+  activity_ = fmt::format("iteration {}: {}", iteration, fmt::join(names, ", "));
+}
+
+void ProgressDisplay::on_progress(double done) {
+  const double seconds = clock_.seconds();
+  if (quiet_ || seconds - last_shown_ < (is_terminal_ ? 0.1 : 10)) return;
+  if (!is_terminal_) return print(fmt::format("{:6.1f} s  {} ({:.0f}% trained)", seconds, activity_, 100 * done));
+
+  double overall = limits_.time_limit ? seconds / *limits_.time_limit : 0;
+  if (limits_.max_iterations)
+    overall = std::max(overall, (static_cast<double>(iteration_) + done) / *limits_.max_iterations);
+  constexpr std::size_t bar_width = 24;
+  const std::string filled(static_cast<std::size_t>(std::min(overall, 1.0) * bar_width), '#');
+  const std::string line = fmt::format("{:6.1f} s  [{:.<{}}] {}", seconds, filled, bar_width, activity_);
+  std::cerr << '\r' + line.substr(0, terminal_width() - 1) + "\033[K";
+  bar_is_shown_ = true;
+  last_shown_ = seconds;
+}
+
+void ProgressDisplay::on_iteration(const SearchState& state) {
+  const Score& score = find_score(state.best.scores, limits_.evaluator.metric);
+  const std::string outcome =
+      state.iterations.back().kept_previous() ? "no gain" : counted(state.best.ensemble.members.size(), "member");
+  print(fmt::format("{:6.1f} s  {} {:<9}  {:<10}  {}", clock_.seconds(), score.name, brief(score.value), outcome,
+                    activity_));
+}
+
+void ProgressDisplay::print(const std::string& line) {
+  if (quiet_) return;
+  clear_bar();
+  std::cerr << printable(line) + '\n';
+  if (!is_terminal_) last_shown_ = clock_.seconds();
+}
+
+void ProgressDisplay::clear_bar() {
+  if (bar_is_shown_) std::cerr << "\r\033[K";
+  bar_is_shown_ = false;
+}
+
+}  // namespace adanet::cli

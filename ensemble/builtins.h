@@ -1,0 +1,10 @@
+#pragma once
+
+#include "adanet/options/registry.h"
+
+namespace adanet {
+
+/// Adds the built-in strategies and ensemblers.
+void register_ensembles(Registry& registry);
+
+}  // namespace adanet

@@ -1,0 +1,20 @@
+#pragma once
+
+// The calls into xtensor-blas, kept in one file because its headers are slow to compile.
+
+#include <span>
+
+#include "adanet/base/matrix.h"
+
+namespace adanet {
+
+/// Holds OpenBLAS to the calling thread. Our own jobs fill the cores, and its sums must not depend on their number.
+void use_one_blas_thread();
+
+/// product = a · bᵀ: the dot product of each row of `a` with each row of `b`.
+void dot_rows(ConstView a, ConstView b, View product);
+
+/// Replaces `values` by the solution of matrix · x = values. False if the matrix is not positive definite.
+bool solve_positive_definite(std::span<const double> matrix, std::span<double> values);
+
+}  // namespace adanet

@@ -1,0 +1,37 @@
+#include "ensemble/strategies.h"
+
+namespace adanet {
+namespace {
+
+std::vector<Member> joined(std::span<const Member> older, std::span<const Member> newer) {
+  std::vector<Member> members(older.begin(), older.end());
+  members.insert(members.end(), newer.begin(), newer.end());
+  return members;
+}
+
+std::vector<EnsembleCandidate> one_for_each(std::span<const Member> kept, std::span<const Member> added,
+                                            const std::string& suffix) {
+  std::vector<EnsembleCandidate> candidates;
+  for (const Member& member : added) candidates.push_back({member->builder_name + suffix, joined(kept, {&member, 1})});
+  return candidates;
+}
+
+}  // namespace
+
+std::vector<EnsembleCandidate> GrowStrategy::propose(const StrategyContext& context) const {
+  return one_for_each(context.previous_members, context.new_members, "_grow");
+}
+
+std::vector<EnsembleCandidate> SoloStrategy::propose(const StrategyContext& context) const {
+  return one_for_each({}, context.new_members, "_solo");
+}
+
+std::vector<EnsembleCandidate> AllStrategy::propose(const StrategyContext& context) const {
+  return {{"all", joined(context.previous_members, context.new_members)}};
+}
+
+std::vector<EnsembleCandidate> LibraryStrategy::propose(const StrategyContext& context) const {
+  return {{"library", joined(context.library, context.new_members), true}};
+}
+
+}  // namespace adanet

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ensemble/strategy.h"
+
+namespace adanet {
+
+/// Each new subnetwork, added to the previous members.
+class GrowStrategy final : public Strategy {
+ public:
+  std::vector<EnsembleCandidate> propose(const StrategyContext& context) const override;
+};
+
+/// Each new subnetwork alone.
+class SoloStrategy final : public Strategy {
+ public:
+  std::vector<EnsembleCandidate> propose(const StrategyContext& context) const override;
+};
+
+/// All new subnetworks, added to the previous members.
+class AllStrategy final : public Strategy {
+ public:
+  std::vector<EnsembleCandidate> propose(const StrategyContext& context) const override;
+};
+
+/// Every subnetwork trained so far.
+class LibraryStrategy final : public Strategy {
+ public:
+  std::vector<EnsembleCandidate> propose(const StrategyContext& context) const override;
+  bool needs_library() const override { return true; }
+};
+
+}  // namespace adanet

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ensemble/ensembler.h"
+#include "ensemble/strategy.h"
+#include "subnetworks/problem.h"
+
+namespace adanet {
+
+inline constexpr const char* adanet_loss_metric = "adanet_loss";
+
+/// An ensemble, and how it does on rows that neither its members nor its weights learned from.
+struct JudgedEnsemble {
+  FrozenEnsemble ensemble;
+  std::string candidate_name;
+  std::string ensembler_name;
+  /// `adanet_loss`, then the head's metrics.
+  Scores scores;
+  /// For the splits' judged rows.
+  Matrix logits;
+};
+
+/// Scores subnetworks and ensembles from their cached outputs.
+class Evaluator {
+ public:
+  explicit Evaluator(const Problem& problem);
+
+  Scores score(const FrozenSubnetwork& subnetwork) const;
+
+  /// Weights fitted and judged on the same rows would always favour the larger ensemble. So each part of the rows is
+  /// judged with weights fitted on other parts, and only the weights that are kept are fitted on all.
+  JudgedEnsemble judge(const EnsembleCandidate& candidate, const Ensembler& ensembler, const FrozenEnsemble& previous,
+                       std::size_t iteration) const;
+
+  /// The ensemble with no members: the best constant for the training rows.
+  JudgedEnsemble constant() const;
+
+  /// Whether `better`'s loss is below `baseline`'s by more than chance would explain.
+  bool clearly_beats(const JudgedEnsemble& better, const JudgedEnsemble& baseline) const;
+
+ private:
+  Scores score(ConstView judged_logits, double penalty) const;
+
+  const Problem& problem_;
+  Labels labels_;
+  RowRange judged_;
+};
+
+}  // namespace adanet

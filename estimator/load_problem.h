@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "adanet/data/infer.h"
+#include "estimator/spec.h"
+#include "subnetworks/problem.h"
+
+namespace adanet {
+
+struct LoadedData {
+  Problem problem;
+  /// For each row of the problem, the line of its file on which it starts.
+  std::vector<std::size_t> lines;
+  std::optional<Dataset> test;
+  /// The spec's validation, with the method that was picked if it named none.
+  ValidationSpec validation;
+  Notices notices;
+};
+
+/// Reads the spec's tables, infers the schema and splits the rows. Every fault in the data shows here, as an
+/// InputError, before anything trains.
+LoadedData load_problem(const Spec& spec);
+
+}  // namespace adanet

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+
+#include "adanet/model/model.h"
+#include "estimator/estimator.h"
+
+namespace adanet {
+
+struct SearchRequest {
+  /// From `resolve_spec`.
+  Spec spec;
+  std::filesystem::path folder;
+  bool overwrite = false;
+  /// The time limit counts from when this was made.
+  Stopwatch clock;
+};
+
+struct SearchSummary {
+  struct Seconds {
+    double reading = 0;
+    double searching = 0;
+    double total = 0;
+  };
+
+  Model model;
+  std::filesystem::path model_path;
+  SearchEnd end = SearchEnd::max_iterations;
+  std::size_t iterations = 0;
+  std::size_t candidates = 0;
+  /// False if chance could explain the model's gain over the constant predictor.
+  bool beats_constant = false;
+  std::optional<Scores> test_scores;
+  Seconds seconds;
+};
+
+/// The whole job: reads the tables, searches, and keeps the best model so far in the run folder. Faults in the spec or
+/// the data throw an InputError before anything trains or is written.
+SearchSummary search(const SearchRequest& request, const Registry& registry, Observer& observer);
+
+}  // namespace adanet

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "heads/metric.h"
+
+namespace adanet {
+
+struct SelectionRules {
+  /// Whether entry 0 is the previous ensemble, as it is from iteration 1 on.
+  bool has_previous = false;
+  bool force_grow = false;
+  /// As a share of the previous ensemble's score.
+  double min_gain = 0;
+};
+
+struct Selection {
+  std::size_t index = 0;
+  std::string reason;
+};
+
+/// Picks among ensembles, given each one's score in one metric. NaN never wins, and a tie goes to the lowest index.
+/// Throws an InputError if no entry can be picked because all are NaN.
+Selection select(std::span<const Score> entries, const SelectionRules& rules);
+
+}  // namespace adanet

@@ -1,0 +1,116 @@
+#include "estimator/spec.h"
+
+#include "adanet/options/resolve.h"
+#include "ensemble/builtins.h"
+#include "subnetworks/builtins.h"
+
+namespace adanet {
+namespace {
+
+constexpr double default_seconds = 60;
+constexpr int default_patience = 10;
+
+Setting auto_ensembler() {
+  return with_type("complexity_regularized", Setting::Map{{"lambda", 1e-5}, {"use_bias", true}, {"shrinkage", 10}});
+}
+
+}  // namespace
+
+void DataSpec::declare(OptionList& options) {
+  options.add("train", train, "The table to learn from (--train). A spec's paths are relative to its file.").required();
+  options.add("test", test, "A table that is scored once at the end, and never used to choose (--test).");
+  options.add("ignore", ignore, "Columns to leave out.");
+  options.add("types", types, "Types of columns by name, where the inferred one is wrong.");
+  options.add("weight", weight, "A column of row weights, for losses and metrics.");
+}
+
+void HeadSpec::declare(OptionList& options) {
+  options.add("target", target, "The column to predict (--target).").required();
+  options.add("type", type, "The task (--task). Unset: inferred from the target's values.");
+  options.add("positive", positive,
+              "The positive class of a binary task. Unset: the later of the two in sorted order.");
+}
+
+void ValidationSpec::declare(OptionList& options) {
+  options.add("folds", folds, "Train each candidate on this many folds, and average them.").between(2, 100);
+  options.add("holdout", holdout, "Hold out this share of the rows.").above(0).below(1);
+  options.add("file", file, "Hold out the rows of this table.");
+  options.add("fold_column", fold_column, "A column whose values name each row's fold.");
+  options.add("group", group, "A column whose equal values mark rows that must stay on one side of every split.");
+  options.add("time", time, "A column of numbers or ISO dates. Rows are held out only from models of earlier rows.");
+}
+
+Problems ValidationSpec::check() const {
+  Problems problems;
+  if (std::ranges::count(std::array{folds.has_value(), holdout.has_value(), file.has_value(), fold_column.has_value()},
+                         true) > 1) {
+    problems.emplace_back("give only one of `folds`, `holdout`, `file` and `fold_column`");
+  }
+  if (group && time) problems.emplace_back("give `group` or `time`, not both");
+  if (fold_column && time) problems.emplace_back("folds from `fold_column` train on each other, which `time` forbids");
+  return problems;
+}
+
+void EvaluatorSpec::declare(OptionList& options) {
+  options.add("metric", metric, "What picks each iteration's ensemble: adanet_loss, or any metric of the head.");
+}
+
+void SearchSpec::declare(OptionList& options) {
+  options
+      .add("time_limit", time_limit,
+           "Seconds for the whole run (--time-limit). Unset: 60, or none with max_iterations.")
+      .above(0);
+  options.add("max_iterations", max_iterations, "The most iterations to run.").at_least(1);
+  options.add("max_iteration_steps", max_iteration_steps, "Steps for each candidate that sets none itself.")
+      .at_least(1);
+  options
+      .add("patience", patience,
+           "Stop when this many iterations in a row keep the previous ensemble. Unset: 10, or never with "
+           "max_iterations or the auto generator.")
+      .at_least(1);
+  options.add("strategies", strategies, "Which ensembles to try. Empty: grow, or library with the auto generator.");
+  options.add("force_grow", force_grow, "Never keep the previous ensemble.");
+  options.add("min_gain", min_gain, "By what share of its score a candidate must beat the previous ensemble.")
+      .at_least(0);
+  options.add("evaluator", evaluator, "How ensembles are compared.");
+  options.add("threads", threads, "Threads to use (--threads). Unset: the cores that this process may use.")
+      .between(1, 1024);
+  options
+      .add("memory_limit", memory_limit,
+           "Megabytes. A candidate that would not fit is skipped. Unset: the memory that this process may use.")
+      .above(0);
+}
+
+void Spec::declare(OptionList& options) {
+  options.add("seed", seed, "What all randomness derives from (--seed).");
+  options.add("data", data, "The tables and their columns.");
+  options.add("head", head, "What to predict.");
+  options
+      .add("validation", validation,
+           "Which rows are held out. Unset: folds or a holdout, to suit the table and the time.")
+      .or_word("none", validation.none);
+  options.add("search", search, "The budget, and how each iteration's ensemble is chosen.");
+  options.add("generator", generator, "What proposes candidates.");
+  options.add("ensemblers", ensemblers,
+              "How members are mixed. Empty: complexity_regularized, with a bias and light penalties under auto.");
+}
+
+Spec resolve_spec(const Setting& written, const Registry& registry) {
+  auto spec = resolve<Spec>(written, registry);
+  const bool is_auto = spec.generator.setting["type"].text() == "auto";
+  SearchSpec& search = spec.search;
+  if (!search.max_iterations && !search.time_limit) search.time_limit = default_seconds;
+  if (!search.max_iterations && !search.patience && !is_auto) search.patience = default_patience;
+  if (search.strategies.empty()) search.strategies = {{with_type(is_auto ? "library" : "grow")}};
+  if (spec.ensemblers.empty()) spec.ensemblers = {{is_auto ? auto_ensembler() : with_type("complexity_regularized")}};
+  return resolve<Spec>(to_setting(spec), registry);
+}
+
+Registry built_in_registry() {
+  Registry registry;
+  register_subnetworks(registry);
+  register_ensembles(registry);
+  return registry;
+}
+
+}  // namespace adanet

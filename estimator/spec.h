@@ -1,0 +1,87 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "adanet/data/schema.h"
+#include "adanet/options/registry.h"
+#include "ensemble/ensembler.h"
+#include "ensemble/strategy.h"
+#include "subnetworks/generator.h"
+
+namespace adanet {
+
+struct DataSpec {
+  std::string train;
+  std::optional<std::string> test;
+  std::vector<std::string> ignore;
+  std::map<std::string, ColumnType> types;
+  std::optional<std::string> weight;
+
+  void declare(OptionList& options);
+};
+
+struct HeadSpec {
+  std::string target;
+  std::optional<Task> type;
+  std::optional<std::string> positive;
+
+  void declare(OptionList& options);
+};
+
+/// With no method set, the search picks one to suit the table and the time.
+struct ValidationSpec {
+  bool none = false;
+  std::optional<int> folds;
+  std::optional<double> holdout;
+  std::optional<std::string> file;
+  std::optional<std::string> fold_column;
+  std::optional<std::string> group;
+  std::optional<std::string> time;
+
+  void declare(OptionList& options);
+  Problems check() const;
+};
+
+struct EvaluatorSpec {
+  std::string metric = "adanet_loss";
+
+  void declare(OptionList& options);
+};
+
+struct SearchSpec {
+  std::optional<double> time_limit;
+  std::optional<int> max_iterations;
+  std::optional<std::int64_t> max_iteration_steps;
+  std::optional<int> patience;
+  std::vector<Choice<Strategy>> strategies;
+  bool force_grow = false;
+  double min_gain = 1e-5;
+  EvaluatorSpec evaluator;
+  std::optional<int> threads;
+  std::optional<double> memory_limit;
+
+  void declare(OptionList& options);
+};
+
+/// Everything that defines a search.
+struct Spec {
+  std::uint64_t seed = 0;
+  DataSpec data;
+  HeadSpec head;
+  ValidationSpec validation;
+  SearchSpec search;
+  Choice<Generator> generator{with_type("auto")};
+  std::vector<Choice<Ensembler>> ensemblers;
+
+  void declare(OptionList& options);
+};
+
+/// Checks a spec as it was written, and fills in every default that does not depend on the data or the machine.
+/// Throws one InputError that lists all faults.
+Spec resolve_spec(const Setting& written, const Registry& registry);
+
+/// A registry with every built-in type.
+Registry built_in_registry();
+
+}  // namespace adanet

@@ -1,0 +1,168 @@
+#include "estimator/training.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <numeric>
+
+#include "adanet/base/parallel.h"
+#include "adanet/options/declare.h"
+#include "subnetworks/job.h"
+
+namespace adanet {
+namespace {
+
+using Outcome = Candidate::Outcome;
+
+struct Failure {
+  Outcome outcome = Outcome::disqualified;
+  std::string reason;
+  std::size_t fold = 0;
+};
+
+class Round {
+ public:
+  Round(const Builders& builders, const TrainingRound& round)
+      : builders_(builders),
+        round_(round),
+        folds_(round.problem.splits.folds.size()),
+        results_(builders.size() * folds_),
+        progress_(results_.size()),
+        failures_(builders.size()) {}
+
+  std::vector<Candidate> run() {
+    for (std::size_t candidate = 0; candidate < builders_.size(); ++candidate) check_memory(candidate);
+    parallel_queue(results_.size(), [this](std::size_t job) { run_guarded(job); });
+    std::vector<Candidate> candidates;
+    candidates.reserve(builders_.size());
+    for (std::size_t candidate = 0; candidate < builders_.size(); ++candidate) candidates.push_back(collect(candidate));
+    return candidates;
+  }
+
+ private:
+  void check_memory(std::size_t candidate) {
+    const std::size_t bytes =
+        builders_[candidate]->job_bytes(round_.problem) * std::min(thread_count(), results_.size());
+    if (bytes <= round_.free_bytes) return;
+    failures_[candidate] = {Outcome::too_large,
+                            fmt::format("it needs about {} MB, and search.memory_limit leaves {} MB",
+                                        bytes / 1'000'000 + 1, round_.free_bytes / 1'000'000)};
+  }
+
+  void run_guarded(std::size_t job) {
+    const std::size_t fold = job % folds_;
+    try {
+      if (const auto request = start(job)) finish(job, run_job(*request));
+    } catch (const OutOfTime&) {
+      fail(job, {Outcome::unfinished, "time ran out before all its folds had finished", fold});
+    } catch (const std::exception& error) {
+      fail(job, {Outcome::disqualified, error.what(), fold});
+    } catch (...) {
+      fail(job, {Outcome::disqualified, "it threw something that is not a std::exception", fold});
+    }
+    report_progress(job, 1);
+  }
+
+  std::optional<JobRequest> start(std::size_t job) {
+    const std::scoped_lock lock(mutex_);
+    const auto& failure = failures_[job / folds_];
+    if (failure && failure->fold <= job % folds_) return std::nullopt;
+    const Deadline deadline = round_.deadline.earlier_by(seconds_for_later_rows_);
+    const double waves = std::ceil(static_cast<double>(results_.size() - job) / static_cast<double>(thread_count()));
+    return JobRequest{.builder = *builders_[job / folds_],
+                      .problem = round_.problem,
+                      .previous_ensemble = round_.previous_ensemble,
+                      .seed = round_.seed,
+                      .iteration = round_.iteration,
+                      .fold = job % folds_,
+                      .max_iteration_steps = round_.max_iteration_steps,
+                      .seconds = deadline.seconds_left() / waves,
+                      .deadline = deadline,
+                      .later_rows = round_.later_rows,
+                      .grace_seconds = round_.grace_seconds,
+                      .on_progress = [this, job](double done) { report_progress(job, done); }};
+  }
+
+  void finish(std::size_t job, JobResult result) {
+    const std::scoped_lock lock(mutex_);
+    seconds_for_later_rows_ +=
+        seconds_per_row(result) * static_cast<double>(round_.later_rows) / static_cast<double>(thread_count());
+    results_[job] = std::move(result);
+  }
+
+  // The lowest fold's reason stands, whichever failed first, so that reports do not depend on the threads.
+  void fail(std::size_t job, Failure failure) {
+    const std::scoped_lock lock(mutex_);
+    auto& recorded = failures_[job / folds_];
+    if (!recorded || failure.fold < recorded->fold) recorded = std::move(failure);
+  }
+
+  void report_progress(std::size_t job, double done) {
+    if (!round_.on_progress) return;
+    const std::scoped_lock lock(mutex_);
+    progress_[job] = done;
+    round_.on_progress(std::accumulate(progress_.begin(), progress_.end(), 0.0) /
+                       static_cast<double>(progress_.size()));
+  }
+
+  static double seconds_per_row(const JobResult& result) {
+    return result.predict_seconds / static_cast<double>(result.outputs.rows());
+  }
+
+  Candidate collect(std::size_t index) {
+    const Builder& builder = *builders_[index];
+    Candidate candidate{
+        .report = {.name = builder.name(), .iteration_number = round_.iteration, .hparams = builder.hparams()}};
+    Report& report = candidate.report;
+    if (const auto& failure = failures_[index]) {
+      candidate.outcome = failure->outcome;
+      report.failure = failure->reason;
+      return candidate;
+    }
+
+    const std::span<JobResult> jobs = std::span(results_).subspan(index * folds_, folds_);
+    FrozenSubnetwork subnetwork{.name = subnetwork_name(round_.iteration, report.name),
+                                .builder_name = report.name,
+                                .iteration = round_.iteration,
+                                .shared = jobs.front().shared};
+    double seconds = 0;
+    for (JobResult& job : jobs) {
+      subnetwork.complexity += job.complexity;
+      subnetwork.folds.push_back(std::move(job.model));
+      subnetwork.outputs.append(job.outputs);
+      candidate.seconds_per_row += seconds_per_row(job);
+      report.steps += job.steps;
+      report.kept_steps += job.kept_steps;
+      seconds += job.seconds;
+    }
+    report.complexity = subnetwork.complexity /= static_cast<double>(folds_);
+    report.steps /= std::ssize(jobs);
+    report.kept_steps /= std::ssize(jobs);
+    const auto frequency = [&](const JobResult& job) {
+      return std::ranges::count(jobs, job.stop_reason, &JobResult::stop_reason);
+    };
+    report.stop_reason = name_of(std::ranges::max_element(jobs, {}, frequency)->stop_reason);
+    if (round_.deadline.is_set()) report.seconds = seconds;
+    candidate.subnetwork = std::make_shared<const FrozenSubnetwork>(std::move(subnetwork));
+    return candidate;
+  }
+
+  const Builders& builders_;
+  const TrainingRound& round_;
+  std::size_t folds_;
+  std::mutex mutex_;
+  std::vector<JobResult> results_;
+  std::vector<double> progress_;
+  std::vector<std::optional<Failure>> failures_;
+  double seconds_for_later_rows_ = 0;
+};
+
+}  // namespace
+
+std::vector<Candidate> train_candidates(const Builders& builders, const TrainingRound& round) {
+  return Round(builders, round).run();
+}
+
+}  // namespace adanet

@@ -1,0 +1,88 @@
+#include "estimator/validation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "adanet/base/text.h"
+#include "adanet/data/row_keys.h"
+
+namespace adanet {
+namespace {
+
+// More folds train each model on more of the rows and average more models, but leave time for fewer candidates.
+void pick_method(ValidationSpec& validation, const Spec& spec, const Dataset& data, std::size_t most_folds) {
+  const auto rows = static_cast<double>(data.rows());
+  const double cells = rows * static_cast<double>(data.features.columns() + 10);
+  const double cells_per_second = cells / spec.search.time_limit.value_or(60);
+  if (most_folds < 2 || cells_per_second > 150'000 || rows > 200'000) {
+    validation.holdout = std::clamp(20'000 / rows, 0.05, rows > 10'000 ? 0.1 : 0.2);
+  } else {
+    validation.folds = static_cast<int>(std::min<std::size_t>(cells_per_second > 10'000 ? 4 : 8, most_folds));
+  }
+}
+
+// Splits that the user made must keep the promise that `group` or `time` makes.
+void check_given_splits(const ValidationSpec& validation, const Problem& problem, std::size_t training_file_rows) {
+  const Dataset& data = problem.data;
+  for (const Fold& fold : problem.splits.folds) {
+    if (validation.time && fold.training.size() < training_file_rows) {
+      throw InputError(
+          fmt::format("validation.time: the validation file's {} must all be later than the training file's",
+                      in_quotes(*validation.time)));
+    }
+    if (!validation.group) continue;
+    std::vector<bool> held_out(data.rows());
+    for (const Row row : fold.heldout) held_out[data.groups[row]] = true;
+    if (std::ranges::any_of(fold.training, [&](Row row) { return held_out[data.groups[row]]; })) {
+      throw InputError(fmt::format("validation.group: a value of {} is on both sides of the split that `{}` gives",
+                                   in_quotes(*validation.group), validation.file ? "file" : "fold_column"));
+    }
+  }
+}
+
+std::vector<std::uint32_t> folds_in_column(std::span<const Table> tables, const std::string& column) {
+  std::vector<std::uint32_t> folds = group_numbers(tables, column);
+  const std::size_t count = std::ranges::max(folds) + 1;
+  if (count < 2 || count > 100) {
+    throw InputError(fmt::format("validation.fold_column: {} has {}, but must have from 2 to 100", in_quotes(column),
+                                 counted(count, "value")));
+  }
+  return folds;
+}
+
+}  // namespace
+
+ValidationSpec split_rows(const Spec& spec, std::span<const Table> tables, Problem& problem) {
+  ValidationSpec validation = spec.validation;
+  Dataset& data = problem.data;
+  if (validation.group) data.groups = group_numbers(tables, *validation.group);
+  if (validation.time) data.times = time_ranks(tables, *validation.time);
+  const Splitter splitter(data, problem.schema.target.task != Task::regression, Random(spec.seed).fork("splits"));
+
+  if (validation.none) {
+    problem.splits = splitter.none();
+  } else if (validation.file || validation.fold_column) {
+    problem.splits = validation.fold_column ? splitter.assigned(folds_in_column(tables, *validation.fold_column))
+                                            : splitter.tail(tables.front().rows());
+    check_given_splits(validation, problem, tables.front().rows());
+  } else {
+    if (!validation.folds && !validation.holdout) pick_method(validation, spec, data, splitter.most_folds());
+    problem.splits = validation.folds ? splitter.folds(static_cast<std::size_t>(*validation.folds))
+                                      : splitter.holdout(validation.holdout.value_or(0));
+  }
+  return validation;
+}
+
+std::string describe(const ValidationSpec& validation) {
+  std::string text = "none";
+  if (validation.folds) text = fmt::format("{} folds", *validation.folds);
+  if (validation.holdout) text = fmt::format("a holdout of {:.3g}%", 100 * *validation.holdout);
+  if (validation.file) text = "the rows of " + *validation.file;
+  if (validation.fold_column) text = "the folds in " + in_quotes(*validation.fold_column);
+  if (validation.group) text += ", grouped by " + in_quotes(*validation.group);
+  if (validation.time) text += ", in order of " + in_quotes(*validation.time);
+  return text;
+}
+
+}  // namespace adanet

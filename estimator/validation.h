@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "adanet/data/table.h"
+#include "estimator/spec.h"
+#include "subnetworks/problem.h"
+
+namespace adanet {
+
+/// Sets the problem's groups, times and splits. `tables` are the training table and any validation file, whose rows
+/// the problem holds in that order. Returns the spec's validation with a method filled in if it named none.
+ValidationSpec split_rows(const Spec& spec, std::span<const Table> tables, Problem& problem);
+
+/// "5 folds", "a holdout of 20%" and so on.
+std::string describe(const ValidationSpec& validation);
+
+}  // namespace adanet
