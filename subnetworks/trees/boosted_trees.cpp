@@ -1,0 +1,109 @@
+#include "subnetworks/trees/boosted_trees.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "subnetworks/trees/builders.h"
+
+namespace adanet {
+namespace {
+
+/// `unit` is what the penalties are measured in.
+trees::TreeSumOptions settings_for(const BoostedTreesOptions& options, double unit) {
+  trees::TreeSumOptions settings = trees::shared_settings(options);
+  settings.row_fraction = options.row_fraction;
+  settings.max_leaf_step = options.max_leaf_step;
+  settings.shrinkage = options.learning_rate;
+  settings.growth.min_leaf_rows = static_cast<std::size_t>(options.min_leaf_rows);
+  settings.growth.min_leaf_hessian = options.min_leaf_hessian * unit;
+  settings.growth.l1 = options.l1 * unit;
+  settings.growth.l2 = options.l2 * unit;
+  settings.growth.search = {options.column_fraction, options.split_column_fraction, settings.growth.leaves};
+  return settings;
+}
+
+class BoostingRound final : public TrainOp {
+ public:
+  BoostingRound(const TrainContext& context, const BoostedTreesOptions& options)
+      : head_(context.head()),
+        features_(context.features()),
+        labels_(gather_labels(context.problem().data, context.fold().training)),
+        total_weight_(Examples{labels_.values, labels_.values, labels_.weights}.total_weight()),
+        gradients_(labels_.values.rows(), context.logits_dimension()),
+        hessians_(labels_.values.rows(), context.logits_dimension()),
+        logits_(context, settings_for(options, penalty_unit(context.schema().target.task)), context.constant_logits()) {
+  }
+
+  double step(const Progress& /*progress*/) override {
+    const double loss = head_.total_loss({logits_.on_training_rows(), labels_.values, labels_.weights},
+                                         {.gradient = gradients_, .hessian = hessians_});
+    if (!std::isfinite(loss)) return loss;
+    logits_.set_derivatives(gradients_, hessians_);
+    rounds_without_split_ = logits_.add_tree() ? 0 : rounds_without_split_ + 1;
+    return loss / total_weight_;
+  }
+
+  // One such round proves little, because the next draws other rows, columns and thresholds.
+  bool exhausted() const override { return rounds_without_split_ >= 50; }
+
+  void save() override { saved_ = logits_.store().mark(); }
+  void restore() override { logits_.store().rewind(saved_); }
+  std::optional<ConstView> heldout_logits() override { return logits_.on_heldout_rows(); }
+
+  Subnetwork freeze(const Subnetwork& /*built*/) override {
+    return {.logits = logits_.store().sum_of_trees(features_), .complexity = std::sqrt(logits_.store().mean_depth())};
+  }
+
+ private:
+  /// Penalties are stated for rows of weight 1, and by convention for half the squared error.
+  double penalty_unit(Task task) const {
+    return (task == Task::regression ? 2 : 1) * total_weight_ / static_cast<double>(labels_.values.rows());
+  }
+
+  const Head& head_;
+  Value features_;
+  Labels labels_;
+  double total_weight_;
+  Matrix gradients_;
+  Matrix hessians_;
+  trees::TreeSum logits_;
+  trees::TreeStore::Mark saved_;
+  int rounds_without_split_ = 0;
+};
+
+}  // namespace
+
+void BoostedTreesOptions::declare(OptionList& options) {
+  trees::declare_shared(*this, options);
+  options.add("learning_rate", learning_rate, "The share of each tree's Newton step that is taken.")
+      .above(0)
+      .at_most(1);
+  options.add("min_leaf_rows", min_leaf_rows, "The fewest rows in a leaf.").at_least(1);
+  options.add("min_leaf_hessian", min_leaf_hessian, "The lowest sum of Hessians in a leaf.").at_least(0);
+  options.add("l1", l1, "The penalty on the magnitudes of leaf values.").at_least(0);
+  options.add("l2", l2, "The penalty on the squares of leaf values.").at_least(0);
+  options.add("max_leaf_step", max_leaf_step, "The largest Newton step of a logit, before the learning rate.").above(0);
+  options.add("row_fraction", row_fraction, "The share of the rows drawn for each tree.").above(0).at_most(1);
+  options.add("column_fraction", column_fraction, "The share of the columns drawn for each tree.").above(0).at_most(1);
+  options.add("split_column_fraction", split_column_fraction, "The share of a tree's columns drawn for each split.")
+      .above(0)
+      .at_most(1);
+  stopping.declare(options);
+}
+
+Subnetwork BoostedTrees::build(BuildContext& context) const { return trees::constant_subnetwork(context); }
+
+TrainOpSpec BoostedTrees::train_op(TrainContext& context) const {
+  return {std::make_unique<BoostingRound>(context, options_), options_.stopping};
+}
+
+Setting BoostedTrees::hparams() const { return with_type("boosted_trees", to_setting(options_)); }
+
+std::size_t BoostedTrees::job_bytes(const Problem& problem) const {
+  // A high limit on steps is a way to leave the choice to early stopping, so it is not taken at its word.
+  constexpr std::int64_t likely_rounds = 2000;
+  const std::int64_t rounds = std::min(options_.stopping.max_steps.value_or(likely_rounds), likely_rounds);
+  return trees::TreeSum::bytes(problem, settings_for(options_, 1), static_cast<std::size_t>(rounds));
+}
+
+}  // namespace adanet

@@ -1,0 +1,149 @@
+#include "subnetworks/trees/forest.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "subnetworks/trees/builders.h"
+
+namespace adanet {
+namespace {
+
+/// Added to each probability before its logarithm, so that a class no tree voted for keeps a finite logit.
+constexpr float probability_floor = 0.01F;
+
+trees::TreeSumOptions settings_for(const ForestOptions& options, const Schema& schema) {
+  constexpr double bootstrap_share = 0.632;  // of distinct rows in a sample with replacement
+  const bool regression = schema.target.task == Task::regression;
+  trees::TreeSumOptions settings = trees::shared_settings(options);
+  const auto columns = static_cast<double>(std::max<std::size_t>(most_columns(schema, settings.columns), 1));
+  settings.row_fraction = options.row_fraction.value_or(options.random_thresholds ? 1 : bootstrap_share);
+  settings.growth.min_leaf_rows = static_cast<std::size_t>(options.min_leaf_rows.value_or(regression ? 2 : 1));
+  settings.growth.search.split_column_fraction =
+      options.split_column_fraction.value_or(regression ? 0.5 : 1 / std::sqrt(columns));
+  return settings;
+}
+
+/// Trees fit the standardised label, the positive class's indicator, or every class's. With the derivatives of half
+/// the squared error at zero, a leaf's Newton step is its rows' mean, and a split's gain is the fall in variance or
+/// Gini impurity.
+class ForestGrowth final : public TrainOp {
+ public:
+  ForestGrowth(const TrainContext& context, const ForestOptions& options)
+      : head_(context.head()),
+        task_(context.schema().target.task),
+        features_(context.features()),
+        gradients_(context.fold().training.size(), context.logits_dimension()),
+        hessians_(gradients_.rows(), gradients_.columns()),
+        votes_(context, settings_for(options, context.schema()), std::vector<float>(gradients_.columns())),
+        probe_rows_(trees::sample_positions(gradients_.rows(), probe_size)),
+        probe_logits_(probe_rows_.size(), gradients_.columns()),
+        heldout_logits_(context.fold().heldout.size(), gradients_.columns()) {
+    const Labels labels = gather_labels(context.problem().data, context.fold().training);
+    write_derivatives(labels, context.schema().target);
+    votes_.set_derivatives(gradients_, hessians_);
+    probe_labels_ = gather_rows(labels.values, probe_rows_);
+  }
+
+  double step(const Progress& /*progress*/) override {
+    votes_.add_tree();
+    gather_rows(votes_.on_training_rows(), probe_rows_, probe_logits_);
+    write_logits(probe_logits_, probe_logits_);
+    return head_.mean_loss({probe_logits_, probe_labels_});
+  }
+
+  void save() override { saved_ = votes_.store().mark(); }
+  void restore() override { votes_.store().rewind(saved_); }
+
+  std::optional<ConstView> heldout_logits() override {
+    if (votes_.store().trees() == 0) return std::nullopt;
+    write_logits(votes_.on_heldout_rows(), heldout_logits_);
+    return heldout_logits_;
+  }
+
+  Subnetwork freeze(const Subnetwork& built) override {
+    if (votes_.store().trees() == 0) return built;
+    const Value mean = votes_.store().sum_of_trees(features_) * tree_share();
+    return {.logits = to_logits(mean, logarithm), .complexity = std::sqrt(votes_.store().mean_depth())};
+  }
+
+ private:
+  /// No tree needs the training loss, so it is only estimated, from this many rows.
+  static constexpr std::size_t probe_size = 256;
+
+  void write_derivatives(const Labels& labels, const Target& target) {
+    for (std::size_t row = 0; row < gradients_.rows(); ++row) {
+      const float label = labels.values(row, 0);
+      const float weight = labels.weights.empty() ? 1 : labels.weights[row];
+      std::ranges::fill(hessians_.row(row), weight);
+      if (task_ == Task::multiclass) {
+        gradients_(row, static_cast<std::size_t>(label)) = -weight;
+      } else {
+        const double value = task_ == Task::regression ? (label - target.mean) / target.scale : label;
+        gradients_(row, 0) = -weight * static_cast<float>(value);
+      }
+    }
+  }
+
+  float tree_share() const { return 1 / static_cast<float>(votes_.store().trees()); }
+
+  /// Serves floats in training and graph values in the saved model.
+  template <class T, class Log>
+  T to_logits(T mean, const Log& log) const {
+    if (task_ == Task::regression) return mean;
+    const T logit = log(mean + probability_floor);
+    return task_ == Task::multiclass ? logit : logit - log(mean * -1.F + (1 + probability_floor));
+  }
+
+  void write_logits(ConstView votes, View logits) const {
+    std::ranges::transform(votes.flat(), logits.data, [this, share = tree_share()](float sum) {
+      return to_logits(sum * share, [](float x) { return std::log(x); });
+    });
+  }
+
+  const Head& head_;
+  Task task_;
+  Value features_;
+  Matrix gradients_;
+  Matrix hessians_;
+  trees::TreeSum votes_;
+  trees::TreeStore::Mark saved_;
+  std::vector<Row> probe_rows_;
+  Matrix probe_labels_;
+  Matrix probe_logits_;
+  Matrix heldout_logits_;
+};
+
+}  // namespace
+
+void ForestOptions::declare(OptionList& options) {
+  trees::declare_shared(*this, options);
+  options.add("min_leaf_rows", min_leaf_rows, "The fewest rows in a leaf. Unset: 1 for classes, 2 for regression.")
+      .at_least(1);
+  options
+      .add("row_fraction", row_fraction,
+           "The share of the rows drawn for each tree. Unset: all with random thresholds, and otherwise 0.632.")
+      .above(0)
+      .at_most(1);
+  options
+      .add("split_column_fraction", split_column_fraction,
+           "The share of the columns drawn for each split. Unset: the square root of their number for classes, and "
+           "half for regression.")
+      .above(0)
+      .at_most(1);
+  stopping.declare(options);
+}
+
+Subnetwork Forest::build(BuildContext& context) const { return trees::constant_subnetwork(context); }
+
+TrainOpSpec Forest::train_op(TrainContext& context) const {
+  return {std::make_unique<ForestGrowth>(context, options_), options_.stopping};
+}
+
+Setting Forest::hparams() const { return with_type("forest", to_setting(options_)); }
+
+std::size_t Forest::job_bytes(const Problem& problem) const {
+  const auto count = static_cast<std::size_t>(options_.stopping.max_steps.value_or(options_.stopping.default_steps));
+  return trees::TreeSum::bytes(problem, settings_for(options_, problem.schema), count);
+}
+
+}  // namespace adanet

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "subnetworks/trees/tree_store.h"
+
+namespace adanet::trees {
+
+struct TreeSumOptions {
+  ColumnOptions columns;
+  GrowthOptions growth;
+  double row_fraction = 1;
+  /// A leaf's value is its Newton step, clipped to ± `max_leaf_step`, times `shrinkage`.
+  double max_leaf_step = std::numeric_limits<double>::infinity();
+  double shrinkage = 1;
+};
+
+/// A growing sum of trees, and its value on each row of a fold. Boosting and forests differ only in the derivatives
+/// that they ask it to fit, and in how they turn the sum into logits.
+class TreeSum {
+ public:
+  /// The sum starts at `base`, which has a value for each output.
+  TreeSum(const BuildContext& context, const TreeSumOptions& options, const std::vector<float>& base);
+  // The members point into each other.
+  TreeSum(const TreeSum&) = delete;
+  TreeSum& operator=(const TreeSum&) = delete;
+  ~TreeSum() = default;
+
+  /// About how much memory one takes, with `trees` trees and the derivatives that it is given.
+  static std::size_t bytes(const Problem& problem, const TreeSumOptions& options, std::size_t trees);
+
+  /// Sets the training rows' derivatives, which must stay in place while trees are fitted to them.
+  void set_derivatives(ConstView gradients, ConstView hessians);
+  /// Returns whether the new tree has any split.
+  bool add_tree();
+
+  ConstView on_training_rows() const { return sums_.view().slice(0, training_rows_); }
+  ConstView on_heldout_rows() const { return sums_.view().slice(training_rows_, sums_.rows() - training_rows_); }
+
+  /// Rewinding the store leaves the rows' values as they were.
+  TreeStore& store() { return store_; }
+  const TreeStore& store() const { return store_; }
+
+ private:
+  TreeRows draw_rows(Random random);
+  void fit_leaf(std::span<const Row> rows, std::span<float> values);
+
+  TreeSumOptions options_;
+  Random random_;
+  std::size_t training_rows_;
+  std::vector<Column> columns_;
+  RowCells cells_;
+  Grower grower_;
+  TreeStore store_;
+  Matrix sums_;
+  ConstView gradients_;
+  ConstView hessians_;
+
+  /// The training rows that have any weight, and all other rows.
+  std::vector<Row> eligible_;
+  std::vector<Row> ineligible_;
+  std::vector<Row> sampled_;
+  std::vector<Row> carried_;
+  std::vector<float> node_values_;
+  std::vector<double> leaf_gradients_;
+  std::vector<double> leaf_hessians_;
+};
+
+}  // namespace adanet::trees
