@@ -25,4 +25,8 @@ Value TrainContext::loss() const {
   return head().loss(subnetwork_.logits, labels(), weights);
 }
 
+Matrix TrainContext::predict_heldout() const {
+  return predict(graph(), subnetwork_.logits.id(), problem().data.features, fold().heldout);
+}
+
 }  // namespace adanet

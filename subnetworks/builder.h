@@ -59,6 +59,8 @@ class TrainContext : public BuildContext {
   const Subnetwork& subnetwork() const { return subnetwork_; }
   /// The head's loss on the subnetwork's logits.
   Value loss() const;
+  /// The subnetwork's logits for the fold's held-out rows, with its parameters as they stand.
+  Matrix predict_heldout() const;
 
  private:
   Subnetwork subnetwork_;

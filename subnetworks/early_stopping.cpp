@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "adanet/graph/predict.h"
-
 namespace adanet {
 
 EarlyStopping::EarlyStopping(TrainOp& op, const Stopping& stopping, const TrainContext& context)
@@ -31,8 +29,7 @@ void EarlyStopping::check(std::int64_t steps) {
   Matrix predicted;
   std::optional<ConstView> logits = op_.heldout_logits();
   if (!logits) {
-    predicted = predict(context_.graph(), context_.subnetwork().logits.id(), context_.problem().data.features,
-                        context_.fold().heldout);
+    predicted = context_.predict_heldout();
     logits = predicted;
   }
   const double loss = context_.head().total_loss({*logits, labels_.values, labels_.weights}, {});

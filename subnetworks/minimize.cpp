@@ -11,6 +11,8 @@
 namespace adanet {
 namespace {
 
+using Variables = std::vector<Descent::Variable>;
+
 /// An endless stream of rows: one shuffle after another.
 class RowStream {
  public:
@@ -90,8 +92,8 @@ std::vector<Shard> make_shards(const TrainContext& context, Value loss, std::siz
   return shards;
 }
 
-std::vector<Descent::Variable> variables_of(const Graph& graph, const Executor& executor) {
-  std::vector<Descent::Variable> variables;
+Variables variables_of(const Graph& graph, const Executor& executor) {
+  Variables variables;
   for (const NodeId id : executor.trained_parameters()) {
     const Parameter& parameter = graph.parameter(id);
     variables.push_back({*parameter.values, executor.gradient(id).flat(), parameter.learning});
@@ -99,23 +101,86 @@ std::vector<Descent::Variable> variables_of(const Graph& graph, const Executor& 
   return variables;
 }
 
+/// A second set of values for the trained parameters.
+class Snapshot {
+ public:
+  Snapshot() = default;
+  explicit Snapshot(const Variables& variables) {
+    for (const auto& variable : variables) values_.emplace_back(variable.values.begin(), variable.values.end());
+  }
+
+  void move_towards(const Variables& variables, float share) {
+    for (std::size_t i = 0; i < values_.size(); ++i) {
+      kernels::scale(1 - share, values_[i], values_[i]);
+      kernels::add_scaled(share, variables[i].values, values_[i]);
+    }
+  }
+
+  void swap_with(const Variables& variables) {
+    for (std::size_t i = 0; i < values_.size(); ++i) std::ranges::swap_ranges(values_[i], variables[i].values);
+  }
+
+ private:
+  std::vector<Floats> values_;
+};
+
 class Minimize final : public TrainOp {
  public:
-  Minimize(const TrainContext& context, Value loss, const Optimizer& optimizer, std::size_t batch_size)
-      : batch_(std::clamp<std::size_t>(batch_size, 1, context.fold().training.size())),
-        steps_per_epoch_(static_cast<std::int64_t>((context.fold().training.size() - 1) / batch_.size() + 1)),
+  Minimize(const TrainContext& context, Value loss, const Optimizer& optimizer, const Minibatches& batches)
+      : context_(context),
+        batch_(std::clamp<std::size_t>(batches.size, 1, context.fold().training.size())),
         rows_(context.fold().training, context.job().random.fork("rows")),
         shards_(make_shards(context, loss, batch_.size())),
         variables_(variables_of(context.graph(), shards_.front().executor())),
         descent_(optimizer, variables_),
-        saved_(variables_.size()) {}
+        averaging_(batches.averaging) {
+    if (averaging_ > 0) average_.emplace(variables_);
+  }
 
   double step(const Progress& progress) override {
     rows_.fill(batch_);
+    const double loss = compute_gradients(progress.fraction);
+    descent_.step(progress.fraction);
+    // Neighbouring steps differ little, so the average samples only some of them.
+    constexpr std::int64_t interval = 4;
+    if (average_ && progress.step % interval == 0) {
+      const double window = averaging_ * static_cast<double>(progress.step);
+      average_->move_towards(variables_, static_cast<float>(interval / (interval + window)));
+    }
+    return loss;
+  }
+
+  std::int64_t steps_per_epoch() const override {
+    return static_cast<std::int64_t>((context_.fold().training.size() - 1) / batch_.size() + 1);
+  }
+
+  void save() override { saved_ = average_ ? *average_ : Snapshot(variables_); }
+
+  void restore() override {
+    saved_.swap_with(variables_);
+    average_.reset();
+  }
+
+  std::optional<ConstView> heldout_logits() override {
+    if (!average_) return std::nullopt;
+    average_->swap_with(variables_);
+    heldout_logits_ = context_.predict_heldout();
+    average_->swap_with(variables_);
+    return heldout_logits_;
+  }
+
+  Subnetwork freeze(const Subnetwork& built) override {
+    if (average_) average_->swap_with(variables_);
+    return built;
+  }
+
+ private:
+  // The gradients end up summed in the first shard, where the optimizer reads them.
+  double compute_gradients(double progress) {
     if (shards_.size() == 1) {
-      shards_.front().run(batch_, progress.fraction);
+      shards_.front().run(batch_, progress);
     } else {
-      parallel_for(shards_.size(), [&](std::size_t i) { shards_[i].run(batch_, progress.fraction); });
+      parallel_for(shards_.size(), [&](std::size_t i) { shards_[i].run(batch_, progress); });
     }
     const Executor& total = shards_.front().executor();
     double loss = shards_.front().loss();
@@ -125,36 +190,25 @@ class Minimize final : public TrainOp {
         kernels::add_scaled(1, shard.executor().gradient(id).flat(), total.gradient(id).flat());
       }
     }
-    descent_.step(progress.fraction);
     return loss;
   }
 
-  std::int64_t steps_per_epoch() const override { return steps_per_epoch_; }
-
-  void save() override {
-    for (std::size_t i = 0; i < saved_.size(); ++i) {
-      saved_[i].assign(variables_[i].values.begin(), variables_[i].values.end());
-    }
-  }
-
-  void restore() override {
-    for (std::size_t i = 0; i < saved_.size(); ++i) std::ranges::copy(saved_[i], variables_[i].values.begin());
-  }
-
- private:
+  TrainContext context_;
   std::vector<Row> batch_;
-  std::int64_t steps_per_epoch_;
   RowStream rows_;
   std::vector<Shard> shards_;
-  std::vector<Descent::Variable> variables_;
+  Variables variables_;
   Descent descent_;
-  std::vector<std::vector<float>> saved_;
+  double averaging_;
+  std::optional<Snapshot> average_;
+  Snapshot saved_;
+  Matrix heldout_logits_;
 };
 
 }  // namespace
 
 TrainOpSpec minimize(const TrainContext& context, Value loss, const Optimizer& optimizer, const Minibatches& batches) {
-  return {std::make_unique<Minimize>(context, loss, optimizer, batches.size), batches.stopping};
+  return {std::make_unique<Minimize>(context, loss, optimizer, batches), batches.stopping};
 }
 
 }  // namespace adanet

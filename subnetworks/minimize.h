@@ -9,6 +9,9 @@ struct Minibatches {
   /// Rows in a step. Every step takes this many, from one shuffle of the training rows after another.
   std::size_t size = 128;
   Stopping stopping;
+  /// Above 0, the model that is checked and kept is a moving average of the parameters, over about this share of the
+  /// steps so far. It is as smooth at a high learning rate as the parameters themselves are only after annealing.
+  double averaging = 0;
 };
 
 /// A train op that lowers `loss` by gradient descent on the job's own parameters, and no others.

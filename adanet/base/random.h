@@ -11,7 +11,8 @@ namespace adanet {
 /// A SplitMix64 stream. The standard distributions differ between libraries, so the few we need are here.
 class Random {
  public:
-  explicit Random(std::uint64_t seed = 0) : state_(seed) {}
+  Random() = default;
+  explicit Random(std::uint64_t seed) : state_(seed) {}
 
   /// An independent stream that depends only on this one's position and the key. This one does not advance.
   Random fork(std::uint64_t key) const;
@@ -39,7 +40,7 @@ class Random {
   }
 
  private:
-  std::uint64_t state_;
+  std::uint64_t state_ = 0;
 };
 
 }  // namespace adanet

@@ -13,6 +13,8 @@ void NetworkTraining::declare(OptionList& options) {
   options.add("batch_size", batch_size, "Rows in a step.").between(1, 1 << 20);
   options.add("optimizer", optimizer, "How gradients update the parameters.");
   options.add("standardize", standardize, "False feeds numeric columns and a regression target in as they are.");
+  options.add("averaging", averaging, "Keep a moving average of the parameters, over this share of the steps so far.")
+      .between(0, 1);
   stopping.declare(options);
 }
 
@@ -63,7 +65,8 @@ TrainOpSpec Dnn::train_op(TrainContext& context) const {
   const NetworkTraining& training = options_.training;
   const Value loss = context.loss();
   return minimize(context, training.standardize ? loss : loss * static_cast<float>(context.head().loss_scale()),
-                  training.optimizer, {static_cast<std::size_t>(training.batch_size), training.stopping});
+                  training.optimizer,
+                  {static_cast<std::size_t>(training.batch_size), training.stopping, training.averaging});
 }
 
 Setting Dnn::hparams() const { return with_type("dnn", to_setting(options_)); }
@@ -77,8 +80,8 @@ std::size_t Dnn::job_bytes(const Problem& problem) const {
   }
   parameters += width * problem.head->logits_dimension();
   const std::size_t rows = std::min(static_cast<std::size_t>(options_.training.batch_size), problem.data.rows());
-  // A parameter has a gradient in each shard, two moments and a saved copy. A unit has up to eight buffers.
-  const std::size_t copies = 5 + std::min<std::size_t>(rows / 512, 16);
+  // A parameter has a gradient in each shard, two moments, an average and a saved copy. A unit has up to eight buffers.
+  const std::size_t copies = 6 + std::min<std::size_t>(rows / 512, 16);
   return (copies * parameters + 8 * rows * units + problem.data.rows()) * sizeof(float);
 }
 

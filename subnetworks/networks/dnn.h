@@ -12,6 +12,7 @@ struct NetworkTraining {
   Optimizer optimizer = Adam{};
   bool standardize = true;
   Stopping stopping;
+  double averaging = 0;
 
   void declare(OptionList& options);
 };
