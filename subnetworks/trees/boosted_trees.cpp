@@ -2,17 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "subnetworks/trees/builders.h"
 
 namespace adanet {
 namespace {
 
-/// `unit` is what the penalties are measured in.
-trees::TreeSumOptions settings_for(const BoostedTreesOptions& options, double unit) {
+trees::TreeSumOptions settings_for(const BoostedTreesOptions& options, Task task, double mean_weight) {
+  const bool regression = task == Task::regression;
+  // Penalties are stated for rows of weight 1, and by convention for half the squared error.
+  const double unit = (regression ? 2 : 1) * mean_weight;
   trees::TreeSumOptions settings = trees::shared_settings(options);
   settings.row_fraction = options.row_fraction;
-  settings.max_leaf_step = options.max_leaf_step;
+  // Newton's step is exact for squared error, but overshoots for a class that the model finds unlikely.
+  settings.max_leaf_step = options.max_leaf_step.value_or(regression ? std::numeric_limits<double>::infinity() : 1);
   settings.shrinkage = options.learning_rate;
   settings.growth.min_leaf_rows = static_cast<std::size_t>(options.min_leaf_rows);
   settings.growth.min_leaf_hessian = options.min_leaf_hessian * unit;
@@ -31,8 +35,8 @@ class BoostingRound final : public TrainOp {
         total_weight_(Examples{labels_.values, labels_.values, labels_.weights}.total_weight()),
         gradients_(labels_.values.rows(), context.logits_dimension()),
         hessians_(labels_.values.rows(), context.logits_dimension()),
-        logits_(context, settings_for(options, penalty_unit(context.schema().target.task)), context.constant_logits()) {
-  }
+        logits_(context, settings_for(options, context.schema().target.task, mean_weight()),
+                context.constant_logits()) {}
 
   double step(const Progress& /*progress*/) override {
     const double loss = head_.total_loss({logits_.on_training_rows(), labels_.values, labels_.weights},
@@ -55,10 +59,7 @@ class BoostingRound final : public TrainOp {
   }
 
  private:
-  /// Penalties are stated for rows of weight 1, and by convention for half the squared error.
-  double penalty_unit(Task task) const {
-    return (task == Task::regression ? 2 : 1) * total_weight_ / static_cast<double>(labels_.values.rows());
-  }
+  double mean_weight() const { return total_weight_ / static_cast<double>(labels_.values.rows()); }
 
   const Head& head_;
   Value features_;
@@ -82,7 +83,11 @@ void BoostedTreesOptions::declare(OptionList& options) {
   options.add("min_leaf_hessian", min_leaf_hessian, "The lowest sum of Hessians in a leaf.").at_least(0);
   options.add("l1", l1, "The penalty on the magnitudes of leaf values.").at_least(0);
   options.add("l2", l2, "The penalty on the squares of leaf values.").at_least(0);
-  options.add("max_leaf_step", max_leaf_step, "The largest Newton step of a logit, before the learning rate.").above(0);
+  options
+      .add("max_leaf_step", max_leaf_step,
+           "The largest Newton step of a logit, before the learning rate. Unset: 1 for classes, and no limit for "
+           "regression.")
+      .above(0);
   options.add("row_fraction", row_fraction, "The share of the rows drawn for each tree.").above(0).at_most(1);
   options.add("column_fraction", column_fraction, "The share of the columns drawn for each tree.").above(0).at_most(1);
   options.add("split_column_fraction", split_column_fraction, "The share of a tree's columns drawn for each split.")
@@ -103,7 +108,8 @@ std::size_t BoostedTrees::job_bytes(const Problem& problem) const {
   // A high limit on steps is a way to leave the choice to early stopping, so it is not taken at its word.
   constexpr std::int64_t likely_rounds = 2000;
   const std::int64_t rounds = std::min(options_.stopping.max_steps.value_or(likely_rounds), likely_rounds);
-  return trees::TreeSum::bytes(problem, settings_for(options_, 1), static_cast<std::size_t>(rounds));
+  return trees::TreeSum::bytes(problem, settings_for(options_, problem.schema.target.task, 1),
+                               static_cast<std::size_t>(rounds));
 }
 
 }  // namespace adanet

@@ -16,13 +16,13 @@ struct BoostedTreesOptions {
   double min_leaf_hessian = 1e-3;
   double l1 = 0;
   double l2 = 0;
-  double max_leaf_step = 4;
+  std::optional<double> max_leaf_step;
   double row_fraction = 1;
   double column_fraction = 1;
   double split_column_fraction = 1;
   bool random_thresholds = false;
   int bins = 255;
-  int one_hot_levels = 16;
+  int one_hot_levels = 32;
   int generated_features = 0;
   Stopping stopping{.patience = 50, .default_steps = 5000};
 

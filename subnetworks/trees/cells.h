@@ -28,11 +28,13 @@ inline constexpr std::size_t overread = 16;
 /// subtraction is as good as one built from rows, and no result depends on how work was divided.
 class RowCells {
  public:
-  RowCells(std::size_t rows, CellLayout layout) : layout_(layout), cells_(rows * layout.width() + overread) {}
+  RowCells(std::size_t rows, CellLayout layout)
+      : rows_(rows), layout_(layout), cells_(rows * layout.width() + overread) {}
 
   /// Scales the derivatives so that no sum over rows can overflow, and rounds them.
   void assign(ConstView gradients, ConstView hessians);
 
+  std::size_t rows() const { return rows_; }
   CellLayout layout() const { return layout_; }
   const Sum* data() const { return cells_.data(); }
   /// What the derivatives were multiplied by.
@@ -45,6 +47,7 @@ class RowCells {
   bool are_alike(std::span<const Row> rows) const;
 
  private:
+  std::size_t rows_;
   CellLayout layout_;
   Sums cells_;
   float gradient_scale_ = 1;

@@ -20,8 +20,8 @@ class RowScan {
   RowScan(const SplitSearch& search, std::uint32_t index, const Column& column, Ops ops, Sum* scratch)
       : search_(search), column_(column), index_(index), ops_(ops), tallies_(scratch) {}
 
-  HWY_INLINE void improve(const RowCells& cells, Split& best) {
-    tally(cells);
+  HWY_INLINE void improve(StridedBins bins, const RowCells& cells, Split& best) {
+    tally(bins, cells);
     if (!column_.is_ordered()) {
       scan_levels(best);
     } else if (occupied_count_ > 0) {
@@ -40,23 +40,30 @@ class RowScan {
   HWY_INLINE Sum gaps() const { return count(cell(column_.values)); }
 
   /// Sums the rows by bin, and lists the bins that hold values.
-  HWY_INLINE void tally(const RowCells& cells) {
-    const Bin* bins = column_.bins.data();
+  HWY_INLINE void tally(const StridedBins bins, const RowCells& cells) {
+    const std::span<const Row> rows = search_.rows;
     const Sum* row_cells = cells.data();
     const Ops ops = ops_;
     Sum* const tallies = tallies_;
     const auto add = [=](std::size_t row)
                          HWY_ATTR { ops.add(row_cells + row * ops.width(), tallies + bins[row] * ops.width()); };
     std::size_t found = 0;
-    if (search_.rows.size() >= column_.values) {
-      for (const Row row : search_.rows) add(row);
+    if (rows.size() >= column_.values) {
+      const std::size_t announced = bins.is_far() ? rows.size() : 0;
+      for (std::size_t next = 0; next < rows.size(); ++next) {
+        if (next + look_ahead < announced) {
+          ops.prefetch(row_cells + rows[next + look_ahead] * ops.width());
+          __builtin_prefetch(&bins[rows[next + look_ahead]]);
+        }
+        add(rows[next]);
+      }
       for (std::size_t bin = 0; bin < column_.values; ++bin) {
         occupied_[found] = static_cast<std::uint16_t>(bin);
         found += count(cell(bin)) > 0 ? 1 : 0;
       }
     } else {
       std::array<std::uint64_t, most_bins / 64> seen{};
-      for (const Row row : search_.rows) {
+      for (const Row row : rows) {
         seen[bins[row] / 64] |= std::uint64_t{1} << (bins[row] % 64U);
         add(row);
       }
@@ -136,10 +143,10 @@ class RowScan {
   std::size_t occupied_count_ = 0;
 };
 
-void search_rows(const SplitSearch& search, std::uint32_t index, const Column& column, const RowCells& cells,
-                 Sum* scratch, Split& best) {
+void search_rows(const SplitSearch& search, std::uint32_t index, const Column& column, StridedBins bins,
+                 const RowCells& cells, Sum* scratch, Split& best) {
   with_cell_ops(cells.layout(),
-                [&](auto ops) HWY_ATTR { RowScan(search, index, column, ops, scratch).improve(cells, best); });
+                [&](auto ops) HWY_ATTR { RowScan(search, index, column, ops, scratch).improve(bins, cells, best); });
 }
 
 }  // namespace adanet::trees::HWY_NAMESPACE
@@ -150,9 +157,9 @@ namespace adanet::trees {
 
 HWY_EXPORT(search_rows);
 
-void search_rows(const SplitSearch& search, std::uint32_t index, const Column& column, const RowCells& cells,
-                 Sum* scratch, Split& best) {
-  HWY_DYNAMIC_DISPATCH(search_rows)(search, index, column, cells, scratch, best);
+void search_rows(const SplitSearch& search, std::uint32_t index, const Column& column, StridedBins bins,
+                 const RowCells& cells, Sum* scratch, Split& best) {
+  HWY_DYNAMIC_DISPATCH(search_rows)(search, index, column, bins, cells, scratch, best);
 }
 
 }  // namespace adanet::trees

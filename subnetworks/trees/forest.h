@@ -18,7 +18,7 @@ struct ForestOptions {
   std::optional<double> row_fraction;
   std::optional<double> split_column_fraction;
   int bins = 255;
-  int one_hot_levels = 16;
+  int one_hot_levels = 32;
   int generated_features = 0;
   Stopping stopping{.patience = 0, .default_steps = 100};
 

@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "subnetworks/trees/bin_reader.h"
 #include "subnetworks/trees/split.h"
 
 namespace adanet::trees {
@@ -12,10 +13,11 @@ namespace adanet::trees {
 /// The sums in one channel of a column's part: whole vectors of any width.
 inline std::size_t padded_size(const Column& column) { return (column.size() + 15) / 16 * 16; }
 
-/// A column, and where its part starts in every histogram.
+/// A column, where its part starts in every histogram, and where to read its bins for the node in hand.
 struct HistogramPart {
   const Column* column = nullptr;
   std::size_t offset = 0;
+  StridedBins bins;
 };
 
 /// The most columns that one pass over the rows fills. Several at once hide the wait for a bin that was just updated.
@@ -34,7 +36,7 @@ inline std::size_t scratch_size(CellLayout layout) {
 struct HistogramPass {
   const RowCells& cells;
   std::span<const Row> rows;
-  /// At most `columns_per_pass`.
+  /// At most `columns_per_pass`, whose bins have one stride.
   std::span<const HistogramPart> parts;
   Sum* histogram = nullptr;
   /// If set, the histogram of a superset of the rows. They are taken out of it.

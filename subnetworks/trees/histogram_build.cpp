@@ -18,14 +18,24 @@ void tally(const HistogramPass& pass, const Ops ops) {
     if (pass.parts.size() < Columns) return tally<Columns - 1>(pass, ops);
   }
   std::array<const Bin*, Columns> bins{};
-  for (std::size_t i = 0; i < Columns; ++i) bins[i] = pass.parts[i].column->bins.data();
+  for (std::size_t i = 0; i < Columns; ++i) bins[i] = pass.parts[i].bins.first;
+  const std::size_t stride = pass.parts[0].bins.stride;
   const Sum* cells = pass.cells.data();
   Sum* const tallies = pass.scratch;
-  for (const std::size_t row : pass.rows) {
+  const std::span<const Row> rows = pass.rows;
+  const std::size_t announced = pass.parts[0].bins.is_far() || ops.is_wide ? rows.size() : 0;
+  for (std::size_t next = 0; next < rows.size(); ++next) {
+    if (next + look_ahead < announced) {
+      const std::size_t later = rows[next + look_ahead];
+      ops.prefetch(cells + later * ops.width());
+      __builtin_prefetch(bins.front() + later * stride);
+      __builtin_prefetch(bins.back() + later * stride);
+    }
+    const std::size_t row = rows[next];
     for (std::size_t at = 0; at < ops.width(); at += ops.step) {
       const auto cell = hn::Load(ops.part_tag, cells + row * ops.width() + at);
       for (std::size_t i = 0; i < Columns; ++i) {
-        Sum* target = tallies + bins[i][row] * ops.width() + i * tally_stride * ops.width() + at;
+        Sum* target = tallies + bins[i][row * stride] * ops.width() + i * tally_stride * ops.width() + at;
         hn::Store(hn::Load(ops.part_tag, target) + cell, ops.part_tag, target);
       }
     }

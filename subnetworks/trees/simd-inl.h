@@ -43,6 +43,10 @@ struct CellOps {
     }
   }
 
+  HWY_INLINE void prefetch(const Sum* cell) const {
+    for (std::size_t i = 0; i < width(); i += Part) __builtin_prefetch(cell + i);
+  }
+
   HWY_INLINE void clear(Sum* cell) const {
     for (std::size_t i = 0; i < width(); i += step) hn::Store(hn::Zero(part_tag), part_tag, cell + i);
   }

@@ -30,6 +30,7 @@ void draw(std::span<std::uint32_t> values, std::size_t count, Random& random) {
 SplitFinder::SplitFinder(std::span<const Column> columns, const RowCells& cells, const Options& options)
     : columns_(columns),
       cells_(cells),
+      bins_(columns, cells.rows()),
       tree_column_count_(share_of(columns.size(), options.column_fraction)),
       split_column_count_(share_of(tree_column_count_, options.split_column_fraction)),
       order_(columns.size()),
@@ -47,14 +48,15 @@ SplitFinder::SplitFinder(std::span<const Column> columns, const RowCells& cells,
   }
 }
 
-std::size_t SplitFinder::bytes(std::size_t columns, CellLayout layout, const Options& options) {
+std::size_t SplitFinder::bytes(std::size_t columns, std::size_t rows, CellLayout layout, const Options& options) {
   const std::size_t histogram = share_of(columns, options.column_fraction) * most_bins * layout.channels();
   return std::min(options.histograms * histogram * sizeof(Sum), histogram_budget_bytes) +
-         most_shards * scratch_size(layout) * sizeof(Sum);
+         most_shards * scratch_size(layout) * sizeof(Sum) + BinReader::bytes(columns, rows);
 }
 
 void SplitFinder::start_tree(Random& random) {
   draw(order_, tree_column_count_, random);
+  std::ranges::sort(std::span(order_).first(tree_column_count_));
   std::size_t offset = 0;
   for (std::size_t i = 0; i < parts_.size(); ++i) {
     parts_[i] = {&columns_[order_[i]], offset};
@@ -85,6 +87,7 @@ Sum* SplitFinder::build(std::span<const Row> rows, Sum* remainder) {
   }
   Sum* histogram = free_.back();
   free_.pop_back();
+  for (HistogramPart& part : parts_) part.bins = bins_.for_node(part.column - columns_.data(), rows.size());
   const std::size_t per_pass = columns_per_pass(cells_.layout().width());
   const std::size_t passes = (parts_.size() + per_pass - 1) / per_pass;
   run_shards(passes, rows.size() * parts_.size(), [&](std::size_t pass, Sum* scratch) {
@@ -120,7 +123,8 @@ void SplitFinder::search_columns(const SplitSearch& search, std::span<const std:
   }
   run_shards(indices.size(), search.rows.size() * indices.size(), [&](std::size_t i, Sum* scratch) {
     Split found = best;
-    search_rows(search, indices[i], columns_[indices[i]], cells_, scratch, found);
+    const std::uint32_t index = indices[i];
+    search_rows(search, index, columns_[index], bins_.for_node(index, search.rows.size()), cells_, scratch, found);
     column_bests_[i] = found;
   });
   for (std::size_t i = 0; i < indices.size(); ++i) {

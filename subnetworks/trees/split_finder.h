@@ -21,7 +21,7 @@ class SplitFinder {
   SplitFinder(std::span<const Column> columns, const RowCells& cells, const Options& options);
 
   /// About how much memory a finder takes.
-  static std::size_t bytes(std::size_t columns, CellLayout layout, const Options& options);
+  static std::size_t bytes(std::size_t columns, std::size_t rows, CellLayout layout, const Options& options);
 
   /// Draws a tree's columns, and takes back all histograms.
   void start_tree(Random& random);
@@ -42,6 +42,7 @@ class SplitFinder {
 
   std::span<const Column> columns_;
   const RowCells& cells_;
+  BinReader bins_;
   std::size_t tree_column_count_;
   std::size_t split_column_count_;
   std::size_t most_histograms_ = 0;
@@ -49,7 +50,7 @@ class SplitFinder {
 
   /// A permutation of the columns, which starts with the tree's.
   std::vector<std::uint32_t> order_;
-  /// The tree's columns.
+  /// The tree's columns in ascending order, so that a pass reads neighbouring bins.
   std::vector<HistogramPart> parts_;
   /// By column: where its part starts.
   std::vector<std::size_t> offsets_;

@@ -36,7 +36,8 @@ std::size_t TreeSum::bytes(const Problem& problem, const TreeSumOptions& options
   const std::size_t row_bytes = 2 * columns + sizeof(float) * (layout.width() + 3 * layout.outputs + 6);
   // A leaf has its values and two nodes, in the store and again in the frozen op.
   const std::size_t leaf_bytes = 2 * sizeof(float) * (layout.outputs + 6);
-  return rows * row_bytes + trees * leaves * leaf_bytes + SplitFinder::bytes(columns, layout, options.growth.search);
+  return rows * row_bytes + trees * leaves * leaf_bytes +
+         SplitFinder::bytes(columns, rows, layout, options.growth.search);
 }
 
 void TreeSum::set_derivatives(ConstView gradients, ConstView hessians) {
