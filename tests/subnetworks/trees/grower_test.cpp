@@ -1,0 +1,125 @@
+#include "subnetworks/trees/grower.h"
+
+#include <boost/test/unit_test.hpp>
+#include <cmath>
+#include <numeric>
+
+#include "tests/support/instruction_sets.h"
+
+namespace adanet::trees {
+namespace {
+
+constexpr std::size_t row_count = 300;
+
+/// Random columns of every kind, and random derivatives.
+struct Sample {
+  explicit Sample(std::size_t outputs)
+      : gradients(row_count, outputs), hessians(row_count, outputs), cells(row_count, {outputs}) {
+    Random random(outputs);
+    for (const std::size_t values : {2, 3, 5, 15, 16, 17, 40, 100, 254, 255}) {
+      const bool levels = values == 3 || values == 40;
+      Column& column = columns.emplace_back(Column{.values = values, .has_gaps = !levels && values % 2 == 1});
+      if (levels) column.recipe.kind = Recipe::Kind::levels;
+      for (std::size_t row = 0; row < row_count; ++row) {
+        const bool gap = column.has_gaps && random.below(6) == 0;
+        column.bins.push_back(static_cast<Bin>(gap ? values : random.below(values)));
+      }
+    }
+    for (float& gradient : gradients.flat()) gradient = static_cast<float>(random.normal());
+    for (float& hessian : hessians.flat()) hessian = static_cast<float>(random.uniform(0.1, 1));
+    cells.assign(gradients, hessians);
+  }
+
+  /// A split's score by the definition, or 0 if a side is too small.
+  double score(std::span<const Row> rows, const Split& split, const GrowthOptions& options) const {
+    double total = 0;
+    for (const bool right : {false, true}) {
+      std::vector<Row> side(rows.begin(), rows.end());
+      std::erase_if(side, [&](Row row) { return split.goes_right(columns[split.column].bins[row]) != right; });
+      if (side.size() < options.min_leaf_rows) return 0;
+      for (std::size_t k = 0; k < gradients.columns(); ++k) {
+        double gradient = 0;
+        double hessian = options.l2;
+        for (const Row row : side) {
+          gradient += gradients(row, k);
+          hessian += hessians(row, k);
+        }
+        total += std::pow(std::max(std::abs(gradient) - options.l1, 0.0), 2) / hessian;
+      }
+    }
+    return total;
+  }
+
+  double best_score(std::span<const Row> rows, const GrowthOptions& options) const {
+    double best = 0;
+    for (std::uint32_t index = 0; index < columns.size(); ++index) {
+      const Column& column = columns[index];
+      const auto consider = [&](std::size_t low, std::size_t high) {
+        best = std::max(best, score(rows, {0, index, static_cast<Bin>(low), static_cast<Bin>(high)}, options));
+      };
+      for (std::size_t bin = 0; bin < column.values; ++bin) {
+        consider(bin, column.is_ordered() ? column.values - 1 : bin);
+        if (column.is_ordered()) consider(bin + 1, most_bins - 1);
+      }
+    }
+    return best;
+  }
+
+  /// Grows a tree, and calls `visit(rows, split)` for each of its splits.
+  template <class Visit>
+  void grow(const GrowthOptions& options, const Visit& visit) const {
+    std::vector<Row> rows(row_count);
+    std::iota(rows.begin(), rows.end(), 0);
+    Grower grower(columns, cells, options);
+    const auto tree = grower.grow({.sampled = rows}, Random(5));
+    BOOST_CHECK_EQUAL(tree.size(), 2 * options.leaves - 1);
+    for (const TreeNode& node : tree) {
+      if (!node.is_leaf()) visit(node.rows.sampled, node.split);
+    }
+  }
+
+  std::vector<Column> columns;
+  Matrix gradients;
+  Matrix hessians;
+  RowCells cells;
+};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(tree_grower)
+
+BOOST_AUTO_TEST_CASE(every_split_is_the_best_by_brute_force_however_many_histograms_fit) {
+  testing::on_each_instruction_set([] {
+    for (const std::size_t outputs : {1, 3, 4, 9}) {
+      const Sample sample(outputs);
+      for (const std::size_t histograms : {0, 2, 8}) {
+        const GrowthOptions options{
+            .leaves = 8, .min_leaf_rows = 4, .l1 = 0.3, .l2 = 0.5, .search = {.histograms = histograms}};
+        sample.grow(options, [&](std::span<const Row> rows, const Split& split) {
+          BOOST_CHECK_CLOSE(sample.score(rows, split, options), sample.best_score(rows, options), 1e-2);
+        });
+      }
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(random_thresholds_are_the_same_with_and_without_histograms) {
+  testing::on_each_instruction_set([] {
+    for (const std::size_t outputs : {1, 3, 20}) {
+      const Sample sample(outputs);
+      const auto splits_with = [&](std::size_t histograms) {
+        std::vector<std::size_t> splits;
+        sample.grow({.leaves = 10, .min_leaf_rows = 8, .random_thresholds = true, .search = {.histograms = histograms}},
+                    [&](std::span<const Row> /*rows*/, const Split& split) {
+                      splits.insert(splits.end(), {split.column, split.low, split.high});
+                    });
+        return splits;
+      };
+      BOOST_TEST(splits_with(0) == splits_with(10), boost::test_tools::per_element());
+    }
+  });
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace adanet::trees
