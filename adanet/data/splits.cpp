@@ -161,7 +161,8 @@ Splits Splitter::from_heldout(Parts heldout) const {
     std::vector<bool> trains(data_.rows(), true);
     for (const Row row : rows) trains[row] = false;
     if (!data_.times.empty() && !rows.empty()) {
-      for (Row row = 0; row < trains.size(); ++row) trains[row] = data_.times[row] < data_.times[rows.front()];
+      const Row earliest = std::ranges::min(rows, {}, [&](Row row) { return data_.times[row]; });
+      for (Row row = 0; row < trains.size(); ++row) trains[row] = data_.times[row] < data_.times[earliest];
     }
     splits.folds.push_back({rows_where(trains), std::move(rows)});
     if (splits.folds.back().training.empty() || splits.folds.back().heldout.empty()) {
