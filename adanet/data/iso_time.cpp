@@ -46,8 +46,10 @@ class Scanner {
   bool valid_ = true;
 };
 
-double hours_and_minutes(Scanner& scanner) {
+// A zone may leave out its minutes, as PostgreSQL's do.
+double hours_and_minutes(Scanner& scanner, bool is_zone = false) {
   const int hours = scanner.digits(2, 24);
+  if (is_zone && scanner.finished()) return 3600.0 * hours;
   scanner.take(':');
   return 3600.0 * hours + 60.0 * scanner.digits(2, 59);
 }
@@ -58,8 +60,8 @@ double time_of_day(Scanner& scanner) {
     seconds += scanner.digits(2, 60);
     seconds += scanner.fraction();
   }
-  if (scanner.take('+')) return seconds - hours_and_minutes(scanner);
-  if (scanner.take('-')) return seconds + hours_and_minutes(scanner);
+  if (scanner.take('+')) return seconds - hours_and_minutes(scanner, true);
+  if (scanner.take('-')) return seconds + hours_and_minutes(scanner, true);
   scanner.take('Z');
   return seconds;
 }
