@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "adanet/base/machine.h"
@@ -69,6 +70,8 @@ Estimator::Estimator(const Problem& problem, Components components, SearchSpec s
   try {
     const Score& score = find_score(state_.constant_scores, settings_.evaluator.metric);
     if (score.better == Direction::neither) throw InputError(score.name + " is neither better high nor better low");
+    // Labels that leave it undefined for the constant predictor, such as a single class for auc, do so for any model.
+    if (std::isnan(score.value)) throw InputError(score.name + " is not defined on the held-out rows; choose another");
   } catch (const InputError& error) {
     throw InputError(fmt::format("search.evaluator.metric: {}", error.what()));
   }

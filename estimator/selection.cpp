@@ -33,7 +33,7 @@ Selection select(std::span<const Score> entries, const SelectionRules& rules) {
   const double gain = merit(winner) - merit(previous);
   const std::string comparison = fmt::format("{:.5g} against {:.5g}", winner.value, previous.value);
   if (gain <= 0) return {0, fmt::format("no new ensemble had a better {}: {}", metric, comparison)};
-  if (gain <= rules.min_gain * std::abs(previous.value)) {
+  if (std::isfinite(gain) && gain <= rules.min_gain * std::abs(previous.value)) {
     return {0, fmt::format("the gain in {} was under search.min_gain: {}", metric, comparison)};
   }
   return {*best, fmt::format("better {} than the previous ensemble: {}", metric, comparison)};
