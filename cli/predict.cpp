@@ -15,7 +15,8 @@ void run_predict(const PredictArguments& arguments) {
       !(threshold >= 0 && threshold <= 1)) {  // NOLINT(*-simplify-boolean-expr): NaN
     throw InputError("--threshold must be a probability, from 0 to 1");
   }
-  for (const std::string& input : {arguments.table, arguments.model}) {
+  const std::string model_in_folder = (std::filesystem::path(arguments.model) / model_file_name).string();
+  for (const std::string& input : {arguments.table, arguments.model, model_in_folder}) {
     std::error_code absent;
     if (std::filesystem::equivalent(arguments.output, input, absent)) {
       throw InputError("--output would replace " + input + "; choose another name");
