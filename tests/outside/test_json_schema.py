@@ -14,7 +14,7 @@ GOOD = [
     "validation: {holdout: 0.25, group: island}",
     "generator: simple_dnn",
     "generator: {type: simple_dnn, layer_size: 8, optimizer: {learning_rate: 0.1, beta1: 0.5}}",
-    "generator: {type: pool, candidates: [linear, {type: dnn, hidden: 4, optimizer: {type: momentum, nesterov: true}}]}",
+    "generator: {type: pool, candidates: [linear, {type: dnn, hidden: 4, optimizer: momentum}]}",
     "generator: {type: pool, candidates: [{type: dnn, hidden: [4, 4], optimizer: {schedule: {type: cosine}}}]}",
     "ensemblers: [{type: complexity_regularized, lambda: 0.1, use_bias: true}]",
     "search: {strategies: [grow, {type: solo}], evaluator: {metric: accuracy}}",

@@ -1,0 +1,99 @@
+#include <atomic>
+#include <boost/test/unit_test.hpp>
+
+#include "adanet/base/files.h"
+#include "adanet/base/machine.h"
+#include "adanet/base/parallel.h"
+#include "adanet/base/random.h"
+#include "adanet/base/shared_cache.h"
+#include "adanet/base/text.h"
+#include "tests/support/checks.h"
+#include "tests/support/scratch.h"
+
+namespace adanet::testing {
+namespace {
+
+BOOST_AUTO_TEST_SUITE(base)
+
+BOOST_FIXTURE_TEST_CASE(cgroup_v2_quotas_are_the_tightest_on_the_way_down, Scratch) {
+  write("proc/self/cgroup", "0::/outer/inner\n");
+  write("sys/fs/cgroup/cpu.max", "max 100000\n");
+  write("sys/fs/cgroup/outer/cpu.max", "150000 100000\n");
+  write("sys/fs/cgroup/outer/memory.max", "4000000\n");
+  write("sys/fs/cgroup/outer/inner/cpu.max", "400000 100000\n");
+  write("sys/fs/cgroup/outer/inner/memory.max", "3000000\n");
+  write("sys/fs/cgroup/other/memory.max", "1\n");
+  BOOST_CHECK(read_quotas(path()).cores == 1.5);
+  BOOST_CHECK(read_quotas(path()).memory_bytes == 3'000'000U);
+}
+
+BOOST_FIXTURE_TEST_CASE(cgroup_v1_quotas_are_read_for_each_controller, Scratch) {
+  // In a container the group's own folder is mounted as the root.
+  write("proc/self/cgroup", "4:memory:/docker/abc\n3:cpu,cpuacct:/docker/abc\n");
+  write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
+  write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+  write("sys/fs/cgroup/memory/memory.limit_in_bytes", "2000000\n");
+  BOOST_CHECK(read_quotas(path()).cores == 0.5);
+  BOOST_CHECK(read_quotas(path()).memory_bytes == 2'000'000U);
+}
+
+BOOST_FIXTURE_TEST_CASE(absent_or_unlimited_quotas_set_no_limit, Scratch) {
+  BOOST_CHECK(!read_quotas(path()).cores);
+  write("proc/self/cgroup", "4:memory:/\n3:cpu:/\n0::/\n");
+  write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+  write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+  write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+  write("sys/fs/cgroup/memory.max", "max\n");
+  BOOST_CHECK(!read_quotas(path()).cores);
+  BOOST_CHECK(!read_quotas(path()).memory_bytes);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_file_that_is_not_committed_leaves_the_old_one_and_nothing_else, Scratch) {
+  write("kept", "old");
+  AtomicFile(path("kept")).stream() << "new";
+  BOOST_TEST(read("kept") == "old");
+  BOOST_TEST(std::distance(std::filesystem::directory_iterator(path()), {}) == 1);
+}
+
+BOOST_FIXTURE_TEST_CASE(writing_to_a_link_writes_through_it, Scratch) {
+  std::filesystem::create_symlink(write("target", "old"), path("link"));
+  write("link", "new");
+  BOOST_TEST(read("target") == "new");
+}
+
+BOOST_AUTO_TEST_CASE(the_random_stream_is_splitmix64) {
+  Random random(0);
+  BOOST_TEST(random.bits() == 0xE220A8397B1DCDAFU);
+  BOOST_TEST(random.bits() == 0x6E789E6AA1B965F4U);
+}
+
+BOOST_AUTO_TEST_CASE(forks_depend_on_their_keys_and_their_order) {
+  const Random random(1);
+  BOOST_TEST(random.fork("a").bits() == random.fork("a").bits());
+  BOOST_TEST(random.fork("a").bits() != random.fork("b").bits());
+  BOOST_TEST(random.fork(1).fork(2).bits() != random.fork(2).fork(1).bits());
+}
+
+BOOST_AUTO_TEST_CASE(every_task_runs_once_and_shared_values_are_made_once) {
+  SharedCache cache;
+  std::atomic<int> made = 0;
+  std::vector<int> runs(200);
+  with_threads(5, [&] {
+    BOOST_TEST(thread_count() == 5);
+    parallel_queue(20, [&](std::size_t job) {
+      parallel_for(10,
+                   [&](std::size_t shard) { runs[job * 10 + shard] += cache.get<int>("one", [&] { return ++made; }); });
+    });
+  });
+  BOOST_CHECK(runs == std::vector<int>(200, 1));
+}
+
+BOOST_AUTO_TEST_CASE(messages_show_no_control_characters_and_no_broken_letters) {
+  BOOST_TEST(in_quotes("a\x1b[2J\n") == "'a\\x1b[2J\\x0a'");
+  BOOST_TEST(in_quotes(std::string(79, 'x') + "é and more") == "'" + std::string(79, 'x') + "...'");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace adanet::testing

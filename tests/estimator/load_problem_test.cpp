@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+
+#include <boost/test/unit_test.hpp>
+
+#include "estimator/load_problem.h"
+#include "tests/support/checks.h"
+#include "tests/support/scratch.h"
+
+namespace adanet::testing {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// Twelve rows from day `first_day` on. Each `site` has three, and each `part` six.
+std::string days_from(int first_day, int step = 1) {
+  std::string text = "x,zip,site,part,day,w,y\n";
+  for (int i = 0; i < 12; ++i) {
+    text += fmt::format("{},{},s{},p{},2024-01-{:02},{},{}.5\n", i * i, 100 + i % 2, (first_day + i) / 3, i % 2,
+                        first_day + i * step, i + 1, i);
+  }
+  return text;
+}
+
+struct Loading : Scratch {
+  Spec spec{.data = {.train = write("train.csv", days_from(3))}, .head = {.target = "y"}};
+
+  Names features() const {
+    const LoadedData loaded = load_problem(spec);
+    Names names;
+    for (const Feature& feature : loaded.problem.schema.features)
+      names.push_back(feature.name + (feature.type == ColumnType::numeric ? "" : "*"));
+    return names;
+  }
+  Verdict is_refused(std::initializer_list<std::string_view> parts) const {
+    return refuses([&] { load_problem(spec); }, parts);
+  }
+};
+
+BOOST_AUTO_TEST_SUITE(loading)
+
+BOOST_FIXTURE_TEST_CASE(columns_with_another_role_are_not_features, Loading) {
+  BOOST_CHECK((features() == Names{"x", "zip", "site*", "part*", "day*", "w"}));
+  spec.data.ignore = {"day"};
+  spec.data.weight = "w";
+  spec.data.types = {{"zip", ColumnType::categorical}};
+  spec.validation.group = "site";
+  BOOST_CHECK((features() == Names{"x", "zip*", "part*"}));
+  BOOST_TEST(load_problem(spec).problem.data.weights.at(11) == 12);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_misspelt_or_doubly_used_column_is_refused, Loading) {
+  spec.data.ignore = {"zipp"};
+  BOOST_TEST(is_refused({"train.csv", "'zipp'", "'zip'"}));
+  spec.data.ignore = {"y"};
+  BOOST_TEST(is_refused({"the target 'y'"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_fold_column_gives_the_folds, Loading) {
+  spec.validation.fold_column = "part";
+  const Splits splits = load_problem(spec).problem.splits;
+  BOOST_REQUIRE(splits.folds.size() == 2);
+  BOOST_CHECK((splits.folds[1].heldout == std::vector<Row>{1, 3, 5, 7, 9, 11}));
+  spec.validation.group = "site";
+  BOOST_TEST(is_refused({"validation.group", "both sides"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_validation_file_is_held_out_and_does_not_shape_the_schema, Loading) {
+  const Schema alone = load_problem(spec).problem.schema;
+  spec.validation.file = write("valid.csv", days_from(15));
+  const LoadedData loaded = load_problem(spec);
+  BOOST_CHECK(loaded.problem.schema == alone);
+  BOOST_TEST(loaded.problem.splits.folds.at(0).training.size() == 12);
+  BOOST_TEST(std::ranges::min(loaded.problem.splits.scored_rows()) == 12);
+  BOOST_TEST(mentions(loaded.notices.at(0), {"valid.csv", "'site'", "unseen"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(under_time_every_row_of_a_validation_file_must_be_later, Loading) {
+  spec.validation.time = "day";
+  spec.validation.file = write("valid.csv", days_from(26, -1));
+  BOOST_TEST(load_problem(spec).problem.splits.folds.at(0).training.size() == 12);
+  write("valid.csv", days_from(20, -1));
+  BOOST_TEST(is_refused({"validation.time", "later"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(the_picked_method_suits_the_groups_and_is_recorded, Loading) {
+  spec.validation.group = "site";
+  const LoadedData loaded = load_problem(spec);
+  BOOST_TEST(loaded.problem.splits.folds.size() <= 4);
+  BOOST_CHECK(loaded.validation.folds == static_cast<int>(loaded.problem.splits.folds.size()));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace adanet::testing

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstddef>
+
+namespace adanet::testing {
+
+/// How often this thread has called `operator new`.
+std::size_t allocations_so_far();
+
+}  // namespace adanet::testing
