@@ -20,8 +20,21 @@ struct HistogramPart {
   StridedBins bins;
 };
 
-/// The most columns that one pass over the rows fills. Several at once hide the wait for a bin that was just updated.
-constexpr std::size_t columns_per_pass(std::size_t cell_width) { return cell_width == 4 ? 10 : 8; }
+/// Share number `index` of `count` that are as equal as can be.
+inline std::span<const HistogramPart> even_share(std::span<const HistogramPart> parts, std::size_t index,
+                                                 std::size_t count) {
+  const std::size_t first = index * parts.size() / count;
+  return parts.subspan(first, (index + 1) * parts.size() / count - first);
+}
+
+/// The most columns that one sweep over some rows fills. Several at once hide the wait for a bin that was just updated,
+/// and more would not fit the fastest cache.
+constexpr std::size_t columns_per_sweep(std::size_t cell_width) { return cell_width == 4 ? 10 : 8; }
+
+/// The most columns in a pass, which fetches each block of rows from memory once and sweeps it several times.
+constexpr std::size_t columns_per_pass(std::size_t cell_width) {
+  return columns_per_sweep(cell_width) * (cell_width <= 16 ? 5 : 1);
+}
 
 /// Cells from one column's tallies to the next's. A constant saves registers, and a power of two would make the
 /// columns compete for the same cache lines.

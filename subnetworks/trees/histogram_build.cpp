@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "subnetworks/trees/histogram.h"
@@ -13,9 +14,9 @@ namespace adanet::trees::HWY_NAMESPACE {
 
 /// Adds each row's cell to its bin's in the scratch space, where the columns follow each other.
 template <std::size_t Columns, class Ops>
-void tally(const HistogramPass& pass, const Ops ops) {
+void sweep(const HistogramPass& pass, const Ops ops) {
   if constexpr (Columns > 1) {
-    if (pass.parts.size() < Columns) return tally<Columns - 1>(pass, ops);
+    if (pass.parts.size() < Columns) return sweep<Columns - 1>(pass, ops);
   }
   std::array<const Bin*, Columns> bins{};
   for (std::size_t i = 0; i < Columns; ++i) bins[i] = pass.parts[i].bins.first;
@@ -38,6 +39,22 @@ void tally(const HistogramPass& pass, const Ops ops) {
         Sum* target = tallies + bins[i][row * stride] * ops.width() + i * tally_stride * ops.width() + at;
         hn::Store(hn::Load(ops.part_tag, target) + cell, ops.part_tag, target);
       }
+    }
+  }
+}
+
+template <class Ops>
+void tally(const HistogramPass& pass, const Ops ops) {
+  constexpr std::size_t block = 2048;  // rows whose cells and bins stay in the cache
+  constexpr std::size_t most_columns = columns_per_sweep(Ops::part);
+  const std::size_t sweeps = (pass.parts.size() + most_columns - 1) / most_columns;
+  HistogramPass piece = pass;
+  for (std::size_t row = 0; row < pass.rows.size(); row += block) {
+    piece.rows = pass.rows.subspan(row, std::min(block, pass.rows.size() - row));
+    for (std::size_t i = 0; i < sweeps; ++i) {
+      piece.parts = even_share(pass.parts, i, sweeps);
+      piece.scratch = pass.scratch + (piece.parts.data() - pass.parts.data()) * tally_stride * ops.width();
+      sweep<most_columns>(piece, ops);
     }
   }
 }
@@ -98,7 +115,7 @@ void spread_wide(const HistogramPass& pass, const HistogramPart& part, Sum* tall
 
 void build_histogram(const HistogramPass& pass) {
   with_cell_ops(pass.cells.layout(), [&](auto ops) HWY_ATTR {
-    tally<columns_per_pass(ops.part)>(pass, ops);
+    tally(pass, ops);
     Sum* tallies = pass.scratch;
     for (const HistogramPart& part : pass.parts) {
       if constexpr (ops.has_one_output) {

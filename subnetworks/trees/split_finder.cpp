@@ -80,6 +80,16 @@ void SplitFinder::run_shards(std::size_t count, std::size_t updates, const Task&
   parallel_for(shards, std::cref(run));
 }
 
+/// A small node's time goes on its tallies, which short passes keep in the fastest cache. A large node's goes on
+/// fetching rows, so it gets as few passes as keep the threads busy. Sums are exact, so no result depends on this.
+std::size_t SplitFinder::pass_count(std::size_t rows) const {
+  constexpr std::size_t large_node = 4096;
+  const auto passes_of = [&](std::size_t columns) { return (parts_.size() + columns - 1) / columns; };
+  const std::size_t most = passes_of(columns_per_sweep(cells_.layout().width()));
+  if (rows < large_node) return most;
+  return std::clamp(thread_count(), passes_of(columns_per_pass(cells_.layout().width())), most);
+}
+
 Sum* SplitFinder::build(std::span<const Row> rows, Sum* remainder) {
   if (free_.empty()) {
     if (histograms_.size() == most_histograms_) return nullptr;
@@ -88,12 +98,9 @@ Sum* SplitFinder::build(std::span<const Row> rows, Sum* remainder) {
   Sum* histogram = free_.back();
   free_.pop_back();
   for (HistogramPart& part : parts_) part.bins = bins_.for_node(part.column - columns_.data(), rows.size());
-  const std::size_t per_pass = columns_per_pass(cells_.layout().width());
-  const std::size_t passes = (parts_.size() + per_pass - 1) / per_pass;
+  const std::size_t passes = pass_count(rows.size());
   run_shards(passes, rows.size() * parts_.size(), [&](std::size_t pass, Sum* scratch) {
-    const std::size_t first = pass * parts_.size() / passes;
-    const std::size_t end = (pass + 1) * parts_.size() / passes;
-    build_histogram({cells_, rows, std::span(parts_).subspan(first, end - first), histogram, remainder, scratch});
+    build_histogram({cells_, rows, even_share(parts_, pass, passes), histogram, remainder, scratch});
   });
   return histogram;
 }

@@ -37,6 +37,7 @@ class SplitFinder {
  private:
   void search_columns(const SplitSearch& search, std::span<const std::uint32_t> indices, const Sum* histogram,
                       Split& best);
+  std::size_t pass_count(std::size_t rows) const;
   template <class Task>
   void run_shards(std::size_t count, std::size_t updates, const Task& task);
 
