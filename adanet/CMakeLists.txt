@@ -35,6 +35,7 @@ adanet_add_layer(core
     kernels/cross_entropy.cpp
     kernels/matmul.cpp
     kernels/periodic.cpp
+    kernels/piecewise.cpp
     kernels/updates.cpp
     model/inspect.cpp
     model/model.cpp

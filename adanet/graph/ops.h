@@ -45,8 +45,11 @@ Value concat(const std::vector<Value>& parts);
 Value select_columns(Value x, std::vector<std::int32_t> columns);
 
 /// (x − centre) · factor for each column, with 0 for a gap. With `clip` above 0, z becomes z / √(1 + (z / clip)²).
-/// No gradient flows through this or the next two.
+/// No gradient flows through this or the next three.
 Value standardize(Value x, std::vector<float> centres, std::vector<float> factors, double clip = 0);
+/// Each column through straight lines between its points (knot, height), flat beyond the ends, with 0 for a gap. Both
+/// matrices have a row for each point, and knots do not fall.
+Value piecewise_linear(Value x, ConstView knots, ConstView heights);
 /// 1 for a gap and 0 for a number.
 Value is_missing(Value x);
 /// For each column i, widths[i] indicators of the codes from first_codes[i] on. Other codes set none.

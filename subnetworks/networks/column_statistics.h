@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "subnetworks/builder.h"
@@ -8,11 +9,16 @@ namespace adanet {
 
 /// Of a numeric column's values, gaps aside. All zero if it has none.
 struct ColumnStatistics {
+  static constexpr std::size_t knots = 21;
+
   double mean = 0;
   double deviation = 0;
   double median = 0;
   double interquartile_range = 0;
   double range = 0;
+  /// Some of the values, rising, and where each would lie if the column were normally distributed.
+  std::array<float, knots> quantiles{};
+  std::array<float, knots> normal_scores{};
 };
 
 /// For each feature, on the fold's training rows. They are computed once and shared by all candidates.

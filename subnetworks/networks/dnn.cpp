@@ -29,7 +29,8 @@ void DnnOptions::declare(OptionList& options) {
               "a rate near 0.05.");
   options.add("input_scale", input_scale, "Learn a factor for each input, at 6 times the rate.");
   options.add("scaling", inputs.scaling,
-              "How numbers are scaled. `robust` uses the median and quartiles, and bends outliers to within 3.");
+              "How numbers are scaled. `clipped` is `standard` with outliers bent to within 3, `robust` does that by "
+              "the median and quartiles, and `quantile` maps ranks to a bell curve.");
   options.add("numeric_embedding", inputs.numeric_embedding, "Learned features of each numeric column.");
   options.add("category_embedding", inputs.category_embedding, "Learned vectors in place of one-hot categories.");
   training.declare(options);

@@ -51,7 +51,21 @@ struct Plan {
 
 std::size_t sum(const Integers& values) { return std::accumulate(values.begin(), values.end(), std::size_t{0}); }
 
+Value normal_scores(const BuildContext& context, const Integers& columns) {
+  const auto& statistics = column_statistics(context);
+  Matrix knots(ColumnStatistics::knots, columns.size());
+  Matrix heights(ColumnStatistics::knots, columns.size());
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    for (std::size_t k = 0; k < ColumnStatistics::knots; ++k) {
+      knots(k, i) = statistics[columns[i]].quantiles[k];
+      heights(k, i) = statistics[columns[i]].normal_scores[k];
+    }
+  }
+  return piecewise_linear(select_columns(context.features(), columns), knots, heights);
+}
+
 Value scaled_numbers(const BuildContext& context, const Integers& columns, Scaling scaling) {
+  if (scaling == Scaling::quantile) return normal_scores(context, columns);
   std::vector<float> centres;
   std::vector<float> factors;
   const auto& statistics = column_statistics(context);
@@ -59,7 +73,7 @@ Value scaled_numbers(const BuildContext& context, const Integers& columns, Scali
     const ColumnStatistics& of = statistics[column];
     double centre = 0;
     double spread = 1;
-    if (scaling == Scaling::standard) {
+    if (scaling == Scaling::standard || scaling == Scaling::clipped) {
       centre = of.mean;
       spread = of.deviation;
     } else if (scaling == Scaling::robust) {
@@ -69,7 +83,8 @@ Value scaled_numbers(const BuildContext& context, const Integers& columns, Scali
     centres.push_back(static_cast<float>(centre));
     factors.push_back(spread > 1e-37 ? static_cast<float>(1 / spread) : 0);
   }
-  return standardize(select_columns(context.features(), columns), centres, factors, scaling == Scaling::robust ? 3 : 0);
+  const bool clips = scaling == Scaling::clipped || scaling == Scaling::robust;
+  return standardize(select_columns(context.features(), columns), centres, factors, clips ? 3 : 0);
 }
 
 Value embed_numbers(Value numbers, const NumericEmbedding& options) {

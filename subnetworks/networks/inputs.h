@@ -6,8 +6,10 @@
 
 namespace adanet {
 
-enum class Scaling : std::uint8_t { standard, robust, none };
-constexpr std::array<const char*, 3> names_of(Scaling /*any*/) { return {"standard", "robust", "none"}; }
+enum class Scaling : std::uint8_t { standard, clipped, robust, quantile, none };
+constexpr std::array<const char*, 5> names_of(Scaling /*any*/) {
+  return {"standard", "clipped", "robust", "quantile", "none"};
+}
 
 struct NumericEmbedding {
   int width = 0;

@@ -2,6 +2,7 @@
 
 #include "adanet/graph/ops/common.h"
 #include "adanet/kernels/arithmetic.h"
+#include "adanet/kernels/piecewise.h"
 
 namespace adanet {
 namespace {
@@ -31,6 +32,36 @@ class Standardize final : public NamedOp<Standardize> {
   std::vector<float> centres_;
   std::vector<float> factors_;
   double clip_;
+};
+
+class PiecewiseLinear final : public NamedOp<PiecewiseLinear> {
+ public:
+  static constexpr const char* name = "piecewise_linear";
+
+  explicit PiecewiseLinear(const Attributes& attributes)
+      : starts_(attributes.get<std::vector<float>>("starts")),
+        knots_(attributes.get<std::vector<float>>("knots")),
+        slopes_(attributes.get<std::vector<float>>("slopes")) {}
+  Attributes attributes() const override { return {{"starts", starts_}, {"knots", knots_}, {"slopes", slopes_}}; }
+
+  Shape output_shape(std::span<const Shape> inputs) const override {
+    const std::size_t width = only_input_width(inputs);
+    require(starts_.size() == width && slopes_.size() % width == 0 && knots_.size() == slopes_.size() + width,
+            "expected as many points for each column");
+    return inputs[0];
+  }
+
+  void forward(const Forward& pass) const override {
+    const std::size_t width = starts_.size();
+    const std::size_t pieces = slopes_.size() / width;
+    kernels::piecewise_linear(pass.inputs[0], {knots_.data(), pieces + 1, width}, {slopes_.data(), pieces, width},
+                              starts_, pass.output);
+  }
+
+ private:
+  std::vector<float> starts_;
+  std::vector<float> knots_;
+  std::vector<float> slopes_;
 };
 
 class IsMissing final : public NamedOp<IsMissing> {
@@ -81,6 +112,21 @@ Value standardize(Value x, std::vector<float> centres, std::vector<float> factor
   return x.graph().apply(std::make_shared<Standardize>(attributes), {x});
 }
 
+Value piecewise_linear(Value x, ConstView knots, ConstView heights) {
+  require(!knots.empty() && knots.rows == heights.rows && knots.columns == heights.columns,
+          "piecewise_linear: expected a height for each knot");
+  std::vector<float> slopes(knots.size() - knots.columns);
+  for (std::size_t i = 0; i < slopes.size(); ++i) {
+    const float slope =
+        (heights.data[i + knots.columns] - heights.data[i]) / (knots.data[i + knots.columns] - knots.data[i]);
+    slopes[i] = std::isfinite(slope) ? slope : 0;
+  }
+  const Attributes attributes{{"starts", std::vector(heights.data, heights.data + heights.columns)},
+                              {"knots", std::vector(knots.data, knots.data + knots.size())},
+                              {"slopes", slopes}};
+  return x.graph().apply(std::make_shared<PiecewiseLinear>(attributes), {x});
+}
+
 Value is_missing(Value x) { return x.graph().apply(std::make_shared<IsMissing>(), {x}); }
 
 Value one_hot(Value codes, std::vector<std::int32_t> first_codes, std::vector<std::int32_t> widths) {
@@ -90,6 +136,7 @@ Value one_hot(Value codes, std::vector<std::int32_t> first_codes, std::vector<st
 
 void add_encoding_ops(OpTable& table) {
   table.add<Standardize>();
+  table.add<PiecewiseLinear>();
   table.add<IsMissing>();
   table.add<OneHot>();
 }
