@@ -5,6 +5,9 @@ adanet_add_layer(subnetworks ABOVE heads
     early_stopping.cpp
     generator.cpp
     generators/auto.cpp
+    generators/auto_networks.cpp
+    generators/auto_trees.cpp
+    generators/trials.cpp
     generators/pool.cpp
     generators/simple_dnn.cpp
     job.cpp

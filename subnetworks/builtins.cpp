@@ -18,7 +18,7 @@ void register_subnetworks(Registry& registry) {
   registry.add<Builder, BoostedTrees, BoostedTreesOptions>("boosted_trees", "Gradient-boosted trees.");
   registry.add<Builder, Forest, ForestOptions>("forest", "Extra trees, or a random forest.");
 
-  registry.add<Generator, Auto, AutoOptions>("auto", "Chooses candidates to suit the table and the time.");
+  registry.add<Generator, Auto, NoOptions>("auto", "Chooses candidates to suit the table and the time.");
   registry.add<Generator, Pool, PoolOptions>("pool", "Trains the listed candidates afresh in every iteration.");
   registry.add<Generator, SimpleDnn, SimpleDnnOptions>(
       "simple_dnn", "Proposes a network as deep as the newest member, and one a layer deeper.");

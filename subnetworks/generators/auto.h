@@ -4,11 +4,8 @@
 
 namespace adanet {
 
-struct AutoOptions {
-  void declare(OptionList& /*options*/) {}
-};
-
-/// Proposes networks that grow in size, then stops.
+/// Tries a portfolio of trees and networks, then variations of those that the ensemble leans on, and gives the last
+/// of the time to longer runs of the best. docs/auto.md has the reasons.
 class Auto final : public Generator {
  public:
   Builders generate(const GeneratorContext& context) const override;

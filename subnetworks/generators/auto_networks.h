@@ -1,0 +1,25 @@
+#pragma once
+
+// The networks that `auto` proposes.
+
+#include "subnetworks/generators/trials.h"
+#include "subnetworks/networks/dnn.h"
+
+namespace adanet {
+
+/// A network that suits most tables.
+DnnOptions general_network(const DataShape& data);
+/// One that finds fine detail along single columns.
+DnnOptions detailed_network(const DataShape& data);
+/// A small, strongly regularised one, for noisy tables.
+DnnOptions smooth_network(const DataShape& data);
+
+void mutate(DnnOptions& options, Mutation& mutation);
+
+/// Sets the steps, and with time to spare the width, from how `like` trained. It may be null.
+void fit_to_effort(DnnOptions& options, const Trial* like, const DataShape& data, const Effort& effort);
+
+/// What a job needs, on a nominal machine, for a network to be worth training.
+double seconds_for_a_fair_network(const DataShape& data);
+
+}  // namespace adanet

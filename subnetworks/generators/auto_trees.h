@@ -1,0 +1,26 @@
+#pragma once
+
+// The tree models that `auto` proposes.
+
+#include "subnetworks/generators/trials.h"
+#include "subnetworks/trees/boosted_trees.h"
+#include "subnetworks/trees/forest.h"
+
+namespace adanet {
+
+/// Boosting that suits most tables.
+BoostedTreesOptions general_boosting(const DataShape& data);
+/// With random thresholds and generated features, which follow smooth and slanted boundaries.
+BoostedTreesOptions random_boosting(const DataShape& data);
+/// Of small trees, for effects that mostly add up.
+BoostedTreesOptions shallow_boosting(const DataShape& data);
+ForestOptions extra_trees(const DataShape& data);
+
+void mutate(BoostedTreesOptions& options, Mutation& mutation);
+void mutate(ForestOptions& options, Mutation& mutation);
+
+/// Sets the lowest learning rate that would converge in time, going by how `like` trained. It may be null.
+void fit_to_effort(BoostedTreesOptions& options, const Trial* like, const DataShape& data, const Effort& effort);
+void fit_to_effort(ForestOptions& options, const Trial* like, const DataShape& data, const Effort& effort);
+
+}  // namespace adanet
