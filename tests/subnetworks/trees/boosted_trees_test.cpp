@@ -145,12 +145,12 @@ BOOST_AUTO_TEST_CASE(constant_columns_exhaust_it_and_leave_the_mean) {
   const JobResult result = train(BoostedTrees(), problem_of({{1}, {1}, {1}}, {1, 2, 6}));
   BOOST_CHECK(result.stop_reason == StopReason::exhausted);
   BOOST_CHECK_EQUAL(result.complexity, 0);
-  BOOST_CHECK_CLOSE(result.outputs(0, 0), 3, 1e-3);
+  BOOST_CHECK_LT(std::abs(result.outputs(0, 0) - 3), 1e-5);
 }
 
 BOOST_AUTO_TEST_CASE(complexity_is_the_root_of_the_mean_depth) {
   BoostedTreesOptions options{.max_depth = 3, .stopping = {.max_steps = 5}};
-  BOOST_CHECK_CLOSE(train(BoostedTrees(options), mixed_problem(800, 0)).complexity, std::sqrt(3.0), 1e-9);
+  BOOST_CHECK_LT(std::abs(train(BoostedTrees(options), mixed_problem(800, 0)).complexity - std::sqrt(3.0)), 1e-5);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

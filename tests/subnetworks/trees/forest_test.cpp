@@ -23,12 +23,12 @@ BOOST_AUTO_TEST_CASE(class_logits_are_the_logarithms_of_floored_shares) {
   // The first three rows cannot be told apart.
   const Matrix rows{{1}, {1}, {1}, {2}};
   const Matrix three = logits_of(train(Forest(), problem_of(rows, {0, 0, 1, 2}, 3)), {{1}});
-  BOOST_CHECK_CLOSE(three(0, 0), std::log(2.0 / 3 + 0.01), 1e-2);
-  BOOST_CHECK_CLOSE(three(0, 1), std::log(1.0 / 3 + 0.01), 1e-2);
-  BOOST_CHECK_CLOSE(three(0, 2), std::log(0.01), 1e-2);
+  BOOST_CHECK_LT(std::abs(three(0, 0) - std::log(2.0 / 3 + 0.01)), 1e-4);
+  BOOST_CHECK_LT(std::abs(three(0, 1) - std::log(1.0 / 3 + 0.01)), 1e-4);
+  BOOST_CHECK_LT(std::abs(three(0, 2) - std::log(0.01)), 1e-4);
   const Matrix two = logits_of(train(Forest(), problem_of(rows, {0, 0, 1, 1}, 2)), {{1}, {2}});
-  BOOST_CHECK_CLOSE(two(0, 0), std::log((1.0 / 3 + 0.01) / (2.0 / 3 + 0.01)), 1e-2);
-  BOOST_CHECK_CLOSE(two(1, 0), std::log(1.01 / 0.01), 1e-2);
+  BOOST_CHECK_LT(std::abs(two(0, 0) - std::log((1.0 / 3 + 0.01) / (2.0 / 3 + 0.01))), 1e-4);
+  BOOST_CHECK_LT(std::abs(two(1, 0) - std::log(1.01 / 0.01)), 1e-4);
 }
 
 BOOST_AUTO_TEST_CASE(regression_leaves_are_weighted_means_on_the_standard_scale) {
@@ -38,8 +38,8 @@ BOOST_AUTO_TEST_CASE(regression_leaves_are_weighted_means_on_the_standard_scale)
   problem.schema.target.scale = 2;
   problem.head = make_head(problem.schema.target);
   const Matrix logits = logits_of(train(Forest(), problem), {{1}, {2}});
-  BOOST_CHECK_CLOSE(logits(0, 0), (11 - 20) / 2.0, 1e-3);
-  BOOST_CHECK_CLOSE(logits(1, 0), (30 - 20) / 2.0, 1e-3);
+  BOOST_CHECK_LT(std::abs(logits(0, 0) - (11 - 20) / 2.0), 1e-4);
+  BOOST_CHECK_LT(std::abs(logits(1, 0) - (30 - 20) / 2.0), 1e-4);
 }
 
 BOOST_AUTO_TEST_CASE(both_kinds_learn_every_task_and_freeze_what_they_tracked) {

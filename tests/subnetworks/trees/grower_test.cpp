@@ -96,7 +96,7 @@ BOOST_AUTO_TEST_CASE(every_split_is_the_best_by_brute_force_however_many_histogr
         const GrowthOptions options{
             .leaves = 8, .min_leaf_rows = 4, .l1 = 0.3, .l2 = 0.5, .search = {.histograms = histograms}};
         sample.grow(options, [&](std::span<const Row> rows, const Split& split) {
-          BOOST_CHECK_CLOSE(sample.score(rows, split, options), sample.best_score(rows, options), 1e-2);
+          BOOST_CHECK_LT(std::abs(sample.score(rows, split, options) / sample.best_score(rows, options) - 1), 1e-4);
         });
       }
     }
