@@ -12,7 +12,7 @@ namespace adanet::cli {
 
 void run_predict(const PredictArguments& arguments) {
   if (const double threshold = arguments.threshold.value_or(0);
-      !(threshold >= 0 && threshold <= 1)) {  // NOLINT(*-simplify-boolean-expr): NaN
+      !(threshold >= 0 && threshold <= 1)) {  // so that NaN fails too
     throw InputError("--threshold must be a probability, from 0 to 1");
   }
   const std::string model_in_folder = (std::filesystem::path(arguments.model) / model_file_name).string();

@@ -69,8 +69,8 @@ double RegressionHead::total_loss(const Examples& examples, const Derivatives& d
   const auto inverse_scale = static_cast<float>(1 / target_.scale);
   // In blocks, so that each loop is simple enough to vectorise.
   constexpr std::size_t block = 256;
-  std::array<float, block> errors;    // NOLINT(*-member-init): written before it is read
-  std::array<float, block> weighted;  // NOLINT(*-member-init)
+  std::array<float, block> errors;  // written before it is read
+  std::array<float, block> weighted;
   double total = 0;
   for (std::size_t first = 0; first < examples.rows(); first += block) {
     const Examples part = examples.slice(first, std::min(block, examples.rows() - first));

@@ -17,6 +17,13 @@ constexpr std::size_t longest_record = std::size_t{64} << 20U;
 
 bool ends_line(char letter) { return letter == '\n' || letter == '\r'; }
 
+bool ends_cell(char letter, char separator) { return letter == separator || ends_line(letter); }
+
+const char* skip_spaces(const char* at, const char* end) {
+  while (at != end && *at == ' ') ++at;
+  return at;
+}
+
 std::size_t count_line_ends(std::string_view text) {
   std::size_t count = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -90,22 +97,19 @@ bool RecordReader::split_record() {
   const char separator = separator_;
   const char* const end = buffer_.data() + buffer_.size();
   const char* at = buffer_.data() + position_;
-  const auto skip_spaces = [&] {
-    while (at != end && *at == ' ') ++at;
-  };
   for (;; ++at) {
-    skip_spaces();
+    at = skip_spaces(at, end);
     if (at != end && *at == '"') {
       at = read_quoted(at, end);
       if (at == nullptr) return false;
-      skip_spaces();
-      if (at != end && *at != separator && !ends_line(*at)) {
+      at = skip_spaces(at, end);
+      if (at != end && !ends_cell(*at, separator)) {
         fail(fmt::format("text follows the closing quote of cell {}; inside quotes, write a quote twice",
                          cells_.size()));
       }
     } else {
       const char* const start = at;
-      while (at != end && *at != separator && !ends_line(*at)) ++at;
+      while (at != end && !ends_cell(*at, separator)) ++at;
       cells_.push_back(trim({start, at}));
     }
     if (at == end || *at != separator) break;

@@ -4,10 +4,27 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "adanet/kernels/arithmetic.h"
 
 namespace adanet {
+namespace {
+
+// Whether each node is a trainable parameter, or passes a gradient back to one.
+std::vector<bool> nodes_that_learn(const Graph& graph, NodeId loss) {
+  std::vector<bool> learns(graph.nodes().size());
+  for (const NodeId id : graph.needed_for({&loss, 1})) {
+    const Node& node = graph.node(id);
+    learns[id] = node.kind == Node::Kind::parameter && graph.parameter(id).learning.trainable;
+    for (std::size_t i = 0; i < node.inputs.size(); ++i) {
+      if (learns[node.inputs[i]] && node.op->differentiable(i)) learns[id] = true;
+    }
+  }
+  return learns;
+}
+
+}  // namespace
 
 Executor::Executor(const Graph& graph, std::span<const NodeId> outputs, std::size_t capacity)
     : graph_(&graph), capacity_(capacity), rows_(capacity), slots_(graph.nodes().size()) {
@@ -88,28 +105,21 @@ void Executor::plan_shared_buffers(std::span<const NodeId> outputs) {
 }
 
 void Executor::plan_gradients(NodeId loss) {
-  std::vector<bool> learns(slots_.size());
-  for (const NodeId id : graph_->needed_for({&loss, 1})) {
-    const Node& node = graph_->node(id);
-    learns[id] = node.kind == Node::Kind::parameter && graph_->parameter(id).learning.trainable;
-    for (std::size_t i = 0; i < node.inputs.size(); ++i) {
-      if (learns[node.inputs[i]] && node.op->differentiable(i)) learns[id] = true;
-    }
-  }
+  const std::vector<bool> learns = nodes_that_learn(*graph_, loss);
   if (!learns[loss]) throw GraphError("the loss depends on no trainable parameter");
 
   loss_ = loss;
   slots_[loss].gradient = allocate(layout(loss));
-  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
-    if (slots_[step->id].gradient.empty()) continue;
-    for (std::size_t i = 0; i < step->inputs.size(); ++i) {
-      const NodeId input = step->node->inputs[i];
-      if (!learns[input] || !step->node->op->differentiable(i)) continue;
-      step->input_gradients[i] = allocate(layout(input));
+  for (Step& step : std::views::reverse(steps_)) {
+    if (slots_[step.id].gradient.empty()) continue;
+    for (std::size_t i = 0; i < step.inputs.size(); ++i) {
+      const NodeId input = step.node->inputs[i];
+      if (!learns[input] || !step.node->op->differentiable(i)) continue;
+      step.input_gradients[i] = allocate(layout(input));
       if (slots_[input].gradient.empty()) {
-        slots_[input].gradient = step->input_gradients[i];
+        slots_[input].gradient = step.input_gradients[i];
       } else {
-        step->accumulated.push_back(i);
+        step.accumulated.push_back(i);
       }
     }
   }
@@ -163,12 +173,12 @@ void Executor::forward(std::size_t rows, TrainingStep* training) {
 void Executor::backward(float seed) {
   if (trained_.empty()) throw GraphError("this executor was made for prediction");
   slots_[loss_].gradient(0, 0) = seed;
-  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
-    const View gradient = slots_[step->id].gradient;
+  for (Step& step : std::views::reverse(steps_)) {
+    const View gradient = slots_[step.id].gradient;
     if (gradient.empty()) continue;
-    step->node->op->backward({step->inputs, step->output, step->scratch, gradient, step->input_gradients});
-    for (const std::size_t i : step->accumulated) {
-      kernels::add_scaled(1, step->input_gradients[i].flat(), slots_[step->node->inputs[i]].gradient.flat());
+    step.node->op->backward({step.inputs, step.output, step.scratch, gradient, step.input_gradients});
+    for (const std::size_t i : step.accumulated) {
+      kernels::add_scaled(1, step.input_gradients[i].flat(), slots_[step.node->inputs[i]].gradient.flat());
     }
   }
 }

@@ -60,7 +60,7 @@ HWY_INLINE float softmax_row(std::span<const float> logits, float largest, bool 
   };
   // The first vectors are kept, and any more are computed twice, so that no row needs the heap.
   constexpr std::size_t kept_values = 256;
-  alignas(64) std::array<float, kept_values> kept;  // NOLINT(*-member-init): written before it is read
+  alignas(64) std::array<float, kept_values> kept;  // written before it is read
   Vector sums = hn::Zero(tag);
   for_each_vector(logits.size(), [&](auto at) HWY_ATTR {
     const Vector values = exponentials(at);

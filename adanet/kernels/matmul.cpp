@@ -37,7 +37,7 @@ struct Tile {
 
 template <std::size_t Rows, std::size_t Vectors, class Last>
 HWY_INLINE void multiply_tile(const Tile& tile, std::size_t first_row, Last last) {
-  Vector sums[Rows][Vectors];  // NOLINT(*-avoid-c-arrays): std::array drops a vector type's alignment
+  Vector sums[Rows][Vectors];  // std::array drops a vector type's alignment
 #pragma GCC unroll 24
   for (std::size_t i = 0; i < Rows * Vectors; ++i) {
     const std::size_t v = i % Vectors;
@@ -136,7 +136,7 @@ void pack_transposed(ConstView right, Block depth, Block width, std::size_t stri
 }
 
 void multiply_in_panels(Factor left, Factor right, View product, std::span<const float> bias) {
-  alignas(64) std::array<float, panel_depth * panel_width> panel;  // NOLINT(*-member-init): packing fills it
+  alignas(64) std::array<float, panel_depth * panel_width> panel;  // packing fills it
   const std::size_t panels_deep = hwy::DivCeil(right.rows(), panel_depth);
   const std::size_t even_depth = hwy::DivCeil(right.rows(), panels_deep);
   Tile tile{.left_row_stride = left.transposed ? 1 : left.matrix.columns,

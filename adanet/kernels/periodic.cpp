@@ -38,13 +38,13 @@ HWY_INLINE void read_strip(ConstView source, std::size_t column, Strip& strip) {
 
 template <std::size_t Outputs>
 void forward_column(ConstView values, std::size_t column, const Waves<const float>& waves, View result) {
-  alignas(64) Strip inputs;                        // NOLINT(*-member-init)
-  alignas(64) std::array<Strip, Outputs> outputs;  // NOLINT(*-member-init)
+  alignas(64) Strip inputs;
+  alignas(64) std::array<Strip, Outputs> outputs;
   read_strip(values, column, inputs);
   const std::size_t count = waves.frequencies.columns;
   for (Whole at; at.offset < values.rows; at.offset += lanes) {
     const Vector z = at.load(inputs.data());
-    Vector sums[Outputs];  // NOLINT(*-avoid-c-arrays): std::array drops a vector type's alignment
+    Vector sums[Outputs];  // std::array drops a vector type's alignment
     for (Vector& sum : sums) sum = hn::Zero(tag);
     for (std::size_t w = 0; w < count; ++w) {
       const Phase phase = phase_of(hn::MulAdd(z, splat(waves.frequencies(column, w)), splat(waves.phases(column, w))));
@@ -62,8 +62,8 @@ void forward_column(ConstView values, std::size_t column, const Waves<const floa
 template <std::size_t Outputs>
 void backward_column(ConstView values, std::size_t column, const Waves<const float>& waves, ConstView result_gradient,
                      const Waves<float>& gradients) {
-  alignas(64) Strip inputs;                         // NOLINT(*-member-init)
-  alignas(64) std::array<Strip, Outputs> upstream;  // NOLINT(*-member-init)
+  alignas(64) Strip inputs;
+  alignas(64) std::array<Strip, Outputs> upstream;
   read_strip(values, column, inputs);
   for (std::size_t o = 0; o < Outputs; ++o) read_strip(result_gradient, column * Outputs + o, upstream[o]);
   const auto add = [column](View gradient, std::size_t index, Vector sums) HWY_ATTR {
@@ -73,7 +73,7 @@ void backward_column(ConstView values, std::size_t column, const Waves<const flo
   for (std::size_t w = 0; w < count; ++w) {
     Vector by_frequency = hn::Zero(tag);
     Vector by_phase = hn::Zero(tag);
-    Vector by_mix[Outputs];  // NOLINT(*-avoid-c-arrays)
+    Vector by_mix[Outputs];
     for (Vector& sum : by_mix) sum = hn::Zero(tag);
     for (Whole at; at.offset < values.rows; at.offset += lanes) {
       const Vector z = at.load(inputs.data());

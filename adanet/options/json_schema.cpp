@@ -28,7 +28,7 @@ Setting number_schema(const Option& option) {
 }
 
 Setting component_schema(const Option& option) {
-  const Setting typed = Map{{"allOf", List{reference(option.kind)}}};
+  Setting typed = Map{{"allOf", List{reference(option.kind)}}};
   if (!option.default_value.is_map()) return typed;
   const Setting names_no_type = Map{{"not", Map{{"required", List{"type"}}}}};
   const Setting of_default_type = reference(option.kind + "." + option.default_value["type"].text());

@@ -55,7 +55,7 @@ std::optional<Setting> as_number(const std::string& text, const Option& option) 
 
 std::optional<Setting> as_scalar(const Setting& written, const Option& option) {
   if (written.is_null() || written.is_list() || written.is_map()) return std::nullopt;
-  const std::string text = written.to_string();
+  std::string text = written.to_string();
   if (option.form == Form::flag) return as_flag(text);
   if (option.form == Form::integer || option.form == Form::number) return as_number(text, option);
   if (contains(option.words, text) || (option.form == Form::text && option.words.empty())) return text;

@@ -1,4 +1,5 @@
 #include <boost/test/unit_test.hpp>
+#include <numeric>
 
 #include "adanet/base/parallel.h"
 #include "ensemble/complexity_regularized.h"
