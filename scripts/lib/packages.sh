@@ -27,9 +27,9 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# What building the program needs, and any further packages that are given.
-install_build_packages() {
-  install_packages g++ cmake ninja-build protobuf-compiler \
-    libcli11-dev libfast-float-dev libfmt-dev libhwy-dev libopenblas-dev libprotobuf-dev libtbb-dev \
-    libxtensor-dev libxtensor-blas-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev "$@"
-}
+# What building the program needs.
+# shellcheck disable=SC2034  # read by the scripts that source this
+build_packages=(
+  g++ cmake ninja-build protobuf-compiler libcli11-dev libfast-float-dev libfmt-dev libhwy-dev libopenblas-dev
+  libprotobuf-dev libtbb-dev libxtensor-dev libxtensor-blas-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+)
