@@ -21,7 +21,9 @@ def thread_speedup(program: Path, table: Path, folder: Path) -> tuple[float, flo
     settings = {"generator": TWO_NETWORKS, "validation.folds": 5, "search.max_iterations": 1}
 
     def seconds(threads: int) -> float:
-        return search(program, folder, "--train", table, "--target", "y", "--threads", threads, settings=settings).seconds
+        return search(
+            program, folder, "--train", table, "--target", "y", "--threads", threads, settings=settings
+        ).seconds
 
     one, two = zip(*[(seconds(1), seconds(2)) for _ in range(3)], strict=True)
     return statistics.median(one), statistics.median(two)

@@ -81,7 +81,10 @@ def main() -> int:
     all_met = True
     for case in CASES:
         pairs = [
-            (adanet_microseconds(arguments.program, case, arguments.seconds), torch_microseconds(case, arguments.seconds))
+            (
+                adanet_microseconds(arguments.program, case, arguments.seconds),
+                torch_microseconds(case, arguments.seconds),
+            )
             for _ in range(arguments.repeats)
         ]
         ours, theirs = (statistics.median(times) for times in zip(*pairs, strict=True))

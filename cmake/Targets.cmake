@@ -10,11 +10,17 @@ function(adanet_configure_target target)
   endif()
 endfunction()
 
-# A layer: the library adanet::<name>, which may include the one layer named by ABOVE and all below that.
+# A layer: the library adanet::<name>, made of this folder's sources. It may include the one layer named by ABOVE and
+# all below that. Layers are shared libraries, so that a program and its plugins have one copy between them.
 function(adanet_add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "ABOVE" "SOURCES;USES")
-  add_library(adanet_${name} STATIC ${layer_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "ABOVE" "USES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(adanet_${name} SHARED ${sources})
   add_library(adanet::${name} ALIAS adanet_${name})
+  target_precompile_headers(adanet_${name} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h)
+  # Calls within a layer stay as direct as in a static library.
+  target_compile_options(adanet_${name} PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
+  target_link_options(adanet_${name} PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
   adanet_configure_target(adanet_${name})
   target_include_directories(adanet_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(adanet_${name} PRIVATE fmt::fmt ${layer_USES})

@@ -60,15 +60,18 @@ SearchSummary run(const SearchRequest& request, const Registry& registry, Observ
   std::optional<SearchEnd> end;
   while (!(end = estimator.next(time.allowance(estimator, saving_seconds)))) {
     const Stopwatch saving;
-    folder.write_model(summary.model = assemble_model(problem, state));
     folder.write_history(state);
+    if (state.iterations.back().kept_previous()) continue;
+    folder.write_model(assemble_model(problem, state));
     saving_seconds = saving.seconds();
   }
   summary.seconds.searching = request.clock.seconds() - summary.seconds.reading;
   if (state.iterations.empty()) {
     observer.on_warning("the time limit was too short to train anything, so the model is the constant predictor");
-    folder.write_model(summary.model = assemble_model(problem, state));
   }
+  summary.model = assemble_model(problem, state);
+  // Its description tells of the iterations that changed nothing, too.
+  if (state.iterations.empty() || state.iterations.back().kept_previous()) folder.write_model(summary.model);
   folder.write_history(state);
   folder.write_heldout_predictions(problem, loaded.lines, state.best.logits);
 

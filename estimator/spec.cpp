@@ -16,41 +16,6 @@ Setting auto_ensembler() {
 
 }  // namespace
 
-void DataSpec::declare(OptionList& options) {
-  options.add("train", train, "The table to learn from (--train). A spec's paths are relative to its file.").required();
-  options.add("test", test, "A table that is scored once at the end, and never used to choose (--test).");
-  options.add("ignore", ignore, "Columns to leave out.");
-  options.add("types", types, "Types of columns by name, where the inferred one is wrong.");
-  options.add("weight", weight, "A column of row weights, for losses and metrics.");
-}
-
-void HeadSpec::declare(OptionList& options) {
-  options.add("target", target, "The column to predict (--target).").required();
-  options.add("type", type, "The task (--task). Unset: inferred from the target's values.");
-  options.add("positive", positive,
-              "The positive class of a binary task. Unset: the later of the two in sorted order.");
-}
-
-void ValidationSpec::declare(OptionList& options) {
-  options.add("folds", folds, "Train each candidate on this many folds, and average them.").between(2, 100);
-  options.add("holdout", holdout, "Hold out this share of the rows.").above(0).below(1);
-  options.add("file", file, "Hold out the rows of this table.");
-  options.add("fold_column", fold_column, "A column whose values name each row's fold.");
-  options.add("group", group, "A column whose equal values mark rows that must stay on one side of every split.");
-  options.add("time", time, "A column of numbers or ISO dates. Rows are held out only from models of earlier rows.");
-}
-
-Problems ValidationSpec::check() const {
-  Problems problems;
-  if (std::ranges::count(std::array{folds.has_value(), holdout.has_value(), file.has_value(), fold_column.has_value()},
-                         true) > 1) {
-    problems.emplace_back("give only one of `folds`, `holdout`, `file` and `fold_column`");
-  }
-  if (group && time) problems.emplace_back("give `group` or `time`, not both");
-  if (fold_column && time) problems.emplace_back("folds from `fold_column` train on each other, which `time` forbids");
-  return problems;
-}
-
 void EvaluatorSpec::declare(OptionList& options) {
   options.add("metric", metric, "What picks each iteration's ensemble: adanet_loss, or any metric of the head.");
 }

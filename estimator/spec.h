@@ -8,40 +8,9 @@
 #include "ensemble/ensembler.h"
 #include "ensemble/strategy.h"
 #include "subnetworks/generator.h"
+#include "estimator/data_spec.h"
 
 namespace adanet {
-
-struct DataSpec {
-  std::string train;
-  std::optional<std::string> test;
-  std::vector<std::string> ignore;
-  std::map<std::string, ColumnType> types;
-  std::optional<std::string> weight;
-
-  void declare(OptionList& options);
-};
-
-struct HeadSpec {
-  std::string target;
-  std::optional<Task> type;
-  std::optional<std::string> positive;
-
-  void declare(OptionList& options);
-};
-
-/// With no method set, the search picks one to suit the table and the time.
-struct ValidationSpec {
-  bool none = false;
-  std::optional<int> folds;
-  std::optional<double> holdout;
-  std::optional<std::string> file;
-  std::optional<std::string> fold_column;
-  std::optional<std::string> group;
-  std::optional<std::string> time;
-
-  void declare(OptionList& options);
-  Problems check() const;
-};
 
 struct EvaluatorSpec {
   std::string metric = "adanet_loss";

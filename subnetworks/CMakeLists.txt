@@ -1,21 +1,4 @@
-adanet_add_layer(subnetworks ABOVE heads
-  SOURCES
-    builder.cpp
-    builtins.cpp
-    early_stopping.cpp
-    generator.cpp
-    generators/auto.cpp
-    generators/auto_networks.cpp
-    generators/auto_trees.cpp
-    generators/trials.cpp
-    generators/pool.cpp
-    generators/simple_dnn.cpp
-    job.cpp
-    minimize.cpp
-    networks/column_statistics.cpp
-    networks/dnn.cpp
-    networks/inputs.cpp
-    networks/linear.cpp
-    stopping.cpp)
+adanet_add_layer(subnetworks ABOVE heads USES hwy::hwy)
 
-add_subdirectory(trees)
+# The logits that a forest tracks must round as the graph's separate ops do.
+set_source_files_properties(trees/forest.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off SKIP_PRECOMPILE_HEADERS ON)

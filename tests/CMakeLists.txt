@@ -29,13 +29,16 @@ if(TARGET cli_tests)
   add_dependencies(cli_tests adanet)
 endif()
 
-# A pytest file, and the Python modules that it is skipped without.
-function(adanet_add_python_test name file)
-  add_test(NAME ${name}
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/run_pytest ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${ARGN})
+file(GLOB_RECURSE python_tests CONFIGURE_DEPENDS test_*.py)
+foreach(file IN LISTS python_tests)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name ${file})
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/run_pytest ${file})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT ADANET_PROGRAM=$<TARGET_FILE:adanet>)
-endfunction()
+endforeach()
 
-adanet_add_python_test(scikit_learn outside/test_scikit_learn.py sklearn)
-adanet_add_python_test(json_schema outside/test_json_schema.py jsonschema yaml)
-adanet_add_python_test(check_layers scripts/test_check_layers.py)
+# A folder with a list of its own builds what its tests need.
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -18,7 +18,6 @@ constexpr const char* forests = "forest";
 constexpr double nominal_budget = 120;
 /// The share of the time after which the best members get longer runs.
 constexpr double exploring_share = 0.45;
-constexpr std::size_t portfolio_iterations = 3;
 
 bool has_stalled(std::span<const double> losses) {
   const std::size_t window = std::max<std::size_t>(12, losses.size() / 2);
@@ -61,21 +60,26 @@ class Planner {
     return std::min(std::clamp(fair, 0.035 * total_, 0.11 * total_), left_ / static_cast<double>(candidates_wanted()));
   }
 
+  // In order of their usual worth. One that does not suit the table, or the time, is passed over.
   void add_portfolio() {
     const double seconds = trial_seconds();
     const Trial* network = trials_.best(networks);
     const Trial* booster = trials_.best(boosting);
-    if (context_.iteration == 0) {
-      add<BoostedTrees>(general_boosting(data_), booster, seconds);
-      add<Dnn>(general_network(data_), network, seconds);
-    } else if (context_.iteration == 1) {
-      if (trials_.share(boosting) > 0.1) add<BoostedTrees>(random_boosting(data_), booster, seconds);
-      add<Dnn>(smooth_network(data_), network, seconds);
-      if (data_.training_rows < 50'000) add<Forest>(extra_trees(data_), nullptr, seconds / 2);
-    } else if (context_.iteration < portfolio_iterations) {
-      if (trials_.share(boosting) > 0.1) add<BoostedTrees>(shallow_boosting(data_), booster, seconds);
-      if (data_.numeric_columns > 0) add<Dnn>(detailed_network(data_), network, seconds);
-    }
+    const bool boosting_helps = booster == nullptr || trials_.share(boosting) > 0.05;
+    const bool forest_fits = seconds_for_a_fair_forest(data_) * static_cast<double>(data_.folds) < 1.5 * seconds;
+    offer<BoostedTrees>(general_boosting(data_), booster, seconds);
+    offer<Dnn>(general_network(data_), network, seconds);
+    if (boosting_helps) offer<BoostedTrees>(random_boosting(data_), booster, seconds);
+    if (data_.numeric_columns > 0) offer<Dnn>(detailed_network(data_), network, seconds);
+    if (forest_fits) offer<Forest>(extra_trees(data_), nullptr, seconds);
+    offer<Dnn>(smooth_network(data_), network, seconds);
+    if (boosting_helps) offer<BoostedTrees>(shallow_boosting(data_), booster, seconds);
+  }
+
+  template <class Learner, class Options>
+  void offer(Options options, const Trial* like, double seconds) {
+    const bool tried = std::ranges::count(context_.all_reports, options.name, &Report::name) > 0;
+    if (!tried && builders_.size() < candidates_wanted()) add<Learner>(std::move(options), like, seconds);
   }
 
   bool add_variation() {
@@ -113,14 +117,14 @@ class Planner {
     } else if (parent.family == boosting) {
       add_child<BoostedTrees, BoostedTreesOptions>(parent, mutation, seconds);
     } else {
-      add_child<Forest, ForestOptions>(parent, mutation, seconds / 2);
+      add_child<Forest, ForestOptions>(parent, mutation, seconds);
     }
   }
 
   template <class Learner, class Options>
   void add_child(const Trial& parent, Mutation& mutation, double seconds) {
     auto options = from_setting<Options>(parent.report->hparams);
-    mutate(options, mutation);
+    mutate(options, data_, mutation);
     options.name = parent.family + "_" + std::to_string(context_.all_reports.size() + builders_.size());
     add<Learner>(std::move(options), &parent, seconds);
   }

@@ -9,6 +9,7 @@ namespace adanet {
 namespace {
 
 constexpr double checks_in_a_job = 30;
+constexpr std::size_t most_embedded_columns = 200;
 
 AdamW& optimizer_of(DnnOptions& options) { return std::get<AdamW>(options.training.optimizer); }
 
@@ -56,13 +57,13 @@ DnnOptions general_network(const DataShape& data) {
           .initialization = Initialization::scaled,
           .input_scale = true,
           .inputs = {.scaling = Scaling::clipped,
-                     .numeric_embedding = {.width = data.numeric_columns > 200 ? 0 : 3},
+                     .numeric_embedding = {.width = data.numeric_columns > most_embedded_columns ? 0 : 3},
                      .category_embedding = {.width = 8}},
           .training = {.batch_size = batch_size,
                        .optimizer = AdamW{.learning_rate = 0.1,
                                           .weight_decay = 0.03,
-                                          .beta2 = 0.95,
-                                          .schedule = {.curve = Schedule::Curve::cosine, .warmup = 0.05}},
+                                          .beta2 = 0.99,
+                                          .schedule = {.curve = Schedule::Curve::linear, .warmup = 0.05}},
                        .averaging = 0.15}};
 }
 
@@ -70,7 +71,7 @@ DnnOptions detailed_network(const DataShape& data) {
   DnnOptions options = general_network(data);
   options.name = "detailed_dnn";
   options.inputs.scaling = Scaling::standard;
-  options.inputs.numeric_embedding.sigma = 2;
+  options.inputs.numeric_embedding.sigma = 2.5;
   return options;
 }
 
@@ -86,11 +87,12 @@ DnnOptions smooth_network(const DataShape& data) {
   return options;
 }
 
-void mutate(DnnOptions& options, Mutation& mutation) {
-  mutation.scale(optimizer_of(options).learning_rate, 3, 0.005, 0.25);
+void mutate(DnnOptions& options, const DataShape& data, Mutation& mutation) {
+  mutation.scale(optimizer_of(options).learning_rate, 3, 0.005, 0.2);
   mutation.scale(optimizer_of(options).weight_decay, 5, 0.002, 1);
-  mutation.scale(options.inputs.numeric_embedding.sigma, 10, 0.02, 20);
-  mutation.redraw(options.inputs.numeric_embedding.width, {0, 3, 3});
+  mutation.scale(options.inputs.numeric_embedding.sigma, 8, 0.05, 30);
+  if (data.numeric_columns <= most_embedded_columns) mutation.redraw(options.inputs.numeric_embedding.width, {0, 3, 6});
+  mutation.redraw(options.inputs.category_embedding.width, {0, 4, 8});
   mutation.redraw(options.inputs.scaling, {Scaling::standard, Scaling::clipped, Scaling::robust, Scaling::quantile});
   mutation.redraw(options.dropout, {0, 0.05, 0.1, 0.2, 0.35});
   mutation.redraw(options.activation, {Activation::silu, Activation::mish, Activation::relu, Activation::selu});

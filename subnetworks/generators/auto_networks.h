@@ -14,7 +14,7 @@ DnnOptions detailed_network(const DataShape& data);
 /// A small, strongly regularised one, for noisy tables.
 DnnOptions smooth_network(const DataShape& data);
 
-void mutate(DnnOptions& options, Mutation& mutation);
+void mutate(DnnOptions& options, const DataShape& data, Mutation& mutation);
 
 /// Sets the steps, and with time to spare the width, from how `like` trained. It may be null.
 void fit_to_effort(DnnOptions& options, const Trial* like, const DataShape& data, const Effort& effort);

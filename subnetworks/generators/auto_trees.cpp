@@ -28,6 +28,10 @@ double distance_to_go(const BoostedTreesOptions& options, const Trial& like, con
   return like.wanted_more() ? 1.5 * distance : distance;
 }
 
+int generated_for(const DataShape& data) {
+  return data.numeric_columns < 2 ? 0 : static_cast<int>(std::min<std::size_t>(3 * data.numeric_columns, 40));
+}
+
 int leaves_for(const DataShape& data) {
   const double rows_by_class =
       static_cast<double>(data.training_rows) * std::sqrt(static_cast<double>(data.logits_dimension));
@@ -40,8 +44,7 @@ BoostedTreesOptions general_boosting(const DataShape& data) {
   return {.name = "boosted_trees",
           .leaves = leaves_for(data),
           .min_leaf_rows = data.training_rows < 2000 ? 5 : 10,
-          .l2 = 1,
-          .row_fraction = 0.85,
+          .l2 = 0.3,
           .column_fraction = data.numeric_columns + data.categorical_columns > 8 ? 0.55 : 0.8};
 }
 
@@ -52,7 +55,7 @@ BoostedTreesOptions random_boosting(const DataShape& data) {
   options.min_leaf_rows = 3;
   options.column_fraction = 0.5;
   options.random_thresholds = true;
-  options.generated_features = static_cast<int>(std::min<std::size_t>(4 * data.numeric_columns, 60));
+  options.generated_features = generated_for(data);
   return options;
 }
 
@@ -67,7 +70,7 @@ BoostedTreesOptions shallow_boosting(const DataShape& data) {
 
 ForestOptions extra_trees(const DataShape& /*data*/) { return {.name = "extra_trees", .leaves = 2048}; }
 
-void mutate(BoostedTreesOptions& options, Mutation& mutation) {
+void mutate(BoostedTreesOptions& options, const DataShape& data, Mutation& mutation) {
   mutation.scale(options.leaves, 2.5, 2, 255);
   mutation.scale(options.min_leaf_rows, 4, 1, 100);
   mutation.scale(options.l2, 8, 0.03, 50);
@@ -75,15 +78,15 @@ void mutate(BoostedTreesOptions& options, Mutation& mutation) {
   mutation.redraw(options.split_column_fraction, {0.25, 0.5, 1});
   mutation.redraw(options.row_fraction, {0.5, 0.7, 0.85, 1});
   mutation.redraw(options.random_thresholds, {false, true});
-  mutation.redraw(options.generated_features, {0, 20, 60, 120});
-  mutation.redraw(options.one_hot_levels, {2, 8, 32});
+  mutation.redraw(options.generated_features, {0, generated_for(data) / 2, 2 * generated_for(data)});
+  if (data.categorical_columns > 0) mutation.redraw(options.one_hot_levels, {8, 32, 64});
 }
 
-void mutate(ForestOptions& options, Mutation& mutation) {
+void mutate(ForestOptions& options, const DataShape& data, Mutation& mutation) {
   mutation.redraw(options.random_thresholds, {false, true, true});
   mutation.redraw(options.min_leaf_rows, {1, 2, 4, 8});
   mutation.redraw(options.split_column_fraction, {0.15, 0.3, 0.6, 1});
-  mutation.redraw(options.generated_features, {0, 20, 60});
+  mutation.redraw(options.generated_features, {0, generated_for(data)});
 }
 
 void fit_to_effort(BoostedTreesOptions& options, const Trial* like, const DataShape& data, const Effort& effort) {
@@ -110,6 +113,10 @@ void fit_to_effort(BoostedTreesOptions& options, const Trial* like, const DataSh
 
 void fit_to_effort(ForestOptions& options, const Trial* /*like*/, const DataShape& data, const Effort& effort) {
   effort.limit(options.stopping, std::clamp(400 / static_cast<double>(data.folds), 50.0, 100.0));
+}
+
+double seconds_for_a_fair_forest(const DataShape& data) {
+  return 30 * 4e-7 * static_cast<double>(data.training_rows) * std::pow(data.logits_dimension, 0.25);
 }
 
 }  // namespace adanet

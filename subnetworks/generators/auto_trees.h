@@ -16,11 +16,14 @@ BoostedTreesOptions random_boosting(const DataShape& data);
 BoostedTreesOptions shallow_boosting(const DataShape& data);
 ForestOptions extra_trees(const DataShape& data);
 
-void mutate(BoostedTreesOptions& options, Mutation& mutation);
-void mutate(ForestOptions& options, Mutation& mutation);
+void mutate(BoostedTreesOptions& options, const DataShape& data, Mutation& mutation);
+void mutate(ForestOptions& options, const DataShape& data, Mutation& mutation);
 
 /// Sets the lowest learning rate that would converge in time, going by how `like` trained. It may be null.
 void fit_to_effort(BoostedTreesOptions& options, const Trial* like, const DataShape& data, const Effort& effort);
 void fit_to_effort(ForestOptions& options, const Trial* like, const DataShape& data, const Effort& effort);
+
+/// What a job needs, on a nominal machine, for a forest's mean to settle.
+double seconds_for_a_fair_forest(const DataShape& data);
 
 }  // namespace adanet

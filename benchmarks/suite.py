@@ -1,0 +1,145 @@
+"""Scores the default search on a suite folder beside LightGBM and CatBoost, and plots error against time.
+
+Error is test log loss or RMSE, and ratios are geometric means over the tables. If the folder has peers.csv (dataset,
+peer, error, fit_seconds), its other peers are shown too; their times are those of the machine that recorded them.
+"""
+
+import argparse
+import csv
+import statistics
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from common import BINARIES, print_table, search, verdict
+from peers import PEERS, run_peer
+from tables import Table, read_suite
+
+SHORT, LONG = "adanet 6 s", "adanet 60 s"
+RECORDED = " (recorded)"
+
+
+@dataclass(frozen=True)
+class Result:
+    error: float
+    seconds: float
+
+
+Results = dict[str, dict[str, Result]]
+"""By contender, then by table."""
+
+
+def run_adanet(table: Table, limit: float, arguments: argparse.Namespace) -> Result:
+    flags = (*table.search_flags(), "--time-limit", limit, "--threads", arguments.threads, "--seed", arguments.seed)
+    with tempfile.TemporaryDirectory() as folder:
+        run = search(arguments.program, Path(folder), *flags)
+        result = Result(table.test_error(run), run.seconds)
+        size = f"{run.model_megabytes():.1f} MB model, {run.peak_megabytes:.0f} MB peak"
+    print(f"{table.name}, {limit:g} s: {result.error:.5g} in {result.seconds:.1f} s, {size}", file=sys.stderr)
+    return result
+
+
+def recorded_results(path: Path, tables: list[Table]) -> Results:
+    results: Results = {}
+    if path.exists():
+        with path.open(newline="") as file:
+            for row in csv.DictReader(file):
+                result = Result(float(row["error"]), float(row["fit_seconds"]))
+                results.setdefault(row["peer"] + RECORDED, {})[row["dataset"]] = result
+    return {peer: {table.name: of[table.name] for table in tables} for peer, of in results.items()}
+
+
+def ratios(ours: dict[str, Result], theirs: dict[str, Result]) -> list[float]:
+    return [ours[name].error / theirs[name].error for name in ours]
+
+
+def mean_seconds(results: dict[str, Result]) -> float:
+    return statistics.geometric_mean(result.seconds for result in results.values())
+
+
+def print_results(results: Results, tables: list[Table], reference: str) -> None:
+    rows = [["table", *results]]
+    rows += [[table.name, *(f"{of[table.name].error:.5g}" for of in results.values())] for table in tables]
+    means = (statistics.geometric_mean(ratios(of, results[reference])) for of in results.values())
+    rows.append([f"ratio to {reference}", *(f"{mean:.3f}" for mean in means)])
+    rows.append(["seconds", *(f"{mean_seconds(of):.1f}" for of in results.values())])
+    print_table(rows)
+
+
+def check_targets(results: Results, limits: list[float]) -> bool:
+    """Prints each target for which the contenders were run or recorded."""
+    checks: list[tuple[str, float, float]] = []
+    for ours, theirs, most in ((LONG, "autogluon_best" + RECORDED, 0.95), (SHORT, "autogluon_medium" + RECORDED, 1.0)):
+        if ours in results and theirs in results:
+            each = ratios(results[ours], results[theirs])
+            checks.append((f"{ours} / {theirs}", statistics.geometric_mean(each), most))
+            if ours == LONG:
+                checks.append(
+                    ("share of tables where that is not below 1", sum(r >= 1 for r in each) / len(each), 0.25)
+                )
+    for other in results:
+        if LONG in results and (other == SHORT or other.removesuffix(RECORDED) in PEERS):
+            checks.append((f"{LONG} / {other}, worst table", max(ratios(results[LONG], results[other])), 1.03))
+    for limit in limits:
+        longest = max(result.seconds for result in results[f"adanet {limit:g} s"].values())
+        checks.append((f"longest run at {limit:g} s", longest, 1.05 * limit + 0.5))
+    rows = [[name, f"{value:.3f}", f"{most:g}", verdict(value <= most)] for name, value, most in checks]
+    print_table([["measure", "value", "at most", ""], *rows])
+    return all(value <= most for _, value, most in checks)
+
+
+def plot(results: Results, reference: str, path: Path) -> None:
+    points = {
+        name: (mean_seconds(of), statistics.geometric_mean(ratios(of, results[reference])))
+        for name, of in results.items()
+        if not name.endswith(RECORDED) or name.removesuffix(RECORDED) not in results
+    }
+    figure = Figure(figsize=(7.5, 4.2), layout="constrained")
+    axes = figure.subplots()
+    ours = [point for name, point in points.items() if name.startswith("adanet")]
+    axes.plot([seconds for seconds, _ in ours], [ratio for _, ratio in ours], "-o", color="tab:blue")
+    for name, point in points.items():
+        is_ours = name.startswith("adanet")
+        if not is_ours:
+            axes.plot(*point, "s", color="tab:gray")
+        axes.annotate(
+            name, point, xytext=(0, -14 if is_ours else 7), textcoords="offset points", ha="center", fontsize=8
+        )
+    axes.set(xscale="log", xlabel="seconds for a table", ylabel=f"test error / {reference}")
+    axes.margins(0.15)
+    axes.grid(alpha=0.3)
+    figure.savefig(path, dpi=110)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", type=Path)
+    parser.add_argument("--program", type=Path, default=BINARIES / "adanet")
+    parser.add_argument("--limits", type=float, nargs="+", default=[1, 6, 60], help="time limits in seconds")
+    parser.add_argument("--peers", nargs="*", choices=list(PEERS), default=list(PEERS))
+    parser.add_argument("--tables", nargs="+", help="only these")
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--plot", type=Path, help="a .png or .svg file to write")
+    arguments = parser.parse_args()
+
+    tables = read_suite(arguments.suite, arguments.tables)
+    results: Results = {}
+    for limit in arguments.limits:
+        results[f"adanet {limit:g} s"] = {table.name: run_adanet(table, limit, arguments) for table in tables}
+    for peer in arguments.peers:
+        results[peer] = {table.name: Result(*run_peer(peer, table, arguments.threads)) for table in tables}
+    results |= recorded_results(arguments.suite / "peers.csv", tables)
+
+    reference = list(results)[-1]
+    print_results(results, tables, reference)
+    if arguments.plot:
+        plot(results, reference, arguments.plot)
+    return 0 if check_targets(results, arguments.limits) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
