@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(adanet ${sources})
 adanet_configure_target(adanet)
-target_precompile_headers(adanet PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h)
+target_precompile_headers(adanet PRIVATE <cmake/precompiled.h>)
 target_link_libraries(adanet PRIVATE adanet::estimator CLI11::CLI11 fmt::fmt)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS ADANET_VERSION="${PROJECT_VERSION}")

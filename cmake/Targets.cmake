@@ -17,7 +17,7 @@ function(adanet_add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(adanet_${name} SHARED ${sources})
   add_library(adanet::${name} ALIAS adanet_${name})
-  target_precompile_headers(adanet_${name} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h)
+  target_precompile_headers(adanet_${name} PRIVATE <cmake/precompiled.h>)
   # Calls within a layer stay as direct as in a static library.
   target_compile_options(adanet_${name} PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
   target_link_options(adanet_${name} PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)

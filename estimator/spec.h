@@ -7,8 +7,8 @@
 #include "adanet/options/registry.h"
 #include "ensemble/ensembler.h"
 #include "ensemble/strategy.h"
-#include "subnetworks/generator.h"
 #include "estimator/data_spec.h"
+#include "subnetworks/generator.h"
 
 namespace adanet {
 

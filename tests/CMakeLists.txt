@@ -4,15 +4,16 @@ find_package(Boost CONFIG REQUIRED COMPONENTS unit_test_framework)
 function(adanet_configure_test_target target)
   adanet_configure_target(${target})
   target_compile_options(${target} PRIVATE -O0)
-  target_compile_definitions(${target} PRIVATE
-    BOOST_TEST_DYN_LINK ADANET_PROGRAM="$<TARGET_FILE:adanet>" ADANET_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(${target} PRIVATE BOOST_TEST_DYN_LINK)
   target_link_libraries(${target} PRIVATE adanet::estimator Boost::unit_test_framework fmt::fmt hwy::hwy)
 endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 adanet_configure_test_target(test_support)
-target_precompile_headers(test_support PRIVATE support/precompiled.h)
+target_precompile_headers(test_support PRIVATE <tests/support/precompiled.h>)
+set_source_files_properties(support/paths.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
+  "ADANET_PROGRAM=\"$<TARGET_FILE:adanet>\";ADANET_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 
 foreach(layer IN LISTS ADANET_LAYERS)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)

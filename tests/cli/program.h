@@ -7,6 +7,7 @@
 
 #include "adanet/data/table_reader.h"
 #include "tests/support/checks.h"
+#include "tests/support/paths.h"
 #include "tests/support/problems.h"
 #include "tests/support/scratch.h"
 
@@ -22,7 +23,7 @@ struct Outcome {
 struct Program : Scratch {
   /// `arguments` are words for the shell.
   Outcome run(const std::string& arguments) const {
-    const std::string command = "cd '" + path() + "' && '" ADANET_PROGRAM "' </dev/null >.out 2>.err " + arguments;
+    const std::string command = "cd '" + path() + "' && '" + program_path() + "' </dev/null >.out 2>.err " + arguments;
     const int status = std::system(command.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
   }

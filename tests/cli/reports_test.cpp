@@ -60,7 +60,7 @@ BOOST_FIXTURE_TEST_CASE(usage_is_an_error_unless_it_was_asked_for, Program) {
 }
 
 BOOST_FIXTURE_TEST_CASE(the_spec_reference_is_up_to_date, Program) {
-  BOOST_TEST((read_file(ADANET_SOURCE_FOLDER "/docs/spec-reference.md") == succeed("options --markdown").out),
+  BOOST_TEST((read_file(source_path("docs/spec-reference.md")) == succeed("options --markdown").out),
              "run: build/bin/adanet options --markdown > docs/spec-reference.md");
 }
 

@@ -85,8 +85,8 @@ BOOST_FIXTURE_TEST_CASE(a_search_in_which_every_candidate_diverges_exits_1, Prog
 }
 
 BOOST_FIXTURE_TEST_CASE(the_penguins_example_runs, Program) {
-  const Outcome outcome = succeed("search '" ADANET_SOURCE_FOLDER
-                                  "/examples/penguins/search.yaml' --out run --set search.max_iteration_steps=60");
+  const Outcome outcome = succeed("search '" + source_path("examples/penguins/search.yaml") +
+                                  "' --out run --set search.max_iteration_steps=60");
   BOOST_TEST(mentions(outcome.err, {"342 rows", "left out 2 rows", "regression"}));
   BOOST_TEST(outcome.out.find("no better") == std::string::npos);
 }
