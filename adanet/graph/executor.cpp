@@ -36,9 +36,7 @@ Executor::Executor(const Graph& graph, std::span<const NodeId> outputs, std::siz
     } else if (node.kind == Node::Kind::parameter) {
       slots_[id].value.data = graph.parameter(id).values->data();
     } else {
-      std::vector<Shape> shapes;
-      shapes.reserve(node.inputs.size());
-      for (const NodeId input : node.inputs) shapes.push_back(graph.node(input).shape);
+      const std::vector<Shape> shapes = graph.input_shapes(id);
       steps_.push_back({.node = &node,
                         .id = id,
                         .output = layout(id),

@@ -59,14 +59,28 @@ Value Graph::input(const std::string& name, const Shape& shape) {
 }
 
 Value Graph::parameter(const std::string& path, const Shape& shape, Floats values, Learning learning) {
+  return share(path, {std::make_shared<Floats>(std::move(values)), learning, shape});
+}
+
+Value Graph::share(const std::string& path, const Parameter& parameter) {
   const std::string name = scope_ + path;
-  if (shape.batched || values.size() != shape.size()) {
+  const Shape& shape = parameter.shape;
+  if (const auto found = parameters_.find(name);
+      found != parameters_.end() && found->second.values == parameter.values) {
+    return find(path);
+  }
+  if (shape.batched || parameter.values->size() != shape.size()) {
     throw GraphError(fmt::format("the parameter '{}' has {} values, which do not make the shape {}", name,
-                                 values.size(), shape.to_string()));
+                                 parameter.values->size(), shape.to_string()));
   }
   const Value value = add({.kind = Node::Kind::parameter, .name = name, .shape = shape});
-  parameters_[name] = {std::make_shared<Floats>(std::move(values)), learning};
+  parameters_[name] = parameter;
   return value;
+}
+
+Value Graph::find(const std::string& path) {
+  const auto found = ids_.find(scope_ + path);
+  return found == ids_.end() ? Value() : Value(*this, found->second);
 }
 
 Value Graph::apply(std::shared_ptr<const Op> op, const std::vector<Value>& inputs, const std::string& name) {
@@ -107,7 +121,7 @@ Value Graph::import(const Graph& source, NodeId output) {
       own_id[id] = found->second;
     } else {
       own_id[id] = add(copy).id();
-      if (!copy.op) parameters_[copy.name] = {source.parameter(id).values, {.trainable = false}};
+      if (!copy.op) parameters_[copy.name] = {source.parameter(id).values, {.trainable = false}, copy.shape};
     }
   }
   return {*this, own_id[output]};
@@ -120,6 +134,11 @@ void Graph::add_network(Network network) {
   for (const auto& [name, id] : network.outputs) {
     if (id >= nodes_.size()) throw GraphError(fmt::format("the output '{}' is not a node of the graph", name));
   }
+  for (const NodeId id : network.inputs) {
+    if (id >= nodes_.size() || nodes_[id].kind != Node::Kind::input) {
+      throw GraphError(fmt::format("the network '{}' lists an input that the graph lacks", network.name));
+    }
+  }
   networks_.push_back(std::move(network));
 }
 
@@ -130,6 +149,12 @@ const Network& Graph::network(std::string_view name) const {
     names.push_back(candidate.name);
   }
   throw GraphError(fmt::format("there is no network {}; {}", in_quotes(name), suggest(name, names)));
+}
+
+std::vector<Shape> Graph::input_shapes(NodeId id) const {
+  std::vector<Shape> shapes;
+  for (const NodeId input : node(id).inputs) shapes.push_back(node(input).shape);
+  return shapes;
 }
 
 std::vector<NodeId> Graph::needed_for(std::span<const NodeId> outputs) const {

@@ -55,12 +55,18 @@ struct Parameter {
   /// Shared with the graphs that have imported it.
   std::shared_ptr<Floats> values;
   Learning learning;
+  Shape shape;
 };
+
+/// By path.
+using Parameters = std::map<std::string, Parameter>;
 
 /// Named outputs of a graph that are used together.
 struct Network {
   std::string name;
   std::vector<std::pair<std::string, NodeId>> outputs;
+  /// The order in which a caller gives the inputs. A model's networks, whose inputs go by name, leave it empty.
+  std::vector<NodeId> inputs;
 
   NodeId output(std::string_view output_name) const;
 };
@@ -76,6 +82,8 @@ class Graph {
   Value input(const std::string& name, const Shape& shape);
   /// A second use of a path is an error.
   Value parameter(const std::string& path, const Shape& shape, Floats values, Learning learning = {});
+  /// A parameter whose values are held elsewhere too. Only the same values may use its path again.
+  Value share(const std::string& path, const Parameter& parameter);
   /// Checks the shapes. Without a name, the node is named after its op.
   Value apply(std::shared_ptr<const Op> op, const std::vector<Value>& inputs, const std::string& name = "");
 
@@ -89,8 +97,11 @@ class Graph {
 
   const std::vector<Node>& nodes() const { return nodes_; }
   const Node& node(NodeId id) const { return nodes_.at(id); }
+  std::vector<Shape> input_shapes(NodeId id) const;
   const Parameter& parameter(NodeId id) const { return parameters_.at(node(id).name); }
-  const std::map<std::string, Parameter>& parameters() const { return parameters_; }
+  const Parameters& parameters() const { return parameters_; }
+  /// The node at `path` within this graph's scope, or an unset value.
+  Value find(const std::string& path);
 
   /// The nodes that these outputs depend on, themselves included, in running order.
   std::vector<NodeId> needed_for(std::span<const NodeId> outputs) const;
@@ -105,7 +116,7 @@ class Graph {
   Random random_;
   std::vector<Node> nodes_;
   std::map<std::string, NodeId> ids_;
-  std::map<std::string, Parameter> parameters_;
+  Parameters parameters_;
   std::vector<Network> networks_;
 };
 

@@ -66,7 +66,16 @@ struct Backward {
   std::span<const View> input_gradients;
 };
 
-/// One operation: its shape rule, forward pass and backward pass. Ops are immutable and shared between threads.
+class OnnxWriter;
+
+/// An input of an op that is being exported: the name of its ONNX tensor, which has the value's own shape.
+struct Operand {
+  std::string tensor;
+  Shape shape;
+};
+
+/// One operation: its shape rule, forward pass, backward pass, cost and ONNX lowering. Ops are immutable and shared
+/// between threads.
 class Op {
  public:
   virtual ~Op() = default;
@@ -84,6 +93,14 @@ class Op {
 
   /// Floats of working space for each row of the batch.
   virtual std::size_t scratch_width(std::span<const Shape> /*inputs*/) const { return 0; }
+
+  /// Estimated nanoseconds of the forward pass for each row of a large batch, from the prices in cost.h. By default,
+  /// that of moving the batched inputs and the output.
+  virtual double nanoseconds_per_row(std::span<const Shape> inputs) const;
+
+  /// Writes ONNX nodes that predict as `forward` does, and returns the name of their result. By default it throws a
+  /// GraphError, so the export is refused.
+  virtual std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const;
 
   /// True if, when predicting, the op just hands on its first input. It is then left out of saved models.
   virtual bool acts_only_in_training() const { return false; }

@@ -10,6 +10,8 @@ namespace adanet {
 inline constexpr const char* ensemble_network = "ensemble";
 inline constexpr const char* logits_output = "logits";
 inline constexpr const char* predictions_output = "predictions";
+/// A member that has a last hidden layer offers it too, with its folds side by side.
+inline constexpr const char* last_layer_output = "last_layer";
 
 /// All that predicting needs. It holds no times, paths or thread counts, so equal searches give equal files.
 struct Model {

@@ -27,6 +27,14 @@ class Affine final : public NamedOp<Affine> {
     kernels::matmul(kernels::transposed(pass.inputs[0]), {pass.output_gradient}, pass.input_gradients[1]);
     if (!pass.input_gradients[2].empty()) kernels::sum_rows(pass.output_gradient, pass.input_gradients[2].flat());
   }
+
+  double nanoseconds_per_row(std::span<const Shape> inputs) const override {
+    return cost::of(inputs[1].size(), cost::multiply_add) + cost::of(inputs[2].size(), cost::move);
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    return onnx.node("Gemm", {onnx.flatten(inputs[0]), inputs[1].tensor, inputs[2].tensor});
+  }
 };
 
 }  // namespace

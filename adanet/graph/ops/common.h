@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "adanet/graph/cost.h"
+#include "adanet/graph/onnx_writer.h"
 #include "adanet/graph/op_table.h"
 #include "adanet/graph/ops.h"
 
