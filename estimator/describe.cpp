@@ -50,6 +50,7 @@ Setting describe(const Report& report) {
   Setting attributes = Map{{"failure", report.failure}};
   if (report.failure.empty()) {
     attributes = Map{{"complexity", report.complexity},
+                     {"model_bytes", report.model_bytes},
                      {"steps", report.steps},
                      {"kept_steps", report.kept_steps},
                      {"stop_reason", report.stop_reason}};

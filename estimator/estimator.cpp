@@ -201,14 +201,13 @@ void Estimator::remember(std::vector<Candidate> candidates) {
 std::size_t Estimator::free_bytes() const {
   const double limit =
       settings_.memory_limit ? *settings_.memory_limit * 1e6 : static_cast<double>(available_memory_bytes());
-  std::size_t floats = problem_.data.features.flat().size();
+  // Trees are held twice, as stored and as laid out for walking. Saving the ensemble copies its members twice more.
+  std::size_t bytes = problem_.data.features.flat().size_bytes();
   for (const Member& member : state_.library.empty() ? state_.best.ensemble.members : state_.library) {
-    floats += member->outputs.flat().size();
-    for (const FoldModel& fold : member->folds) {
-      for (const auto& [name, parameter] : fold.graph.parameters()) floats += parameter.values->size();
-    }
+    const std::size_t copies = state_.best.ensemble.weight_of(member->name) ? 4 : 2;
+    bytes += member->outputs.flat().size_bytes() + copies * state_.report_of(*member).model_bytes;
   }
-  return static_cast<std::size_t>(std::clamp(limit - static_cast<double>(floats * sizeof(float)), 0.0, 1e18));
+  return static_cast<std::size_t>(std::clamp(limit - static_cast<double>(bytes), 0.0, 1e18));
 }
 
 }  // namespace adanet

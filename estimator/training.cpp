@@ -10,6 +10,7 @@
 #include "adanet/base/parallel.h"
 #include "adanet/options/declare.h"
 #include "subnetworks/job.h"
+#include "subnetworks/model_size.h"
 
 namespace adanet {
 namespace {
@@ -138,6 +139,7 @@ class Round {
       seconds += job.seconds;
     }
     report.complexity = subnetwork.complexity /= static_cast<double>(folds_);
+    report.model_bytes = model_bytes(subnetwork);
     report.steps /= std::ssize(jobs);
     report.kept_steps /= std::ssize(jobs);
     const auto frequency = [&](const JobResult& job) {

@@ -21,6 +21,8 @@ struct Report {
   /// The head's metrics of the candidate alone, on the held-out rows.
   Scores metrics;
   double complexity = 0;
+  /// Of the parameters and trees of all its folds.
+  std::size_t model_bytes = 0;
   /// Each the floor of the mean over the folds: the steps taken, and those behind the models that were kept.
   std::int64_t steps = 0;
   std::int64_t kept_steps = 0;

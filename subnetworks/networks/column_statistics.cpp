@@ -7,16 +7,42 @@
 namespace adanet {
 namespace {
 
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+float quantile(const std::vector<float>& sorted, double share) {
+  return sorted[static_cast<std::size_t>(std::lround(share * static_cast<double>(sorted.size() - 1)))];
+}
+
+struct Fences {
+  double low = -infinity;
+  double high = infinity;
+};
+
+// So far outside the bulk of the values that an ordinary column has none beyond them. Where most values are equal, the
+// bulk is widened until it takes in some of the others.
+Fences fences_around(const std::vector<float>& sorted) {
+  if (sorted.empty()) return {};
+  for (const double tail : {0.05, 0.005}) {
+    const double low = quantile(sorted, tail);
+    const double high = quantile(sorted, 1 - tail);
+    if (high > low) return {low - 3 * (high - low), high + 3 * (high - low)};
+  }
+  return {};
+}
+
+/// Of values that are first brought within the fences, or one wild value would squash all the others together.
 struct Sums {
+  Fences fences;
   double count = 0;
   /// The first value seen. Summing differences from it keeps the variance accurate.
   double origin = 0;
   double differences = 0;
   double squares = 0;
-  double least = std::numeric_limits<double>::infinity();
-  double greatest = -std::numeric_limits<double>::infinity();
+  double least = infinity;
+  double greatest = -infinity;
 
   void add(double value) {
+    value = std::clamp(value, fences.low, fences.high);
     if (count++ == 0) origin = value;
     differences += value - origin;
     squares += (value - origin) * (value - origin);
@@ -24,10 +50,6 @@ struct Sums {
     greatest = std::max(greatest, value);
   }
 };
-
-float quantile(const std::vector<float>& sorted, double share) {
-  return sorted[static_cast<std::size_t>(std::lround(share * static_cast<double>(sorted.size() - 1)))];
-}
 
 // The logistic curve stands in for the normal one, which it follows closely at this slope.
 void set_normal_scores(const std::vector<float>& sorted, ColumnStatistics& statistics) {
@@ -43,23 +65,36 @@ void set_normal_scores(const std::vector<float>& sorted, ColumnStatistics& stati
   }
 }
 
+/// Each column's values in a sample of the rows, rising.
+std::vector<std::vector<float>> sorted_samples(const BuildContext& context) {
+  const Matrix& features = context.problem().data.features;
+  constexpr double sampled_rows = 4096;
+  const double share = sampled_rows / static_cast<double>(context.fold().training.size());
+  Random random;
+  std::vector<std::vector<float>> samples(features.columns());
+  for (const Row row : context.fold().training) {
+    if (random.uniform() >= share) continue;
+    for (std::size_t column = 0; column < features.columns(); ++column) {
+      if (!std::isnan(features(row, column))) samples[column].push_back(features(row, column));
+    }
+  }
+  for (std::vector<float>& sample : samples) {
+    context.job().deadline.throw_if_passed();
+    std::ranges::sort(sample);
+  }
+  return samples;
+}
+
 std::vector<ColumnStatistics> compute(const BuildContext& context) {
   const Matrix& features = context.problem().data.features;
   const std::vector<Row>& rows = context.fold().training;
-  constexpr double quantile_rows = 4096;
-  const double sampled_share = quantile_rows / static_cast<double>(rows.size());
-  Random random;
-
+  std::vector<std::vector<float>> samples = sorted_samples(context);
   std::vector<Sums> sums(features.columns());
-  std::vector<std::vector<float>> samples(features.columns());
+  std::ranges::transform(samples, sums.begin(), [](const auto& sample) { return Sums{fences_around(sample)}; });
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (i % 4096 == 0) context.job().deadline.throw_if_passed();
-    const bool sampled = random.uniform() < sampled_share;
     for (std::size_t column = 0; column < features.columns(); ++column) {
-      const float value = features(rows[i], column);
-      if (std::isnan(value)) continue;
-      sums[column].add(value);
-      if (sampled || samples[column].empty()) samples[column].push_back(value);
+      if (const float value = features(rows[i], column); !std::isnan(value)) sums[column].add(value);
     }
   }
 
@@ -67,14 +102,13 @@ std::vector<ColumnStatistics> compute(const BuildContext& context) {
   for (std::size_t column = 0; column < features.columns(); ++column) {
     const Sums& sum = sums[column];
     if (sum.count == 0) continue;
-    context.job().deadline.throw_if_passed();
-    std::ranges::sort(samples[column]);
+    if (samples[column].empty()) samples[column].push_back(static_cast<float>(sum.origin));
     const double shift = sum.differences / sum.count;
     statistics[column] = {.mean = sum.origin + shift,
                           .deviation = std::sqrt(std::max(0.0, sum.squares / sum.count - shift * shift)),
+                          .range = sum.greatest - sum.least,
                           .median = quantile(samples[column], 0.5),
-                          .interquartile_range = quantile(samples[column], 0.75) - quantile(samples[column], 0.25),
-                          .range = sum.greatest - sum.least};
+                          .interquartile_range = quantile(samples[column], 0.75) - quantile(samples[column], 0.25)};
     set_normal_scores(samples[column], statistics[column]);
   }
   return statistics;

@@ -11,11 +11,12 @@ namespace adanet {
 struct ColumnStatistics {
   static constexpr std::size_t knots = 21;
 
+  /// These three are winsorised: a value far outside the bulk counts as if it lay only somewhat outside.
   double mean = 0;
   double deviation = 0;
+  double range = 0;
   double median = 0;
   double interquartile_range = 0;
-  double range = 0;
   /// Some of the values, rising, and where each would lie if the column were normally distributed.
   std::array<float, knots> quantiles{};
   std::array<float, knots> normal_scores{};

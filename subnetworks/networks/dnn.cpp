@@ -28,9 +28,11 @@ void DnnOptions::declare(OptionList& options) {
               "`scaled` divides each layer by the root of its inputs and starts the output at zero. It wants Adam at "
               "a rate near 0.05.");
   options.add("input_scale", input_scale, "Learn a factor for each input, at 6 times the rate.");
-  options.add("scaling", inputs.scaling,
-              "How numbers are scaled. `clipped` is `standard` with outliers bent to within 3, `robust` does that by "
-              "the median and quartiles, and `quantile` maps ranks to a bell curve.");
+  options.add(
+      "scaling", inputs.scaling,
+      "How numbers are scaled. `standard` uses a winsorised mean and deviation and bends outliers to within 30, "
+      "`clipped` to within 3, `robust` does that by the median and quartiles, and `quantile` maps ranks to a bell "
+      "curve.");
   options.add("numeric_embedding", inputs.numeric_embedding, "Learned features of each numeric column.");
   options.add("category_embedding", inputs.category_embedding, "Learned vectors in place of one-hot categories.");
   training.declare(options);
@@ -81,8 +83,9 @@ std::size_t Dnn::job_bytes(const Problem& problem) const {
   }
   parameters += width * problem.head->logits_dimension();
   const std::size_t rows = std::min(static_cast<std::size_t>(options_.training.batch_size), problem.data.rows());
-  // A parameter has a gradient in each shard, two moments, an average and a saved copy. A unit has up to eight buffers.
-  const std::size_t copies = 6 + std::min<std::size_t>(rows / 512, 16);
+  // A parameter has a gradient in each shard, two moments, an average, a saved copy and a value in every fold. A unit
+  // has up to eight buffers.
+  const std::size_t copies = 5 + problem.splits.folds.size() + std::min<std::size_t>(rows / 512, 16);
   return (copies * parameters + 8 * rows * units + problem.data.rows()) * sizeof(float);
 }
 

@@ -64,6 +64,12 @@ Value normal_scores(const BuildContext& context, const Integers& columns) {
   return piecewise_linear(select_columns(context.features(), columns), knots, heights);
 }
 
+/// What scaled numbers are bent to stay within, or 0. `standard` leaves all but wild ones nearly as they are.
+double bound_for(Scaling scaling) {
+  if (scaling == Scaling::none) return 0;
+  return scaling == Scaling::standard ? 30 : 3;
+}
+
 Value scaled_numbers(const BuildContext& context, const Integers& columns, Scaling scaling) {
   if (scaling == Scaling::quantile) return normal_scores(context, columns);
   std::vector<float> centres;
@@ -83,8 +89,7 @@ Value scaled_numbers(const BuildContext& context, const Integers& columns, Scali
     centres.push_back(static_cast<float>(centre));
     factors.push_back(spread > 1e-37 ? static_cast<float>(1 / spread) : 0);
   }
-  const bool clips = scaling == Scaling::clipped || scaling == Scaling::robust;
-  return standardize(select_columns(context.features(), columns), centres, factors, clips ? 3 : 0);
+  return standardize(select_columns(context.features(), columns), centres, factors, bound_for(scaling));
 }
 
 Value embed_numbers(Value numbers, const NumericEmbedding& options) {

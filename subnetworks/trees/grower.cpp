@@ -11,6 +11,7 @@ namespace {
 
 /// Below this many rows, visiting the rows is faster than visiting all the bins.
 constexpr std::size_t rows_worth_a_histogram = 16;
+constexpr std::size_t rows_worth_reading_the_clock = 2048;
 
 SplitRules rules_for(const GrowthOptions& options, const RowCells& cells) {
   constexpr double largest = 0x1p40;  // beyond any sum, and products of three stay finite
@@ -35,10 +36,11 @@ float unsplit_score(const Sum* total, const SplitRules& rules) {
 
 }  // namespace
 
-Grower::Grower(std::span<const Column> columns, const RowCells& cells, const GrowthOptions& options)
+Grower::Grower(std::span<const Column> columns, const RowCells& cells, const GrowthOptions& options, Deadline deadline)
     : columns_(columns),
       cells_(cells),
       options_(options),
+      deadline_(deadline),
       width_(cells.layout().width()),
       finder_(columns, cells, options.search) {}
 
@@ -58,6 +60,7 @@ std::span<const TreeNode> Grower::grow(TreeRows rows, Random random) {
     const Offer best = offers_.back();
     offers_.pop_back();
     split(best);
+    if (nodes_[best.node].rows.sampled.size() >= rows_worth_reading_the_clock && deadline_.passed()) break;
   }
   return nodes_;
 }

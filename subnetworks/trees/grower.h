@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "adanet/base/clock.h"
 #include "subnetworks/trees/split_finder.h"
 
 namespace adanet::trees {
@@ -41,7 +42,8 @@ struct TreeNode {
 /// Grows trees, always splitting the leaf that gains most.
 class Grower {
  public:
-  Grower(std::span<const Column> columns, const RowCells& cells, const GrowthOptions& options);
+  /// A tree that is growing when the deadline passes stays as small as it is.
+  Grower(std::span<const Column> columns, const RowCells& cells, const GrowthOptions& options, Deadline deadline = {});
 
   /// Fits a tree to the cells as they are now. The nodes start with the root, and last until the next call.
   std::span<const TreeNode> grow(TreeRows rows, Random random);
@@ -65,6 +67,7 @@ class Grower {
   std::span<const Column> columns_;
   const RowCells& cells_;
   GrowthOptions options_;
+  Deadline deadline_;
   std::size_t width_;
   SplitFinder finder_;
   SplitRules rules_;

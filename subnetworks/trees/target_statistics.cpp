@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <unordered_map>
 
 namespace adanet::trees {
 namespace {
@@ -15,7 +14,6 @@ struct Tally {
     sum += row_weight * target;
     weight += row_weight;
   }
-  Tally without(const Tally& part) const { return {sum - part.sum, weight - part.weight}; }
   float mean(double prior) const { return static_cast<float>((sum + prior) / (weight + 1)); }
 };
 
@@ -23,12 +21,8 @@ struct Tally {
 
 RowHistory::RowHistory(const Dataset& data, std::span<const Row> training, Random random) : order_(training.size()) {
   for (const Row row : training) {
-    if (data.times.empty()) {
-      moments_.push_back(random.fork(data.groups.empty() ? row : data.groups[row]).bits());
-    } else {
-      moments_.push_back(data.times[row]);
-      if (!data.groups.empty()) groups_.push_back(data.groups[row]);
-    }
+    const std::uint32_t unit = data.groups.empty() ? row : data.groups[row];
+    moments_.push_back(data.times.empty() ? random.fork(unit).bits() : data.times[row]);
     weights_.push_back(data.weights.empty() ? 1 : data.weights[row]);
   }
   if (const double total = std::accumulate(weights_.begin(), weights_.end(), 0.0); total > 0) {
@@ -45,19 +39,15 @@ TargetStatistic RowHistory::statistic(std::span<const std::uint32_t> codes, std:
   const double prior = all.weight > 0 ? all.sum / all.weight : 0;
 
   std::vector<Tally> by_code(code_count);
-  std::unordered_map<std::uint64_t, Tally> by_group_and_code;
-  const auto own_group = [&](Row i) -> Tally& { return by_group_and_code[groups_[i] * code_count + codes[i]]; };
-
   TargetStatistic result{.ordered = std::vector<float>(codes.size())};
   std::size_t tallied = 0;
   const auto tally_next = [&] {
     const Row i = order_[tallied++];
     by_code[codes[i]].add(targets[i], weights_[i]);
-    if (!groups_.empty()) own_group(i).add(targets[i], weights_[i]);
   };
   for (const Row i : order_) {
     while (moments_[order_[tallied]] < moments_[i]) tally_next();
-    result.ordered[i] = by_code[codes[i]].without(groups_.empty() ? Tally() : own_group(i)).mean(prior);
+    result.ordered[i] = by_code[codes[i]].mean(prior);
   }
   while (tallied < order_.size()) tally_next();
   for (const Tally& tally : by_code) result.table.push_back(tally.mean(prior));

@@ -17,8 +17,8 @@ struct TargetStatistic {
   std::vector<float> table;
 };
 
-/// An order of a fold's training rows, which says whose labels each row may learn from: those of earlier rows outside
-/// its group. It follows time if the rows have times, and is random otherwise.
+/// An order of a fold's training rows, in which each may learn from the labels of earlier ones. It follows time if the
+/// rows have times. Otherwise it is random, and a group's rows share one moment.
 class RowHistory {
  public:
   RowHistory(const Dataset& data, std::span<const Row> training, Random random);
@@ -35,8 +35,6 @@ class RowHistory {
   std::vector<std::uint64_t> moments_;
   /// By position, and scaled to a mean of 1.
   std::vector<float> weights_;
-  /// By position. Empty unless a group can span several moments.
-  std::vector<std::uint32_t> groups_;
 };
 
 }  // namespace adanet::trees

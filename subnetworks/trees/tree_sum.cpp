@@ -13,7 +13,7 @@ TreeSum::TreeSum(const BuildContext& context, const TreeSumOptions& options, con
       training_rows_(context.fold().training.size()),
       columns_(make_columns(context, options.columns)),
       cells_(training_rows_, {base.size()}),
-      grower_(columns_, cells_, options.growth),
+      grower_(columns_, cells_, options.growth, context.job().deadline),
       store_(columns_, base),
       sums_(repeat_row(base, training_rows_ + context.fold().heldout.size())),
       sampled_(training_rows_),
@@ -34,8 +34,8 @@ std::size_t TreeSum::bytes(const Problem& problem, const TreeSumOptions& options
   const std::size_t leaves = std::min(options.growth.leaves, rows / options.growth.min_leaf_rows + 1);
   // A row has its own and its shared bins, a cell, a sum and two derivatives for each output, labels and row lists.
   const std::size_t row_bytes = 2 * columns + sizeof(float) * (layout.width() + 3 * layout.outputs + 6);
-  // A leaf has its values and two nodes, in the store and again in the frozen op.
-  const std::size_t leaf_bytes = 2 * sizeof(float) * (layout.outputs + 6);
+  // A leaf has its values and two nodes: in the store, and in the frozen op of every fold, which all stay in memory.
+  const std::size_t leaf_bytes = (1 + problem.splits.folds.size()) * sizeof(float) * (layout.outputs + 6);
   return rows * row_bytes + trees * leaves * leaf_bytes +
          SplitFinder::bytes(columns, rows, layout, options.growth.search);
 }

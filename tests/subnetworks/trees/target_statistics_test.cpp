@@ -54,15 +54,6 @@ BOOST_AUTO_TEST_CASE(rows_of_one_group_never_learn_from_each_other) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(groups_and_times_hold_together) {
-  const Dataset data{.groups = {0, 1, 2, 0, 1, 2}, .times = {0, 0, 1, 2, 3, 3}};
-  for (std::size_t a = 0; a < 6; ++a) {
-    for (std::size_t b = 0; b < 6; ++b) {
-      BOOST_CHECK_EQUAL(learns_from(data, 6, a, b), data.groups[a] != data.groups[b] && data.times[b] < data.times[a]);
-    }
-  }
-}
-
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace adanet::trees
