@@ -81,8 +81,9 @@ class Shard {
 };
 
 // The number of shards follows from the batch alone, so the sums are the same on any number of threads.
-std::vector<Shard> make_shards(const TrainContext& context, Value loss, std::size_t batch_size) {
-  const std::size_t count = std::clamp<std::size_t>(batch_size / 512, 1, 16);
+std::vector<Shard> make_shards(const TrainContext& context, Value loss, std::size_t batch_size,
+                               std::size_t shard_rows) {
+  const std::size_t count = std::clamp<std::size_t>(batch_size / std::max<std::size_t>(shard_rows, 1), 1, 16);
   std::vector<Shard> shards;
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t first = batch_size * i / count;
@@ -130,7 +131,7 @@ class Minimize final : public TrainOp {
       : context_(context),
         batch_(std::clamp<std::size_t>(batches.size, 1, context.fold().training.size())),
         rows_(context.fold().training, context.job().random.fork("rows")),
-        shards_(make_shards(context, loss, batch_.size())),
+        shards_(make_shards(context, loss, batch_.size(), batches.shard_rows)),
         variables_(variables_of(context.graph(), shards_.front().executor())),
         descent_(optimizer, variables_),
         averaging_(batches.averaging) {

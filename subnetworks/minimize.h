@@ -12,6 +12,8 @@ struct Minibatches {
   /// Above 0, the model that is checked and kept is a moving average of the parameters, over about this share of the
   /// steps so far. It is as smooth at a high learning rate as the parameters themselves are only after annealing.
   double averaging = 0;
+  /// A batch splits into up to 16 shards of at least this many rows, which run side by side. Costly rows want fewer.
+  std::size_t shard_rows = 512;
 };
 
 /// A train op that lowers `loss` by gradient descent on the job's own parameters, and no others.

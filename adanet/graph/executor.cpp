@@ -41,6 +41,8 @@ Executor::Executor(const Graph& graph, std::span<const NodeId> outputs, std::siz
                         .id = id,
                         .output = layout(id),
                         .scratch = {nullptr, capacity, node.op->scratch_width(shapes)},
+                        .workspace = Floats(node.op->workspace_size(shapes)),
+                        .shapes = shapes,
                         .inputs = std::vector<ConstView>(shapes.size()),
                         .input_gradients = std::vector<View>(shapes.size())});
     }
@@ -164,7 +166,9 @@ void Executor::forward(std::size_t rows, TrainingStep* training) {
   if (rows != rows_) set_rows(rows);
   for (Step& step : steps_) {
     for (std::size_t i = 0; i < step.inputs.size(); ++i) step.inputs[i] = slots_[step.node->inputs[i]].value;
-    step.node->op->forward({step.inputs, step.output, step.scratch, training});
+    const Op& op = *step.node->op;
+    const bool trains = !slots_[step.id].gradient.empty() || op.acts_only_in_training();
+    op.forward({step.inputs, step.output, step.scratch, trains ? training : nullptr, step.workspace, step.shapes});
   }
 }
 
@@ -174,7 +178,8 @@ void Executor::backward(float seed) {
   for (Step& step : std::views::reverse(steps_)) {
     const View gradient = slots_[step.id].gradient;
     if (gradient.empty()) continue;
-    step.node->op->backward({step.inputs, step.output, step.scratch, gradient, step.input_gradients});
+    step.node->op->backward(
+        {step.inputs, step.output, step.scratch, gradient, step.input_gradients, step.workspace, step.shapes, seed});
     for (const std::size_t i : step.accumulated) {
       kernels::add_scaled(1, step.input_gradients[i].flat(), slots_[step.node->inputs[i]].gradient.flat());
     }
@@ -184,6 +189,7 @@ void Executor::backward(float seed) {
 std::size_t Executor::buffer_bytes() const {
   std::size_t floats = 0;
   for (const Floats& buffer : buffers_) floats += buffer.size();
+  for (const Step& step : steps_) floats += step.workspace.size();
   return floats * sizeof(float);
 }
 

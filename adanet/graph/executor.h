@@ -55,6 +55,8 @@ class Executor {
     NodeId id = 0;
     View output;
     View scratch;
+    Floats workspace;
+    std::vector<Shape> shapes;
     std::vector<ConstView> inputs;
     std::vector<View> input_gradients;
     /// Inputs whose gradient another consumer has already written. Ours goes to a spare buffer and is then added.

@@ -37,6 +37,9 @@ struct Learning {
   float rate_factor = 1;
   /// Whether weight decay applies.
   bool decays = true;
+  /// Above 0, this is a running statistic. Its gradient is its distance from what the batch shows, and each step closes
+  /// this share of that distance, whatever the optimizer.
+  float tracking_rate = 0;
 };
 
 /// An input, a parameter, or an op applied to earlier nodes.

@@ -53,8 +53,12 @@ struct Forward {
   View output;
   /// What the op asked for with `scratch_width`. It reaches the backward pass unchanged.
   View scratch;
-  /// Null when predicting.
+  /// Null when predicting, and for an op of a frozen network.
   TrainingStep* training = nullptr;
+  /// Like `scratch`, for `workspace_size`.
+  std::span<float> workspace;
+  /// Of the inputs.
+  std::span<const Shape> shapes;
 };
 
 struct Backward {
@@ -64,6 +68,10 @@ struct Backward {
   ConstView output_gradient;
   /// To be overwritten, not added to. A gradient that nothing needs is empty.
   std::span<const View> input_gradients;
+  std::span<float> workspace;
+  std::span<const Shape> shapes;
+  /// The gradient at the loss: the share of the step's rows that this pass sees.
+  float share = 1;
 };
 
 class OnnxWriter;
@@ -93,6 +101,8 @@ class Op {
 
   /// Floats of working space for each row of the batch.
   virtual std::size_t scratch_width(std::span<const Shape> /*inputs*/) const { return 0; }
+  /// Floats of working space for a batch of any size.
+  virtual std::size_t workspace_size(std::span<const Shape> /*inputs*/) const { return 0; }
 
   /// Estimated nanoseconds of the forward pass for each row of a large batch, from the prices in cost.h. By default,
   /// that of moving the batched inputs and the output.

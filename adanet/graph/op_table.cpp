@@ -11,9 +11,12 @@ const OpTable& OpTable::built_in() {
     add_affine_op(ops);
     add_arithmetic_op(ops);
     add_column_ops(ops);
+    add_convolution_op(ops);
     add_embedding_ops(ops);
     add_encoding_ops(ops);
     add_forest_ops(ops);
+    add_image_ops(ops);
+    add_normalization_ops(ops);
     add_reduction_ops(ops);
     return ops;
   }();

@@ -43,6 +43,10 @@ void Descent::step_with(const Rule& rule, double progress) {
   }
 
   for (auto& [variable, means, squares] : slots_) {
+    if (variable.learning.tracking_rate > 0) {
+      kernels::add_scaled(-variable.learning.tracking_rate, variable.gradient, variable.values);
+      continue;
+    }
     kernels::Update update{.values = variable.values,
                            .gradient = variable.gradient,
                            .rate = narrow(rate * variable.learning.rate_factor * root_bias / mean_bias),
@@ -65,7 +69,10 @@ void Descent::step_with(const Rule& rule, double progress) {
 
 double Descent::gradient_norm() const {
   double squares = 0;
-  for (const Slot& slot : slots_) squares += kernels::dot(slot.variable.gradient, slot.variable.gradient);
+  for (const Slot& slot : slots_) {
+    const Variable& variable = slot.variable;
+    if (variable.learning.tracking_rate == 0) squares += kernels::dot(variable.gradient, variable.gradient);
+  }
   return std::sqrt(squares);
 }
 

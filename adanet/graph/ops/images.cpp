@@ -1,0 +1,157 @@
+#include "adanet/graph/ops/image_common.h"
+
+namespace adanet {
+namespace {
+
+kernels::ImageSize only_image(std::span<const Shape> inputs) {
+  require(inputs.size() == 1, "expected one input");
+  return image_size(inputs[0]);
+}
+
+class Reshape final : public NamedOp<Reshape> {
+ public:
+  static constexpr const char* name = "reshape";
+
+  explicit Reshape(const Attributes& attributes) : dimensions_(attributes.get<Integers>("dimensions")) {}
+  Attributes attributes() const override { return {{"dimensions", dimensions_}}; }
+
+  Shape output_shape(std::span<const Shape> inputs) const override {
+    require(inputs.size() == 1 && inputs[0].batched, "expected one input with a batch");
+    require(total_size(dimensions_) > 0 && shape().size() == inputs[0].size(),
+            "the new dimensions must hold as many values as the old");
+    return shape();
+  }
+
+  void forward(const Forward& pass) const override { std::ranges::copy(pass.inputs[0].flat(), pass.output.data); }
+
+  bool differentiable(std::size_t /*input*/) const override { return true; }
+
+  void backward(const Backward& pass) const override {
+    std::ranges::copy(pass.output_gradient.flat(), pass.input_gradients[0].data);
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    return onnx.reshape_rows(inputs[0].tensor, shape().dimensions);
+  }
+
+ private:
+  Shape shape() const { return {{dimensions_.begin(), dimensions_.end()}, true}; }
+
+  Integers dimensions_;
+};
+
+class Pool final : public NamedOp<Pool> {
+ public:
+  static constexpr const char* name = "pool";
+
+  Pool(Pooling kind, const kernels::Window& window) : kind_(kind), window_(window) {}
+  explicit Pool(const Attributes& attributes)
+      : Pool(enum_attribute<Pooling>(attributes, "kind"),
+             {pixels_attribute(attributes, "height"), pixels_attribute(attributes, "width"),
+              pixels_attribute(attributes, "stride")}) {}
+  Attributes attributes() const override {
+    return {{"kind", enum_attribute(kind_)},
+            {"height", as_integer(window_.height)},
+            {"width", as_integer(window_.width)},
+            {"stride", as_integer(window_.stride)}};
+  }
+
+  Shape output_shape(std::span<const Shape> inputs) const override {
+    const kernels::ImageSize image = only_image(inputs);
+    require_fit(window_, image);
+    return shape_of(window_.places(image, image.channels));
+  }
+
+  void forward(const Forward& pass) const override {
+    kernels::pool({kind_, image_size(pass.shapes[0]), window_}, pass.inputs[0], pass.output);
+  }
+
+  bool differentiable(std::size_t /*input*/) const override { return true; }
+
+  void backward(const Backward& pass) const override {
+    kernels::pool_backward({kind_, image_size(pass.shapes[0]), window_}, pass.inputs[0], pass.output,
+                           pass.output_gradient, pass.input_gradients[0]);
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    return lower_sliding(onnx, kind_ == Pooling::max ? "MaxPool" : "AveragePool", {inputs[0].tensor}, window_);
+  }
+
+ private:
+  Pooling kind_;
+  kernels::Window window_;
+};
+
+// Saved models leave it out, so it has no attributes and no place in the table.
+class Augment final : public NamedOp<Augment> {
+ public:
+  static constexpr const char* name = "augment";
+
+  explicit Augment(const Augmentation& how) : how_(how) {}
+
+  Shape output_shape(std::span<const Shape> inputs) const override {
+    require(how_.shift >= 0, "the shift must be at least 0");
+    return shape_of(only_image(inputs));
+  }
+
+  bool acts_only_in_training() const override { return true; }
+
+  void forward(const Forward& pass) const override {
+    if (pass.training == nullptr) {
+      std::ranges::copy(pass.inputs[0].flat(), pass.output.data);
+      return;
+    }
+    for (std::size_t row = 0; row < pass.output.rows; ++row) {
+      change(pass.inputs[0].row(row), image_size(pass.shapes[0]), pass.training->random, &pass.output(row, 0));
+    }
+  }
+
+ private:
+  void change(std::span<const float> image, const kernels::ImageSize& size, Random& random, float* result) const {
+    const auto shift = static_cast<std::size_t>(how_.shift);
+    const auto moved = [shift](std::size_t position, std::size_t extent) {
+      return std::clamp(position, shift, shift + extent - 1) - shift;
+    };
+    const bool mirrored = how_.flip && random.below(2) == 1;
+    const std::size_t top = random.below(2 * shift + 1);
+    const std::size_t left = random.below(2 * shift + 1);
+    for (std::size_t y = 0; y < size.height; ++y) {
+      for (std::size_t x = 0; x < size.width; ++x) {
+        const std::size_t across = mirrored ? size.width - 1 - x : x;
+        const float* pixel = &image[size.offset(moved(top + y, size.height), moved(left + across, size.width))];
+        for (std::size_t channel = 0; channel < size.channels; ++channel) *result++ = pixel[channel];
+      }
+    }
+  }
+
+  Augmentation how_;
+};
+
+}  // namespace
+
+Value reshape(Value x, const std::vector<std::size_t>& dimensions) {
+  const Attributes attributes{{"dimensions", Integers(dimensions.begin(), dimensions.end())}};
+  return x.graph().apply(std::make_shared<Reshape>(attributes), {x});
+}
+
+Value pool(Value images, Pooling kind, std::size_t size, std::size_t stride) {
+  return images.graph().apply(std::make_shared<Pool>(kind, kernels::Window{size, size, stride}), {images});
+}
+
+Value global_pool(Value images, Pooling kind) {
+  const kernels::ImageSize size = image_size(images.shape());
+  const auto op = std::make_shared<Pool>(kind, kernels::Window{size.height, size.width});
+  return reshape(images.graph().apply(op, {images}), {size.channels});
+}
+
+Value augment(Value images, const Augmentation& how) {
+  if (!how.flip && how.shift == 0) return images;
+  return images.graph().apply(std::make_shared<Augment>(how), {images});
+}
+
+void add_image_ops(OpTable& table) {
+  table.add<Reshape>();
+  table.add<Pool>();
+}
+
+}  // namespace adanet
