@@ -17,8 +17,9 @@ namespace {
 Problem random_problem(std::size_t rows, std::size_t inputs, std::size_t outputs) {
   Problem problem{.data = {Matrix(rows, inputs), Matrix(rows, 1)}};
   problem.schema.features.resize(inputs);
-  if (outputs > 1) problem.schema.target = {.task = Task::multiclass, .classes = std::vector<std::string>(outputs)};
-  problem.head = make_head(problem.schema.target);
+  problem.schema.targets.resize(1);
+  if (outputs > 1) problem.schema.targets[0] = {.task = Task::multiclass, .classes = std::vector<std::string>(outputs)};
+  problem.head = make_head(problem.schema.targets);
   Random random;
   for (float& value : problem.data.features.flat()) value = static_cast<float>(random.normal());
   for (float& label : problem.data.labels.flat()) {

@@ -23,6 +23,7 @@ struct SearchArguments {
   std::string out;
   /// Flags that stand for one spec key each.
   std::vector<Flag> flags;
+  std::vector<std::string> targets;
   std::vector<std::string> assignments;
   bool overwrite = false;
   bool quiet = false;

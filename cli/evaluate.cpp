@@ -7,8 +7,9 @@
 #include "adanet/options/json.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "estimator/assemble.h"
 #include "estimator/describe.h"
+#include "estimator/evaluate_model.h"
+#include "estimator/spec.h"
 
 namespace adanet::cli {
 
@@ -16,10 +17,10 @@ void run_evaluate(const EvaluateArguments& arguments) {
   const Model model = load_model(arguments.model);
   Notices notices;
   const Dataset data = read_dataset(arguments.table, model.schema, notices);
-  for (const std::string& notice : notices) warn(notice);
-
+  const Registry registry = built_in_registry();
   Setting result;
-  with_threads(available_cores(), [&] { result = describe(evaluate(model, data)); });
+  with_threads(available_cores(), [&] { result = describe(evaluate(model, data, registry, notices)); });
+  for (const std::string& notice : notices) warn(notice);
   result.entry("rows") = data.rows();
   for (const char* key : {"iteration", "global_step", "architecture"}) result.entry(key) = model.description[key];
 

@@ -24,9 +24,12 @@ std::string some_of(const Setting& names) {
 }
 
 void print_columns(const Setting& model) {
-  const std::string classes = some_of(model["classes"]);
-  std::cout << fmt::format("Predicts {}: {}{}{}\n\nColumns\n", in_quotes(model["target"].text()), model["task"].text(),
-                           classes.empty() ? "" : ", with the classes ", classes);
+  for (const Setting& target : model["targets"].items()) {
+    const std::string classes = some_of(target["classes"]);
+    std::cout << fmt::format("Predicts {}: {}{}{}\n", in_quotes(target["name"].text()), target["task"].text(),
+                             classes.empty() ? "" : ", with the classes ", classes);
+  }
+  std::cout << "\nColumns\n";
   TextTable rows;
   for (const Setting& column : model["columns"].items()) {
     rows.push_back({column["name"].text(), column["type"].text() + (column["has_missing"].flag() ? ", with gaps" : ""),

@@ -32,8 +32,10 @@ void add_search(CLI::App& app) {
     parser.add_option_function<std::string>(name, store, help)->type_name(value);
   };
   add_flag("--train", "FILE", "data.train", "The table to learn from");
-  add_flag("--target", "COLUMN", "head.target", "The column to predict");
-  add_flag("--task", "TASK", "head.type", "binary, multiclass or regression; inferred by default");
+  command.add_option("--target", arguments.targets, "The column to predict; repeatable")
+      ->type_name("COLUMN")
+      ->allow_extra_args(false);
+  add_flag("--task", "TASK", "head.type", "binary, multiclass, multilabel or regression; inferred by default");
   add_flag("--test", "FILE", "data.test", "A table to score once at the end");
   add_flag("--time-limit", "SECONDS", "search.time_limit", "For the whole run; 60 by default");
   add_flag("--threads", "N", "search.threads", "All usable cores by default");

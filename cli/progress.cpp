@@ -35,8 +35,10 @@ void ProgressDisplay::on_start(const Problem& problem, const Spec& spec) {
   const DataShape shape = shape_of(problem);
   print(fmt::format("Data: {}, with {} numeric and {} categorical columns", counted(problem.data.rows(), "row"),
                     shape.numeric_columns, shape.categorical_columns));
-  print(
-      fmt::format("Task: predict {}: {}", in_quotes(problem.schema.target.name), describe_task(problem.schema.target)));
+  for (std::size_t k = 0; k < problem.schema.targets.size(); ++k) {
+    print(fmt::format("Task: predict {}: {}", in_quotes(problem.schema.output_name(k)),
+                      describe_task(problem.schema.targets[k])));
+  }
   print("Validation: " + describe(spec.validation));
   std::vector<std::string> budget;
   if (limits_.time_limit) budget.push_back(fmt::format("{:g} s", *limits_.time_limit));

@@ -22,6 +22,11 @@ Setting written_spec(const SearchArguments& arguments) {
     value.set_origin(flag.name);
     set_key(spec, flag.spec_key, value);
   }
+  if (!arguments.targets.empty()) {
+    Setting targets = Setting::List(arguments.targets.begin(), arguments.targets.end());
+    targets.set_origin("--target");
+    set_key(spec, "head.target", targets);
+  }
   for (const std::string& assignment : arguments.assignments) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos || equals == 0)

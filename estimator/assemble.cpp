@@ -46,8 +46,4 @@ Model assemble_model(const Problem& problem, const SearchState& state) {
   return model;
 }
 
-Scores evaluate(const Model& model, const Dataset& data) {
-  return make_head(model.schema.target)->score({model.logits(data.features), data.labels, data.weights});
-}
-
 }  // namespace adanet

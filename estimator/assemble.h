@@ -9,7 +9,4 @@ namespace adanet {
 /// Members of weight zero are left out.
 Model assemble_model(const Problem& problem, const SearchState& state);
 
-/// The head's metrics of a model on labelled rows.
-Scores evaluate(const Model& model, const Dataset& data);
-
 }  // namespace adanet

@@ -13,13 +13,6 @@ void DataSpec::declare(OptionList& options) {
   options.add("weight", weight, "A column of row weights, for losses and metrics.");
 }
 
-void HeadSpec::declare(OptionList& options) {
-  options.add("target", target, "The column to predict (--target).").required();
-  options.add("type", type, "The task (--task). Unset: inferred from the target's values.");
-  options.add("positive", positive,
-              "The positive class of a binary task. Unset: the later of the two in sorted order.");
-}
-
 void ValidationSpec::declare(OptionList& options) {
   options.add("folds", folds, "Train each candidate on this many folds, and average them.").between(2, 100);
   options.add("holdout", holdout, "Hold out this share of the rows.").above(0).below(1);

@@ -22,14 +22,6 @@ struct DataSpec {
   void declare(OptionList& options);
 };
 
-struct HeadSpec {
-  std::string target;
-  std::optional<Task> type;
-  std::optional<std::string> positive;
-
-  void declare(OptionList& options);
-};
-
 /// With no method set, the search picks one to suit the table and the time.
 struct ValidationSpec {
   bool none = false;

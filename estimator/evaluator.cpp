@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "adanet/base/parallel.h"
+#include "heads/scorer.h"
 
 namespace adanet {
 namespace {
@@ -22,17 +23,23 @@ void drop_unweighted_members(FrozenEnsemble& ensemble) {
 
 Evaluator::Evaluator(const Problem& problem)
     : problem_(problem),
-      labels_(gather_labels(problem.data, problem.splits.scored_rows())),
+      scored_rows_(problem.splits.scored_rows()),
+      labels_(gather_labels(problem.data, scored_rows_)),
       judged_(problem.splits.judged()) {}
 
+Scores Evaluator::metrics(ConstView judged_logits) const {
+  return Scorer(problem_.schema, *problem_.head, problem_.metrics)
+      .score(examples_of(labels_, judged_, judged_logits), problem_.data.features,
+             std::span(scored_rows_).subspan(judged_.first, judged_.count));
+}
+
 Scores Evaluator::score(const FrozenSubnetwork& subnetwork) const {
-  const ConstView logits = subnetwork.outputs.view().slice(judged_.first, judged_.count);
-  return problem_.head->score(examples_of(labels_, judged_, logits));
+  return metrics(subnetwork.outputs.view().slice(judged_.first, judged_.count));
 }
 
 Scores Evaluator::score(ConstView judged_logits, double penalty) const {
-  Scores scores = problem_.head->score(examples_of(labels_, judged_, judged_logits));
-  const double loss = find_score(scores, "average_loss").value / problem_.head->loss_scale();
+  Scores scores = metrics(judged_logits);
+  const double loss = problem_.head->mean_loss(examples_of(labels_, judged_, judged_logits));
   scores.insert(scores.begin(), {adanet_loss_metric, loss + penalty, Direction::lower});
   return scores;
 }

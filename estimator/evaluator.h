@@ -13,7 +13,7 @@ struct JudgedEnsemble {
   FrozenEnsemble ensemble;
   std::string candidate_name;
   std::string ensembler_name;
-  /// `adanet_loss`, then the head's metrics.
+  /// `adanet_loss`, then the head's metrics and the user's.
   Scores scores;
   /// For the splits' judged rows.
   Matrix logits;
@@ -38,9 +38,11 @@ class Evaluator {
   bool clearly_beats(const JudgedEnsemble& better, const JudgedEnsemble& baseline) const;
 
  private:
+  Scores metrics(ConstView judged_logits) const;
   Scores score(ConstView judged_logits, double penalty) const;
 
   const Problem& problem_;
+  std::vector<Row> scored_rows_;
   Labels labels_;
   RowRange judged_;
 };

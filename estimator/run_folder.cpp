@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "adanet/base/files.h"
-#include "adanet/graph/predict.h"
 #include "adanet/model/model_file.h"
 #include "adanet/model/prediction_columns.h"
 #include "adanet/options/json.h"
@@ -41,12 +40,6 @@ void write_metrics(const fs::path& path, const SearchState& state) {
     csv.end_row();
   }
   file.commit();
-}
-
-Matrix predictions_from(const Head& head, ConstView logits) {
-  Graph graph;
-  const Value predictions = head.predictions(graph.input(features_input, Shape::rows_of(logits.columns)));
-  return predict(graph, predictions.id(), logits);
 }
 
 }  // namespace
@@ -86,7 +79,7 @@ void RunFolder::write_history(const SearchState& state) const {
 void RunFolder::write_heldout_predictions(const Problem& problem, std::span<const std::size_t> lines,
                                           ConstView logits) const {
   if (!problem.splits.has_heldout()) return;
-  const Matrix predictions = predictions_from(*problem.head, logits);
+  const Matrix predictions = problem.head->predict(logits);
   const std::vector<Row> scored = problem.splits.scored_rows();
   const std::span<const Row> judged = std::span(scored).subspan(problem.splits.judged().first);
   std::vector<std::size_t> fold_of(problem.data.rows());
@@ -99,14 +92,15 @@ void RunFolder::write_heldout_predictions(const Problem& problem, std::span<cons
 
   AtomicFile file(path_ / heldout_file);
   CsvWriter csv(file.stream());
-  const PredictionColumns columns(problem.schema.target);
-  for (const char* name : {"line", "fold", "label"}) csv.text(name);
+  const PredictionColumns columns(problem.schema);
+  for (const char* name : {"line", "fold"}) csv.text(name);
+  columns.write_label_header(csv);
   columns.write_header(csv);
   csv.end_row();
   for (const std::size_t i : order) {
     csv.text(std::to_string(lines[judged[i]]));
     csv.text(std::to_string(fold_of[judged[i]]));
-    columns.write_label(problem.data.labels(judged[i], 0), csv);
+    columns.write_labels(problem.data.labels.row(judged[i]), csv);
     columns.write(predictions.row(i), csv);
     csv.end_row();
   }

@@ -3,6 +3,7 @@
 #include "adanet/base/machine.h"
 #include "adanet/base/parallel.h"
 #include "estimator/assemble.h"
+#include "estimator/evaluate_model.h"
 #include "estimator/load_problem.h"
 #include "estimator/run_folder.h"
 
@@ -43,10 +44,10 @@ SearchSummary run(const SearchRequest& request, const Registry& registry, Observ
   Spec spec = request.spec;
   Components components = make_components(spec, registry);
   const RunFolder folder(request.folder, request.overwrite);
-  const LoadedData loaded = load_problem(spec);
+  const LoadedData loaded = load_problem(spec, registry);
   const Problem& problem = loaded.problem;
   spec.validation = loaded.validation;
-  spec.head.type = problem.schema.target.task;
+  spec.head.setting = problem.schema.head;
   Estimator estimator(problem, std::move(components), spec.search, spec.seed, observer);
   const SearchState& state = estimator.state();
 
@@ -79,7 +80,7 @@ SearchSummary run(const SearchRequest& request, const Registry& registry, Observ
   summary.iterations = state.iterations.size();
   summary.candidates = state.reports.size();
   summary.beats_constant = estimator.evaluator().clearly_beats(state.best, estimator.evaluator().constant());
-  if (loaded.test) summary.test_scores = evaluate(summary.model, *loaded.test);
+  if (Notices none; loaded.test) summary.test_scores = evaluate(summary.model, *loaded.test, registry, none);
   summary.seconds.total = request.clock.seconds();
   return summary;
 }

@@ -2,6 +2,7 @@
 
 #include "adanet/options/resolve.h"
 #include "ensemble/builtins.h"
+#include "heads/builtins.h"
 #include "subnetworks/builtins.h"
 
 namespace adanet {
@@ -17,7 +18,8 @@ Setting auto_ensembler() {
 }  // namespace
 
 void EvaluatorSpec::declare(OptionList& options) {
-  options.add("metric", metric, "What picks each iteration's ensemble: adanet_loss, or any metric of the head.");
+  options.add("metric", metric,
+              "What picks each iteration's ensemble: adanet_loss, or any metric of the head or of `metrics`.");
 }
 
 void SearchSpec::declare(OptionList& options) {
@@ -49,7 +51,8 @@ void SearchSpec::declare(OptionList& options) {
 void Spec::declare(OptionList& options) {
   options.add("seed", seed, "What all randomness derives from (--seed).");
   options.add("data", data, "The tables and their columns.");
-  options.add("head", head, "What to predict.");
+  options.add("head", head, "What to predict: `target`, and the options of its type (--task).");
+  options.add("metrics", metrics, "Metrics to report besides the head's.");
   options
       .add("validation", validation,
            "Which rows are held out. Unset: folds or a holdout, to suit the table and the time.")
@@ -73,6 +76,8 @@ Spec resolve_spec(const Setting& written, const Registry& registry) {
 
 Registry built_in_registry() {
   Registry registry;
+  register_heads(registry);
+  register_metrics(registry);
   register_subnetworks(registry);
   register_ensembles(registry);
   return registry;

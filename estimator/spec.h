@@ -8,6 +8,8 @@
 #include "ensemble/ensembler.h"
 #include "ensemble/strategy.h"
 #include "estimator/data_spec.h"
+#include "heads/head_type.h"
+#include "heads/metric_function.h"
 #include "subnetworks/generator.h"
 
 namespace adanet {
@@ -37,7 +39,8 @@ struct SearchSpec {
 struct Spec {
   std::uint64_t seed = 0;
   DataSpec data;
-  HeadSpec head;
+  Choice<HeadType> head{with_type("auto")};
+  std::vector<Choice<MetricFunction>> metrics;
   ValidationSpec validation;
   SearchSpec search;
   Choice<Generator> generator{with_type("auto")};

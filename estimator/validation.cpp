@@ -58,7 +58,8 @@ ValidationSpec split_rows(const Spec& spec, std::span<const Table> tables, Probl
   Dataset& data = problem.data;
   if (validation.group) data.groups = group_numbers(tables, *validation.group);
   if (validation.time) data.times = time_ranks(tables, *validation.time);
-  const Splitter splitter(data, problem.schema.target.task != Task::regression, Random(spec.seed).fork("splits"));
+  const Splitter splitter(data, problem.schema.targets.front().task != Task::regression,
+                          Random(spec.seed).fork("splits"));
 
   if (validation.none) {
     problem.splits = splitter.none();

@@ -1,9 +1,7 @@
 #include "heads/head.h"
 
+#include "adanet/graph/predict.h"
 #include "adanet/kernels/arithmetic.h"
-#include "heads/binary.h"
-#include "heads/multiclass.h"
-#include "heads/regression.h"
 
 namespace adanet {
 namespace {
@@ -14,7 +12,7 @@ class LossMetric final : public Metric {
   explicit LossMetric(const Head& head) : head_(head) {}
 
   void update(const Examples& batch) override {
-    total_ += head_.total_loss(batch, {}) * head_.loss_scale();
+    total_ += head_.reported_loss(batch);
     rows_ += static_cast<double>(batch.rows());
     weight_ += batch.total_weight();
   }
@@ -85,18 +83,18 @@ Scores Head::score(const Examples& examples) const {
   return all.result();
 }
 
+Matrix Head::predict(ConstView logits) const {
+  Graph graph;
+  const Value output = predictions(graph.input(features_input, Shape::rows_of(logits.columns)));
+  return adanet::predict(graph, output.id(), logits);
+}
+
 double Head::mean_loss(const Examples& examples) const { return total_loss(examples, {}) / examples.total_weight(); }
 
 Value Head::loss(Value logits, Value labels, Value weights) const {
   std::vector<Value> inputs{logits, labels};
   if (weights) inputs.push_back(weights);
   return logits.graph().apply(std::make_shared<HeadLoss>(*this), inputs);
-}
-
-std::unique_ptr<Head> make_head(const Target& target) {
-  if (target.task == Task::binary) return std::make_unique<BinaryHead>();
-  if (target.task == Task::multiclass) return std::make_unique<MulticlassHead>(target.classes.size());
-  return std::make_unique<RegressionHead>(target);
 }
 
 }  // namespace adanet

@@ -17,6 +17,9 @@ struct Examples {
   ConstView labels;
   /// Empty when every row weighs 1.
   std::span<const float> weights;
+  /// Only metric functions are given these. Both are encoded as the schema says.
+  ConstView features;
+  ConstView predictions;
 
   std::size_t rows() const { return logits.rows; }
   float weight(std::size_t row) const { return weights.empty() ? 1.0F : weights[row]; }

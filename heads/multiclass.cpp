@@ -45,6 +45,12 @@ std::vector<float> MulticlassHead::constant_logits(ConstView labels, std::span<c
   return log_class_shares(labels, weights, classes_);
 }
 
+Matrix MulticlassHead::outcomes(ConstView labels) const {
+  Matrix indicators(labels.rows, classes_);
+  for (std::size_t row = 0; row < labels.rows; ++row) indicators(row, static_cast<std::size_t>(labels(row, 0))) = 1;
+  return indicators;
+}
+
 Value MulticlassHead::predictions(Value logits) const { return softmax(logits); }
 
 void MulticlassHead::add_task_metrics(MetricSet& metrics) const {

@@ -13,6 +13,8 @@ class MulticlassHead final : public Head {
   bool couples_logits() const override { return true; }
   double total_loss(const Examples& examples, const Derivatives& derivatives) const override;
   std::vector<float> constant_logits(ConstView labels, std::span<const float> weights) const override;
+  std::vector<Link> links() const override { return {classes_, Link::log}; }
+  Matrix outcomes(ConstView labels) const override;
   Value predictions(Value logits) const override;
 
  private:

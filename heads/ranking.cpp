@@ -9,8 +9,9 @@ namespace adanet {
 
 void RankingMetrics::update(const Examples& batch) {
   for (std::size_t row = 0; row < batch.rows(); ++row) {
-    const float positive = batch.labels(row, 0) * batch.weight(row);
-    entries_.push_back({batch.logits(row, 0), positive, batch.weight(row) - positive});
+    for (std::size_t k = 0; k < batch.logits.columns; ++k) {
+      add(batch.logits(row, k), batch.labels(row, k) != 0, batch.weight(row));
+    }
   }
 }
 

@@ -1,115 +1,206 @@
 #include "heads/regression.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <limits>
+#include <functional>
+#include <numeric>
 
 #include "adanet/graph/ops.h"
 #include "adanet/kernels/arithmetic.h"
+#include "heads/regression_metrics.h"
 
 namespace adanet {
 namespace {
 
-/// Sums are taken about the training mean, which keeps the variance accurate.
-class RegressionMetrics final : public Metric {
- public:
-  explicit RegressionMetrics(const Target& target) : target_(target) {}
+using Kind = RegressionLoss::Kind;
 
-  void update(const Examples& batch) override {
-    for (std::size_t row = 0; row < batch.rows(); ++row) {
-      const double weight = batch.weight(row);
-      const double label = batch.labels(row, 0) - target_.mean;
-      const double error = batch.logits(row, 0) * target_.scale - label;
-      weight_ += weight;
-      labels_ += weight * label;
-      squared_labels_ += weight * label * label;
-      errors_ += weight * error;
-      absolute_errors_ += weight * std::abs(error);
-      squared_errors_ += weight * error * error;
-    }
-  }
-
-  void merge(const Metric& other) override {
-    const auto& theirs = dynamic_cast<const RegressionMetrics&>(other);
-    weight_ += theirs.weight_;
-    labels_ += theirs.labels_;
-    squared_labels_ += theirs.squared_labels_;
-    errors_ += theirs.errors_;
-    absolute_errors_ += theirs.absolute_errors_;
-    squared_errors_ += theirs.squared_errors_;
-  }
-
-  Scores result() const override {
-    const double variation = squared_labels_ - labels_ * labels_ / weight_;
-    const bool labels_vary = variation > 1e-12 * squared_labels_;
-    const double label_mean = target_.offset + target_.mean + labels_ / weight_;
-    return {{"rmse", std::sqrt(squared_errors_ / weight_), Direction::lower},
-            {"mae", absolute_errors_ / weight_, Direction::lower},
-            {"r2", labels_vary ? 1 - squared_errors_ / variation : std::numeric_limits<double>::quiet_NaN(),
-             Direction::higher},
-            {"label/mean", label_mean},
-            {"prediction/mean", label_mean + errors_ / weight_}};
-  }
-
- private:
-  const Target& target_;
-  double weight_ = 0;
-  double labels_ = 0;
-  double squared_labels_ = 0;
-  double errors_ = 0;
-  double absolute_errors_ = 0;
-  double squared_errors_ = 0;
+struct Point {
+  float loss = 0;
+  float slope = 0;
+  float curvature = 0;
 };
+
+struct Squared {
+  Point operator()(float logit, float outcome) const {
+    const float error = logit - outcome;
+    return {error * error, 2 * error, 2};
+  }
+};
+
+/// Two straight lines. Their curvature is that of the parabola which touches them at this error, and it is capped so
+/// that rows with next to no error do not hold every step back.
+struct Pinball {
+  float too_low;
+  float too_high;
+
+  Point operator()(float logit, float outcome) const {
+    const float error = logit - outcome;
+    const float slope = error > 0 ? too_high : (error < 0 ? -too_low : 0);
+    return {slope * error, slope, (error > 0 ? too_high : too_low) / std::max(std::abs(error), 0.1F)};
+  }
+};
+
+struct Huber {
+  float delta;
+
+  Point operator()(float logit, float outcome) const {
+    const float error = logit - outcome;
+    const float slope = std::clamp(error, -delta, delta);
+    return {slope * (error - slope / 2), slope, delta / std::max(std::abs(error), delta)};
+  }
+};
+
+struct PoissonDeviance {
+  Point operator()(float logit, float outcome) const {
+    const float rate = std::exp(logit);
+    const float surprise = outcome > 0 ? outcome * (std::log(outcome) - logit) : 0;
+    return {2 * (surprise + rate - outcome), 2 * (rate - outcome), 2 * rate};
+  }
+};
+
+/// One number for each target, as a constant of the graph.
+template <class Number>
+Value per_target(Value like, std::span<const Target> targets, const Number& number) {
+  std::vector<float> values(targets.size());
+  std::ranges::transform(targets, values.begin(),
+                         [&](const Target& target) { return static_cast<float>(number(target)); });
+  return constant(like.graph(), {{values.size()}}, values);
+}
 
 }  // namespace
 
-double RegressionHead::total_loss(const Examples& examples, const Derivatives& derivatives) const {
-  const auto mean = static_cast<float>(target_.mean);
-  const auto inverse_scale = static_cast<float>(1 / target_.scale);
-  // In blocks, so that each loop is simple enough to vectorise.
-  constexpr std::size_t block = 256;
-  std::array<float, block> errors;  // written before it is read
-  std::array<float, block> weighted;
-  double total = 0;
-  for (std::size_t first = 0; first < examples.rows(); first += block) {
-    const Examples part = examples.slice(first, std::min(block, examples.rows() - first));
-    const std::size_t rows = part.rows();
-    for (std::size_t i = 0; i < rows; ++i)
-      errors[i] = part.logits.data[i] - (part.labels.data[i] - mean) * inverse_scale;
-    for (std::size_t i = 0; i < rows; ++i) weighted[i] = part.weight(i) * errors[i];
-    total += kernels::dot({errors.data(), rows}, {weighted.data(), rows});
-    if (!derivatives.gradient.empty()) {
-      for (std::size_t i = 0; i < rows; ++i) derivatives.gradient.data[first + i] = 2 * weighted[i];
-    }
-    if (!derivatives.hessian.empty()) {
-      for (std::size_t i = 0; i < rows; ++i) derivatives.hessian.data[first + i] = 2 * part.weight(i);
-    }
+RegressionHead::RegressionHead(std::span<const Target> targets, const RegressionLoss& loss)
+    : targets_(targets.begin(), targets.end()), loss_(loss) {}
+
+template <class Use>
+auto RegressionHead::with_loss(const Target& target, const Use& use) const {
+  const auto quantile = static_cast<float>(loss_.quantile);
+  switch (loss_.kind) {
+    case Kind::absolute: return use(Pinball{1, 1});
+    case Kind::quantile: return use(Pinball{quantile, 1 - quantile});
+    case Kind::huber: return use(Huber{static_cast<float>(loss_.delta.value_or(target.scale) / target.scale)});
+    case Kind::poisson: return use(PoissonDeviance());
+    case Kind::squared: break;
   }
+  return use(Squared());
+}
+
+double RegressionHead::target_loss(std::size_t column, const Examples& examples, const Derivatives& derivatives) const {
+  const Target& target = targets_[column];
+  const auto origin = static_cast<float>(centre(target));
+  const auto inverse_unit = static_cast<float>(1 / unit(target));
+  const float share = 1 / static_cast<float>(targets_.size());
+  return with_loss(target, [&](auto loss) {
+    // In blocks, so that each loop is simple enough to vectorise.
+    constexpr std::size_t block = 256;
+    std::array<float, block> outcomes;  // these are written before they are read
+    std::array<float, block> weights;
+    std::array<float, block> losses;
+    double total = 0;
+    for (std::size_t first = 0; first < examples.rows(); first += block) {
+      const Examples part = examples.slice(first, std::min(block, examples.rows() - first));
+      const std::size_t rows = part.rows();
+      for (std::size_t i = 0; i < rows; ++i) outcomes[i] = (part.labels(i, column) - origin) * inverse_unit;
+      for (std::size_t i = 0; i < rows; ++i) weights[i] = share * part.weight(i);
+      const auto at = [&](std::size_t i) { return loss(part.logits(i, column), outcomes[i]); };
+      for (std::size_t i = 0; i < rows; ++i) losses[i] = at(i).loss;
+      total += kernels::dot({losses.data(), rows}, {weights.data(), rows});
+      if (!derivatives.gradient.empty()) {
+        for (std::size_t i = 0; i < rows; ++i) derivatives.gradient(first + i, column) = weights[i] * at(i).slope;
+      }
+      if (!derivatives.hessian.empty()) {
+        for (std::size_t i = 0; i < rows; ++i) derivatives.hessian(first + i, column) = weights[i] * at(i).curvature;
+      }
+    }
+    return total;
+  });
+}
+
+double RegressionHead::total_loss(const Examples& examples, const Derivatives& derivatives) const {
+  double total = 0;
+  for (std::size_t k = 0; k < targets_.size(); ++k) total += target_loss(k, examples, derivatives);
   return total;
 }
 
-std::vector<float> RegressionHead::constant_logits(ConstView labels, std::span<const float> weights) const {
+double RegressionHead::target_loss_scale(const Target& target) const {
+  return loss_.kind == Kind::squared || loss_.kind == Kind::huber ? target.scale * target.scale : unit(target);
+}
+
+double RegressionHead::reported_loss(const Examples& examples) const {
+  double total = 0;
+  for (std::size_t k = 0; k < targets_.size(); ++k)
+    total += target_loss(k, examples, {}) * target_loss_scale(targets_[k]);
+  return total;
+}
+
+double RegressionHead::loss_scale() const {
   double sum = 0;
-  double total_weight = 0;
+  for (const Target& target : targets_) sum += target_loss_scale(target);
+  return sum / static_cast<double>(targets_.size());
+}
+
+double RegressionHead::dispersion(double mean_loss) const {
+  const bool laplace = loss_.kind == Kind::absolute || loss_.kind == Kind::quantile;
+  return (laplace ? 1 : 2) * mean_loss / static_cast<double>(targets_.size());
+}
+
+double RegressionHead::loss_multiple() const {
+  return (is_quadratic() || is_poisson() ? 2 : 1) / static_cast<double>(targets_.size());
+}
+
+Matrix RegressionHead::outcomes(ConstView labels) const {
+  Matrix values(labels);
   for (std::size_t row = 0; row < labels.rows; ++row) {
-    const double weight = weights.empty() ? 1 : weights[row];
-    sum += weight * (labels(row, 0) - target_.mean);
-    total_weight += weight;
+    for (std::size_t k = 0; k < targets_.size(); ++k) {
+      values(row, k) = static_cast<float>((labels(row, k) - centre(targets_[k])) / unit(targets_[k]));
+    }
   }
-  return {total_weight > 0 ? static_cast<float>(sum / total_weight / target_.scale) : 0};
+  return values;
+}
+
+std::vector<float> RegressionHead::constant_logits(ConstView labels, std::span<const float> weights) const {
+  const Matrix values = outcomes(labels);
+  const Examples rows{values, values, weights};
+  const auto weighted_mean = [&, total = rows.total_weight()](std::size_t column, const auto& function) {
+    double sum = 0;
+    for (std::size_t row = 0; row < rows.rows(); ++row) sum += double{rows.weight(row)} * function(values(row, column));
+    return total > 0 ? static_cast<float>(sum / total) : 0;
+  };
+  std::vector<float> logits(targets_.size());
+  for (std::size_t k = 0; k < logits.size(); ++k) {
+    if (is_quadratic() || is_poisson() || labels.empty()) {
+      const float mean = weighted_mean(k, std::identity());
+      logits[k] = is_poisson() ? std::log(std::max(mean, 1e-6F)) : mean;
+      continue;
+    }
+    // The loss is convex, so bisection finds where its slope changes sign.
+    auto [low, high] = std::ranges::minmax(values.flat());
+    for (int halving = 0; halving < 32; ++halving) {
+      logits[k] = std::midpoint(low, high);
+      const float slope = with_loss(targets_[k], [&](auto loss) {
+        return weighted_mean(k, [&](float outcome) { return loss(logits[k], outcome).slope; });
+      });
+      (slope < 0 ? low : high) = logits[k];
+    }
+  }
+  return logits;
 }
 
 Value RegressionHead::predictions(Value logits) const {
-  return logits * static_cast<float>(target_.scale) + static_cast<float>(target_.mean);
+  const Value units = per_target(logits, targets_, [this](const Target& target) { return unit(target); });
+  if (is_poisson()) return exponential(logits) * units;
+  return logits * units + per_target(logits, targets_, [](const Target& target) { return target.mean; });
 }
 
 Value RegressionHead::logits_from_unscaled(Value output) const {
-  return (output + static_cast<float>(-target_.mean)) * static_cast<float>(1 / target_.scale);
+  if (is_poisson())
+    return output - per_target(output, targets_, [](const Target& each) { return std::log(each.mean); });
+  return (output - per_target(output, targets_, [](const Target& target) { return target.mean; })) *
+         per_target(output, targets_, [](const Target& target) { return 1 / target.scale; });
 }
 
 void RegressionHead::add_task_metrics(MetricSet& metrics) const {
-  metrics.add(std::make_unique<RegressionMetrics>(target_));
+  metrics.add(std::make_unique<RegressionMetrics>(targets_, is_poisson() ? Link::log : Link::identity));
 }
 
 }  // namespace adanet

@@ -13,7 +13,7 @@ namespace adanet {
 DataShape shape_of(const Problem& problem) {
   DataShape shape{.folds = problem.splits.folds.size(),
                   .logits_dimension = problem.head->logits_dimension(),
-                  .task = problem.schema.target.task};
+                  .task = problem.schema.targets.front().task};
   for (const Fold& fold : problem.splits.folds) {
     shape.training_rows += fold.training.size();
     shape.heldout_rows += fold.heldout.size();

@@ -19,6 +19,7 @@ struct DataShape {
   std::size_t numeric_columns = 0;
   std::size_t categorical_columns = 0;
   std::size_t logits_dimension = 1;
+  /// The first target's.
   Task task = Task::regression;
 };
 

@@ -7,6 +7,7 @@
 #include "adanet/data/schema.h"
 #include "adanet/data/splits.h"
 #include "heads/head.h"
+#include "heads/metric_function.h"
 
 namespace adanet {
 
@@ -16,6 +17,8 @@ struct Problem {
   Dataset data;
   Splits splits;
   std::unique_ptr<const Head> head;
+  /// The user's, besides the head's.
+  MetricFunctions metrics;
   std::unique_ptr<SharedCache> cache = std::make_unique<SharedCache>();
 };
 

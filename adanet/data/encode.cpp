@@ -51,7 +51,10 @@ ReadingPlan Encoder::features_plan() const {
 
 ReadingPlan Encoder::labelled_plan() const {
   ReadingPlan plan = features_plan();
-  plan.columns[schema_.target.name] = schema_.target.task == Task::regression ? Reading::numbers : Reading::text;
+  for (const Target& target : schema_.targets) {
+    plan.columns.try_emplace(target.name, Reading::numbers);
+    if (target.task != Task::regression) plan.columns[target.name] = Reading::text;
+  }
   if (!schema_.weight_column.empty()) plan.columns[schema_.weight_column] = Reading::numbers;
   return plan;
 }
@@ -96,7 +99,15 @@ Matrix Encoder::features(const Table& table) {
 }
 
 Matrix Encoder::labels(const Table& table) const {
-  const Target& target = schema_.target;
+  Matrix matrix(table.rows(), schema_.targets.size());
+  for (std::size_t k = 0; k < matrix.columns(); ++k) {
+    const Matrix column = labels(table, schema_.targets[k]);
+    for (std::size_t row = 0; row < matrix.rows(); ++row) matrix(row, k) = column(row, 0);
+  }
+  return matrix;
+}
+
+Matrix Encoder::labels(const Table& table, const Target& target) {
   const Column& column = table.column(target.name);
   Matrix matrix(table.rows(), 1);
   if (target.task == Task::regression) {
@@ -168,7 +179,7 @@ void drop_unlabelled(Table& table, const std::string& target, Notices& notices) 
 Dataset read_dataset(const std::filesystem::path& path, const Schema& schema, Notices& notices) {
   Encoder encoder(schema);
   Table table = read_table(path, encoder.labelled_plan());
-  drop_unlabelled(table, schema.target.name, notices);
+  for (const Target& target : schema.targets) drop_unlabelled(table, target.name, notices);
   Dataset data = encoder.labelled(table);
   for (const std::string& warning : encoder.warnings()) notices.push_back(table.file + ": " + warning);
   return data;

@@ -43,6 +43,7 @@ class Encoder {
 
   std::vector<float> encode(const Table& table, std::size_t feature);
   Matrix labels(const Table& table) const;
+  static Matrix labels(const Table& table, const Target& target);
   std::vector<float> weights(const Table& table) const;
 
   const Schema& schema_;

@@ -162,13 +162,15 @@ Target infer_target(const Table& table, const TargetRequest& request) {
   if (classes.size() == 1)
     fail(fmt::format("is always {}, so there is nothing to learn", in_quotes(classes[0].spelling)));
 
-  Target target{.name = request.name, .task = request.task.value_or(infer_task(column, classes))};
+  Target target{.name = request.name, .task = request.task.value_or(infer_task(column, classes)), .head = request.head};
   if (target.task == Task::regression) {
     const Spread spread(table.numbers(column, "correct it, or set the task to multiclass"));
     if (spread.deviation > 1e18 || spread.deviation < 1e-18 || std::isnan(spread.deviation)) {
       fail(fmt::format("has a standard deviation of {:g}, outside 1e-18 to 1e18; rescale it", spread.deviation));
     }
-    target.offset = spread.offset();
+    if (request.nonnegative && spread.least < 0)
+      fail(fmt::format("goes down to {}, but a count cannot be negative", spread.least));
+    target.offset = request.nonnegative ? 0 : spread.offset();
     target.mean = spread.mean - target.offset;
     target.scale = spread.deviation;
   } else if (target.task == Task::binary && classes.size() != 2) {

@@ -3,8 +3,8 @@
 #include <map>
 #include <optional>
 
-#include "adanet/data/schema.h"
 #include "adanet/data/table.h"
+#include "adanet/data/target_request.h"
 
 namespace adanet {
 
@@ -15,12 +15,6 @@ using Notices = std::vector<std::string>;
 /// numeric when all its cells are numbers or gaps.
 std::optional<Feature> infer_feature(const Table& table, const Column& column, std::optional<ColumnType> type,
                                      Notices& notices);
-
-struct TargetRequest {
-  std::string name;
-  std::optional<Task> task;
-  std::optional<std::string> positive;
-};
 
 /// Two distinct values are binary. Text, or at most 20 whole numbers that each recur, is multiclass. Other numbers
 /// are regression. Every row must have a label.

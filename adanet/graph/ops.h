@@ -28,6 +28,8 @@ Value activate(Value x, Activation activation);
 inline Value relu(Value x) { return activate(x, Activation::relu); }
 inline Value sigmoid(Value x) { return activate(x, Activation::sigmoid); }
 Value softmax(Value x);
+/// No gradient flows through it.
+Value exponential(Value x);
 
 /// Zeroes each value with probability `rate` while training, and scales up the rest. With `fades`, the rate falls
 /// to zero over the second half of training.

@@ -8,6 +8,16 @@ namespace {
 using List = Setting::List;
 using Map = Setting::Map;
 
+Setting describe_targets(const Schema& schema) {
+  List targets;
+  for (const Target& target : schema.targets) {
+    targets.emplace_back(Map{{"name", schema.output_name(targets.size())},
+                             {"task", name_of(target.task)},
+                             {"classes", List(target.classes.begin(), target.classes.end())}});
+  }
+  return targets;
+}
+
 Setting describe_columns(const Schema& schema) {
   List columns;
   for (const Feature& feature : schema.features) {
@@ -46,11 +56,9 @@ void add_layers(const Graph& graph, Setting& member) {
 }  // namespace
 
 Setting inspect(const Model& model) {
-  const Target& target = model.schema.target;
-  Setting result = Map{{"target", target.name},
-                       {"task", name_of(target.task)},
-                       {"classes", List(target.classes.begin(), target.classes.end())},
-                       {"columns", describe_columns(model.schema)}};
+  Setting result = Map{{"targets", describe_targets(model.schema)}, {"columns", describe_columns(model.schema)}};
+  if (const auto& image = model.schema.image)
+    result.entry("image") = List{image->height, image->width, image->channels};
   for (const auto& [key, value] : model.description.entries()) result.entry(key) = value;
   List members = model.description["members"].items();
   for (Setting& member : members) add_layers(model.graph, member);

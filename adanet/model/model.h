@@ -22,7 +22,7 @@ struct Model {
 
   // For rows encoded by the schema.
   Matrix logits(ConstView features) const;
-  /// The probability of each class, or the predicted number less the target's offset.
+  /// For each target in turn: the probability of each class, or the predicted number less the target's offset.
   Matrix predictions(ConstView features) const;
 };
 

@@ -9,7 +9,7 @@
 #include "adanet/base/files.h"
 #include "adanet/graph/predict.h"
 #include "adanet/model/stored_graph.h"
-#include "adanet/options/declare.h"
+#include "adanet/model/stored_schema.h"
 #include "adanet/options/json.h"
 #include "model.pb.h"
 
@@ -52,62 +52,12 @@ std::string_view open_envelope(std::string_view bytes) {
   return payload;
 }
 
-template <class Enum>
-Enum load_enum(const std::string& name) {
-  const Enum value = Field<Enum>::read(name);
-  require(static_cast<std::size_t>(value) < names_of(value).size(), "the schema has an unknown type");
-  return value;
-}
-
-void store_schema(const Schema& schema, stored::Schema& message) {
-  for (const Feature& feature : schema.features) {
-    stored::Feature& kept = *message.add_features();
-    kept.set_name(feature.name);
-    kept.set_type(name_of(feature.type));
-    kept.set_has_missing(feature.has_missing);
-    kept.set_offset(feature.offset);
-    for (const std::string& level : feature.levels) kept.add_levels(level);
-  }
-  stored::Target& target = *message.mutable_target();
-  target.set_name(schema.target.name);
-  target.set_task(name_of(schema.target.task));
-  for (const std::string& name : schema.target.classes) target.add_classes(name);
-  target.set_offset(schema.target.offset);
-  target.set_mean(schema.target.mean);
-  target.set_scale(schema.target.scale);
-  message.set_weight_column(schema.weight_column);
-}
-
-Schema load_schema(const stored::Schema& message) {
-  const stored::Target& target = message.target();
-  Schema schema{.target = {.name = target.name(),
-                           .task = load_enum<Task>(target.task()),
-                           .classes = {target.classes().begin(), target.classes().end()},
-                           .offset = target.offset(),
-                           .mean = target.mean(),
-                           .scale = target.scale()},
-                .weight_column = message.weight_column()};
-  for (const stored::Feature& kept : message.features()) {
-    schema.features.push_back({.name = kept.name(),
-                               .type = load_enum<ColumnType>(kept.type()),
-                               .has_missing = kept.has_missing(),
-                               .offset = kept.offset(),
-                               .levels = {kept.levels().begin(), kept.levels().end()}});
-  }
-  return schema;
-}
-
 void check_graph_fits_schema(const Model& model) {
-  const Target& target = model.schema.target;
-  const std::size_t classes = target.classes.size();
-  require(
-      target.task == Task::regression ? classes == 0 : classes == 2 || (classes > 2 && target.task == Task::multiclass),
-      "the classes do not suit the task");
-  const auto has_width = [&](const char* output, std::size_t width) {
-    return model.graph.node(model.graph.network(ensemble_network).output(output)).shape == Shape::rows_of(width);
+  const auto shape_of = [&](const char* output) {
+    return model.graph.node(model.graph.network(ensemble_network).output(output)).shape;
   };
-  require(has_width(logits_output, target.task == Task::multiclass ? classes : 1) &&
-              has_width(predictions_output, std::max<std::size_t>(classes, 1)),
+  require(shape_of(logits_output) == Shape::rows_of(shape_of(logits_output).size()) &&
+              shape_of(predictions_output) == Shape::rows_of(model.schema.prediction_width()),
           "the outputs do not suit the task");
   for (const Node& node : model.graph.nodes()) {
     require(node.kind != Node::Kind::input ||

@@ -9,7 +9,7 @@ namespace adanet {
 
 Notices predict_file(const Model& model, const std::filesystem::path& table, const PredictOptions& options,
                      std::ostream& output) {
-  const PredictionColumns columns(model.schema.target, options.threshold);
+  const PredictionColumns columns(model.schema, options.threshold);
   Encoder encoder(model.schema);
   ReadingPlan plan = encoder.features_plan();
   for (const std::string& name : options.keep) plan.columns[name] = Reading::text;

@@ -3,38 +3,61 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
-#include "adanet/options/declare.h"
 
 namespace adanet {
+namespace {
 
-PredictionColumns::PredictionColumns(const Target& target, std::optional<double> threshold)
-    : target_(target), threshold_(threshold) {
-  if (threshold && target.task != Task::binary) {
-    throw InputError("a threshold applies only to a binary task, and this model's is " + name_of(target.task));
+void write_label(const Target& target, float label, CsvWriter& csv) {
+  if (target.task != Task::regression) {
+    csv.text(target.classes[static_cast<std::size_t>(label)]);
+  } else if (target.offset == 0) {
+    csv.number(label);
+  } else {
+    csv.number(label + target.offset);
   }
+}
+
+}  // namespace
+
+PredictionColumns::PredictionColumns(const Schema& schema, std::optional<double> threshold)
+    : schema_(schema), threshold_(threshold) {
+  if (threshold && std::ranges::count(schema.targets, Task::binary, &Target::task) == 0) {
+    throw InputError("a threshold applies only to a binary target, and this model has none");
+  }
+}
+
+std::string PredictionColumns::prefix(std::size_t target) const {
+  return schema_.targets.size() > 1 ? schema_.output_name(target) + '/' : "";
 }
 
 void PredictionColumns::write_header(CsvWriter& csv) const {
-  csv.text("prediction");
-  for (const std::string& name : target_.classes) csv.text("probability_" + name);
+  for (std::size_t k = 0; k < schema_.targets.size(); ++k) {
+    csv.text(prefix(k) + "prediction");
+    for (const std::string& name : schema_.targets[k].classes) csv.text(prefix(k) + "probability_" + name);
+  }
 }
 
 void PredictionColumns::write(std::span<const float> values, CsvWriter& csv) const {
-  if (target_.task == Task::regression) return write_label(values[0], csv);
-  auto chosen = static_cast<std::size_t>(std::ranges::max_element(values) - values.begin());
-  if (threshold_) chosen = values[1] > *threshold_ ? 1 : 0;
-  csv.text(target_.classes[chosen]);
-  for (const float probability : values) csv.number(probability);
+  for (const Target& target : schema_.targets) {
+    const std::span<const float> own = values.first(target.prediction_width());
+    values = values.subspan(own.size());
+    if (target.task == Task::regression) {
+      write_label(target, own[0], csv);
+      continue;
+    }
+    auto chosen = static_cast<std::size_t>(std::ranges::max_element(own) - own.begin());
+    if (threshold_ && target.task == Task::binary) chosen = own[1] > *threshold_ ? 1 : 0;
+    csv.text(target.classes[chosen]);
+    for (const float probability : own) csv.number(probability);
+  }
 }
 
-void PredictionColumns::write_label(float label, CsvWriter& csv) const {
-  if (target_.task != Task::regression) {
-    csv.text(target_.classes[static_cast<std::size_t>(label)]);
-  } else if (target_.offset == 0) {
-    csv.number(label);
-  } else {
-    csv.number(label + target_.offset);
-  }
+void PredictionColumns::write_label_header(CsvWriter& csv) const {
+  for (std::size_t k = 0; k < schema_.targets.size(); ++k) csv.text(prefix(k) + "label");
+}
+
+void PredictionColumns::write_labels(std::span<const float> labels, CsvWriter& csv) const {
+  for (std::size_t k = 0; k < labels.size(); ++k) write_label(schema_.targets[k], labels[k], csv);
 }
 
 }  // namespace adanet

@@ -8,20 +8,26 @@
 
 namespace adanet {
 
-/// Writes `prediction`, and for classes `probability_<label>`, into rows of a CSV file.
+/// Writes `prediction`, and for classes `probability_<label>`, into rows of a CSV file. With several targets, each
+/// has these columns, prefixed `<target>/`.
 class PredictionColumns {
  public:
-  /// With a `threshold`, which only a binary task takes, the positive class is predicted above that probability.
-  explicit PredictionColumns(const Target& target, std::optional<double> threshold = std::nullopt);
+  /// With a `threshold`, which only binary targets take, the positive class is predicted above that probability.
+  explicit PredictionColumns(const Schema& schema, std::optional<double> threshold = std::nullopt);
 
   void write_header(CsvWriter& csv) const;
   /// `values` is a row of `Model::predictions`.
   void write(std::span<const float> values, CsvWriter& csv) const;
-  /// An encoded label as the user knows it: the class's name, or the number.
-  void write_label(float label, CsvWriter& csv) const;
+
+  /// A `label` column for each target.
+  void write_label_header(CsvWriter& csv) const;
+  /// A row of encoded labels as the user knows them: classes' names, or numbers.
+  void write_labels(std::span<const float> labels, CsvWriter& csv) const;
 
  private:
-  const Target& target_;
+  std::string prefix(std::size_t target) const;
+
+  const Schema& schema_;
   std::optional<double> threshold_;
 };
 

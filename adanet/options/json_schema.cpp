@@ -29,9 +29,11 @@ Setting number_schema(const Option& option) {
 
 Setting component_schema(const Option& option) {
   Setting typed = Map{{"allOf", List{reference(option.kind)}}};
-  if (!option.default_value.is_map()) return typed;
+  const Setting& default_type = option.default_value["type"];
+  const std::string implied = default_type.is_text() ? default_type.text() : option.implied_type;
+  if (implied.empty()) return typed;
   const Setting names_no_type = Map{{"not", Map{{"required", List{"type"}}}}};
-  const Setting of_default_type = reference(option.kind + "." + option.default_value["type"].text());
+  const Setting of_default_type = reference(option.kind + "." + implied);
   return either(typed, Map{{"allOf", List{names_no_type, of_default_type}}});
 }
 

@@ -45,6 +45,8 @@ struct Option {
   Section section;
   /// For a component: which of the registry's kinds its `type` picks from.
   std::string kind;
+  /// For a component with no default to take it from: the type of one that names none.
+  std::string implied_type;
   /// Stores a valid value in the field that this option was declared on.
   std::function<void(const Setting&)> assign;
 

@@ -128,6 +128,7 @@ class Resolver {
   Setting component(const Setting& written, const Option& option, const Place& place) {
     if (!written.is_text() && !written.is_map()) return refuse(written, option, place);
     Setting merged = written.is_text() ? with_type(written.text()) : written;
+    if (merged["type"].is_null() && !option.implied_type.empty()) merged.entry("type") = option.implied_type;
     if (merged["type"].is_null() && option.default_value.is_map()) {
       merged = option.default_value;
       for (const auto& [key, item] : written.entries()) merged.entry(key) = item;

@@ -9,14 +9,14 @@
 namespace adanet {
 namespace {
 
-trees::TreeSumOptions settings_for(const BoostedTreesOptions& options, Task task, double mean_weight) {
-  const bool regression = task == Task::regression;
+trees::TreeSumOptions settings_for(const BoostedTreesOptions& options, const Head& head, double mean_weight) {
   // Penalties are stated for rows of weight 1, and by convention for half the squared error.
-  const double unit = (regression ? 2 : 1) * mean_weight;
+  const double unit = head.loss_multiple() * mean_weight;
   trees::TreeSumOptions settings = trees::shared_settings(options);
   settings.row_fraction = options.row_fraction;
   // Newton's step is exact for squared error, but overshoots for a class that the model finds unlikely.
-  settings.max_leaf_step = options.max_leaf_step.value_or(regression ? std::numeric_limits<double>::infinity() : 1);
+  settings.max_leaf_step =
+      options.max_leaf_step.value_or(head.is_quadratic() ? std::numeric_limits<double>::infinity() : 1);
   settings.shrinkage = options.learning_rate;
   settings.growth.min_leaf_rows = static_cast<std::size_t>(options.min_leaf_rows);
   settings.growth.min_leaf_hessian = options.min_leaf_hessian * unit;
@@ -35,8 +35,7 @@ class BoostingRound final : public TrainOp {
         total_weight_(Examples{labels_.values, labels_.values, labels_.weights}.total_weight()),
         gradients_(labels_.values.rows(), context.logits_dimension()),
         hessians_(labels_.values.rows(), context.logits_dimension()),
-        logits_(context, settings_for(options, context.schema().target.task, mean_weight()),
-                context.constant_logits()) {}
+        logits_(context, settings_for(options, context.head(), mean_weight()), context.constant_logits()) {}
 
   double step(const Progress& /*progress*/) override {
     const double loss = head_.total_loss({logits_.on_training_rows(), labels_.values, labels_.weights},
@@ -108,8 +107,7 @@ std::size_t BoostedTrees::job_bytes(const Problem& problem) const {
   // A high limit on steps is a way to leave the choice to early stopping, so it is not taken at its word.
   constexpr std::int64_t likely_rounds = 2000;
   const std::int64_t rounds = std::min(options_.stopping.max_steps.value_or(likely_rounds), likely_rounds);
-  return trees::TreeSum::bytes(problem, settings_for(options_, problem.schema.target.task, 1),
-                               static_cast<std::size_t>(rounds));
+  return trees::TreeSum::bytes(problem, settings_for(options_, *problem.head, 1), static_cast<std::size_t>(rounds));
 }
 
 }  // namespace adanet

@@ -12,28 +12,35 @@ namespace {
 
 using Kind = Recipe::Kind;
 
-/// Only the commonest classes get a statistic, or many classes would multiply the columns without bound.
-constexpr std::size_t most_class_statistics = 8;
+/// Only the first targets and commonest classes get a statistic, or they would multiply the columns without bound.
+constexpr std::size_t most_statistics = 8;
 
-std::size_t statistic_count(const Target& target) {
-  return target.task == Task::multiclass ? std::min(target.classes.size(), most_class_statistics) : 1;
+std::size_t statistic_count(const Schema& schema) {
+  std::size_t count = 0;
+  for (const Target& target : schema.targets) count += target.task == Task::multiclass ? target.classes.size() : 1;
+  return std::min(count, most_statistics);
 }
 
-/// What categories are described by: the label, or for several classes their indicators.
+/// What categories are described by: each label, or for several classes their indicators.
 std::vector<std::vector<float>> statistic_targets(const Problem& problem, std::span<const Row> training) {
-  std::vector<float> labels(training.size());
-  std::ranges::transform(training, labels.begin(), [&](Row row) { return problem.data.labels(row, 0); });
-  const Target& target = problem.schema.target;
-  if (target.task != Task::multiclass) return {labels};
-
-  std::vector<std::size_t> counts(target.classes.size());
-  for (const float label : labels) ++counts[static_cast<std::size_t>(label)];
-  std::vector<std::size_t> commonest(counts.size());
-  std::iota(commonest.begin(), commonest.end(), 0);
-  std::ranges::stable_sort(commonest, std::greater(), [&](std::size_t label) { return counts[label]; });
-  std::vector<std::vector<float>> targets(statistic_count(target), labels);
-  for (std::size_t i = 0; i < targets.size(); ++i) {
-    for (float& label : targets[i]) label = static_cast<std::size_t>(label) == commonest[i] ? 1 : 0;
+  std::vector<std::vector<float>> targets;
+  for (std::size_t k = 0; k < problem.schema.targets.size() && targets.size() < most_statistics; ++k) {
+    std::vector<float> labels(training.size());
+    std::ranges::transform(training, labels.begin(), [&](Row row) { return problem.data.labels(row, k); });
+    const Target& target = problem.schema.targets[k];
+    if (target.task != Task::multiclass) {
+      targets.push_back(std::move(labels));
+      continue;
+    }
+    std::vector<std::size_t> counts(target.classes.size());
+    for (const float label : labels) ++counts[static_cast<std::size_t>(label)];
+    std::vector<std::size_t> commonest(counts.size());
+    std::iota(commonest.begin(), commonest.end(), 0);
+    std::ranges::stable_sort(commonest, std::greater(), [&](std::size_t label) { return counts[label]; });
+    commonest.resize(std::min(commonest.size(), most_statistics - targets.size()));
+    for (const std::size_t chosen : commonest) {
+      for (float& label : targets.emplace_back(labels)) label = static_cast<std::size_t>(label) == chosen ? 1 : 0;
+    }
   }
   return targets;
 }
@@ -152,7 +159,7 @@ std::vector<Column> make_columns(const BuildContext& context, const ColumnOption
 }
 
 std::size_t most_columns(const Schema& schema, const ColumnOptions& options) {
-  const std::size_t statistics = statistic_count(schema.target);
+  const std::size_t statistics = statistic_count(schema);
   std::size_t columns = 0;
   bool has_categories = false;
   for (const Feature& feature : schema.features) {

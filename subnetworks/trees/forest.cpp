@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "heads/columns.h"
 #include "subnetworks/trees/builders.h"
 
 namespace adanet {
@@ -13,7 +14,7 @@ constexpr float probability_floor = 0.01F;
 
 trees::TreeSumOptions settings_for(const ForestOptions& options, const Schema& schema) {
   constexpr double bootstrap_share = 0.632;  // of distinct rows in a sample with replacement
-  const bool regression = schema.target.task == Task::regression;
+  const bool regression = schema.targets.front().task == Task::regression;
   trees::TreeSumOptions settings = trees::shared_settings(options);
   const auto columns = static_cast<double>(std::max<std::size_t>(most_columns(schema, settings.columns), 1));
   settings.row_fraction = options.row_fraction.value_or(options.random_thresholds ? 1 : bootstrap_share);
@@ -23,14 +24,14 @@ trees::TreeSumOptions settings_for(const ForestOptions& options, const Schema& s
   return settings;
 }
 
-/// Trees fit the standardised label, the positive class's indicator, or every class's. With the derivatives of half
-/// the squared error at zero, a leaf's Newton step is its rows' mean, and a split's gain is the fall in variance or
-/// Gini impurity.
+/// Trees fit the head's outcomes, such as the standardised label or each class's indicator. With the derivatives of
+/// half the squared error at zero, a leaf's Newton step is its rows' mean, and a split's gain is the fall in variance
+/// or Gini impurity.
 class ForestGrowth final : public TrainOp {
  public:
   ForestGrowth(const TrainContext& context, const ForestOptions& options)
       : head_(context.head()),
-        task_(context.schema().target.task),
+        links_(head_.links()),
         features_(context.features()),
         gradients_(context.fold().training.size(), context.logits_dimension()),
         hessians_(gradients_.rows(), gradients_.columns()),
@@ -39,7 +40,8 @@ class ForestGrowth final : public TrainOp {
         probe_logits_(probe_rows_.size(), gradients_.columns()),
         heldout_logits_(context.fold().heldout.size(), gradients_.columns()) {
     const Labels labels = gather_labels(context.problem().data, context.fold().training);
-    write_derivatives(labels, context.schema().target);
+    if (links_.empty()) throw InputError("a forest cannot learn this head, which has no outcomes to average");
+    write_derivatives(labels);
     votes_.set_derivatives(gradients_, hessians_);
     probe_labels_ = gather_rows(labels.values, probe_rows_);
   }
@@ -63,24 +65,19 @@ class ForestGrowth final : public TrainOp {
   Subnetwork freeze(const Subnetwork& built) override {
     if (votes_.store().trees() == 0) return built;
     const Value mean = votes_.store().sum_of_trees(features_) * tree_share();
-    return {.logits = to_logits(mean, logarithm), .complexity = std::sqrt(votes_.store().mean_depth())};
+    return {.logits = to_logits(mean), .complexity = std::sqrt(votes_.store().mean_depth())};
   }
 
  private:
   /// No tree needs the training loss, so it is only estimated, from this many rows.
   static constexpr std::size_t probe_size = 256;
 
-  void write_derivatives(const Labels& labels, const Target& target) {
+  void write_derivatives(const Labels& labels) {
+    gradients_ = head_.outcomes(labels.values);
     for (std::size_t row = 0; row < gradients_.rows(); ++row) {
-      const float label = labels.values(row, 0);
       const float weight = labels.weights.empty() ? 1 : labels.weights[row];
       std::ranges::fill(hessians_.row(row), weight);
-      if (task_ == Task::multiclass) {
-        gradients_(row, static_cast<std::size_t>(label)) = -weight;
-      } else {
-        const double value = task_ == Task::regression ? (label - target.mean) / target.scale : label;
-        gradients_(row, 0) = -weight * static_cast<float>(value);
-      }
+      for (float& outcome : gradients_.row(row)) outcome *= -weight;
     }
   }
 
@@ -88,20 +85,32 @@ class ForestGrowth final : public TrainOp {
 
   /// Serves floats in training and graph values in the saved model.
   template <class T, class Log>
-  T to_logits(T mean, const Log& log) const {
-    if (task_ == Task::regression) return mean;
+  static T to_logit(T mean, Link link, const Log& log) {
+    if (link == Link::identity) return mean;
     const T logit = log(mean + probability_floor);
-    return task_ == Task::multiclass ? logit : logit - log(mean * -1.F + (1 + probability_floor));
+    return link == Link::log ? logit : logit - log(mean * -1.F + (1 + probability_floor));
+  }
+
+  Value to_logits(Value means) const {
+    if (std::ranges::count(links_, links_[0]) == std::ssize(links_)) return to_logit(means, links_[0], logarithm);
+    std::vector<Value> logits;
+    for (std::size_t k = 0; k < links_.size(); ++k) {
+      logits.push_back(to_logit(columns_of(means, {k, 1}), links_[k], logarithm));
+    }
+    return concat(logits);
   }
 
   void write_logits(ConstView votes, View logits) const {
-    std::ranges::transform(votes.flat(), logits.data, [this, share = tree_share()](float sum) {
-      return to_logits(sum * share, [](float x) { return std::log(x); });
-    });
+    const auto to_float = [share = tree_share()](float sum, Link link) {
+      return to_logit(sum * share, link, [](float x) { return std::log(x); });
+    };
+    for (std::size_t row = 0; row < votes.rows; ++row) {
+      std::ranges::transform(votes.row(row), links_, logits.row(row).begin(), to_float);
+    }
   }
 
   const Head& head_;
-  Task task_;
+  std::vector<Link> links_;
   Value features_;
   Matrix gradients_;
   Matrix hessians_;

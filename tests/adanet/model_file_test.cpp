@@ -14,7 +14,7 @@ namespace {
 Model model_of_many_ops() {
   Model model{.schema = {.features = {{"when", ColumnType::numeric, true, 1.7e9},
                                       {"caf\xE9", ColumnType::categorical, false, 0, {"a", "b"}}},
-                         .target = {"y", Task::multiclass, {"p", "q", "r"}},
+                         .targets = {{"y", Task::multiclass, {"p", "q", "r"}}},
                          .weight_column = "w"},
               .description = Setting::Map{{"note", "kept"}, {"loss", 0.1}}};
   Graph& graph = model.graph;
@@ -74,7 +74,7 @@ BOOST_FIXTURE_TEST_CASE(a_graph_that_does_not_fit_its_schema_is_refused, Saved) 
   model.schema.features.pop_back();
   BOOST_TEST(refuses([&] { parse_model(serialize_model(model)); }, {"invalid", "columns"}));
   model = model_of_many_ops();
-  model.schema.target.classes.pop_back();
+  model.schema.targets[0].classes.pop_back();
   BOOST_TEST(refuses([&] { parse_model(serialize_model(model)); }, {"invalid", "outputs"}));
 }
 

@@ -83,12 +83,12 @@ BOOST_FIXTURE_TEST_CASE(an_unusable_target_is_refused, OneColumn) {
 
 BOOST_FIXTURE_TEST_CASE(timestamps_a_second_apart_stay_a_second_apart, OneColumn) {
   const std::string cells = "1700000001 1700000002 1700000003";
-  const Schema schema{.features = {feature(cells).value()}, .target = target(cells)};
+  const Schema schema{.features = {feature(cells).value()}, .targets = {target(cells)}};
   const Dataset data = Encoder(schema).labelled(table(cells));
   BOOST_TEST(near(data.features.flat(), {-1, 0, 1}));
   BOOST_TEST(near(data.labels.flat(), {-1, 0, 1}));
-  BOOST_TEST(schema.target.offset == 1700000002);
-  BOOST_TEST(near(schema.target.scale, std::sqrt(2.0 / 3)));
+  BOOST_TEST(schema.targets[0].offset == 1700000002);
+  BOOST_TEST(near(schema.targets[0].scale, std::sqrt(2.0 / 3)));
 }
 
 BOOST_FIXTURE_TEST_CASE(an_unseen_category_counts_as_a_gap_with_a_warning, OneColumn) {
@@ -101,7 +101,7 @@ BOOST_FIXTURE_TEST_CASE(an_unseen_category_counts_as_a_gap_with_a_warning, OneCo
 }
 
 BOOST_FIXTURE_TEST_CASE(a_labelled_file_is_read_by_column_name, OneColumn) {
-  const Schema schema{{{.name = "a"}, {.name = "b"}}, {"y", Task::binary, {"no", "yes"}}, "w"};
+  const Schema schema{{{.name = "a"}, {.name = "b"}}, {{"y", Task::binary, {"no", "yes"}}}, "w"};
   const auto read_rows = [&](const std::string& rows) {
     return read_dataset(write("t.csv", "w,y,extra,b,a\n" + rows), schema, notices);
   };

@@ -29,7 +29,7 @@ BOOST_FIXTURE_TEST_CASE(classes_get_their_own_spelling_and_a_probability_each_th
     const auto probabilities = expected.row(row);
     for (std::size_t k = 0; k < 3; ++k) BOOST_TEST(std::stof(table.columns[3 + k].text(row)) == probabilities[k]);
     const auto likeliest = std::ranges::max_element(probabilities) - probabilities.begin();
-    BOOST_TEST(table.column("prediction").text(row) == model.schema.target.classes.at(likeliest));
+    BOOST_TEST(table.column("prediction").text(row) == model.schema.targets[0].classes.at(likeliest));
   }
 }
 

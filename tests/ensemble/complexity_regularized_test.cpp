@@ -12,7 +12,7 @@ namespace adanet::testing {
 namespace {
 
 struct Mixing {
-  std::unique_ptr<Head> head = make_head({});
+  std::unique_ptr<Head> head = make_head(Target());
   std::vector<Member> members;
   Labels labels;
   std::vector<RowRange> rows;

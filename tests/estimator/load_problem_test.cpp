@@ -22,17 +22,18 @@ std::string days_from(int first_day, int step = 1) {
 }
 
 struct Loading : Scratch {
-  Spec spec{.data = {.train = write("train.csv", days_from(3))}, .head = {.target = "y"}};
+  Spec spec{.data = {.train = write("train.csv", days_from(3))},
+            .head = {Setting::Map{{"type", "auto"}, {"target", "y"}}}};
 
   Names features() const {
-    const LoadedData loaded = load_problem(spec);
+    const LoadedData loaded = load_problem(spec, built_in_registry());
     Names names;
     for (const Feature& feature : loaded.problem.schema.features)
       names.push_back(feature.name + (feature.type == ColumnType::numeric ? "" : "*"));
     return names;
   }
   Verdict is_refused(std::initializer_list<std::string_view> parts) const {
-    return refuses([&] { load_problem(spec); }, parts);
+    return refuses([&] { load_problem(spec, built_in_registry()); }, parts);
   }
 };
 
@@ -45,7 +46,7 @@ BOOST_FIXTURE_TEST_CASE(columns_with_another_role_are_not_features, Loading) {
   spec.data.types = {{"zip", ColumnType::categorical}};
   spec.validation.group = "site";
   BOOST_CHECK((features() == Names{"x", "zip*", "part*"}));
-  BOOST_TEST(load_problem(spec).problem.data.weights.at(11) == 12);
+  BOOST_TEST(load_problem(spec, built_in_registry()).problem.data.weights.at(11) == 12);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_misspelt_or_doubly_used_column_is_refused, Loading) {
@@ -57,7 +58,7 @@ BOOST_FIXTURE_TEST_CASE(a_misspelt_or_doubly_used_column_is_refused, Loading) {
 
 BOOST_FIXTURE_TEST_CASE(a_fold_column_gives_the_folds, Loading) {
   spec.validation.fold_column = "part";
-  const Splits splits = load_problem(spec).problem.splits;
+  const Splits splits = load_problem(spec, built_in_registry()).problem.splits;
   BOOST_REQUIRE(splits.folds.size() == 2);
   BOOST_CHECK((splits.folds[1].heldout == std::vector<Row>{1, 3, 5, 7, 9, 11}));
   spec.validation.group = "site";
@@ -65,9 +66,9 @@ BOOST_FIXTURE_TEST_CASE(a_fold_column_gives_the_folds, Loading) {
 }
 
 BOOST_FIXTURE_TEST_CASE(a_validation_file_is_held_out_and_does_not_shape_the_schema, Loading) {
-  const Schema alone = load_problem(spec).problem.schema;
+  const Schema alone = load_problem(spec, built_in_registry()).problem.schema;
   spec.validation.file = write("valid.csv", days_from(15));
-  const LoadedData loaded = load_problem(spec);
+  const LoadedData loaded = load_problem(spec, built_in_registry());
   BOOST_CHECK(loaded.problem.schema == alone);
   BOOST_TEST(loaded.problem.splits.folds.at(0).training.size() == 12);
   BOOST_TEST(std::ranges::min(loaded.problem.splits.scored_rows()) == 12);
@@ -77,14 +78,14 @@ BOOST_FIXTURE_TEST_CASE(a_validation_file_is_held_out_and_does_not_shape_the_sch
 BOOST_FIXTURE_TEST_CASE(under_time_every_row_of_a_validation_file_must_be_later, Loading) {
   spec.validation.time = "day";
   spec.validation.file = write("valid.csv", days_from(26, -1));
-  BOOST_TEST(load_problem(spec).problem.splits.folds.at(0).training.size() == 12);
+  BOOST_TEST(load_problem(spec, built_in_registry()).problem.splits.folds.at(0).training.size() == 12);
   write("valid.csv", days_from(20, -1));
   BOOST_TEST(is_refused({"validation.time", "later"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(the_picked_method_suits_the_groups_and_is_recorded, Loading) {
   spec.validation.group = "site";
-  const LoadedData loaded = load_problem(spec);
+  const LoadedData loaded = load_problem(spec, built_in_registry());
   BOOST_TEST(loaded.problem.splits.folds.size() <= 4);
   BOOST_CHECK(loaded.validation.folds == static_cast<int>(loaded.problem.splits.folds.size()));
 }

@@ -47,7 +47,7 @@ struct Runs : Scratch {
     const std::string heldout = read("run/heldout_predictions.csv");
     for (const int threads : {2, 5}) {
       spec.search.threads = threads;
-      BOOST_TEST((model_of(spec) == alone), spec.head.target << " on " << threads << " threads");
+      BOOST_TEST((model_of(spec) == alone), spec.head.setting.to_string() << " on " << threads << " threads");
       BOOST_CHECK(read("run/heldout_predictions.csv") == heldout);
     }
   }

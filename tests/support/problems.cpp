@@ -8,7 +8,7 @@
 namespace adanet::testing {
 
 Problem sum_problem(std::size_t rows, std::size_t folds) {
-  Problem problem{.schema = {.features = {{"x0"}, {"x1"}, {"x2"}}, .target = {"y"}},
+  Problem problem{.schema = {.features = {{"x0"}, {"x1"}, {"x2"}}, .targets = {{"y"}}},
                   .data = {.features = Matrix(rows, 3), .labels = Matrix(rows, 1)}};
   Random random(7);
   Dataset& data = problem.data;
@@ -18,7 +18,7 @@ Problem sum_problem(std::size_t rows, std::size_t folds) {
   }
   const Splitter splitter(data, false, random);
   problem.splits = folds == 0 ? splitter.none() : folds == 1 ? splitter.holdout(0.25) : splitter.folds(folds);
-  problem.head = make_head(problem.schema.target);
+  problem.head = make_head(problem.schema.targets);
   return problem;
 }
 

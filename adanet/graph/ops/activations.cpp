@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include "adanet/graph/ops/common.h"
 #include "adanet/kernels/arithmetic.h"
 #include "adanet/kernels/cross_entropy.h"
@@ -63,6 +66,21 @@ class Softmax final : public NamedOp<Softmax> {
   }
 };
 
+class Exponential final : public NamedOp<Exponential> {
+ public:
+  static constexpr const char* name = "exponential";
+
+  Shape output_shape(std::span<const Shape> inputs) const override { return same_batched_shape(inputs); }
+
+  void forward(const Forward& pass) const override {
+    std::ranges::transform(pass.inputs[0].flat(), pass.output.data, [](float x) { return std::exp(x); });
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    return onnx.node("Exp", {inputs[0].tensor});
+  }
+};
+
 class Dropout final : public NamedOp<Dropout> {
  public:
   static constexpr const char* name = "dropout";
@@ -108,6 +126,8 @@ Value activate(Value x, Activation activation) {
 
 Value softmax(Value x) { return x.graph().apply(std::make_shared<Softmax>(), {x}); }
 
+Value exponential(Value x) { return x.graph().apply(std::make_shared<Exponential>(), {x}); }
+
 Value dropout(Value x, double rate, bool fades) {
   if (rate == 0) return x;
   const Attributes attributes{{"rate", rate}, {"fades", std::int64_t{fades ? 1 : 0}}};
@@ -117,6 +137,7 @@ Value dropout(Value x, double rate, bool fades) {
 void add_activation_ops(OpTable& table) {
   table.add<Activate>();
   table.add<Softmax>();
+  table.add<Exponential>();
   table.add<Dropout>();
 }
 

@@ -34,9 +34,9 @@ BOOST_AUTO_TEST_CASE(class_logits_are_the_logarithms_of_floored_shares) {
 BOOST_AUTO_TEST_CASE(regression_leaves_are_weighted_means_on_the_standard_scale) {
   Problem problem = problem_of({{1}, {1}, {2}, {2}}, {10, 14, 30, 30});
   problem.data.weights = {3, 1, 1, 1};
-  problem.schema.target.mean = 20;
-  problem.schema.target.scale = 2;
-  problem.head = make_head(problem.schema.target);
+  problem.schema.targets[0].mean = 20;
+  problem.schema.targets[0].scale = 2;
+  problem.head = make_head(problem.schema.targets);
   const Matrix logits = logits_of(train(Forest(), problem), {{1}, {2}});
   BOOST_CHECK_LT(std::abs(logits(0, 0) - (11 - 20) / 2.0), 1e-4);
   BOOST_CHECK_LT(std::abs(logits(1, 0) - (30 - 20) / 2.0), 1e-4);

@@ -17,10 +17,11 @@ inline Problem problem_of(Matrix features, const std::vector<float>& labels, std
                           std::size_t heldout = 0) {
   Problem problem;
   problem.schema.features.resize(features.columns());
-  problem.schema.target.task = classes == 0 ? Task::regression : Task::multiclass;
-  if (classes == 2) problem.schema.target.task = Task::binary;
-  problem.schema.target.classes.resize(classes);
-  problem.head = make_head(problem.schema.target);
+  problem.schema.targets.resize(1);
+  problem.schema.targets[0].task = classes == 0 ? Task::regression : Task::multiclass;
+  if (classes == 2) problem.schema.targets[0].task = Task::binary;
+  problem.schema.targets[0].classes.resize(classes);
+  problem.head = make_head(problem.schema.targets);
   problem.data = {.features = std::move(features), .labels = Matrix(as_column(labels))};
   Fold& fold = problem.splits.folds.emplace_back();
   for (Row row = 0; row < labels.size(); ++row)

@@ -1,0 +1,18 @@
+#include "adanet/data/schema.h"
+
+#include <algorithm>
+
+namespace adanet {
+
+std::size_t Schema::prediction_width() const {
+  std::size_t width = 0;
+  for (const Target& target : targets) width += target.prediction_width();
+  return width;
+}
+
+std::string Schema::output_name(std::size_t target) const {
+  const Target& named = targets.at(target);
+  return std::ranges::count(targets, named.name, &Target::name) > 1 ? named.head + '/' + named.name : named.name;
+}
+
+}  // namespace adanet

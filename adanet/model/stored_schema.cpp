@@ -1,0 +1,95 @@
+#include "adanet/model/stored_schema.h"
+
+#include "adanet/graph/op.h"
+#include "adanet/options/declare.h"
+#include "adanet/options/json.h"
+#include "model.pb.h"
+
+namespace adanet {
+namespace {
+
+template <class Enum>
+Enum load_enum(const std::string& name) {
+  const Enum value = Field<Enum>::read(name);
+  require(static_cast<std::size_t>(value) < names_of(value).size(), "the schema has an unknown type");
+  return value;
+}
+
+void store_feature(const Feature& feature, stored::Feature& kept) {
+  kept.set_name(feature.name);
+  kept.set_type(name_of(feature.type));
+  kept.set_has_missing(feature.has_missing);
+  kept.set_offset(feature.offset);
+  for (const std::string& level : feature.levels) kept.add_levels(level);
+  if (feature.part != Part::whole) kept.set_part(name_of(feature.part));
+  kept.set_word(feature.word);
+  kept.set_decimal_comma(feature.decimal_comma);
+  kept.set_day_first(feature.day_first);
+}
+
+Feature load_feature(const stored::Feature& kept) {
+  Feature feature{.name = kept.name(),
+                  .type = load_enum<ColumnType>(kept.type()),
+                  .has_missing = kept.has_missing(),
+                  .offset = kept.offset(),
+                  .levels = {kept.levels().begin(), kept.levels().end()},
+                  .part = kept.part().empty() ? Part::whole : load_enum<Part>(kept.part()),
+                  .word = kept.word(),
+                  .decimal_comma = kept.decimal_comma(),
+                  .day_first = kept.day_first()};
+  require(feature.part == Part::whole || feature.type == ColumnType::numeric, "a part of a column is not numeric");
+  return feature;
+}
+
+void store_target(const Target& target, stored::Target& kept) {
+  kept.set_name(target.name);
+  kept.set_task(name_of(target.task));
+  for (const std::string& name : target.classes) kept.add_classes(name);
+  kept.set_offset(target.offset);
+  kept.set_mean(target.mean);
+  kept.set_scale(target.scale);
+  kept.set_head(target.head);
+}
+
+Target load_target(const stored::Target& kept) {
+  const auto task = load_enum<Task>(kept.task());
+  const int classes = kept.classes_size();
+  require(task == Task::regression ? classes == 0 : classes == 2 || (classes > 2 && task == Task::multiclass),
+          "the classes do not suit the task");
+  return {kept.name(),  task,       {kept.classes().begin(), kept.classes().end()}, kept.offset(), kept.mean(),
+          kept.scale(), kept.head()};
+}
+
+}  // namespace
+
+void store_schema(const Schema& schema, stored::Schema& message) {
+  for (const Feature& feature : schema.features) store_feature(feature, *message.add_features());
+  for (const Target& target : schema.targets) store_target(target, *message.add_targets());
+  message.set_weight_column(schema.weight_column);
+  if (const auto& image = schema.image) {
+    for (const std::size_t size : {image->height, image->width, image->channels}) {
+      message.add_image(static_cast<std::uint32_t>(size));
+    }
+  }
+  for (const std::string& cell : schema.missing) message.add_missing(cell);
+  message.set_head_json(to_json(schema.head));
+  message.set_metrics_json(to_json(schema.metrics));
+}
+
+Schema load_schema(const stored::Schema& message) {
+  Schema schema{.weight_column = message.weight_column(),
+                .missing = {message.missing().begin(), message.missing().end()},
+                .head = parse_json(message.head_json()),
+                .metrics = parse_json(message.metrics_json())};
+  for (const stored::Feature& kept : message.features()) schema.features.push_back(load_feature(kept));
+  for (const stored::Target& kept : message.targets()) schema.targets.push_back(load_target(kept));
+  require(!schema.features.empty() && !schema.targets.empty(), "the schema has no features or no targets");
+  if (const auto& sizes = message.image(); !sizes.empty()) {
+    require(sizes.size() == 3 && 1.0 * sizes[0] * sizes[1] * sizes[2] == message.features_size(),
+            "the image does not match the columns");
+    schema.image = ImageShape{sizes[0], sizes[1], sizes[2]};
+  }
+  return schema;
+}
+
+}  // namespace adanet
