@@ -3,6 +3,7 @@
 #include "subnetworks/generators/auto.h"
 #include "subnetworks/generators/pool.h"
 #include "subnetworks/generators/simple_dnn.h"
+#include "subnetworks/networks/cnn.h"
 #include "subnetworks/networks/dnn.h"
 #include "subnetworks/networks/linear.h"
 #include "subnetworks/trees/boosted_trees.h"
@@ -15,6 +16,7 @@ void register_subnetworks(Registry& registry) {
 
   registry.add<Builder, Linear, LinearOptions>("linear", "A linear model: logistic regression for classes.");
   registry.add<Builder, Dnn, DnnOptions>("dnn", "A fully connected network.");
+  registry.add<Builder, Cnn, CnnOptions>("cnn", "A convolutional network, for images.");
   registry.add<Builder, BoostedTrees, BoostedTreesOptions>("boosted_trees", "Gradient-boosted trees.");
   registry.add<Builder, Forest, ForestOptions>("forest", "Extra trees, or a random forest.");
 

@@ -1,0 +1,155 @@
+#include "subnetworks/networks/cnn.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "adanet/graph/image_layers.h"
+#include "adanet/options/declare.h"
+#include "subnetworks/minimize.h"
+
+namespace adanet {
+namespace {
+
+// Enough images for steady batch statistics, and few enough that a usual batch occupies several threads.
+constexpr std::size_t shard_rows = 32;
+
+struct ChannelScale {
+  float centre = 0;
+  float factor = 1;
+};
+
+ChannelScale channel_scale(const BuildContext& context, std::size_t channel) {
+  constexpr std::size_t sample_size = 2000;
+  const std::vector<Row>& rows = context.fold().training;
+  const std::size_t channels = context.schema().image->channels;
+  double count = 0;
+  double sum = 0;
+  double squares = 0;
+  for (std::size_t i = 0; i < rows.size(); i += rows.size() / sample_size + 1) {
+    const auto image = context.problem().data.features.row(rows[i]);
+    for (std::size_t at = channel; at < image.size(); at += channels) {
+      const double value = image[at];
+      if (std::isnan(value)) continue;
+      count += 1;
+      sum += value;
+      squares += value * value;
+    }
+  }
+  const double mean = sum / std::max(count, 1.0);
+  const double variance = squares / std::max(count, 1.0) - mean * mean;
+  return {static_cast<float>(mean), variance > 0 ? static_cast<float>(1 / std::sqrt(variance)) : 1};
+}
+
+bool can_halve(std::size_t height, std::size_t width) { return std::min(height, width) >= 2; }
+
+}  // namespace
+
+void CnnOptions::declare(OptionList& options) {
+  options.add("name", name, "This candidate's name.");
+  options.add("filters", filters, "The channels of each block. A block halves the image's height and width.")
+      .between(1, 4096);
+  options.add("convolutions", convolutions, "Convolutions in a block. The pooling follows the first.").between(1, 64);
+  options.add("window", window, "The side of a convolution's window, in pixels.").between(1, 31);
+  options.add("pooling", pooling, "How a block makes one pixel of four.");
+  options.add("normalization", normalization, "What comes before each convolution's activation.");
+  options.add("activation", activation, "What follows each convolution and hidden layer.");
+  options.add("global_pooling", global_pooling, "Pool the last block's whole image. Otherwise it is flattened.");
+  options.add("hidden", hidden, "The widths of the dense layers after the blocks.").between(1, 16384);
+  options.add("dropout", dropout, "The share of each dense layer's inputs that a step drops.").at_least(0).below(1);
+  options.add("flip", augmentation.flip, "Mirror half of the training images, left to right.");
+  options.add("shift", augmentation.shift, "Move each training image by up to this many pixels.").between(0, 1024);
+  training.declare(options);
+}
+
+Value image_inputs(const BuildContext& context, bool standardized) {
+  const auto& image = context.schema().image;
+  if (!image) throw InputError("it needs images, from an IDX or .npy file, but the data is a table");
+  std::vector<ChannelScale> scales(image->channels);
+  for (std::size_t i = 0; standardized && i < scales.size(); ++i) scales[i] = channel_scale(context, i);
+  std::vector<float> centres;
+  std::vector<float> factors;
+  for (std::size_t i = 0; i < image->size(); ++i) {
+    centres.push_back(scales[i % scales.size()].centre);
+    factors.push_back(scales[i % scales.size()].factor);
+  }
+  return reshape(standardize(context.features(), centres, factors), {image->height, image->width, image->channels});
+}
+
+Value Cnn::block(Value x, std::size_t filters, const std::string& path) const {
+  const ConvolutionOptions convolving{.size = static_cast<std::size_t>(options_.window),
+                                      .bias = options_.normalization != Normalization::batch};
+  for (int i = 1; i <= options_.convolutions; ++i) {
+    const std::string layer = fmt::format("{}/convolution_{}", path, i);
+    x = convolution(x, filters, layer, convolving);
+    // Pooling this early leaves the rest of the block a quarter of the work.
+    if (i == 1 && can_halve(x.shape().dimensions[0], x.shape().dimensions[1])) x = pool(x, options_.pooling, 2, 2);
+    if (options_.normalization == Normalization::batch) x = batch_norm(x, layer);
+    if (options_.normalization == Normalization::layer) x = layer_norm(x, layer);
+    x = activate(x, options_.activation);
+  }
+  return x;
+}
+
+Subnetwork Cnn::build(BuildContext& context) const {
+  Value x = augment(image_inputs(context, options_.training.standardize), options_.augmentation);
+  for (std::size_t i = 0; i < options_.filters.size(); ++i) {
+    x = block(x, static_cast<std::size_t>(options_.filters[i]), fmt::format("block_{}", i + 1));
+  }
+  x = options_.global_pooling ? global_pool(x, *options_.global_pooling) : reshape(x, {x.width()});
+  for (std::size_t i = 0; i < options_.hidden.size(); ++i) {
+    x = dense(dropout(x, options_.dropout), static_cast<std::size_t>(options_.hidden[i]),
+              fmt::format("hidden_{}", i + 1));
+    x = activate(x, options_.activation);
+  }
+  const Value logits = dense(dropout(x, options_.dropout), context.logits_dimension(), "logits", {.zero = true});
+  const std::size_t depth =
+      options_.filters.size() * static_cast<std::size_t>(options_.convolutions) + options_.hidden.size();
+  return {.last_layer = x,
+          .logits = options_.training.standardize ? logits : context.head().logits_from_unscaled(logits),
+          .complexity = std::sqrt(depth),
+          .shared = Setting::Map{{"num_layers", depth}}};
+}
+
+TrainOpSpec Cnn::train_op(TrainContext& context) const {
+  const NetworkTraining& training = options_.training;
+  const auto scale = static_cast<float>(training.standardize ? 1 : context.head().loss_scale());
+  return minimize(context, context.loss() * scale, training.optimizer,
+                  {.size = static_cast<std::size_t>(training.batch_size),
+                   .stopping = training.stopping,
+                   .averaging = training.averaging,
+                   .shard_rows = shard_rows});
+}
+
+Setting Cnn::hparams() const { return with_type("cnn", to_setting(options_)); }
+
+std::size_t Cnn::job_bytes(const Problem& problem) const {
+  if (!problem.schema.image) return 0;
+  auto [height, width, channels] = *problem.schema.image;
+  const auto cells = static_cast<std::size_t>(options_.window) * static_cast<std::size_t>(options_.window);
+  std::size_t units = 3 * height * width * channels;
+  std::size_t parameters = 0;
+  for (const int filters : options_.filters) {
+    units += height * width * static_cast<std::size_t>(filters);
+    if (can_halve(height, width)) {
+      height /= 2;
+      width /= 2;
+    }
+    for (int i = 0; i < options_.convolutions; ++i) {
+      parameters += cells * std::exchange(channels, filters) * static_cast<std::size_t>(filters);
+      units += 4 * height * width * channels;
+    }
+  }
+  std::size_t inputs = options_.global_pooling ? channels : height * width * channels;
+  for (const int hidden : options_.hidden)
+    parameters += std::exchange(inputs, hidden) * static_cast<std::size_t>(hidden);
+  parameters += inputs * problem.head->logits_dimension();
+  // A unit has a value and a gradient. A parameter has a gradient and a turned copy in each shard, and five more.
+  const std::size_t rows = std::min(static_cast<std::size_t>(options_.training.batch_size), problem.data.rows());
+  const std::size_t copies = 5 + 2 * std::clamp<std::size_t>(rows / shard_rows, 1, 16);
+  return (copies * parameters + 2 * rows * units) * sizeof(float);
+}
+
+}  // namespace adanet

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+
+#include "adanet/graph/image_ops.h"
+#include "subnetworks/networks/dnn.h"
+
+namespace adanet {
+
+enum class Normalization : std::uint8_t { batch, layer, none };
+constexpr std::array<const char*, 3> names_of(Normalization /*any*/) { return {"batch", "layer", "none"}; }
+
+struct CnnOptions {
+  std::string name = "cnn";
+  std::vector<int> filters{32, 64};
+  int convolutions = 1;
+  int window = 3;
+  Pooling pooling = Pooling::max;
+  Normalization normalization = Normalization::batch;
+  Activation activation = Activation::relu;
+  std::optional<Pooling> global_pooling;
+  std::vector<int> hidden{128};
+  double dropout = 0;
+  Augmentation augmentation;
+  NetworkTraining training;
+
+  void declare(OptionList& options);
+};
+
+/// The features as images of shape [N, height, width, channels]. Throws an InputError if they are not images.
+/// With `standardized`, each channel has a mean of 0 and a deviation of 1 on the fold's training rows.
+Value image_inputs(const BuildContext& context, bool standardized = true);
+
+/// A convolutional network, of complexity √depth. It shares its depth as `num_layers`.
+class Cnn : public Builder {
+ public:
+  explicit Cnn(CnnOptions options) : options_(std::move(options)) {}
+
+  std::string name() const override { return options_.name; }
+  Subnetwork build(BuildContext& context) const override;
+  TrainOpSpec train_op(TrainContext& context) const override;
+  Setting hparams() const override;
+  std::size_t job_bytes(const Problem& problem) const override;
+
+ private:
+  Value block(Value x, std::size_t filters, const std::string& path) const;
+
+  CnnOptions options_;
+};
+
+}  // namespace adanet
