@@ -42,7 +42,7 @@ Model assemble_model(const Problem& problem, const SearchState& state) {
   const Value predictions = problem.head->predictions(logits);
 
   graph.add_network({ensemble_network, {{logits_output, logits.id()}, {predictions_output, predictions.id()}}});
-  for (Network& network : member_networks) graph.add_network(std::move(network));
+  for (const Network& network : member_networks) graph.add_network(network);
   return model;
 }
 

@@ -12,9 +12,10 @@ namespace adanet {
 namespace {
 
 // Whether each node is a trainable parameter, or passes a gradient back to one.
-std::vector<bool> nodes_that_learn(const Graph& graph, NodeId loss) {
+std::vector<bool> nodes_that_learn(const Graph& graph, NodeId loss, std::span<const NodeId> given) {
   std::vector<bool> learns(graph.nodes().size());
-  for (const NodeId id : graph.needed_for({&loss, 1})) {
+  for (const NodeId id : graph.needed_for({&loss, 1}, given)) {
+    if (std::ranges::count(given, id) > 0) continue;
     const Node& node = graph.node(id);
     learns[id] = node.kind == Node::Kind::parameter && graph.parameter(id).learning.trainable;
     for (std::size_t i = 0; i < node.inputs.size(); ++i) {
@@ -26,12 +27,13 @@ std::vector<bool> nodes_that_learn(const Graph& graph, NodeId loss) {
 
 }  // namespace
 
-Executor::Executor(const Graph& graph, std::span<const NodeId> outputs, std::size_t capacity)
+Executor::Executor(const Graph& graph, std::span<const NodeId> outputs, std::size_t capacity,
+                   std::span<const NodeId> given)
     : graph_(&graph), capacity_(capacity), rows_(capacity), slots_(graph.nodes().size()) {
-  for (const NodeId id : graph.needed_for(outputs)) {
+  for (const NodeId id : graph.needed_for(outputs, given)) {
     const Node& node = graph.node(id);
     slots_[id] = {.value = layout(id), .batched = node.shape.batched};
-    if (node.kind == Node::Kind::input) {
+    if (node.kind == Node::Kind::input || std::ranges::count(given, id) > 0) {
       inputs_.push_back(id);
     } else if (node.kind == Node::Kind::parameter) {
       slots_[id].value.data = graph.parameter(id).values->data();
@@ -50,20 +52,20 @@ Executor::Executor(const Graph& graph, std::span<const NodeId> outputs, std::siz
 }
 
 Executor Executor::for_prediction(const Graph& graph, std::span<const NodeId> outputs, std::size_t capacity) {
-  Executor executor(graph, outputs, capacity);
+  Executor executor(graph, outputs, capacity, {});
   executor.plan_shared_buffers(outputs);
   return executor;
 }
 
-Executor Executor::for_training(const Graph& graph, NodeId loss, std::size_t capacity) {
+Executor Executor::for_training(const Graph& graph, NodeId loss, std::size_t capacity, std::span<const NodeId> given) {
   const Shape& shape = graph.node(loss).shape;
   if (shape.batched || shape.size() != 1) throw GraphError("a loss must be one number, not " + shape.to_string());
-  Executor executor(graph, {&loss, 1}, capacity);
+  Executor executor(graph, {&loss, 1}, capacity, given);
   for (Step& step : executor.steps_) {
     executor.slots_[step.id].value = step.output = executor.allocate(step.output);
     step.scratch = executor.allocate(step.scratch);
   }
-  executor.plan_gradients(loss);
+  executor.plan_gradients(loss, given);
   return executor;
 }
 
@@ -104,8 +106,8 @@ void Executor::plan_shared_buffers(std::span<const NodeId> outputs) {
   }
 }
 
-void Executor::plan_gradients(NodeId loss) {
-  const std::vector<bool> learns = nodes_that_learn(*graph_, loss);
+void Executor::plan_gradients(NodeId loss, std::span<const NodeId> given) {
+  const std::vector<bool> learns = nodes_that_learn(*graph_, loss, given);
   if (!learns[loss]) throw GraphError("the loss depends on no trainable parameter");
 
   loss_ = loss;

@@ -15,8 +15,9 @@ class Executor {
  public:
   /// For predicting `outputs` on up to `capacity` rows at a time. Buffers are reused as soon as they are free.
   static Executor for_prediction(const Graph& graph, std::span<const NodeId> outputs, std::size_t capacity);
-  /// For the gradients of a scalar `loss`.
-  static Executor for_training(const Graph& graph, NodeId loss, std::size_t capacity);
+  /// For the gradients of a scalar `loss`. The `given` nodes are not computed, but bound like inputs.
+  static Executor for_training(const Graph& graph, NodeId loss, std::size_t capacity,
+                               std::span<const NodeId> given = {});
 
   // Steps point into the buffers, so a copy would share them.
   Executor(Executor&&) = default;
@@ -63,12 +64,12 @@ class Executor {
     std::vector<std::size_t> accumulated;
   };
 
-  Executor(const Graph& graph, std::span<const NodeId> outputs, std::size_t capacity);
+  Executor(const Graph& graph, std::span<const NodeId> outputs, std::size_t capacity, std::span<const NodeId> given);
 
   View layout(NodeId id) const;
   View allocate(View layout);
   void plan_shared_buffers(std::span<const NodeId> outputs);
-  void plan_gradients(NodeId loss);
+  void plan_gradients(NodeId loss, std::span<const NodeId> given);
   void set_rows(std::size_t rows);
 
   const Graph* graph_;

@@ -84,8 +84,11 @@ Value Graph::find(const std::string& path) {
 }
 
 Value Graph::apply(std::shared_ptr<const Op> op, const std::vector<Value>& inputs, const std::string& name) {
-  Node applied{.kind = Node::Kind::op,
-               .name = scope_ + (name.empty() ? fmt::format("{}_{}", op->type(), nodes_.size()) : name)};
+  Node applied{.kind = Node::Kind::op, .name = scope_ + name};
+  for (std::size_t number = nodes_.size(); name.empty(); ++number) {
+    applied.name = fmt::format("{}{}_{}", scope_, op->type(), number);
+    if (!ids_.contains(applied.name)) break;  // a copied node may have brought this name along
+  }
   std::vector<Shape> shapes;
   for (const Value& value : inputs) {
     if (&value.graph() != this) throw GraphError(fmt::format("{}: its inputs are of different graphs", op->type()));
@@ -127,19 +130,26 @@ Value Graph::import(const Graph& source, NodeId output) {
   return {*this, own_id[output]};
 }
 
-void Graph::add_network(Network network) {
+void Graph::add_network(const Network& network) {
   if (std::ranges::find(networks_, network.name, &Network::name) != networks_.end()) {
     throw GraphError(fmt::format("there are two networks named '{}'", network.name));
   }
-  for (const auto& [name, id] : network.outputs) {
+  extend_network(network);
+}
+
+void Graph::extend_network(const Network& more) {
+  for (const auto& [name, id] : more.outputs) {
     if (id >= nodes_.size()) throw GraphError(fmt::format("the output '{}' is not a node of the graph", name));
   }
-  for (const NodeId id : network.inputs) {
+  for (const NodeId id : more.inputs) {
     if (id >= nodes_.size() || nodes_[id].kind != Node::Kind::input) {
-      throw GraphError(fmt::format("the network '{}' lists an input that the graph lacks", network.name));
+      throw GraphError(fmt::format("the network '{}' lists an input that the graph lacks", more.name));
     }
   }
-  networks_.push_back(std::move(network));
+  const auto found = std::ranges::find(networks_, more.name, &Network::name);
+  Network& network = found == networks_.end() ? networks_.emplace_back(Network{.name = more.name}) : *found;
+  network.inputs.insert(network.inputs.end(), more.inputs.begin(), more.inputs.end());
+  network.outputs.insert(network.outputs.end(), more.outputs.begin(), more.outputs.end());
 }
 
 const Network& Graph::network(std::string_view name) const {
@@ -157,13 +167,14 @@ std::vector<Shape> Graph::input_shapes(NodeId id) const {
   return shapes;
 }
 
-std::vector<NodeId> Graph::needed_for(std::span<const NodeId> outputs) const {
+std::vector<NodeId> Graph::needed_for(std::span<const NodeId> outputs, std::span<const NodeId> given) const {
   std::vector<bool> needed(nodes_.size());
   for (const NodeId id : outputs) needed.at(id) = true;
   std::vector<NodeId> order;
   for (NodeId id = nodes_.size(); id-- > 0;) {
     if (!needed[id]) continue;
     order.push_back(id);
+    if (std::ranges::find(given, id) != given.end()) continue;
     for (const NodeId read : nodes_[id].inputs) needed[read] = true;
   }
   std::ranges::reverse(order);

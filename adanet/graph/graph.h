@@ -94,7 +94,9 @@ class Graph {
   /// earlier import brought are shared, going by their names.
   Value import(const Graph& source, NodeId output);
 
-  void add_network(Network network);
+  void add_network(const Network& network);
+  /// Adds inputs and outputs to the end of the network of that name, which is made if there is none.
+  void extend_network(const Network& more);
   const Network& network(std::string_view name) const;
   const std::vector<Network>& networks() const { return networks_; }
 
@@ -106,8 +108,9 @@ class Graph {
   /// The node at `path` within this graph's scope, or an unset value.
   Value find(const std::string& path);
 
-  /// The nodes that these outputs depend on, themselves included, in running order.
-  std::vector<NodeId> needed_for(std::span<const NodeId> outputs) const;
+  /// The nodes that these outputs depend on, themselves included, in running order. The search stops at the
+  /// `given` nodes.
+  std::vector<NodeId> needed_for(std::span<const NodeId> outputs, std::span<const NodeId> given = {}) const;
 
   /// The stream from which the parameter at `path` takes its initial values.
   Random random_for(const std::string& path) const { return random_.fork(path); }

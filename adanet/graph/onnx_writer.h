@@ -50,6 +50,10 @@ class OnnxWriter {
   std::string flatten(const Operand& x) {
     return x.shape.dimensions.size() == 1 ? x.tensor : reshape_rows(x.tensor, {x.shape.size()});
   }
+  /// Tensors of shape [N, width] side by side.
+  std::string concat(const std::vector<std::string>& parts) {
+    return parts.size() == 1 ? parts.front() : node("Concat", parts, {{"axis", std::int64_t{1}}});
+  }
   /// The listed columns of a tensor of shape [N, width].
   std::string columns(const std::string& tensor, const Int64s& positions) {
     return node("Gather", {tensor, integers(positions)}, {{"axis", std::int64_t{1}}});

@@ -71,7 +71,7 @@ double dot(std::span<const float> a, std::span<const float> b) {
 
 void standardize(ConstView values, std::span<const float> centres, std::span<const float> factors, float inverse_clip,
                  View result) {
-  const Vector largest = splat(1e15F);  // its square is finite
+  const Vector largest = splat(largest_standard_score);
   for (std::size_t row = 0; row < values.rows; ++row) {
     for_each_vector(values.columns, [=](auto at) HWY_ATTR {
       Vector z = (at.load(values.row(row).data()) - at.load(centres.data())) * at.load(factors.data());

@@ -22,6 +22,9 @@ void add_scaled(float factor, std::span<const float> values, std::span<float> su
 void sum_rows(ConstView values, std::span<float> sums);
 double dot(std::span<const float> a, std::span<const float> b);
 
+/// Its square is finite.
+inline constexpr float largest_standard_score = 1e15F;
+
 /// See `adanet::standardize`. `inverse_clip` is 0 for no clipping.
 void standardize(ConstView values, std::span<const float> centres, std::span<const float> factors, float inverse_clip,
                  View result);

@@ -33,6 +33,7 @@ struct Tile {
   float* product = nullptr;
   std::size_t product_stride = 0;
   std::size_t width = 0;
+  bool rectify = false;
 };
 
 template <std::size_t Rows, std::size_t Vectors, class Last>
@@ -56,6 +57,13 @@ HWY_INLINE void multiply_tile(const Tile& tile, std::size_t first_row, Last last
       Vector& sum = sums[i / Vectors][i % Vectors];
       sum =
           hn::MulAdd(splat(left[i / Vectors * tile.left_row_stride]), hn::Load(tag, panel + i % Vectors * lanes), sum);
+    }
+  }
+  if (tile.rectify) {
+#pragma GCC unroll 24
+    for (std::size_t i = 0; i < Rows * Vectors; ++i) {
+      Vector& sum = sums[i / Vectors][i % Vectors];
+      sum = hn::IfThenZeroElse(hn::Le(sum, hn::Zero(tag)), sum);
     }
   }
   float* const product = tile.product + first_row * tile.product_stride;
@@ -135,30 +143,60 @@ void pack_transposed(ConstView right, Block depth, Block width, std::size_t stri
   }
 }
 
-void multiply_in_panels(Factor left, Factor right, View product, std::span<const float> bias) {
-  alignas(64) std::array<float, panel_depth * panel_width> panel;  // packing fills it
-  const std::size_t panels_deep = hwy::DivCeil(right.rows(), panel_depth);
-  const std::size_t even_depth = hwy::DivCeil(right.rows(), panels_deep);
-  Tile tile{.left_row_stride = left.transposed ? 1 : left.matrix.columns,
-            .left_depth_stride = left.transposed ? left.matrix.columns : 1,
-            .panel = panel.data(),
-            .product_stride = product.columns};
-  for (std::size_t k = 0; k < right.rows(); k += even_depth) {
-    tile.left = left.matrix.data + k * tile.left_depth_stride;
-    tile.depth = std::min(even_depth, right.rows() - k);
-    for (std::size_t column = 0; column < product.columns; column += panel_width) {
-      tile.width = std::min(panel_width, product.columns - column);
-      tile.product = product.data + column;
-      tile.start = bias.empty() ? nullptr : bias.data() + column;
-      if (k > 0) {
-        tile.start = tile.product;
-        tile.start_stride = product.columns;
-      }
-      (right.transposed ? pack_transposed : pack)(right.matrix, {k, tile.depth}, {column, tile.width},
-                                                  hwy::RoundUpTo(tile.width, lanes), panel.data());
-      multiply_panel(tile, product.rows);
+/// Visits the depth and the width of each panel of a right factor.
+template <class Visit>
+HWY_INLINE void for_each_panel(std::size_t rows, std::size_t columns, const Visit& visit) {
+  const std::size_t even_depth = hwy::DivCeil(rows, hwy::DivCeil(rows, panel_depth));
+  for (std::size_t k = 0; k < rows; k += even_depth) {
+    for (std::size_t column = 0; column < columns; column += panel_width) {
+      visit(Block{k, std::min(even_depth, rows - k)}, Block{column, std::min(panel_width, columns - column)});
     }
   }
+}
+
+/// The tile that adds one panel's part to the product.
+HWY_INLINE Tile tile_for(Factor left, const float* panel, Block depth, Block width, View product,
+                         std::span<const float> bias) {
+  const std::size_t depth_stride = left.transposed ? left.matrix.columns : 1;
+  const float* const first_start = bias.empty() ? nullptr : bias.data() + width.first;
+  return {.left = left.matrix.data + depth.first * depth_stride,
+          .left_row_stride = left.transposed ? 1 : left.matrix.columns,
+          .left_depth_stride = depth_stride,
+          .panel = panel,
+          .depth = depth.count,
+          .start = depth.first == 0 ? first_start : product.data + width.first,
+          .start_stride = depth.first == 0 ? 0 : product.columns,
+          .product = product.data + width.first,
+          .product_stride = product.columns,
+          .width = width.count};
+}
+
+void multiply_in_panels(Factor left, Factor right, View product, std::span<const float> bias) {
+  alignas(64) std::array<float, panel_depth * panel_width> panel;  // packing fills it
+  for_each_panel(right.rows(), product.columns, [&](Block depth, Block width) HWY_ATTR {
+    const std::size_t stride = hwy::RoundUpTo(width.count, lanes);
+    (right.transposed ? pack_transposed : pack)(right.matrix, depth, width, stride, panel.data());
+    multiply_panel(tile_for(left, panel.data(), depth, width, product, bias), product.rows);
+  });
+}
+
+void pack_weights(ConstView weights, Floats& panels) {
+  panels.resize(weights.rows * hwy::RoundUpTo(weights.columns, lanes));
+  float* panel = panels.data();
+  for_each_panel(weights.rows, weights.columns, [&](Block depth, Block width) HWY_ATTR {
+    const std::size_t stride = hwy::RoundUpTo(width.count, lanes);
+    pack(weights, depth, width, stride, panel);
+    panel += depth.count * stride;
+  });
+}
+
+void matmul_packed(ConstView left, const float* panel, View product, std::span<const float> bias, bool rectify) {
+  for_each_panel(left.columns, product.columns, [&](Block depth, Block width) HWY_ATTR {
+    Tile tile = tile_for({left}, panel, depth, width, product, bias);
+    tile.rectify = rectify && depth.first + depth.count == left.columns;
+    multiply_panel(tile, product.rows);
+    panel += depth.count * hwy::RoundUpTo(width.count, lanes);
+  });
 }
 
 void dot_each_row(ConstView left, const float* right, float bias, float* product) {
@@ -188,9 +226,21 @@ HWY_AFTER_NAMESPACE();
 namespace adanet::kernels {
 
 HWY_EXPORT(matmul);
+HWY_EXPORT(pack_weights);
+HWY_EXPORT(matmul_packed);
 
 void matmul(Factor left, Factor right, View product, std::span<const float> bias) {
   if (!product.empty()) HWY_DYNAMIC_DISPATCH(matmul)(left, right, product, bias);
+}
+
+Floats pack_weights(ConstView weights) {
+  Floats panels;
+  HWY_DYNAMIC_DISPATCH(pack_weights)(weights, panels);
+  return panels;
+}
+
+void matmul_packed(ConstView left, const Floats& weights, View product, std::span<const float> bias, bool rectify) {
+  HWY_DYNAMIC_DISPATCH(matmul_packed)(left, weights.data(), product, bias, rectify);
 }
 
 }  // namespace adanet::kernels

@@ -23,4 +23,9 @@ inline Factor transposed(ConstView matrix) { return {matrix, true}; }
 /// bias in registers. A row's result also never depends on the other rows.
 void matmul(Factor left, Factor right, View product, std::span<const float> bias = {});
 
+/// A right factor that is packed once for many products, in the layout of the instruction set in use.
+Floats pack_weights(ConstView weights);
+/// The product that `matmul` gives. With `rectify`, ReLU is applied while the sums are still in registers.
+void matmul_packed(ConstView left, const Floats& weights, View product, std::span<const float> bias, bool rectify);
+
 }  // namespace adanet::kernels

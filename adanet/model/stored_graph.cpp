@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "adanet/graph/op_table.h"
+#include "adanet/model/stored_numbers.h"
 #include "model.pb.h"
 
 namespace adanet {
@@ -23,23 +24,17 @@ void store(const Attributes::Value& value, stored::Attribute& message) {
   if (const auto* integer = std::get_if<std::int64_t>(&value)) message.set_integer(*integer);
   if (const auto* number = std::get_if<double>(&value)) message.set_number(*number);
   if (const auto* text = std::get_if<std::string>(&value)) message.set_text(*text);
-  if (const auto* list = std::get_if<Integers>(&value)) {
-    message.mutable_integers()->mutable_values()->Add(list->begin(), list->end());
-  }
-  if (const auto* list = std::get_if<std::vector<float>>(&value)) {
-    message.mutable_floats()->mutable_values()->Add(list->begin(), list->end());
-  }
+  if (const auto* list = std::get_if<Integers>(&value)) store_numbers(*list, *message.mutable_integers());
+  if (const auto* list = std::get_if<std::vector<float>>(&value)) store_numbers(*list, *message.mutable_floats());
 }
 
 Attributes::Value load(const stored::Attribute& message) {
-  const auto& integers = message.integers().values();
-  const auto& floats = message.floats().values();
   switch (message.value_case()) {
     case stored::Attribute::kInteger: return message.integer();
     case stored::Attribute::kNumber: return message.number();
     case stored::Attribute::kText: return message.text();
-    case stored::Attribute::kIntegers: return Integers(integers.begin(), integers.end());
-    case stored::Attribute::kFloats: return std::vector<float>(floats.begin(), floats.end());
+    case stored::Attribute::kIntegers: return load_integers(message.integers());
+    case stored::Attribute::kFloats: return load_floats(message.floats());
     case stored::Attribute::VALUE_NOT_SET: break;
   }
   throw GraphError("an attribute has no value");
@@ -81,7 +76,7 @@ void store_graph(const Graph& graph, stored::Graph& message) {
     } else if (node.kind == Node::Kind::parameter) {
       const Floats& values = *graph.parameters().at(node.name).values;
       store(node.shape, *kept.mutable_parameter()->mutable_shape());
-      kept.mutable_parameter()->mutable_values()->Add(values.begin(), values.end());
+      store_numbers(values, *kept.mutable_parameter()->mutable_values());
     } else {
       store_op(node, *kept.mutable_op());
     }
@@ -89,6 +84,7 @@ void store_graph(const Graph& graph, stored::Graph& message) {
   for (const Network& network : graph.networks()) {
     stored::Network& kept = *message.add_networks();
     kept.set_name(network.name);
+    kept.mutable_inputs()->Add(network.inputs.begin(), network.inputs.end());
     for (const auto& [name, id] : network.outputs) {
       stored::Network::Output& output = *kept.add_outputs();
       output.set_name(name);
@@ -104,7 +100,7 @@ Graph load_graph(const stored::Graph& message) {
       const NodeId next = graph.nodes().size();
       require(graph.input(node.name(), load(node.input())).id() == next, "an input is listed twice");
     } else if (node.has_parameter()) {
-      const auto& values = node.parameter().values();
+      const std::vector<float> values = load_floats(node.parameter().values());
       graph.parameter(node.name(), load(node.parameter().shape()), Floats(values.begin(), values.end()),
                       {.trainable = false});
     } else {
@@ -112,9 +108,9 @@ Graph load_graph(const stored::Graph& message) {
     }
   }
   for (const stored::Network& kept : message.networks()) {
-    Network network{.name = kept.name()};
+    Network network{.name = kept.name(), .inputs = {kept.inputs().begin(), kept.inputs().end()}};
     for (const auto& output : kept.outputs()) network.outputs.emplace_back(output.name(), output.node());
-    graph.add_network(std::move(network));
+    graph.add_network(network);
   }
   return graph;
 }

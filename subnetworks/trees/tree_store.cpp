@@ -91,7 +91,8 @@ Value TreeStore::sum_of_trees(Value features) const {
     if (ForestTables::is_leaf(node)) continue;
     node = ForestTables::split(positions[ForestTables::column(node)], ForestTables::gaps_go_left(node));
   }
-  return forest(read.empty() ? features : compute_inputs(features, read), std::move(tables));
+  tables.round_leaves();
+  return forest(read.empty() ? features : compute_inputs(features, read), tables);
 }
 
 }  // namespace adanet::trees

@@ -13,7 +13,7 @@ BOOST_AUTO_TEST_CASE(a_models_bytes_count_the_parameters_and_trees_of_every_fold
 
   forest(subnetwork.folds[1].graph.input("x", Shape::rows_of(1)),
          {.base = {0}, .nodes = std::vector<std::int32_t>(1000, ForestTables::leaf(0)), .leaves = {1}});
-  BOOST_TEST(model_bytes(subnetwork) == 400 + 4 * 1002);
+  BOOST_TEST(model_bytes(subnetwork) == 400 + 4 * (1 + 1000 + 1000));  // the base, the nodes and their values
 }
 
 }  // namespace adanet

@@ -43,6 +43,23 @@ class Activate final : public NamedOp<Activate> {
     }
   }
 
+  double nanoseconds_per_row(std::span<const Shape> inputs) const override {
+    return cost::of(inputs[0].size(), function_ == Activation::relu ? cost::move : cost::function);
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    const std::string& x = inputs[0].tensor;
+    switch (function_) {
+      case Activation::relu: return onnx.node("Relu", {x});
+      case Activation::sigmoid: return onnx.node("Sigmoid", {x});
+      case Activation::tanh: return onnx.node("Tanh", {x});
+      case Activation::silu: return onnx.node("Mul", {x, onnx.node("Sigmoid", {x})});
+      case Activation::selu: return onnx.node("Selu", {x});
+      case Activation::mish: return onnx.node("Mul", {x, onnx.node("Tanh", {onnx.node("Softplus", {x})})});
+    }
+    return Op::lower(onnx, inputs);
+  }
+
  private:
   Activation function_;
 };
@@ -63,6 +80,10 @@ class Softmax final : public NamedOp<Softmax> {
         pass.input_gradients[0](row, i) = pass.output(row, i) * (pass.output_gradient(row, i) - expected);
       }
     }
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    return onnx.node("Softmax", {inputs[0].tensor});
   }
 };
 
@@ -112,6 +133,8 @@ class Dropout final : public NamedOp<Dropout> {
   void backward(const Backward& pass) const override {
     multiply(pass.output_gradient, pass.scratch, pass.input_gradients[0]);
   }
+
+  std::string lower(OnnxWriter& /*onnx*/, std::span<const Operand> inputs) const override { return inputs[0].tensor; }
 
  private:
   double rate_;

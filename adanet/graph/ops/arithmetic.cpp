@@ -1,5 +1,7 @@
 #include "adanet/kernels/arithmetic.h"
 
+#include <fmt/format.h>
+
 #include <numeric>
 
 #include "adanet/graph/ops/common.h"
@@ -57,6 +59,16 @@ class Elementwise final : public NamedOp<Elementwise> {
     }
   }
 
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    const Shape result = output_shape(std::array{inputs[0].shape, inputs[1].shape});
+    // ONNX would give the result the rank of a single number that has more dimensions.
+    const auto side = [&](const Operand& x) {
+      return x.shape == result || x.shape.size() > 1 ? x.tensor : onnx.node("Reshape", {x.tensor, onnx.integers({})});
+    };
+    constexpr std::array types{"Add", "Sub", "Mul", "Div"};
+    return onnx.node(types.at(static_cast<std::size_t>(operation_)), {side(inputs[0]), side(inputs[1])});
+  }
+
  private:
   void write_full_gradient(const Backward& pass, std::size_t side, View full) const {
     if (operation_ == Arithmetic::multiply) {
@@ -82,8 +94,12 @@ Value elementwise(Arithmetic operation, Value a, Value b) {
 }  // namespace
 
 Value constant(Graph& graph, const Shape& shape, std::span<const float> values) {
-  return graph.parameter("constant_" + std::to_string(graph.nodes().size()), shape,
-                         Floats(values.begin(), values.end()), {.trainable = false});
+  // A name that follows from the contents means the same in every recording of a module.
+  Random digest = Random().fork(shape.to_string());
+  digest = digest.fork(std::string_view(reinterpret_cast<const char*>(values.data()), values.size_bytes()));
+  const std::string path = fmt::format("constant_{:016x}", digest.bits());
+  if (const Value existing = graph.find(path)) return existing;
+  return graph.parameter(path, shape, Floats(values.begin(), values.end()), {.trainable = false});
 }
 
 Value operator+(Value a, Value b) { return elementwise(Arithmetic::add, a, b); }

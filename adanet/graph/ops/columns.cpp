@@ -35,6 +35,12 @@ class Concat final : public NamedOp<Concat> {
       first += pass.inputs[i].columns;
     }
   }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    std::vector<std::string> parts;
+    for (const Operand& input : inputs) parts.push_back(input.tensor);
+    return onnx.concat(parts);
+  }
 };
 
 class SelectColumns final : public NamedOp<SelectColumns> {
@@ -68,6 +74,14 @@ class SelectColumns final : public NamedOp<SelectColumns> {
     }
   }
 
+  double nanoseconds_per_row(std::span<const Shape> /*inputs*/) const override {
+    return cost::of(columns_.size(), cost::pick);
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    return onnx.columns(inputs[0].tensor, {columns_.begin(), columns_.end()});
+  }
+
  private:
   Integers columns_;
 };
@@ -91,6 +105,12 @@ class ForEachRow final : public NamedOp<ForEachRow> {
 
   void backward(const Backward& pass) const override {
     kernels::sum_rows(pass.output_gradient, pass.input_gradients[0].flat());
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    const std::string rows = onnx.node("Shape", {inputs[1].tensor}, {{"end", std::int64_t{1}}});
+    const std::string column = onnx.node("Concat", {rows, onnx.integers({1})}, {{"axis", std::int64_t{0}}});
+    return onnx.node("Expand", {onnx.reshape_rows(inputs[0].tensor, {inputs[0].shape.size()}), column});
   }
 };
 

@@ -1,3 +1,6 @@
+#include <numbers>
+#include <numeric>
+
 #include "adanet/graph/ops/common.h"
 #include "adanet/kernels/periodic.h"
 
@@ -35,6 +38,23 @@ class Embedding final : public NamedOp<Embedding> {
       const float* gradient = pass.output_gradient.data + cell * table.columns;
       for (std::size_t i = 0; i < table.columns; ++i) table(entry, i) += gradient[i];
     });
+  }
+
+  double nanoseconds_per_row(std::span<const Shape> inputs) const override {
+    return cost::of(sizes_.size() * (1 + inputs[1].dimensions[1]), cost::pick);
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    const std::string& codes = inputs[0].tensor;
+    const std::string zero = onnx.scalar(0);
+    const std::string sizes = onnx.floats(std::vector<float>(sizes_.begin(), sizes_.end()));
+    const std::string known =
+        onnx.node("And", {onnx.node("GreaterOrEqual", {codes, zero}), onnx.node("Less", {codes, sizes})});
+    const std::string picks = onnx.cast(onnx.node("Where", {known, codes, zero}), OnnxWriter::Type::int64);
+    OnnxWriter::Int64s firsts(sizes_.size());
+    std::exclusive_scan(sizes_.begin(), sizes_.end(), firsts.begin(), std::int64_t{0});
+    const std::string rows = onnx.node("Gather", {inputs[1].tensor, onnx.node("Add", {picks, onnx.integers(firsts)})});
+    return onnx.reshape_rows(rows, {sizes_.size() * inputs[1].shape.dimensions[1]});
   }
 
  private:
@@ -81,6 +101,24 @@ class PeriodicEmbedding final : public NamedOp<PeriodicEmbedding> {
     const auto gradients = pass.input_gradients;
     kernels::periodic_backward(pass.inputs[0], {pass.inputs[1], pass.inputs[2], pass.inputs[3]}, pass.output_gradient,
                                {gradients[1], gradients[2], gradients[3]});
+  }
+
+  double nanoseconds_per_row(std::span<const Shape> inputs) const override {
+    return cost::of(inputs[1].size(), cost::function) + cost::of(output_shape(inputs).size(), cost::pick);
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    const auto transpose = [&](const std::string& tensor, const OnnxWriter::Int64s& order) {
+      return onnx.node("Transpose", {tensor}, {{"perm", order}});
+    };
+    const std::size_t columns = inputs[0].shape.size();
+    const std::string z = onnx.reshape_rows(inputs[0].tensor, {columns, 1});
+    const std::string turns = onnx.node("Add", {onnx.node("Mul", {z, inputs[1].tensor}), inputs[2].tensor});
+    const std::string waves = onnx.node("Cos", {onnx.node("Mul", {turns, onnx.scalar(2 * std::numbers::pi_v<float>)})});
+    // With the columns first, mixing is one matrix product for each.
+    const std::string mixed =
+        onnx.node("MatMul", {transpose(waves, {1, 0, 2}), transpose(inputs[3].tensor, {0, 2, 1})});
+    return onnx.reshape_rows(transpose(mixed, {1, 0, 2}), {columns * inputs[3].shape.dimensions[1]});
   }
 };
 

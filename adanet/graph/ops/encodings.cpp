@@ -7,6 +7,10 @@
 namespace adanet {
 namespace {
 
+std::string zero_at_gaps(OnnxWriter& onnx, const std::string& tested, const std::string& values) {
+  return onnx.node("Where", {onnx.node("IsNaN", {tested}), onnx.scalar(0), values});
+}
+
 class Standardize final : public NamedOp<Standardize> {
  public:
   static constexpr const char* name = "standardize";
@@ -26,6 +30,17 @@ class Standardize final : public NamedOp<Standardize> {
   void forward(const Forward& pass) const override {
     kernels::standardize(pass.inputs[0], centres_, factors_, clip_ > 0 ? static_cast<float>(1 / clip_) : 0,
                          pass.output);
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    const std::string centred = onnx.node("Sub", {inputs[0].tensor, onnx.floats(centres_)});
+    std::string z = onnx.node("Mul", {centred, onnx.floats(factors_)});
+    const float largest = kernels::largest_standard_score;
+    z = onnx.node("Clip", {zero_at_gaps(onnx, z, z), onnx.scalar(-largest), onnx.scalar(largest)});
+    if (clip_ <= 0) return z;
+    const std::string ratio = onnx.node("Mul", {z, onnx.scalar(static_cast<float>(1 / clip_))});
+    const std::string squares = onnx.node("Add", {onnx.node("Mul", {ratio, ratio}), onnx.scalar(1)});
+    return onnx.node("Div", {z, onnx.node("Sqrt", {squares})});
   }
 
  private:
@@ -58,6 +73,23 @@ class PiecewiseLinear final : public NamedOp<PiecewiseLinear> {
                               starts_, pass.output);
   }
 
+  double nanoseconds_per_row(std::span<const Shape> /*inputs*/) const override {
+    return cost::of(knots_.size(), 2 * cost::move);
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    const std::string& x = inputs[0].tensor;
+    const std::size_t width = starts_.size();
+    if (slopes_.empty()) return zero_at_gaps(onnx, x, onnx.floats(starts_));
+    const std::vector shape{slopes_.size() / width, width};
+    const std::string low = onnx.floats(std::span(knots_).first(slopes_.size()), shape);
+    const std::string high = onnx.floats(std::span(knots_).last(slopes_.size()), shape);
+    const std::string within = onnx.node("Min", {onnx.node("Max", {onnx.reshape_rows(x, {1, width}), low}), high});
+    const std::string rises = onnx.node("Mul", {onnx.node("Sub", {within, low}), onnx.floats(slopes_, shape)});
+    const std::string rise = onnx.node("ReduceSum", {rises, onnx.integers({1})}, {{"keepdims", std::int64_t{0}}});
+    return zero_at_gaps(onnx, x, onnx.node("Add", {rise, onnx.floats(starts_)}));
+  }
+
  private:
   std::vector<float> starts_;
   std::vector<float> knots_;
@@ -72,6 +104,10 @@ class IsMissing final : public NamedOp<IsMissing> {
 
   void forward(const Forward& pass) const override {
     std::ranges::transform(pass.inputs[0].flat(), pass.output.data, [](float x) { return std::isnan(x) ? 1.F : 0.F; });
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    return onnx.cast(onnx.node("IsNaN", {inputs[0].tensor}), OnnxWriter::Type::float32);
   }
 };
 
@@ -98,6 +134,21 @@ class OneHot final : public NamedOp<OneHot> {
         if (position >= 0 && position < widths_[i]) indicators[static_cast<std::int32_t>(position)] = 1;
       }
     }
+  }
+
+  double nanoseconds_per_row(std::span<const Shape> /*inputs*/) const override {
+    return cost::of(widths_.size(), 2 * cost::pick) + cost::of(total_size(widths_), cost::move);
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    OnnxWriter::Int64s sources;
+    std::vector<float> codes;
+    for (std::size_t i = 0; i < widths_.size(); ++i) {
+      sources.insert(sources.end(), widths_[i], static_cast<std::int64_t>(i));
+      for (std::int64_t k = 0; k < widths_[i]; ++k) codes.push_back(static_cast<float>(first_codes_[i] + k));
+    }
+    const std::string repeated = onnx.columns(onnx.node("Floor", {inputs[0].tensor}), sources);
+    return onnx.cast(onnx.node("Equal", {repeated, onnx.floats(codes)}), OnnxWriter::Type::float32);
   }
 
  private:

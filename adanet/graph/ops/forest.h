@@ -7,7 +7,7 @@
 
 namespace adanet {
 
-/// Decision trees as a model file stores them. A row's result is `base` plus the leaf that it reaches in each tree.
+/// Decision trees as plain lists. A row's result is `base` plus the leaf that it reaches in each tree.
 struct ForestTables {
   /// One value for each output.
   std::vector<float> base;
@@ -18,6 +18,10 @@ struct ForestTables {
   std::vector<float> thresholds;
   /// Rows of one value for each output. Equal leaves may share a row.
   std::vector<float> leaves;
+
+  /// Rounds a large forest's leaves to steps of at most a sixteenth of their typical size, which a model file stores in
+  /// under a byte each. The errors largely cancel over the trees.
+  void round_leaves();
 
   static constexpr std::int32_t split(std::int32_t column, bool gaps_go_left) {
     return 2 * column + (gaps_go_left ? 1 : 0);
@@ -31,7 +35,7 @@ struct ForestTables {
 };
 
 /// The trees' result for each row of `x`. No gradient flows through it.
-Value forest(Value x, ForestTables tables);
+Value forest(Value x, const ForestTables& tables);
 
 /// The natural logarithm, which turns a forest's probabilities into logits. No gradient flows through it.
 Value logarithm(Value x);

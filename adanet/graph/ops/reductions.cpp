@@ -27,6 +27,10 @@ class Mean final : public NamedOp<Mean> {
     const auto gradient = pass.input_gradients[0].flat();
     std::ranges::fill(gradient, pass.output_gradient(0, 0) / static_cast<float>(gradient.size()));
   }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    return onnx.node("ReduceMean", {inputs[0].tensor}, {{"keepdims", std::int64_t{0}}});
+  }
 };
 
 class WeightedSum final : public NamedOp<WeightedSum> {
@@ -55,6 +59,14 @@ class WeightedSum final : public NamedOp<WeightedSum> {
     for (std::size_t i = 0; i < weights_.size(); ++i) {
       kernels::scale(weights_[i], pass.output_gradient.flat(), pass.input_gradients[i].flat());
     }
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    std::vector<std::string> terms;
+    for (std::size_t i = 0; i < weights_.size(); ++i) {
+      terms.push_back(onnx.node("Mul", {inputs[i].tensor, onnx.scalar(weights_[i])}));
+    }
+    return onnx.node("Sum", terms);
   }
 
  private:

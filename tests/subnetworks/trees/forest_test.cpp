@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(pure_leaves_are_stored_once_for_each_class) {
 
 BOOST_AUTO_TEST_CASE(the_limit_on_leaves_bounds_the_model) {
   const JobResult result = train(Forest({.leaves = 8, .stopping = {.max_steps = 5}}), mixed_problem(400, 0));
-  BOOST_CHECK_EQUAL(forest_attributes(result).get<std::vector<float>>("thresholds").size(), 5 * 7);
+  BOOST_CHECK_EQUAL(forest_attributes(result).get<std::vector<std::int32_t>>("split_cuts").size(), 5 * 7);
 }
 
 BOOST_AUTO_TEST_CASE(the_number_of_threads_changes_nothing) {
