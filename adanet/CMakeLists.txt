@@ -1,5 +1,5 @@
 adanet_add_layer(core
-  USES FastFloat::fast_float hwy::hwy nlohmann_json::nlohmann_json protobuf::libprotobuf-lite TBB::tbb ZLIB::ZLIB
+  USES FastFloat::fast_float hwy::hwy nlohmann_json::nlohmann_json onnx_proto protobuf::libprotobuf TBB::tbb ZLIB::ZLIB
        zstd::libzstd_shared)
 
 protobuf_generate_cpp(proto_sources proto_headers model/model.proto events/event.proto)

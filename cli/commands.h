@@ -37,8 +37,18 @@ struct PredictArguments {
   std::string output;
   std::vector<std::string> keep;
   std::optional<double> threshold;
+  std::string member;
+  std::vector<std::string> extras;
 };
 void run_predict(const PredictArguments& arguments);
+
+struct ExportArguments {
+  std::string model;
+  std::string output;
+  std::string member;
+  std::vector<std::string> extras;
+};
+void run_export(const ExportArguments& arguments);
 
 struct EvaluateArguments {
   std::string model;

@@ -47,16 +47,35 @@ void add_search(CLI::App& app) {
   command.add_flag("--quiet", arguments.quiet, "Show no progress, only warnings and the summary");
 }
 
+void add_output_choice(CLI::App& command, std::string& member, std::vector<std::string>& extras) {
+  command.add_option("--member", member, "Use this member alone; see `adanet inspect`")->type_name("NAME");
+  command.add_option("--extra", extras, "Also output each member's logits or last_layer; repeatable")
+      ->type_name("OUTPUT")
+      ->allow_extra_args(false);
+}
+
 void add_predict(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "predict", "Write a model's predictions as CSV", run_predict);
   command.add_option("MODEL", arguments.model, model_help)->required()->type_name("");
-  command.add_option("FILE", arguments.table, "A table with the model's columns")->required()->type_name("");
+  command.add_option("FILE", arguments.table, "A table with the model's columns, or - for standard input")
+      ->required()
+      ->type_name("");
   command.add_option("--output", arguments.output, "Write here, not to standard output")->type_name("FILE");
   command.add_option("--keep", arguments.keep, "Copy this column to the output; repeatable")
       ->type_name("COLUMN")
       ->allow_extra_args(false);
   command.add_option("--threshold", arguments.threshold, "Predict the positive class above this probability")
       ->type_name("P");
+  add_output_choice(command, arguments.member, arguments.extras);
+}
+
+void add_export(CLI::App& app) {
+  const auto [command, arguments] = add_command(app, "export", "Write a model in another format", run_export);
+  command.add_option("MODEL", arguments.model, model_help)->required()->type_name("");
+  command.add_option("--output", arguments.output, "Ending in .onnx, .safetensors, .dot or .adanet")
+      ->required()
+      ->type_name("FILE");
+  add_output_choice(command, arguments.member, arguments.extras);
 }
 
 void add_evaluate(CLI::App& app) {
@@ -84,7 +103,7 @@ int run(int argc, char** argv) {
   CLI::App app("Grows a complexity-regularised ensemble on a table, and predicts with it.", "adanet");
   app.set_version_flag("--version", "adanet " ADANET_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add : {add_search, add_predict, add_evaluate, add_inspect, add_options}) add(app);
+  for (const auto add : {add_search, add_predict, add_evaluate, add_inspect, add_export, add_options}) add(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -4,9 +4,11 @@
 #include "adanet/base/machine.h"
 #include "adanet/base/parallel.h"
 #include "adanet/model/model_file.h"
+#include "adanet/model/outputs.h"
 #include "adanet/model/predict_file.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/protect_inputs.h"
 
 namespace adanet::cli {
 
@@ -15,14 +17,8 @@ void run_predict(const PredictArguments& arguments) {
       !(threshold >= 0 && threshold <= 1)) {  // so that NaN fails too
     throw InputError("--threshold must be a probability, from 0 to 1");
   }
-  const std::string model_in_folder = (std::filesystem::path(arguments.model) / model_file_name).string();
-  for (const std::string& input : {arguments.table, arguments.model, model_in_folder}) {
-    std::error_code absent;
-    if (std::filesystem::equivalent(arguments.output, input, absent)) {
-      throw InputError("--output would replace " + input + "; choose another name");
-    }
-  }
-  const Model model = load_model(arguments.model);
+  protect_inputs(arguments.output, {arguments.table, arguments.model});
+  const Model model = choose_outputs(load_model(arguments.model), {arguments.member, arguments.extras});
   std::optional<AtomicFile> file;
   if (!arguments.output.empty()) file.emplace(arguments.output);
   with_threads(available_cores(), [&] {

@@ -9,6 +9,7 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Protobuf REQUIRED)
+find_package(ONNX REQUIRED) # after Protobuf, which it uses
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)

@@ -5,7 +5,7 @@ function(adanet_configure_test_target target)
   adanet_configure_target(${target})
   target_compile_options(${target} PRIVATE -O0)
   target_compile_definitions(${target} PRIVATE BOOST_TEST_DYN_LINK)
-  target_link_libraries(${target} PRIVATE adanet::estimator Boost::unit_test_framework fmt::fmt hwy::hwy)
+  target_link_libraries(${target} PRIVATE adanet::estimator Boost::unit_test_framework fmt::fmt hwy::hwy ZLIB::ZLIB)
 endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)

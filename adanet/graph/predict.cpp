@@ -9,6 +9,20 @@
 
 namespace adanet {
 
+std::size_t block_rows(const Graph& graph, NodeId output) {
+  constexpr std::size_t most_floats = std::size_t{1} << 26U;
+  return std::clamp<std::size_t>(most_floats / (floats_per_row(graph, {&output, 1}) + 1), 1, 256);
+}
+
+std::size_t floats_per_row(const Graph& graph, std::span<const NodeId> outputs) {
+  std::size_t floats = 0;
+  for (const NodeId id : graph.needed_for(outputs)) {
+    if (const Node& node = graph.node(id); node.op)
+      floats += node.shape.size() + node.op->scratch_width(graph.input_shapes(id));
+  }
+  return floats;
+}
+
 Matrix predict(const Graph& graph, NodeId output, ConstView features) {
   std::vector<Row> rows(features.rows);
   std::iota(rows.begin(), rows.end(), 0);
@@ -18,8 +32,7 @@ Matrix predict(const Graph& graph, NodeId output, ConstView features) {
 Matrix predict(const Graph& graph, NodeId output, ConstView features, std::span<const Row> rows, Deadline deadline) {
   const Shape& shape = graph.node(output).shape;
   if (!shape.batched) throw GraphError("predictions need a value for each row, not one of shape " + shape.to_string());
-  // Enough rows to repay loading a layer's weights, and few enough that its activations stay in the cache.
-  const std::size_t block = std::clamp<std::size_t>(rows.size(), 1, 256);
+  const std::size_t block = std::clamp<std::size_t>(rows.size(), 1, block_rows(graph, output));
   const std::size_t blocks = (rows.size() + block - 1) / block;
 
   Matrix result(rows.size(), shape.size());

@@ -29,13 +29,6 @@ Setting describe_columns(const Schema& schema) {
   return columns;
 }
 
-// An op that applies one of several functions is better known by that function.
-std::string layer_name(const Op& op) {
-  const Attributes attributes = op.type() == "activate" || op.type() == "arithmetic" ? op.attributes() : Attributes();
-  return attributes.all().empty() ? std::string(op.type())
-                                  : attributes.get<std::string>(attributes.all().begin()->first);
-}
-
 // Folds are built alike, so the layers are those of the first.
 void add_layers(const Graph& graph, Setting& member) {
   NodeId logits = graph.network(member["name"].text()).output(logits_output);
@@ -54,6 +47,12 @@ void add_layers(const Graph& graph, Setting& member) {
 }
 
 }  // namespace
+
+std::string layer_name(const Op& op) {
+  const Attributes attributes = op.type() == "activate" || op.type() == "arithmetic" ? op.attributes() : Attributes();
+  return attributes.all().empty() ? std::string(op.type())
+                                  : attributes.get<std::string>(attributes.all().begin()->first);
+}
 
 Setting inspect(const Model& model) {
   Setting result = Map{{"targets", describe_targets(model.schema)}, {"columns", describe_columns(model.schema)}};

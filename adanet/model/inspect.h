@@ -7,4 +7,7 @@ namespace adanet {
 /// The model's description, with its `target`, its `columns`, and each member's `layers` and `parameters`.
 Setting inspect(const Model& model);
 
+/// An op's type. One that applies one of several functions is better known by that function.
+std::string layer_name(const Op& op);
+
 }  // namespace adanet

@@ -28,6 +28,23 @@ void check_graph_fits_schema(const Model& model) {
   }
 }
 
+// A few bytes can describe a very wide op, and its buffers are allocated on the first prediction.
+void check_outputs(const Graph& graph) {
+  constexpr std::size_t most_floats = std::size_t{1} << 28U;
+  std::vector<NodeId> outputs;
+  for (const Network& network : graph.networks()) {
+    for (const auto& [name, id] : network.outputs) {
+      require(graph.node(id).shape.batched, "an output has no value for each row");
+      outputs.push_back(id);
+    }
+  }
+  std::size_t floats = floats_per_row(graph, outputs);
+  for (const NodeId id : graph.needed_for(outputs)) {
+    if (const auto& op = graph.node(id).op) floats += op->workspace_size(graph.input_shapes(id));
+  }
+  require(floats <= most_floats, "predicting one row would take over 1 GB of memory");
+}
+
 }  // namespace
 
 std::string serialize_model(const Model& model) {
@@ -44,6 +61,7 @@ Model parse_model(std::string_view bytes) {
     if (!message.has_schema()) throw InputError("this file holds a graph, but not a whole model");
     Model model{load_schema(message.schema()), load_graph(message.graph()), parse_json(message.description_json())};
     check_graph_fits_schema(model);
+    check_outputs(model.graph);
     return model;
   } catch (const GraphError& error) {
     throw InputError(fmt::format("the model file is invalid: {}", error.what()));

@@ -1,8 +1,13 @@
+#include <zlib.h>
+
 #include <boost/test/unit_test.hpp>
+#include <cstring>
 
 #include "adanet/graph/layers.h"
 #include "adanet/graph/ops.h"
+#include "adanet/graph/ops/forest.h"
 #include "adanet/graph/predict.h"
+#include "adanet/model/graph_file.h"
 #include "adanet/model/model_file.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
@@ -28,7 +33,12 @@ Model model_of_many_ops() {
       {waves, is_missing(features), one_hot(code, {1}, {2}), embedding(code, parameter("table", {{3, 2}}), {3})});
   const Value hidden =
       dropout(activate(dense(inputs, 3, "hidden"), Activation::mish), 0.5) / parameter("divisor", {{3}});
-  const Value logits = weighted_sum({hidden, for_each_row(parameter("bias", {{3}}), features)}, {0.7F, 1});
+  const auto leaf = ForestTables::leaf;
+  const Value trees = forest(features, {.base = {0, 0, 0},
+                                        .nodes = {ForestTables::split(1, true), leaf(0), leaf(1), leaf(1)},
+                                        .thresholds = {1.5},
+                                        .leaves = {1, 2, 3, -4, 5, 6}});
+  const Value logits = weighted_sum({hidden, trees, for_each_row(parameter("bias", {{3}}), features)}, {0.7F, 0.1F, 1});
   graph.add_network({ensemble_network, {{logits_output, logits.id()}, {predictions_output, softmax(logits).id()}}});
   return model;
 }
@@ -62,6 +72,52 @@ BOOST_FIXTURE_TEST_CASE(a_change_to_any_byte_is_refused, Saved) {
     byte ^= 1;
   }
   BOOST_TEST(refuses([&] { parse_model(bytes + '\n'); }, {"damaged"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(damage_under_a_correct_checksum_is_refused_or_leaves_a_model_that_runs, Saved) {
+  constexpr std::size_t payload = 24;
+  Random random(1);
+  std::size_t refused = 0;
+  for (std::size_t trial = 0; trial < 3000; ++trial) {
+    std::string damaged = bytes;
+    damaged[payload + trial % (bytes.size() - payload)] = static_cast<char>(random.bits());
+    const std::uint32_t checksum =
+        crc32_z(0, reinterpret_cast<const Bytef*>(&damaged[payload]), bytes.size() - payload);
+    std::memcpy(&damaged[12], &checksum, sizeof checksum);
+    try {
+      BOOST_TEST(parse_model(damaged).predictions(Matrix{{0.5, 1}}).columns() == 3U);
+    } catch (const InputError&) {
+      ++refused;
+    }
+  }
+  BOOST_TEST((refused > 500 && refused < 2900));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_small_file_that_would_take_gigabytes_to_run_is_refused, Saved) {
+  const Value code = select_columns(model.graph.input(features_input, Shape::rows_of(2)), {1});
+  model.graph.add_network({"wide", {{logits_output, one_hot(code, {0}, {1 << 30}).id()}}});
+  BOOST_TEST(refuses([&] { parse_model(serialize_model(model)); }, {"invalid", "memory"}));
+}
+
+BOOST_AUTO_TEST_CASE(every_bit_of_a_number_survives_and_numbers_on_a_grid_take_a_byte) {
+  const auto bytes_to_store = [](const Floats& values) {
+    Graph graph;
+    graph.parameter("p", {{values.size()}}, values);
+    const std::string file = serialize_graph(graph);
+    BOOST_TEST(std::memcmp(parse_graph(file).parameters().at("p").values->data(), values.data(), 4 * values.size()) ==
+               0);
+    return file.size();
+  };
+  using Limits = std::numeric_limits<float>;
+  for (const float odd : {-0.F, NAN, -INFINITY, Limits::denorm_min(), Limits::min(), Limits::max(), 0x1p22F, 0x1p23F}) {
+    bytes_to_store({odd});
+    bytes_to_store({1, -odd, 0});
+  }
+  Random random(1);
+  Floats values(10'000);
+  for (float& value : values) value = (static_cast<float>(random.below(200)) - 100) / 1024;
+  BOOST_TEST(bytes_to_store(values) < 10'100U);
+  BOOST_TEST(bytes_to_store(Floats(100'000)) < 2'000U);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_newer_format_is_refused_with_both_versions, Saved) {

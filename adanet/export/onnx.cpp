@@ -1,0 +1,83 @@
+#include "adanet/export/onnx.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "adanet/base/text.h"
+#include "adanet/export/onnx_inputs.h"
+#include "adanet/model/outputs.h"
+#include "adanet/options/json.h"
+
+namespace adanet {
+namespace {
+
+using Type = OnnxWriter::Type;
+
+OnnxWriter::Int64s count_from(std::size_t first, std::size_t count) {
+  OnnxWriter::Int64s numbers(count);
+  std::iota(numbers.begin(), numbers.end(), static_cast<std::int64_t>(first));
+  return numbers;
+}
+
+/// The tensor of each node that the outputs need.
+std::vector<std::string> lower_graph(const Graph& graph, std::span<const NodeId> outputs, const std::string& features,
+                                     OnnxFile& onnx) {
+  std::vector<std::string> tensors(graph.nodes().size(), features);
+  for (const NodeId id : graph.needed_for(outputs)) {
+    const Node& node = graph.node(id);
+    if (node.kind == Node::Kind::parameter)
+      tensors[id] = onnx.floats(*graph.parameter(id).values, node.shape.dimensions);
+    if (!node.op) continue;
+    std::vector<Operand> operands;
+    for (const NodeId input : node.inputs) operands.push_back({tensors[input], graph.node(input).shape});
+    try {
+      tensors[id] = node.op->lower(onnx, operands);
+    } catch (const GraphError& error) {
+      throw InputError(fmt::format("{} cannot be exported: {}", in_quotes(node.name), error.what()));
+    }
+  }
+  return tensors;
+}
+
+void add_outputs(const Target& target, const std::string& prefix, const std::string& values, OnnxFile& onnx) {
+  const std::string prediction = prefix + "prediction";
+  if (target.task == Task::regression) {
+    if (target.offset == 0) return onnx.output(prediction, values, Type::float32, {1});
+    const std::string number = onnx.node("Add", {onnx.cast(values, Type::float64), onnx.float64(target.offset)});
+    return onnx.output(prediction, number, Type::float64, {1});
+  }
+  const std::vector<std::string>& classes = target.classes;
+  const std::string chosen = onnx.node("ArgMax", {values}, {{"axis", std::int64_t{1}}});
+  const std::string label = onnx.node("ai.onnx.ml.LabelEncoder", {chosen},
+                                      {{"keys_int64s", count_from(0, classes.size())}, {"values_strings", classes}});
+  onnx.output(prediction, label, Type::string, {1});
+  onnx.output(prefix + "probabilities", values, Type::float32, {classes.size()});
+  onnx.metadata(prefix + "classes", to_json(Setting::List(classes.begin(), classes.end())));
+}
+
+}  // namespace
+
+std::string to_onnx(const Model& model) {
+  OnnxFile onnx;
+  const ServedOutputs served(model);
+  const std::vector<std::string> tensors =
+      lower_graph(model.graph, served.nodes, lower_inputs(model.schema, onnx), onnx);
+
+  const std::vector<Target>& targets = model.schema.targets;
+  const std::string& predictions = tensors[served.nodes.front()];
+  for (std::size_t k = 0, first = 0; k < targets.size(); first += targets[k++].prediction_width()) {
+    if (targets.size() == 1) {
+      add_outputs(targets[k], "", predictions, onnx);
+    } else {
+      const std::string own = onnx.columns(predictions, count_from(first, targets[k].prediction_width()));
+      add_outputs(targets[k], model.schema.output_name(k) + '/', own, onnx);
+    }
+  }
+  for (const auto& [name, id] : served.extras) {
+    onnx.output(name, tensors[id], Type::float32, model.graph.node(id).shape.dimensions);
+  }
+  return onnx.bytes();
+}
+
+}  // namespace adanet

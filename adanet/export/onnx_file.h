@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <set>
+
+#include "adanet/graph/onnx_writer.h"
+
+namespace onnx {
+class ModelProto;
+}
+
+namespace adanet {
+
+/// An ONNX model in the making. No other file sees ONNX's own headers.
+class OnnxFile final : public OnnxWriter {
+ public:
+  OnnxFile();
+  ~OnnxFile() override;
+
+  using OnnxWriter::floats;
+  using OnnxWriter::node;
+  std::string node(const std::string& type, const std::vector<std::string>& inputs,
+                   const NodeAttributes& attributes) override;
+  std::string floats(std::span<const float> values, const std::vector<std::size_t>& dimensions) override;
+  std::string integers(const Int64s& values) override;
+  /// A constant of no dimensions.
+  std::string float64(double value);
+
+  // Of shape [N, dimensions…]. These throw an InputError if the name is taken.
+  std::string input(const std::string& name, Type type, const std::vector<std::size_t>& dimensions);
+  void output(const std::string& name, const std::string& tensor, Type type,
+              const std::vector<std::size_t>& dimensions);
+
+  void metadata(const std::string& key, const std::string& value);
+  std::string bytes() const;
+
+ private:
+  void claim(const std::string& name);
+  std::string new_name(std::string_view hint);
+
+  std::unique_ptr<onnx::ModelProto> model_;
+  std::set<std::string> names_;
+};
+
+}  // namespace adanet

@@ -1,0 +1,148 @@
+#include "adanet/export/onnx_inputs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "adanet/base/text.h"
+
+namespace adanet {
+namespace {
+
+using Type = OnnxWriter::Type;
+
+/// A float64 tensor that can be written in formulas.
+struct Doubles {
+  OnnxFile& onnx;
+  std::string tensor;
+
+  Doubles apply(const char* type, const std::string& other) const { return {onnx, onnx.node(type, {tensor, other})}; }
+  Doubles operator+(const Doubles& other) const { return apply("Add", other.tensor); }
+  Doubles operator-(const Doubles& other) const { return apply("Sub", other.tensor); }
+  Doubles operator+(double number) const { return apply("Add", onnx.float64(number)); }
+  Doubles operator*(double number) const { return apply("Mul", onnx.float64(number)); }
+
+  Doubles floor() const { return {onnx, onnx.node("Floor", {tensor})}; }
+  Doubles quotient(double divisor) const { return apply("Div", onnx.float64(divisor)).floor(); }
+  Doubles remainder(double divisor) const { return *this - quotient(divisor) * divisor; }
+};
+
+/// The Gregorian calendar repeats every 400 years. Counting years from March puts the leap day last.
+Doubles month_or_day(const Doubles& days, Part part) {
+  const Doubles of_era = (days.floor() + 719468).remainder(146097);
+  const Doubles year =
+      (of_era - of_era.quotient(1460) + of_era.quotient(36524) - of_era.quotient(146096)).quotient(365);
+  const Doubles of_year = of_era - (year * 365 + year.quotient(4) - year.quotient(100));
+  const Doubles from_march = (of_year * 5 + 2).quotient(153);
+  return (part == Part::month ? (from_march + 2).remainder(12) : of_year - (from_march * 153 + 2).quotient(5)) + 1;
+}
+
+Doubles part_of(const Doubles& value, Part part) {
+  if (part == Part::month || part == Part::day) return month_or_day(value, part);
+  if (part == Part::weekday) return (value.floor() + 3).remainder(7);
+  if (part == Part::hour) return (value - value.floor()) * 24;
+  return value;
+}
+
+class InputLowering {
+ public:
+  InputLowering(const Schema& schema, OnnxFile& onnx) : schema_(schema), onnx_(onnx) {}
+
+  std::string image() {
+    const ImageShape& shape = *schema_.image;
+    const std::string pixels = onnx_.input("image", Type::float32, {shape.height, shape.width, shape.channels});
+    std::vector<float> offsets;
+    for (const Feature& feature : schema_.features) offsets.push_back(static_cast<float>(feature.offset));
+    const std::string flat = mark_gaps(onnx_.reshape_rows(pixels, {shape.size()}), Type::float32);
+    return onnx_.node("Sub", {flat, onnx_.floats(offsets)});
+  }
+
+  std::string columns() {
+    const std::vector<Feature>& all = schema_.features;
+    for (auto first = all.begin(); first != all.end();) {
+      const auto last = std::find_if(first, all.end(), [&](const Feature& other) { return other.name != first->name; });
+      add_column({first, last});
+      first = last;
+    }
+    // Plain numbers are checked for gaps all at once, and then put back among the others.
+    const auto others = std::ssize(encoded_);
+    if (!plain_.empty()) encoded_.push_back(mark_gaps(onnx_.concat(plain_), Type::float32));
+    for (std::int64_t& place : places_) place = place < 0 ? others - 1 - place : place;
+    const std::string features = onnx_.concat(encoded_);
+    return std::ranges::is_sorted(places_) ? features : onnx_.columns(features, places_);
+  }
+
+ private:
+  void add_column(std::span<const Feature> features) {
+    const Feature& first = features.front();
+    if (first.part == Part::word || first.part == Part::word_count) {
+      throw InputError(
+          fmt::format("column {} is free text, which ONNX cannot split into words; serve the .adanet file, or search "
+                      "again with the "
+                      "column in data.ignore",
+                      in_quotes(first.name)));
+    }
+    if (first.type == ColumnType::categorical) return add_encoded(category_codes(first));
+    const bool fine =
+        std::ranges::any_of(features, [](const Feature& f) { return f.offset != 0 || f.part == Part::hour; });
+    const std::string input = onnx_.input(first.name, fine ? Type::float64 : Type::float32, {1});
+    if (!fine && first.part == Part::whole) {
+      plain_.push_back(input);
+      return places_.push_back(-std::ssize(plain_));
+    }
+    const std::string wide = onnx_.cast(input, Type::float64);
+    const Doubles value{onnx_, first.part == Part::whole ? mark_gaps(wide, Type::float64) : wide};
+    for (const Feature& feature : features) {
+      add_encoded(onnx_.cast((part_of(value, feature.part) + -feature.offset).tensor, Type::float32));
+    }
+  }
+
+  void add_encoded(std::string tensor) {
+    places_.push_back(std::ssize(encoded_));
+    encoded_.push_back(std::move(tensor));
+  }
+
+  std::string category_codes(const Feature& feature) {
+    std::vector<std::string> keys = feature.levels;
+    std::vector<float> codes(keys.size());
+    std::iota(codes.begin(), codes.end(), 1.F);
+    if (keys.empty()) {  // ONNX needs a key
+      keys.emplace_back();
+      codes.push_back(0);
+    }
+    return onnx_.node("ai.onnx.ml.LabelEncoder", {onnx_.input(feature.name, Type::string, {1})},
+                      {{"keys_strings", keys}, {"values_floats", codes}, {"default_float", 0.F}});
+  }
+
+  /// Turns infinities, and the numbers that the schema lists as missing, into NaN.
+  std::string mark_gaps(const std::string& numbers, Type type) {
+    const auto constant = [&](double x) {
+      return type == Type::float64 ? onnx_.float64(x) : onnx_.scalar(static_cast<float>(x));
+    };
+    std::string gaps = onnx_.node("IsInf", {numbers});
+    for (const std::string& cell : schema_.missing) {
+      if (const auto number = parse_number(cell)) {
+        gaps = onnx_.node("Or", {gaps, onnx_.node("Equal", {numbers, constant(*number)})});
+      }
+    }
+    return onnx_.node("Where", {gaps, constant(std::numeric_limits<double>::quiet_NaN()), numbers});
+  }
+
+  const Schema& schema_;
+  OnnxFile& onnx_;
+  std::vector<std::string> plain_;
+  std::vector<std::string> encoded_;
+  /// Each feature's position in `encoded_`, or counted down from −1 in `plain_`.
+  OnnxWriter::Int64s places_;
+};
+
+}  // namespace
+
+std::string lower_inputs(const Schema& schema, OnnxFile& onnx) {
+  InputLowering lowering(schema, onnx);
+  return schema.image ? lowering.image() : lowering.columns();
+}
+
+}  // namespace adanet

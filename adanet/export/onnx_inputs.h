@@ -1,0 +1,12 @@
+#pragma once
+
+#include "adanet/data/schema.h"
+#include "adanet/export/onnx_file.h"
+
+namespace adanet {
+
+/// Declares an input for each raw column, or one for an image, and encodes them as `Encoder` does. Returns the tensor
+/// of features. Throws an InputError that names a column of free text.
+std::string lower_inputs(const Schema& schema, OnnxFile& onnx);
+
+}  // namespace adanet

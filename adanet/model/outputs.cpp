@@ -1,0 +1,104 @@
+#include "adanet/model/outputs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "adanet/base/text.h"
+#include "adanet/graph/copier.h"
+
+namespace adanet {
+namespace {
+
+std::vector<Network> members_of(const Model& model, const std::string& only) {
+  std::vector<Network> members;
+  std::vector<std::string> names;
+  for (const Network& network : model.graph.networks()) {
+    if (network.name == ensemble_network) continue;
+    names.push_back(network.name);
+    if (only.empty() || network.name == only) members.push_back(network);
+  }
+  if (members.empty() && !only.empty()) {
+    throw InputError(fmt::format("the model has no member {}; {}", in_quotes(only),
+                                 names.empty() ? "it predicts a constant" : suggest(only, names)));
+  }
+  return members;
+}
+
+void add_extra(const std::string& extra, const std::vector<Network>& members, Network& ensemble) {
+  const std::vector<std::string> known{logits_output, last_layer_output};
+  if (std::ranges::count(known, extra) == 0) {
+    throw InputError(fmt::format("there is no extra output {}; {}", in_quotes(extra), suggest(extra, known)));
+  }
+  bool found = false;
+  for (const Network& member : members) {
+    for (const auto& [name, id] : member.outputs) {
+      if (name != extra) continue;
+      found = true;
+      const std::pair output{member.name + '/' + name, id};
+      if (std::ranges::count(ensemble.outputs, output) == 0) ensemble.outputs.push_back(output);
+    }
+  }
+  if (!found) throw InputError(fmt::format("no member that is in use has the output {}", in_quotes(extra)));
+}
+
+/// The ensemble's scores and history would mislead about one member.
+Setting describe_alone(const Setting& description, const std::string& name) {
+  Setting alone = Setting::Map{{"ensemble", name}};
+  for (Setting member : description["members"].items()) {
+    if (member["name"] != Setting(name)) continue;
+    member.entry("weight") = 1.0;
+    alone.entry("members") = Setting::List{member};
+    alone.entry("metrics") = member["metrics"];
+  }
+  for (const char* key : {"scored_on", "constant_metrics"}) alone.entry(key) = description[key];
+  return alone;
+}
+
+}  // namespace
+
+Model choose_outputs(const Model& model, const OutputChoice& choice) {
+  std::vector<Network> networks = members_of(model, choice.member);
+  Network ensemble = model.graph.network(ensemble_network);
+  Model chosen{.schema = model.schema, .description = model.description};
+  Copier copier(model.graph, chosen.graph);
+  if (!choice.member.empty()) {
+    const NodeId logits = ensemble.output(logits_output);
+    const NodeId own = networks.front().output(logits_output);
+    if (model.graph.node(own).shape != model.graph.node(logits).shape) {
+      throw InputError(fmt::format("the member {} does not predict every target", in_quotes(choice.member)));
+    }
+    // The head's ops come along, and read the member's logits in place of the mixture's.
+    copier.replace(logits, copier.copy(own));
+    ensemble.outputs = {{logits_output, logits}, {predictions_output, ensemble.output(predictions_output)}};
+    chosen.description = describe_alone(model.description, choice.member);
+  }
+  for (const std::string& extra : choice.extras) add_extra(extra, networks, ensemble);
+  networks.insert(networks.begin(), ensemble);
+  for (Network& network : networks) {
+    for (auto& [name, id] : network.outputs) id = copier.copy(id).id();
+    chosen.graph.add_network({network.name, network.outputs});
+  }
+  return chosen;
+}
+
+ServedOutputs::ServedOutputs(const Model& model) {
+  const Network& ensemble = model.graph.network(ensemble_network);
+  nodes.push_back(ensemble.output(predictions_output));
+  for (const auto& [name, id] : ensemble.outputs) {
+    if (name == logits_output || name == predictions_output) continue;
+    extras.emplace_back(name, id);
+    nodes.push_back(id);
+  }
+}
+
+std::vector<std::string> extra_columns(const Model& model) {
+  std::vector<std::string> names;
+  const ServedOutputs served(model);
+  for (const auto& [name, id] : served.extras) {
+    for (std::size_t i = 0; i < model.graph.node(id).shape.size(); ++i) names.push_back(fmt::format("{}_{}", name, i));
+  }
+  return names;
+}
+
+}  // namespace adanet

@@ -1,0 +1,34 @@
+#pragma once
+
+// Choosing what a model outputs: the ensemble's predictions or one member's, and what else beside them.
+
+#include <string>
+#include <vector>
+
+#include "adanet/model/model.h"
+
+namespace adanet {
+
+struct OutputChoice {
+  /// Predict with this member alone, at weight 1 and without the ensemble's bias. Empty for the ensemble.
+  std::string member;
+  /// `logits` or `last_layer`: each member that has it gives an extra output, "<member>/<that name>".
+  std::vector<std::string> extras;
+};
+
+/// A model that holds only what these outputs need. Throws an InputError for a name that the model lacks.
+Model choose_outputs(const Model& model, const OutputChoice& choice);
+
+/// What predicting and exporting take from a model.
+struct ServedOutputs {
+  explicit ServedOutputs(const Model& model);
+
+  /// The predictions, then the extras.
+  std::vector<NodeId> nodes;
+  std::vector<std::pair<std::string, NodeId>> extras;
+};
+
+/// A name for each number of the extra outputs: "<member>/logits_0" and so on.
+std::vector<std::string> extra_columns(const Model& model);
+
+}  // namespace adanet

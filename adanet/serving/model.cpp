@@ -1,0 +1,143 @@
+#include "adanet/serving/model.h"
+
+#include <fmt/format.h>
+
+#include <list>
+#include <mutex>
+
+#include "adanet/base/denormals.h"
+#include "adanet/graph/executor.h"
+#include "adanet/graph/predict.h"
+#include "adanet/graph/serving_graph.h"
+#include "adanet/model/model_file.h"
+#include "adanet/model/outputs.h"
+#include "adanet/serving/cell_encoder.h"
+
+namespace adanet::serving {
+namespace {
+
+adanet_kind kind_of(const Feature& feature) {
+  if (feature.type == ColumnType::categorical) return ADANET_CATEGORY;
+  if (feature.part == Part::whole) return ADANET_NUMBER;
+  if (feature.part == Part::clock) return ADANET_TIME;
+  return feature.part == Part::word || feature.part == Part::word_count ? ADANET_TEXT : ADANET_DATE;
+}
+
+/// What one call needs to itself.
+struct Workspace {
+  explicit Workspace(const ServingGraph& served, std::size_t width)
+      : features(block_rows(served.graph, served.output), width),
+        executor(Executor::for_prediction(served.graph, {&served.output, 1}, features.rows())),
+        input(executor.find_input(features_input)) {}
+
+  Matrix features;
+  Executor executor;
+  std::optional<NodeId> input;
+};
+
+}  // namespace
+
+class Model::Engine {
+ public:
+  explicit Engine(const adanet::Model& model)
+      : schema_(model.schema), served_(model.graph, ServedOutputs(model).nodes) {
+    for (std::size_t first = 0; first < schema_.features.size(); first += encoders_.back().width()) {
+      encoders_.emplace_back(schema_, first);
+      columns.push_back({schema_.features[first].name, kind_of(schema_.features[first])});
+    }
+    for (std::size_t k = 0; k < schema_.targets.size(); ++k) {
+      const Target& target = schema_.targets[k];
+      const std::string prefix = schema_.targets.size() > 1 ? schema_.output_name(k) + '/' : "";
+      if (target.classes.empty()) outputs.push_back({prefix + "prediction"});
+      for (const std::string& label : target.classes)
+        outputs.push_back({fmt::format("{}probability_{}", prefix, label), label});
+      offsets_.resize(outputs.size(), target.classes.empty() ? target.offset : 0);
+    }
+    for (std::string& name : extra_columns(model)) outputs.push_back({std::move(name)});
+    offsets_.resize(outputs.size());
+    idle_.emplace_back(served_, schema_.features.size());
+  }
+
+  void predict(std::span<const Cell> cells, std::span<double> results) {
+    const std::size_t rows = cells.size() / columns.size();
+    if (cells.size() != rows * columns.size() || results.size() != rows * outputs.size()) {
+      throw InputError(fmt::format("each row has {} cells and {} results, but there are {} cells and {} results",
+                                   columns.size(), outputs.size(), cells.size(), results.size()));
+    }
+    Loan loan(*this);
+    auto& [features, executor, input] = loan.workspace();
+    auto result = results.begin();
+    for (std::size_t first = 0; first < rows; first += features.rows()) {
+      const View block = features.view().slice(0, std::min(features.rows(), rows - first));
+      encode(cells.subspan(first * columns.size()), first, block);
+      if (input) executor.bind(*input, block);
+      const FlushDenormals flush;
+      executor.forward(block.rows);
+      const float* value = executor.value(served_.output).data;
+      for (std::size_t row = 0; row < block.rows; ++row) {
+        for (const double offset : offsets_) *result++ = *value++ + offset;
+      }
+    }
+  }
+
+  std::vector<InputColumn> columns;
+  std::vector<Output> outputs;
+
+ private:
+  /// A workspace that is out of the idle list while this lives. Splicing lists allocates nothing.
+  class Loan {
+   public:
+    explicit Loan(Engine& engine) : engine_(engine) {
+      if (const std::scoped_lock lock(engine.mutex_); !engine.idle_.empty()) {
+        held_.splice(held_.begin(), engine.idle_, engine.idle_.begin());
+      }
+      if (held_.empty()) held_.emplace_back(engine.served_, engine.schema_.features.size());
+    }
+    ~Loan() {
+      const std::scoped_lock lock(engine_.mutex_);
+      engine_.idle_.splice(engine_.idle_.begin(), held_);
+    }
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+
+    Workspace& workspace() { return held_.front(); }
+
+   private:
+    Engine& engine_;
+    std::list<Workspace> held_;
+  };
+
+  void encode(std::span<const Cell> cells, std::size_t first_row, View features) const {
+    auto cell = cells.begin();
+    for (std::size_t row = 0; row < features.rows; ++row) {
+      try {
+        float* next = features.row(row).data();
+        for (const CellEncoder& encoder : encoders_) {
+          const std::span own(next, encoder.width());
+          cell->text == nullptr ? encoder.encode(cell->number, own) : encoder.encode(cell->text, own);
+          next += own.size();
+          ++cell;
+        }
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("the row at index {}: {}", first_row + row, error.what()));
+      }
+    }
+  }
+
+  Schema schema_;
+  ServingGraph served_;
+  std::vector<CellEncoder> encoders_;
+  /// What to add to each output.
+  std::vector<double> offsets_;
+  std::mutex mutex_;
+  std::list<Workspace> idle_;
+};
+
+Model Model::load(const std::filesystem::path& path) { return Model(std::make_shared<Engine>(load_model(path))); }
+Model Model::parse(std::string_view bytes) { return Model(std::make_shared<Engine>(parse_model(bytes))); }
+
+const std::vector<InputColumn>& Model::columns() const { return engine_->columns; }
+const std::vector<Output>& Model::outputs() const { return engine_->outputs; }
+void Model::predict(std::span<const Cell> cells, std::span<double> results) const { engine_->predict(cells, results); }
+
+}  // namespace adanet::serving

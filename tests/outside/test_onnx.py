@@ -1,0 +1,192 @@
+"""onnxruntime, running what `adanet export` writes, must agree with `adanet predict`."""
+
+import csv
+import io
+import json
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+ROWS = 300
+NUMBERS = ["a", "b", "steps"]
+HEADS = {
+    "regression": {"target": "amount"},
+    "regression_far_from_zero": {"target": "epoch"},
+    "binary": {"target": "flag"},
+    "multiclass": {"target": "kind"},
+    "several_numbers": {"type": "regression", "target": ["amount", "epoch"]},
+    "multilabel": {"type": "multilabel", "target": ["flag", "other_flag"]},
+    "multi": {"type": "multi", "heads": {"size": {"target": "amount"}, "sort": {"target": "kind"}}},
+}
+TARGETS = {"amount", "epoch", "flag", "other_flag", "kind"}
+NETWORK = {"type": "dnn", "hidden": [24, 8], "optimizer": {"type": "adam", "learning_rate": 0.02}}
+BUILDERS = {
+    "linear": {"type": "linear"},
+    "dnn": NETWORK,
+    "boosted_trees": {"type": "boosted_trees", "generated_features": 12, "one_hot_levels": 4, "min_leaf_rows": 3},
+    "forest": {"type": "forest"},
+}
+EMBEDDINGS = {"numeric_embedding": {"width": 3, "sigma": 1}, "category_embedding": {"width": 4}}
+VARIANTS = [
+    {**NETWORK, "activation": "sigmoid", "scaling": "quantile"},
+    {**NETWORK, "activation": "tanh", "scaling": "clipped", "dropout": 0.1},
+    {**NETWORK, "activation": "silu", "scaling": "robust", "input_scale": True},
+    {**NETWORK, "activation": "selu", "initialization": "scaled"},
+    {**NETWORK, "activation": "mish", **EMBEDDINGS},
+    {"type": "forest", "random_thresholds": False},
+]
+
+
+def make_table(seed, rows=ROWS):
+    random = np.random.default_rng(seed)
+    a, b, steps = random.normal(size=rows), random.normal(size=rows), random.integers(-3, 4, size=rows) / 2
+    colour, town, ago = random.integers(3, size=rows), random.integers(12, size=rows), random.uniform(0, 3, size=rows)
+    signal = a + np.abs(b) + steps + colour + town % 3 + ago - 4 + 0.2 * random.normal(size=rows)
+    return {
+        "a": a,
+        "colour": np.array(["red", 'gr"een', "bl,é"], dtype=object)[colour],
+        "stamp": 1.7e9 + ago,
+        "b": np.where(random.random(rows) < 0.1, np.nan, b),
+        "town": np.array([f"town {number}" for number in town], dtype=object),
+        "steps": steps,
+        "amount": 50 + 3 * signal,
+        "epoch": 1.7e9 + signal,
+        "flag": np.where(signal > 0, "yes", "no"),
+        "other_flag": np.where(a > 0.5, "yes", "no"),
+        "kind": np.array(["ant", "bee", "cat"])[np.digitize(signal, [-1, 1])],
+    }
+
+
+def write_table(path, table):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([table, *zip(*(column.tolist() for column in table.values()), strict=True)])
+    return path
+
+
+def awkward_rows(model):
+    """New rows with gaps in every column, unseen categories, and numbers that are the model's own thresholds."""
+    table = make_table(seed=1)
+    random = np.random.default_rng(2)
+    thresholds = [
+        x for node in model.graph.node for a in node.attribute if a.name == "nodes_values" for x in a.floats
+    ] or [0.0]
+    for name in NUMBERS:
+        table[name][:150] = random.choice(thresholds, size=150)
+        table[name][random.integers(ROWS, size=3)] = [np.inf, -0.0, 1e-40]
+    for name in [*NUMBERS, "stamp"]:
+        table[name][random.random(ROWS) < 0.1] = np.nan
+    for name in ["colour", "town"]:
+        table[name][random.random(ROWS) < 0.1] = ""
+        table[name][random.random(ROWS) < 0.1] = "unseen"
+    return table
+
+
+class Run:
+    def __init__(self, adanet, folder):
+        self.adanet, self.folder, self.model = adanet, folder, folder / "run"
+
+    def search(self, candidates, head, table=None, **more):
+        wanted = json.dumps(head)
+        table = {k: v for k, v in (table or make_table(seed=0)).items() if k not in TARGETS or f'"{k}"' in wanted}
+        spec = {
+            "data": {"train": str(write_table(self.folder / "train.csv", table)), **more},
+            "head": head,
+            "validation": {"folds": 2},
+            "generator": {"type": "pool", "candidates": candidates},
+            "search": {"max_iterations": 1, "max_iteration_steps": 40, "strategies": ["all"], "threads": 1},
+        }
+        (self.folder / "spec.yaml").write_text(json.dumps(spec))
+        self.adanet("search", self.folder / "spec.yaml", "--out", self.model)
+        members = [member["name"] for member in json.loads(self.adanet("inspect", self.model, "--json"))["members"]]
+        assert members, "a constant model would test nothing"
+        return members
+
+    def export(self, *flags):
+        self.adanet("export", self.model, "--output", self.folder / "model.onnx", *flags)
+        model = onnx.load(self.folder / "model.onnx")
+        onnx.checker.check_model(model, full_check=True)
+        return model
+
+    def check(self, *flags, table=None, feed=None):
+        """Compares every column of `adanet predict`, and returns the names of the ONNX outputs."""
+        model = self.export(*flags)
+        table = table or awkward_rows(model)
+        text = self.adanet("predict", self.model, write_table(self.folder / "rows.csv", table), *flags)
+        header, *rows = csv.reader(io.StringIO(text))
+        ours = dict(zip(header, np.array(rows).T, strict=True))
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+        types = {"tensor(float)": np.float32, "tensor(double)": np.float64, "tensor(string)": object}
+        feed = feed or {i.name: table[i.name].astype(types[i.type])[:, None] for i in session.get_inputs()}
+        names = [output.name for output in session.get_outputs()]
+        metadata = session.get_modelmeta().custom_metadata_map
+        outputs = dict(zip(names, session.run(None, feed), strict=True))
+        for name, values in outputs.items():
+            if name.endswith("probabilities"):
+                prefix = name.removesuffix("probabilities")
+                columns = [f"{prefix}probability_{label}" for label in json.loads(metadata[f"{prefix}classes"])]
+            else:
+                columns = [name] if name.endswith("prediction") else [f"{name}_{i}" for i in range(values.shape[1])]
+            expected = np.column_stack([ours.pop(column) for column in columns])
+            if values.dtype == object:
+                # Rounding decides between classes that a forest's votes leave level.
+                ranked = np.sort(outputs[name.removesuffix("prediction") + "probabilities"])
+                clear = ranked[:, -1] - ranked[:, -2] > 1e-5
+                assert values[clear].tolist() == expected[clear].tolist()
+            else:
+                assert len(np.unique(values)) > 5
+                np.testing.assert_allclose(values, expected.astype(float), rtol=0, atol=1e-4 * max(1, values.std()))
+        assert not ours
+        return names
+
+
+@pytest.fixture
+def run(adanet, tmp_path):
+    return Run(adanet, tmp_path)
+
+
+def test_every_built_in_builder_and_head_is_covered(adanet):
+    types = json.loads(adanet("options", "--schema"))["definitions"]
+    assert {name.removeprefix("builder.") for name in types if name.startswith("builder.")} == {*BUILDERS, "cnn"}
+    assert {name.removeprefix("head.") for name in types if name.startswith("head.")} <= {*HEADS, "auto"}
+
+
+@pytest.mark.parametrize("head", HEADS)
+@pytest.mark.parametrize("builder", BUILDERS)
+def test_each_builder_agrees_under_each_head(run, builder, head):
+    run.search([BUILDERS[builder]], HEADS[head])
+    run.check()
+
+
+@pytest.mark.parametrize("builder", VARIANTS, ids=lambda builder: builder.get("activation", builder["type"]))
+def test_each_kind_of_layer_agrees(run, builder):
+    run.search([builder], HEADS["regression"])
+    run.check()
+
+
+def test_an_ensemble_its_members_and_their_extra_outputs_agree(run):
+    members = run.search(
+        [{**NETWORK, "hidden": [3]}, BUILDERS["boosted_trees"], BUILDERS["forest"]], HEADS["multiclass"]
+    )
+    assert len(members) > 1
+    assert run.check("--extra", "logits") == ["prediction", "probabilities", *(f"{name}/logits" for name in members)]
+    run.check("--member", members[-1])
+
+
+def test_inputs_are_the_raw_columns_in_order(run):
+    run.search([BUILDERS["linear"]], HEADS["binary"])
+    types = {i.name: onnx.TensorProto.DataType.Name(i.type.tensor_type.elem_type) for i in run.export().graph.input}
+    assert list(types) == ["a", "colour", "stamp", "b", "town", "steps"]
+    assert [types["a"], types["colour"], types["stamp"]] == ["FLOAT", "STRING", "DOUBLE"]
+
+
+def test_a_column_named_like_an_output_is_refused(run):
+    table = make_table(seed=0)
+    table["prediction"] = table.pop("a")
+    run.search([BUILDERS["linear"]], HEADS["binary"], table)
+    run.adanet("export", run.model, "--output", run.folder / "model.onnx", status=2)
+    assert not (run.folder / "model.onnx").exists()
