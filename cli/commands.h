@@ -25,6 +25,7 @@ struct SearchArguments {
   std::vector<Flag> flags;
   std::vector<std::string> targets;
   std::vector<std::string> assignments;
+  std::vector<std::string> plugins;
   bool overwrite = false;
   bool quiet = false;
   Stopwatch since_start;
@@ -51,6 +52,7 @@ struct ExportArguments {
 void run_export(const ExportArguments& arguments);
 
 struct EvaluateArguments {
+  std::vector<std::string> plugins;
   std::string model;
   std::string table;
   bool json = false;
@@ -67,7 +69,14 @@ struct OptionsArguments {
   std::string type;
   bool schema = false;
   bool markdown = false;
+  std::vector<std::string> plugins;
 };
 void run_options(const OptionsArguments& arguments);
+
+struct CheckArguments {
+  std::string builder;
+  std::vector<std::string> plugins;
+};
+void run_check(const CheckArguments& arguments);
 
 }  // namespace adanet::cli

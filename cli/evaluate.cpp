@@ -17,7 +17,7 @@ void run_evaluate(const EvaluateArguments& arguments) {
   const Model model = load_model(arguments.model);
   Notices notices;
   const Dataset data = read_dataset(arguments.table, model.schema, notices);
-  const Registry registry = built_in_registry();
+  const Registry registry = built_in_registry(arguments.plugins);
   Setting result;
   with_threads(available_cores(), [&] { result = describe(evaluate(model, data, registry, notices)); });
   for (const std::string& notice : notices) warn(notice);

@@ -5,6 +5,7 @@
 
 #include "adanet/base/error.h"
 #include "cli/commands.h"
+#include "cli/interrupts.h"
 
 namespace adanet::cli {
 namespace {
@@ -18,6 +19,12 @@ std::pair<CLI::App&, Arguments&> add_command(CLI::App& app, const char* name, co
                                              void (*run)(const Arguments&)) {
   const auto arguments = std::make_shared<Arguments>();
   return {*app.add_subcommand(name, help)->callback([=] { run(*arguments); }), *arguments};
+}
+
+void add_plugin_option(CLI::App& command, std::vector<std::string>& plugins) {
+  command.add_option("--plugin", plugins, "Load this shared library's types; repeatable")
+      ->type_name("LIBRARY")
+      ->allow_extra_args(false);
 }
 
 void add_search(CLI::App& app) {
@@ -43,7 +50,8 @@ void add_search(CLI::App& app) {
   command.add_option("--set", arguments.assignments, "Set a dotted spec key to a YAML value; repeatable")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
-  command.add_flag("--overwrite", arguments.overwrite, "Replace the run that is in the folder");
+  add_plugin_option(command, arguments.plugins);
+  command.add_flag("--overwrite", arguments.overwrite, "Replace the run that is in the folder, instead of resuming it");
   command.add_flag("--quiet", arguments.quiet, "Show no progress, only warnings and the summary");
 }
 
@@ -80,6 +88,7 @@ void add_export(CLI::App& app) {
 
 void add_evaluate(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "evaluate", "Score a model on a labelled table", run_evaluate);
+  add_plugin_option(command, arguments.plugins);
   command.add_option("MODEL", arguments.model, model_help)->required()->type_name("");
   command.add_option("FILE", arguments.table, "A table with the model's columns and target")->required()->type_name("");
   command.add_flag("--json", arguments.json, "Print JSON");
@@ -97,13 +106,24 @@ void add_options(CLI::App& app) {
       command.add_option("TYPE", arguments.type, "A type such as dnn, or a section such as search")->type_name("");
   auto* schema = command.add_flag("--schema", arguments.schema, "Print a JSON Schema for specs")->excludes(type);
   command.add_flag("--markdown", arguments.markdown, "Print the whole reference as Markdown")->excludes(type, schema);
+  add_plugin_option(command, arguments.plugins);
+}
+
+void add_check(CLI::App& app) {
+  const auto [command, arguments] =
+      add_command(app, "check", "Test that a builder trains, saves and repeats itself", run_check);
+  command.add_option("BUILDER", arguments.builder, "A type, or YAML such as '{type: dnn, hidden: 8}'")
+      ->required()
+      ->type_name("");
+  add_plugin_option(command, arguments.plugins);
 }
 
 int run(int argc, char** argv) {
   CLI::App app("Grows a complexity-regularised ensemble on a table, and predicts with it.", "adanet");
   app.set_version_flag("--version", "adanet " ADANET_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add : {add_search, add_predict, add_evaluate, add_inspect, add_export, add_options}) add(app);
+  for (const auto add : {add_search, add_predict, add_evaluate, add_inspect, add_export, add_options, add_check})
+    add(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -123,6 +143,9 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   try {
     return adanet::cli::run(argc, argv);
+  } catch (const adanet::Interrupted&) {
+    std::cerr << "Interrupted. The best model so far is saved; run the same command to resume.\n";
+    return adanet::cli::interrupted_status;
   } catch (const adanet::InputError& error) {
     std::cerr << "error: " << error.what() << '\n';
     return adanet::cli::bad_input;

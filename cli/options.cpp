@@ -91,7 +91,7 @@ void print_named(const std::string& name, const Section& spec, const Registry& r
 }  // namespace
 
 void run_options(const OptionsArguments& arguments) {
-  const Registry registry = built_in_registry();
+  const Registry registry = built_in_registry(arguments.plugins);
   const Section spec = section_of<Spec>();
   if (arguments.schema) {
     std::cout << to_json(json_schema("adanet spec", spec, registry));

@@ -18,7 +18,8 @@ class ProgressDisplay final : public Observer {
   void on_warning(const std::string& message) override;
   void on_candidates(std::size_t iteration, const Builders& builders) override;
   void on_progress(double done) override;
-  void on_iteration(const SearchState& state) override;
+  void on_resume(std::size_t iterations, double seconds) override;
+  void release(std::int64_t round, const RoundMetrics& metrics) override;
 
  private:
   void print(const std::string& line);
@@ -27,6 +28,7 @@ class ProgressDisplay final : public Observer {
   bool quiet_;
   bool is_terminal_;
   Stopwatch clock_;
+  double earlier_seconds_ = 0;
   SearchSpec limits_;
   std::size_t iteration_ = 0;
   std::string activity_;

@@ -6,6 +6,7 @@
 
 #include "adanet/base/text.h"
 #include "cli/commands.h"
+#include "cli/interrupts.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "estimator/describe.h"
@@ -33,7 +34,19 @@ Setting written_spec(const SearchArguments& arguments) {
       throw InputError("--set takes KEY=VALUE, not " + in_quotes(assignment));
     set_key(spec, assignment.substr(0, equals), parse_yaml(assignment.substr(equals + 1), "--set", false));
   }
+  if (arguments.plugins.empty()) return spec;
+  std::vector<std::string> plugins = plugins_of(spec);
+  plugins.insert(plugins.end(), arguments.plugins.begin(), arguments.plugins.end());
+  spec.entry("plugins") = Setting::List(plugins.begin(), plugins.end());
   return spec;
+}
+
+std::string describe_time(const SearchSummary& summary) {
+  const auto& [reading, searching, total, earlier] = summary.seconds;
+  if (summary.was_finished)
+    return fmt::format("{:.1f} s. It had already finished; give it more time or iterations to grow it", total);
+  return fmt::format("{:.1f} s ({}{:.1f} s reading, {:.1f} s searching)", total,
+                     earlier > 0 ? fmt::format("{:.1f} s earlier, ", earlier) : "", reading, searching);
 }
 
 const char* explain(SearchEnd end) {
@@ -55,9 +68,8 @@ void print_summary(const SearchSummary& summary) {
     std::cout << "\nThe model is no better than the constant predictor, beyond what chance would explain.\n";
   }
   std::cout << fmt::format("\nThe search stopped because {}.\n", explain(summary.end))
-            << fmt::format("It tried {} in {}, and took {:.1f} s ({:.1f} s reading, {:.1f} s searching).\n",
-                           counted(summary.candidates, "candidate"), counted(summary.iterations, "iteration"),
-                           summary.seconds.total, summary.seconds.reading, summary.seconds.searching)
+            << fmt::format("It tried {} in {}, and took {}.\n", counted(summary.candidates, "candidate"),
+                           counted(summary.iterations, "iteration"), describe_time(summary))
             << fmt::format("Model: {} ({} kB)\n", printable(summary.model_path.string()),
                            (std::filesystem::file_size(summary.model_path) + 999) / 1000);
 }
@@ -65,11 +77,14 @@ void print_summary(const SearchSummary& summary) {
 }  // namespace
 
 void run_search(const SearchArguments& arguments) {
-  const Registry registry = built_in_registry();
-  const SearchRequest request{.spec = resolve_spec(written_spec(arguments), registry),
+  const std::atomic<bool>& interrupt = catch_interrupts();
+  const Setting written = written_spec(arguments);
+  const Registry registry = built_in_registry(plugins_of(written));
+  const SearchRequest request{.spec = resolve_spec(written, registry),
                               .folder = arguments.out,
                               .overwrite = arguments.overwrite,
-                              .clock = arguments.since_start};
+                              .clock = arguments.since_start,
+                              .interrupt = &interrupt};
   const SearchSummary summary = [&] {
     ProgressDisplay display(arguments.quiet, request.clock);
     return search(request, registry, display);

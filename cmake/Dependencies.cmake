@@ -14,6 +14,13 @@ find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
 
+# Debian ships no CMake package for xxHash.
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+add_library(xxhash UNKNOWN IMPORTED)
+set_target_properties(xxhash PROPERTIES
+  IMPORTED_LOCATION ${XXHASH_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${XXHASH_INCLUDE_DIR})
+
 find_package(yaml-cpp REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp) # The target has no namespace before yaml-cpp 0.8.
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)

@@ -1,6 +1,7 @@
 #include "ensemble/builtins.h"
 
 #include "ensemble/complexity_regularized.h"
+#include "ensemble/mean.h"
 #include "ensemble/strategies.h"
 
 namespace adanet {
@@ -14,6 +15,7 @@ void register_ensembles(Registry& registry) {
 
   registry.add<Ensembler, ComplexityRegularized, ComplexityRegularizedOptions>(
       "complexity_regularized", "Learns a weight for each member, with a penalty that grows with its complexity.");
+  registry.add<Ensembler, Mean, MeanOptions>("mean", "Averages the members' logits.");
 }
 
 }  // namespace adanet

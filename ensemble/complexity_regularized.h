@@ -1,40 +1,47 @@
 #pragma once
 
-#include <array>
-
+#include <optional>
+#include <string>
+#include <vector>
 #include "adanet/options/declare.h"
 #include "ensemble/ensembler.h"
 
 namespace adanet {
 
-enum class WeightShape : std::uint8_t { scalar };
-constexpr std::array<const char*, 1> names_of(WeightShape /*any*/) { return {"scalar"}; }
-
 struct ComplexityRegularizedOptions {
   std::string name = "complexity_regularized";
   double lambda = 0;
   double beta = 0;
-  WeightShape weights = WeightShape::scalar;
+  Weight::Form weights = Weight::Form::scalar;
   bool learn = true;
-  bool nonnegative = true;
+  std::vector<double> fixed_weights;
+  std::optional<bool> nonnegative;
   bool use_bias = false;
   bool warm_start = false;
   double shrinkage = 0;
+  std::optional<int> most_bias_logits;
 
   void declare(OptionList& options);
+  Problems check() const;
 };
 
-/// AdaNet's ensembler: the weights minimise the mean head loss + Σ (λ·r + β)·|w|, where r is a member's complexity.
+/// AdaNet's ensembler: the weights minimise the mean head loss + Σ (λ·r + β)·‖w‖₁, where r is a member's complexity.
+/// With several heads, each has weights of its own.
 class ComplexityRegularized final : public Ensembler {
  public:
   explicit ComplexityRegularized(ComplexityRegularizedOptions options) : options_(std::move(options)) {}
 
   std::string name() const override { return options_.name; }
   Mixture fit(const MixingTask& task) const override;
-  double penalty(std::span<const Member> members, const Mixture& mixture) const override;
+  double penalty(const MixingTask& task, const Mixture& mixture) const override;
+  bool needs_last_layer() const override { return options_.weights == Weight::Form::matrix; }
 
  private:
   double price(const Member& member) const { return options_.lambda * member->complexity + options_.beta; }
+  bool is_nonnegative() const { return options_.nonnegative.value_or(options_.weights == Weight::Form::scalar); }
+  /// The logits that share one value of a weight.
+  std::vector<LogitRange> ranges(const Head& head) const;
+  Weight uniform_weight(const Head& head, const Member& member, double value) const;
   Mixture start_values(const MixingTask& task) const;
   Mixture solver_start(const MixingTask& task) const;
 

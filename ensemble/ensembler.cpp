@@ -3,15 +3,33 @@
 #include <algorithm>
 
 #include "adanet/kernels/arithmetic.h"
+#include "adanet/kernels/matmul.h"
 
 namespace adanet {
+namespace {
+
+void add_contribution(const FrozenSubnetwork& member, const Weight& weight, std::size_t first_row, View logits) {
+  const ConstView outputs = member.outputs.view().slice(first_row, logits.rows);
+  if (weight.form == Weight::Form::scalar) {
+    return kernels::add_scaled(static_cast<float>(weight.values.front()), outputs.flat(), logits.flat());
+  }
+  const Floats values(weight.values.begin(), weight.values.end());
+  const ConstView factors{values.data(), values.size() / weight.columns, weight.columns};
+  Matrix product(logits.rows, logits.columns);
+  if (weight.form == Weight::Form::vector) {
+    kernels::combine(kernels::Arithmetic::multiply, outputs, factors, product);
+  } else {
+    kernels::matmul({member.last_layer_or_logits().slice(first_row, logits.rows)}, {factors}, product);
+  }
+  kernels::add_scaled(1, product.flat(), logits.flat());
+}
+
+}  // namespace
 
 void mix(std::span<const Member> members, const Mixture& mixture, std::size_t first_row, View logits) {
   std::ranges::fill(logits.flat(), 0.F);
   for (std::size_t j = 0; j < members.size(); ++j) {
-    if (mixture.weights[j] == 0) continue;
-    const ConstView outputs = members[j]->outputs.view().slice(first_row, logits.rows);
-    kernels::add_scaled(static_cast<float>(mixture.weights[j]), outputs.flat(), logits.flat());
+    if (!mixture.weights[j].is_zero()) add_contribution(*members[j], mixture.weights[j], first_row, logits);
   }
   if (mixture.bias.empty()) return;
   const std::vector<float> bias(mixture.bias.begin(), mixture.bias.end());

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "adanet/base/clock.h"
 #include "adanet/data/splits.h"
 #include "heads/head.h"
 #include "subnetworks/frozen.h"
@@ -16,6 +17,8 @@ struct MixingTask {
   const Labels& labels;
   std::span<const RowRange> rows;
   const FrozenEnsemble& previous;
+  /// A fit that takes long should settle for what it has once this passes.
+  Deadline deadline;
 };
 
 /// Gives members their weights. It sees only their cached outputs, and is called from several threads at once.
@@ -27,7 +30,10 @@ class Ensembler {
   virtual std::string name() const = 0;
   virtual Mixture fit(const MixingTask& task) const = 0;
   /// R in adanet_loss = mean head loss + R.
-  virtual double penalty(std::span<const Member> members, const Mixture& mixture) const = 0;
+  virtual double penalty(const MixingTask& /*task*/, const Mixture& /*mixture*/) const { return 0; }
+
+  /// Whether members must keep their last layers' outputs. Folds share no last layer, so that rules folds out.
+  virtual bool needs_last_layer() const { return false; }
 };
 
 /// The mixture's logits for the scored rows from `first_row` on.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "adanet/base/columns.h"
 #include "adanet/kernels/arithmetic.h"
 #include "adanet/kernels/matmul.h"
 #include "ensemble/linear_algebra.h"
@@ -9,11 +10,9 @@
 namespace adanet {
 namespace {
 
-ConstView outputs_of(const Member& member, RowRange block) {
-  return member->outputs.view().slice(block.first, block.count);
-}
+ConstView rows_of(ConstView term, RowRange rows) { return term.slice(rows.first, rows.count); }
 
-/// The Hessians of a block's rows, each diag(diagonal) − u·uᵀ for its row u of `coupling`, which may be empty.
+/// The Hessians of some rows, each diag(diagonal) − u·uᵀ for its row u of `coupling`, which may be empty.
 struct Curvature {
   View diagonal;
   View coupling;
@@ -48,12 +47,22 @@ struct Curvature {
 
 }  // namespace
 
-MixingLoss::MixingLoss(const MixingTask& task)
-    : task_(task), width_(task.head.logits_dimension()), block_rows_(std::max<std::size_t>(2048 / width_, 16)) {
+void mix(const MixingBlock& block, const Coefficients& coefficients, std::size_t first_row, View logits) {
+  const std::vector<float> bias(coefficients.bias.begin(), coefficients.bias.end());
+  std::ranges::fill(logits.flat(), 0.F);
+  for (std::size_t j = 0; j < block.terms.size(); ++j) {
+    const auto weight = static_cast<float>(coefficients.weights[j]);
+    if (weight != 0) kernels::add_scaled(weight, block.terms[j].slice(first_row, logits.rows).flat(), logits.flat());
+  }
+  if (!bias.empty()) kernels::combine(kernels::Arithmetic::add, logits, {bias.data(), 1, bias.size()}, logits);
+}
+
+MixingLoss::MixingLoss(const MixingTask& task, const MixingBlock& block)
+    : task_(task), block_(block), width_(block.logits), piece_rows_(std::max<std::size_t>(2048 / width_, 16)) {
   double squared_weights = 0;
   for (const RowRange range : task.rows) {
-    for (std::size_t done = 0; done < range.count; done += block_rows_) {
-      blocks_.push_back({range.first + done, std::min(block_rows_, range.count - done)});
+    for (std::size_t done = 0; done < range.count; done += piece_rows_) {
+      pieces_.push_back({range.first + done, std::min(piece_rows_, range.count - done)});
     }
     for (std::size_t row = range.first; row < range.first + range.count; ++row) {
       const double weight = task.labels.weights.empty() ? 1 : task.labels.weights[row];
@@ -64,62 +73,77 @@ MixingLoss::MixingLoss(const MixingTask& task)
   if (total_weight_ > 0) effective_rows_ = total_weight_ * total_weight_ / squared_weights;
 }
 
-MixingLoss::Slope MixingLoss::slope(const Mixture& mixture) const {
-  const std::size_t members = task_.members.size();
-  Slope result{.gradient = std::vector<double>(members + mixture.bias.size())};
-  Matrix logits(block_rows_, width_);
-  Matrix gradients(block_rows_, width_);
+double MixingLoss::evaluate(const Coefficients& coefficients, RowRange rows, View mixed,
+                            const Derivatives& derivatives) const {
+  mix(block_, coefficients, rows.first, mixed);
+  if (block_.surroundings.empty()) return task_.head.total_loss(examples_of(task_.labels, rows, mixed), derivatives);
+
+  Matrix logits(rows_of(block_.surroundings, rows));
+  write_columns(mixed, logits, block_.first_logit);
+  const auto whole = [&](View part) { return Matrix(rows.count, part.empty() ? 0 : logits.columns()); };
+  Matrix gradient = whole(derivatives.gradient);
+  Matrix diagonal = whole(derivatives.hessian);
+  Matrix coupling = whole(derivatives.coupling);
+  const double loss = task_.head.total_loss(examples_of(task_.labels, rows, logits), {gradient, diagonal, coupling});
+  read_columns(gradient, block_.first_logit, derivatives.gradient);
+  read_columns(diagonal, block_.first_logit, derivatives.hessian);
+  read_columns(coupling, block_.first_logit, derivatives.coupling);
+  return loss;
+}
+
+MixingLoss::Slope MixingLoss::slope(const Coefficients& coefficients) const {
+  const std::size_t terms = block_.terms.size();
+  Slope result{.gradient = std::vector<double>(terms + coefficients.bias.size())};
+  Matrix logits(piece_rows_, width_);
+  Matrix gradients(piece_rows_, width_);
   std::vector<float> by_logit(width_);
-  for (const RowRange block : blocks_) {
-    const View mixed = logits.view().slice(0, block.count);
-    const View gradient = gradients.view().slice(0, block.count);
-    mix(task_.members, mixture, block.first, mixed);
-    result.loss += task_.head.total_loss(examples_of(task_.labels, block, mixed), {.gradient = gradient});
-    for (std::size_t j = 0; j < members; ++j) {
-      result.gradient[j] += kernels::dot(gradient.flat(), outputs_of(task_.members[j], block).flat());
+  for (const RowRange piece : pieces_) {
+    const View mixed = logits.view().slice(0, piece.count);
+    const View gradient = gradients.view().slice(0, piece.count);
+    result.loss += evaluate(coefficients, piece, mixed, {.gradient = gradient});
+    for (std::size_t j = 0; j < terms; ++j) {
+      result.gradient[j] += kernels::dot(gradient.flat(), rows_of(block_.terms[j], piece).flat());
     }
-    if (!mixture.bias.empty()) kernels::sum_rows(gradient, by_logit);
-    for (std::size_t k = 0; k < mixture.bias.size(); ++k) result.gradient[members + k] += by_logit[k];
+    if (!coefficients.bias.empty()) kernels::sum_rows(gradient, by_logit);
+    for (std::size_t k = 0; k < coefficients.bias.size(); ++k) result.gradient[terms + k] += by_logit[k];
   }
   result.loss /= total_weight_;
   for (double& value : result.gradient) value /= total_weight_;
   return result;
 }
 
-std::vector<double> MixingLoss::hessian(const Mixture& mixture, std::span<const std::size_t> members) const {
-  const std::size_t count = members.size();
-  const std::size_t size = count + mixture.bias.size();
+std::vector<double> MixingLoss::hessian(const Coefficients& coefficients, std::span<const std::size_t> terms) const {
+  const std::size_t count = terms.size();
+  const std::size_t size = count + coefficients.bias.size();
   std::vector<double> values(size * size);
   const BasicView<double> upper{values.data(), size, size};
 
-  Matrix logits(block_rows_, width_);
-  Matrix diagonals(block_rows_, width_);
-  Matrix couplings(block_rows_, task_.head.couples_logits() ? width_ : 0);
-  Floats plain(count * block_rows_ * width_);
+  Matrix logits(piece_rows_, width_);
+  Matrix diagonals(piece_rows_, width_);
+  Matrix couplings(piece_rows_, task_.head.couples_logits() && width_ > 1 ? width_ : 0);
+  Floats plain(count * piece_rows_ * width_);
   Floats curved(plain.size());
   Matrix products(count, count);
   std::vector<float> by_logit(width_);
-  for (const RowRange block : blocks_) {
-    const View mixed = logits.view().slice(0, block.count);
-    const Curvature curvature{diagonals.view().slice(0, block.count), couplings.view().slice(0, block.count)};
-    mix(task_.members, mixture, block.first, mixed);
-    task_.head.total_loss(examples_of(task_.labels, block, mixed),
-                          {.hessian = curvature.diagonal, .coupling = curvature.coupling});
+  for (const RowRange piece : pieces_) {
+    const View mixed = logits.view().slice(0, piece.count);
+    const Curvature curvature{diagonals.view().slice(0, piece.count), couplings.view().slice(0, piece.count)};
+    evaluate(coefficients, piece, mixed, {.hessian = curvature.diagonal, .coupling = curvature.coupling});
     curvature.separate();
 
     for (std::size_t i = 0; i < count; ++i) {
-      const ConstView outputs = outputs_of(task_.members[members[i]], block);
-      const View bent{curved.data() + i * mixed.size(), block.count, width_};
+      const ConstView outputs = rows_of(block_.terms[terms[i]], piece);
+      const View bent{curved.data() + i * mixed.size(), piece.count, width_};
       std::ranges::copy(outputs.flat(), plain.data() + i * mixed.size());
       curvature.multiply(outputs, bent);
-      if (!mixture.bias.empty()) kernels::sum_rows(bent, by_logit);
-      for (std::size_t k = 0; k < mixture.bias.size(); ++k) upper(i, count + k) += by_logit[k];
+      if (!coefficients.bias.empty()) kernels::sum_rows(bent, by_logit);
+      for (std::size_t k = 0; k < coefficients.bias.size(); ++k) upper(i, count + k) += by_logit[k];
     }
     if (count > 0) dot_rows({plain.data(), count, mixed.size()}, {curved.data(), count, mixed.size()}, products);
     for (std::size_t i = 0; i < count; ++i) {
       for (std::size_t j = i; j < count; ++j) upper(i, j) += products(i, j);
     }
-    if (!mixture.bias.empty()) curvature.add_to(upper, count);
+    if (!coefficients.bias.empty()) curvature.add_to(upper, count);
   }
 
   for (std::size_t i = 0; i < size; ++i) {

@@ -4,26 +4,31 @@
 
 namespace adanet {
 
+class ByNames : public Strategy {
+ public:
+  bool goes_by_names() const final { return true; }
+};
+
 /// Each new subnetwork, added to the previous members.
-class GrowStrategy final : public Strategy {
+class GrowStrategy final : public ByNames {
  public:
   std::vector<EnsembleCandidate> propose(const StrategyContext& context) const override;
 };
 
 /// Each new subnetwork alone.
-class SoloStrategy final : public Strategy {
+class SoloStrategy final : public ByNames {
  public:
   std::vector<EnsembleCandidate> propose(const StrategyContext& context) const override;
 };
 
 /// All new subnetworks, added to the previous members.
-class AllStrategy final : public Strategy {
+class AllStrategy final : public ByNames {
  public:
   std::vector<EnsembleCandidate> propose(const StrategyContext& context) const override;
 };
 
 /// Every subnetwork trained so far.
-class LibraryStrategy final : public Strategy {
+class LibraryStrategy final : public ByNames {
  public:
   std::vector<EnsembleCandidate> propose(const StrategyContext& context) const override;
   bool needs_library() const override { return true; }

@@ -31,6 +31,10 @@ class Strategy {
   virtual std::vector<EnsembleCandidate> propose(const StrategyContext& context) const = 0;
   /// Whether to keep candidates that lost.
   virtual bool needs_library() const { return false; }
+
+  /// Whether `propose` reads nothing of new members but their names. It can then be asked before they are trained, so
+  /// a replay trains only what it needs, and a candidate that fails keeps its place on the leaderboard.
+  virtual bool goes_by_names() const { return false; }
 };
 
 }  // namespace adanet

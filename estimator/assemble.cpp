@@ -3,16 +3,15 @@
 #include "adanet/graph/ops.h"
 #include "adanet/graph/predict.h"
 #include "estimator/describe.h"
+#include "subnetworks/frozen_graph.h"
 
 namespace adanet {
 namespace {
 
-Value add_member(Graph& graph, const FrozenSubnetwork& member) {
-  std::vector<Value> folds;
-  folds.reserve(member.folds.size());
-  for (const FoldModel& fold : member.folds) folds.push_back(graph.import(fold.graph, fold.logits));
-  const std::vector<float> even(folds.size(), 1 / static_cast<float>(folds.size()));
-  return folds.size() == 1 ? folds.front() : weighted_sum(folds, even);
+Value mean_last_layer(std::span<const MemberValues> members) {
+  std::vector<Value> layers;
+  for (const MemberValues& member : members) layers.push_back(member.last_layer ? member.last_layer : member.logits);
+  return weighted_sum(layers, std::vector<float>(layers.size(), 1 / static_cast<float>(layers.size())));
 }
 
 }  // namespace
@@ -23,26 +22,22 @@ Model assemble_model(const Problem& problem, const SearchState& state) {
   const Value features = graph.input(features_input, Shape::rows_of(problem.schema.features.size()));
   const auto& [name, members, mixture] = state.best.ensemble;
 
-  std::vector<Value> terms;
-  std::vector<float> weights;
-  std::vector<Network> member_networks;
+  std::vector<MemberValues> values(members.size());
   for (std::size_t j = 0; j < members.size(); ++j) {
-    if (mixture.weights[j] == 0) continue;
-    terms.push_back(add_member(graph, *members[j]));
-    weights.push_back(static_cast<float>(mixture.weights[j]));
-    member_networks.push_back({members[j]->name, {{logits_output, terms.back().id()}}});
+    if (!mixture.weights[j].is_zero()) values[j] = import_member(graph, *members[j]);
   }
-  if (!mixture.bias.empty() || terms.empty()) {
-    std::vector<float> bias(mixture.bias.begin(), mixture.bias.end());
-    bias.resize(problem.head->logits_dimension());
-    terms.push_back(for_each_row(constant(graph, {{bias.size()}}, bias), features));
-    weights.push_back(1);
-  }
-  const Value logits = weighted_sum(terms, weights);
-  const Value predictions = problem.head->predictions(logits);
+  const Value logits = mix_values(values, mixture, features, problem.head->logits_dimension());
+  Network ensemble{ensemble_network,
+                   {{logits_output, logits.id()}, {predictions_output, problem.head->predictions(logits).id()}}};
+  if (mixture.mean_last_layer) ensemble.outputs.emplace_back(last_layer_output, mean_last_layer(values).id());
+  graph.add_network(ensemble);
 
-  graph.add_network({ensemble_network, {{logits_output, logits.id()}, {predictions_output, predictions.id()}}});
-  for (const Network& network : member_networks) graph.add_network(network);
+  for (std::size_t j = 0; j < members.size(); ++j) {
+    if (!values[j].logits) continue;
+    Network network{members[j]->name, {{logits_output, values[j].logits.id()}}};
+    if (values[j].last_layer) network.outputs.emplace_back(last_layer_output, values[j].last_layer.id());
+    graph.add_network(network);
+  }
   return model;
 }
 

@@ -1,4 +1,6 @@
 #include "estimator/describe.h"
+#include "adanet/options/declare.h"
+#include "subnetworks/row_sketch.h"
 
 namespace adanet {
 namespace {
@@ -17,14 +19,18 @@ Setting describe_leaderboard(const IterationRecord& record) {
   return entries;
 }
 
-Map identify(const FrozenSubnetwork& member, double weight) {
-  return {{"name", member.name},
-          {"builder_name", member.builder_name},
-          {"iteration_number", member.iteration},
-          {"weight", weight}};
+Map identify(const FrozenSubnetwork& member, const Weight& weight) {
+  Map description{{"name", member.name},
+                  {"builder_name", member.builder_name},
+                  {"iteration_number", member.iteration},
+                  {"weight", weight.strength()}};
+  if (weight.form != Weight::Form::scalar) description.emplace_back("weight_form", name_of(weight.form));
+  if (weight.form == Weight::Form::vector)
+    description.emplace_back("weights", List(weight.values.begin(), weight.values.end()));
+  return description;
 }
 
-Setting describe_member(const FrozenSubnetwork& member, double weight, const SearchState& state) {
+Setting describe_member(const FrozenSubnetwork& member, const Weight& weight, const SearchState& state) {
   const Report& report = state.report_of(member);
   Setting description = identify(member, weight);
   description.entry("complexity") = member.complexity;
@@ -55,6 +61,7 @@ Setting describe(const Report& report) {
                      {"kept_steps", report.kept_steps},
                      {"stop_reason", report.stop_reason}};
   }
+  for (const auto& [name, value] : report.attributes) attributes.entry(name) = value;
   if (report.seconds) attributes.entry("seconds") = *report.seconds;
   return Map{{"name", report.name},
              {"iteration_number", report.iteration_number},
@@ -89,7 +96,7 @@ Setting describe_model(const Problem& problem, const SearchState& state) {
   std::string architecture = "|";
   List described;
   for (std::size_t j = 0; j < members.size(); ++j) {
-    if (mixture.weights[j] == 0) continue;
+    if (mixture.weights[j].is_zero()) continue;
     architecture += " " + members[j]->builder_name + " |";
     described.push_back(describe_member(*members[j], mixture.weights[j], state));
   }
@@ -108,7 +115,8 @@ Setting describe_model(const Problem& problem, const SearchState& state) {
              {"scored_on", problem.splits.has_heldout() ? "held-out" : "training"},
              {"metrics", describe(state.best.scores)},
              {"constant_metrics", describe(state.constant_scores)},
-             {"iterations", choices}};
+             {"iterations", choices},
+             {training_rows_key, sketch_training_rows(problem)}};
 }
 
 }  // namespace adanet

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
-#include "adanet/base/machine.h"
 #include "adanet/base/parallel.h"
 #include "ensemble/linear_algebra.h"
 #include "subnetworks/job.h"
@@ -34,6 +32,10 @@ std::int64_t mean_steps(std::span<const Candidate> candidates) {
   return trained == 0 ? 0 : steps / trained;
 }
 
+bool is_nearly_spent(const std::optional<Budget::Time>& time) {
+  return time && time->seconds_left < 0.05 * time->seconds;
+}
+
 [[noreturn]] void fail_search(std::span<const Candidate> candidates) {
   std::string message = "every candidate failed";
   for (const Candidate& candidate : candidates)
@@ -43,19 +45,6 @@ std::int64_t mean_steps(std::span<const Candidate> candidates) {
 
 }  // namespace
 
-Components make_components(const Spec& spec, const Registry& registry) {
-  Components components{.generator = registry.make(spec.generator)};
-  for (const auto& choice : spec.search.strategies) components.strategies.push_back(registry.make(choice));
-  std::set<std::string> names;
-  for (const auto& choice : spec.ensemblers) {
-    const std::string name = components.ensemblers.emplace_back(registry.make(choice))->name();
-    if (!names.insert(name).second) {
-      throw InputError(fmt::format("ensemblers: two are named '{}'; give each a `name` of its own", name));
-    }
-  }
-  return components;
-}
-
 Estimator::Estimator(const Problem& problem, Components components, SearchSpec settings, std::uint64_t seed,
                      Observer& observer)
     : problem_(problem),
@@ -64,150 +53,173 @@ Estimator::Estimator(const Problem& problem, Components components, SearchSpec s
       seed_(seed),
       observer_(observer),
       evaluator_(problem),
-      state_{.best = evaluator_.constant()} {
+      memory_(problem, settings_.memory_limit) {
   use_one_blas_thread();
-  state_.constant_scores = state_.best.scores;
-  try {
-    const Score& score = find_score(state_.constant_scores, settings_.evaluator.metric);
-    if (score.better == Direction::neither) throw InputError(score.name + " is neither better high nor better low");
-    // Labels that leave it undefined for the constant predictor, such as a single class for auc, do so for any model.
-    if (std::isnan(score.value)) throw InputError(score.name + " is not defined on the held-out rows; choose another");
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("search.evaluator.metric: {}", error.what()));
-  }
+  set_environment({});
+  components_.check(problem);
+  check_deciding_metric(evaluator_.constant().scores, settings_.evaluator.metric);
 }
 
-std::optional<SearchEnd> Estimator::next(const Allowance& allowance) {
-  if (const auto end = reason_to_stop(allowance)) return end;
-  const Builders builders = generate(allowance);
-  if (builders.empty()) return SearchEnd::no_candidates;
+void Estimator::set_environment(JobEnvironment environment) {
+  environment_ = std::move(environment);
+  environment_.services.warn = [this](const std::string& message) { warn(message); };
+  auto& hooks = environment_.services.hooks;
+  hooks.insert(hooks.end(), components_.hooks.begin(), components_.hooks.end());
+}
 
-  std::vector<Candidate> candidates = train(builders, allowance);
+void Estimator::warn(const std::string& message) const {
+  const std::scoped_lock lock(observer_mutex_);
+  observer_.on_warning(message);
+}
+
+SearchState Estimator::initialize() const {
+  SearchState state{.best = evaluator_.constant()};
+  state.constant_scores = state.best.scores;
+  return state;
+}
+
+std::optional<SearchEnd> Estimator::next(SearchState& state, const Allowance& allowance) const {
+  if (const auto end = reason_to_stop(state, allowance)) return end;
+
+  const Builders builders = generate(state, allowance);
+  if (builders.empty())
+    return is_nearly_spent(time_budget(allowance)) ? SearchEnd::time_limit : SearchEnd::no_candidates;
+
+  const auto replayed = replay_index(state);
+  std::vector<Candidate> candidates =
+      train(replayed ? needed_for_replay(components_, state, builders, *replayed) : builders, state, allowance);
   const std::vector<Member> trained = trained_subnetworks(candidates);
-  if (trained.empty() && std::ranges::count(candidates, Outcome::unfinished, &Candidate::outcome) > 0) {
-    remember(std::move(candidates));
+  if (trained.empty() && std::ranges::count(candidates, Outcome::unfinished, &Candidate::outcome) > 0)
     return SearchEnd::time_limit;
-  }
-  if (trained.empty() && state_.iterations.empty()) fail_search(candidates);
+  if (trained.empty() && !candidates.empty() && state.iterations.empty()) fail_search(candidates);
 
   const Stopwatch mixing;
-  choose(judge(trained), candidates);
-  remember(std::move(candidates));
-  mixing_seconds_ = mixing.seconds();
-  observer_.on_iteration(state_);
+  choose(judge(propose(components_, state, builders, trained), state, allowance), mean_steps(candidates), state);
+  remember(std::move(candidates), state);
+  state.mixing_seconds = mixing.seconds();
   return std::nullopt;
 }
 
-std::optional<SearchEnd> Estimator::reason_to_stop(const Allowance& allowance) const {
-  const auto& done = state_.iterations;
+std::optional<SearchEnd> Estimator::reason_to_stop(const SearchState& state, const Allowance& allowance) const {
+  const auto& done = state.iterations;
   if (settings_.max_iterations && std::ssize(done) >= *settings_.max_iterations) return SearchEnd::max_iterations;
   const auto unchanged =
       std::find_if_not(done.rbegin(), done.rend(), std::mem_fn(&IterationRecord::kept_previous)) - done.rbegin();
-  if (settings_.patience && unchanged >= *settings_.patience) return SearchEnd::no_gain;
+  if (settings_.patience && unchanged >= *settings_.patience && !replay_index(state)) return SearchEnd::no_gain;
+  if (allowance.deadline.interrupted()) throw Interrupted();
   if (allowance.deadline.passed()) return SearchEnd::time_limit;
   return std::nullopt;
 }
 
-Builders Estimator::generate(const Allowance& allowance) const {
+std::optional<std::size_t> Estimator::replay_index(const SearchState& state) const {
+  if (state.iterations.size() >= settings_.replay.size()) return std::nullopt;
+  return settings_.replay[state.iterations.size()];
+}
+
+std::optional<Budget::Time> Estimator::time_budget(const Allowance& allowance) const {
+  if (!allowance.deadline.is_set()) return std::nullopt;
+  const double left = allowance.deadline.seconds_left();
+  return allowance.planned_time.value_or(Budget::Time{settings_.time_limit.value_or(left), left, thread_count()});
+}
+
+Builders Estimator::generate(const SearchState& state, const Allowance& allowance) const {
   std::vector<Report> member_reports;
-  for (const Member& member : state_.best.ensemble.members) member_reports.push_back(state_.report_of(*member));
+  for (const Member& member : state.best.ensemble.members) member_reports.push_back(state.report_of(*member));
   std::vector<double> losses;
-  for (const IterationRecord& record : state_.iterations) {
+  for (const IterationRecord& record : state.iterations) {
     losses.push_back(find_score(record.leaderboard[record.selection.index].scores, "average_loss").value);
   }
-  Budget budget{.iterations = settings_.max_iterations, .max_iteration_steps = settings_.max_iteration_steps};
-  if (allowance.deadline.is_set()) {
-    const double left = allowance.deadline.seconds_left();
-    budget.time = {settings_.time_limit.value_or(left), left, thread_count()};
-  }
-  Builders builders = components_.generator->generate({.previous_ensemble = state_.best.ensemble,
-                                                       .iteration = state_.iterations.size(),
-                                                       .previous_ensemble_reports = member_reports,
-                                                       .all_reports = state_.reports,
-                                                       .ensemble_losses = losses,
-                                                       .data = shape_of(problem_),
-                                                       .budget = budget,
-                                                       .seed = seed_});
+  Builders builders = components_.generator->generate(
+      {.previous_ensemble = state.best.ensemble,
+       .iteration = state.iterations.size(),
+       .previous_ensemble_reports = member_reports,
+       .all_reports = state.reports,
+       .ensemble_losses = losses,
+       .data = shape_of(problem_),
+       .budget = {time_budget(allowance), settings_.max_iterations, settings_.max_iteration_steps},
+       .seed = seed_});
   check_names(builders);
-  if (builders.empty() && state_.iterations.empty()) throw InputError("the generator proposed no candidates");
+  if (builders.empty() && state.iterations.empty()) throw InputError("the generator proposed no candidates");
   return builders;
 }
 
-std::vector<Candidate> Estimator::train(const Builders& builders, const Allowance& allowance) {
-  const std::size_t iteration = state_.iterations.size();
-  observer_.on_candidates(iteration, builders);
-  std::vector<Candidate> candidates =
-      train_candidates(builders, {.problem = problem_,
-                                  .previous_ensemble = state_.best.ensemble,
-                                  .seed = seed_,
-                                  .iteration = iteration,
-                                  .max_iteration_steps = settings_.max_iteration_steps,
-                                  .deadline = allowance.deadline,
-                                  .grace_seconds = allowance.grace_seconds,
-                                  .later_rows = allowance.later_rows,
-                                  .free_bytes = free_bytes(),
-                                  .on_progress = [this](double done) { observer_.on_progress(done); }});
-  for (const Candidate& candidate : candidates) {
-    if (candidate.subnetwork) continue;
-    observer_.on_warning(fmt::format("{} is {}: {}", subnetwork_name(iteration, candidate.report.name),
-                                     candidate.outcome == Outcome::disqualified ? "disqualified" : "skipped",
-                                     candidate.report.failure));
+std::vector<Candidate> Estimator::train(const Builders& builders, const SearchState& state,
+                                        const Allowance& allowance) const {
+  observer_.on_candidates(state.iterations.size(), builders);
+  const auto show_progress = [this](double done) {
+    const std::scoped_lock lock(observer_mutex_);
+    observer_.on_progress(done);
+  };
+  std::vector<Candidate> candidates = train_candidates(builders, {.problem = problem_,
+                                                                  .previous_ensemble = state.best.ensemble,
+                                                                  .seed = seed_,
+                                                                  .iteration = state.iterations.size(),
+                                                                  .max_iteration_steps = settings_.max_iteration_steps,
+                                                                  .deadline = allowance.deadline,
+                                                                  .grace_seconds = allowance.grace_seconds,
+                                                                  .later_rows = allowance.later_rows,
+                                                                  .free_bytes = memory_.free_for_jobs(state),
+                                                                  .on_progress = show_progress,
+                                                                  .keep_last_layers = components_.needs_last_layers(),
+                                                                  .environment = environment_});
+  warn_of_failures(candidates);
+  for (Candidate& candidate : candidates) {
+    if (!candidate.subnetwork) continue;
+    const Scores scores = evaluator_.score(*candidate.subnetwork, state.best.ensemble);
+    Scores& metrics = candidate.report.metrics;
+    std::erase_if(metrics, [&](const Score& own) { return std::ranges::count(scores, own.name, &Score::name) > 0; });
+    metrics.insert(metrics.begin(), scores.begin(), scores.end());
   }
   return candidates;
 }
 
-std::vector<JudgedEnsemble> Estimator::judge(std::span<const Member> trained) const {
-  std::vector<JudgedEnsemble> ensembles;
-  if (!state_.iterations.empty()) ensembles.push_back(state_.best);
-  if (trained.empty()) return ensembles;
-  const FrozenEnsemble& previous = state_.best.ensemble;
-  for (const auto& strategy : components_.strategies) {
-    for (const EnsembleCandidate& candidate : strategy->propose({trained, previous.members, state_.library})) {
-      for (const auto& ensembler : components_.ensemblers) {
-        ensembles.push_back(evaluator_.judge(candidate, *ensembler, previous, state_.iterations.size()));
-      }
-    }
+// Running out of time is how a search with a limit ends, and is left to the reports.
+void Estimator::warn_of_failures(std::span<const Candidate> candidates) const {
+  for (const auto& [outcome, subnetwork, report, seconds_per_row] : candidates) {
+    if (subnetwork || outcome == Outcome::unfinished) continue;
+    warn(fmt::format("{} is {}: {}", subnetwork_name(report.iteration_number, report.name),
+                     outcome == Outcome::disqualified ? "disqualified" : "skipped", report.failure));
   }
-  if (ensembles.empty()) throw InputError("the strategies proposed no ensemble");
+}
+
+std::vector<JudgedEnsemble> Estimator::judge(std::span<const Proposal> proposals, const SearchState& state,
+                                             const Allowance& allowance) const {
+  const Deadline deadline = allowance.deadline.earlier_by(-allowance.grace_seconds - 1.3 * state.mixing_seconds);
+  std::vector<JudgedEnsemble> ensembles;
+  if (!state.iterations.empty()) ensembles.push_back(state.best);
+  for (const Proposal& proposal : proposals) {
+    const Judging judging{proposal.candidate, *proposal.ensembler, state.best.ensemble, state.iterations.size(),
+                          deadline};
+    const bool is_passed_over = replay_index(state).value_or(ensembles.size()) != ensembles.size();
+    ensembles.push_back(proposal.is_void || is_passed_over ? unjudged(judging, state.constant_scores)
+                                                           : evaluator_.judge(judging));
+  }
   return ensembles;
 }
 
-void Estimator::choose(std::vector<JudgedEnsemble> ensembles, std::span<const Candidate> candidates) {
-  IterationRecord record{.iteration = state_.iterations.size(),
-                         .global_step = state_.global_step() + mean_steps(candidates)};
+void Estimator::choose(std::vector<JudgedEnsemble> ensembles, std::int64_t steps, SearchState& state) const {
+  IterationRecord record{.iteration = state.iterations.size(), .global_step = state.global_step() + steps};
   Scores deciding;
   for (const JudgedEnsemble& judged : ensembles) {
     record.leaderboard.push_back({judged.ensemble.name, judged.ensemble.members.size(), judged.scores});
     deciding.push_back(find_score(judged.scores, settings_.evaluator.metric));
   }
-  record.selection = select(deciding, {record.iteration > 0, settings_.force_grow, settings_.min_gain});
-  state_.best = std::move(ensembles[record.selection.index]);
-  state_.iterations.push_back(std::move(record));
+  record.selection =
+      select(deciding, {record.iteration > 0, settings_.force_grow, settings_.min_gain, replay_index(state)});
+  state.best = std::move(ensembles[record.selection.index]);
+  state.iterations.push_back(std::move(record));
 }
 
-void Estimator::remember(std::vector<Candidate> candidates) {
-  const bool keep_all = std::ranges::any_of(components_.strategies, &Strategy::needs_library);
+void Estimator::remember(std::vector<Candidate> candidates, SearchState& state) const {
   for (Candidate& candidate : candidates) {
     if (const Member& member = candidate.subnetwork) {
-      candidate.report.metrics = evaluator_.score(*member);
-      candidate.report.included_in_final_ensemble = state_.best.ensemble.weight_of(member->name).value_or(0) != 0;
-      state_.seconds_per_row[member->name] = candidate.seconds_per_row;
-      if (keep_all) state_.library.push_back(member);
+      candidate.report.included_in_final_ensemble = state.best.ensemble.weight_of(member->name).value_or(0) != 0;
+      state.seconds_per_row[member->name] = candidate.seconds_per_row;
+      if (components_.needs_library()) state.library.push_back(member);
     }
-    state_.reports.push_back(std::move(candidate.report));
+    state.reports.push_back(std::move(candidate.report));
   }
-}
-
-std::size_t Estimator::free_bytes() const {
-  const double limit =
-      settings_.memory_limit ? *settings_.memory_limit * 1e6 : static_cast<double>(available_memory_bytes());
-  // Trees are held twice, as stored and as laid out for walking. Saving the ensemble copies its members twice more.
-  std::size_t bytes = problem_.data.features.flat().size_bytes();
-  for (const Member& member : state_.library.empty() ? state_.best.ensemble.members : state_.library) {
-    const std::size_t copies = state_.best.ensemble.weight_of(member->name) ? 4 : 2;
-    bytes += member->outputs.flat().size_bytes() + copies * state_.report_of(*member).model_bytes;
-  }
-  return static_cast<std::size_t>(std::clamp(limit - static_cast<double>(bytes), 0.0, 1e18));
+  memory_.trim_library(state);
 }
 
 }  // namespace adanet

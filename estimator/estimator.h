@@ -2,7 +2,11 @@
 
 #include <array>
 
+#include <mutex>
+#include "estimator/components.h"
+#include "estimator/memory_budget.h"
 #include "estimator/observer.h"
+#include "estimator/proposals.h"
 #include "estimator/training.h"
 
 namespace adanet {
@@ -12,15 +16,6 @@ constexpr std::array<const char*, 4> names_of(SearchEnd /*any*/) {
   return {"max_iterations", "time_limit", "no_candidates", "no_gain"};
 }
 
-/// The parts that a search is put together from.
-struct Components {
-  std::shared_ptr<const Generator> generator;
-  std::vector<std::shared_ptr<const Strategy>> strategies;
-  std::vector<std::shared_ptr<const Ensembler>> ensemblers;
-};
-
-Components make_components(const Spec& spec, const Registry& registry);
-
 /// What the next iteration may use up.
 struct Allowance {
   /// For training. What follows it must have been reserved already.
@@ -28,30 +23,45 @@ struct Allowance {
   double grace_seconds = 0;
   /// Rows that the final model will have to predict.
   std::size_t later_rows = 0;
+  /// What the generator was told of the time when this iteration first began, if it is being resumed.
+  std::optional<Budget::Time> planned_time;
 };
 
-/// Grows an ensemble one iteration at a time. It touches no file.
+/// Grows an ensemble one iteration at a time.
 class Estimator {
  public:
-  /// The problem and the observer must outlive it. Throws an InputError if the task lacks the evaluator's metric.
+  /// The problem and the observer must outlive it. Throws an InputError if the components or the evaluator's metric
+  /// do not suit the problem.
   Estimator(const Problem& problem, Components components, SearchSpec settings, std::uint64_t seed, Observer& observer);
 
-  /// Runs one iteration, or else says why the search is over. Throws if every candidate so far has failed.
-  std::optional<SearchEnd> next(const Allowance& allowance = {});
+  /// Gives jobs the folders, summaries and checkpoints of a run. Without it the estimator touches no file.
+  void set_environment(JobEnvironment environment);
 
-  const SearchState& state() const { return state_; }
+  /// The state before any iteration, with the constant predictor.
+  SearchState initialize() const;
+
+  /// Runs one iteration, or else says why the search is over. Throws if every candidate so far has failed. The state
+  /// changes only when an iteration ends.
+  std::optional<SearchEnd> next(SearchState& state, const Allowance& allowance = {}) const;
+
+  /// The budget that a generator is told of.
+  std::optional<Budget::Time> time_budget(const Allowance& allowance) const;
+
+  /// Passes a warning to the observer, from any thread.
+  void warn(const std::string& message) const;
+
   const Evaluator& evaluator() const { return evaluator_; }
-  /// How long the last iteration took to mix and choose, after its training.
-  double mixing_seconds() const { return mixing_seconds_; }
 
  private:
-  std::optional<SearchEnd> reason_to_stop(const Allowance& allowance) const;
-  Builders generate(const Allowance& allowance) const;
-  std::vector<Candidate> train(const Builders& builders, const Allowance& allowance);
-  std::vector<JudgedEnsemble> judge(std::span<const Member> trained) const;
-  void choose(std::vector<JudgedEnsemble> ensembles, std::span<const Candidate> candidates);
-  void remember(std::vector<Candidate> candidates);
-  std::size_t free_bytes() const;
+  std::optional<SearchEnd> reason_to_stop(const SearchState& state, const Allowance& allowance) const;
+  std::optional<std::size_t> replay_index(const SearchState& state) const;
+  Builders generate(const SearchState& state, const Allowance& allowance) const;
+  std::vector<Candidate> train(const Builders& builders, const SearchState& state, const Allowance& allowance) const;
+  void warn_of_failures(std::span<const Candidate> candidates) const;
+  std::vector<JudgedEnsemble> judge(std::span<const Proposal> proposals, const SearchState& state,
+                                    const Allowance& allowance) const;
+  void choose(std::vector<JudgedEnsemble> ensembles, std::int64_t steps, SearchState& state) const;
+  void remember(std::vector<Candidate> candidates, SearchState& state) const;
 
   const Problem& problem_;
   Components components_;
@@ -59,8 +69,9 @@ class Estimator {
   std::uint64_t seed_;
   Observer& observer_;
   Evaluator evaluator_;
-  SearchState state_;
-  double mixing_seconds_ = 0;
+  MemoryBudget memory_;
+  JobEnvironment environment_;
+  mutable std::mutex observer_mutex_;
 };
 
 }  // namespace adanet

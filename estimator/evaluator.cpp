@@ -4,7 +4,10 @@
 
 #include <cmath>
 
+#include <limits>
+#include <map>
 #include "adanet/base/parallel.h"
+#include "adanet/kernels/arithmetic.h"
 #include "heads/scorer.h"
 
 namespace adanet {
@@ -13,13 +16,34 @@ namespace {
 void drop_unweighted_members(FrozenEnsemble& ensemble) {
   std::vector<Member> kept;
   for (std::size_t j = 0; j < ensemble.members.size(); ++j) {
-    if (ensemble.mixture.weights[j] != 0) kept.push_back(ensemble.members[j]);
+    if (!ensemble.mixture.weights[j].is_zero()) kept.push_back(ensemble.members[j]);
   }
   ensemble.members = std::move(kept);
-  std::erase(ensemble.mixture.weights, 0.0);
+  std::erase_if(ensemble.mixture.weights, std::mem_fn(&Weight::is_zero));
+}
+
+// An ensembler may be a plugin's, and mixing trusts these sizes.
+void check_fits(const Mixture& mixture, const MixingTask& task, const std::string& ensembler) {
+  const std::size_t logits = task.head.logits_dimension();
+  bool fits = mixture.weights.size() == task.members.size() && (mixture.bias.empty() || mixture.bias.size() == logits);
+  for (std::size_t j = 0; fits && j < task.members.size(); ++j) {
+    const auto& [form, values, columns] = mixture.weights[j];
+    const std::size_t rows = form == Weight::Form::matrix ? task.members[j]->last_layer_or_logits().columns : 1;
+    fits = columns == (form == Weight::Form::scalar ? 1 : logits) && values.size() == rows * columns;
+  }
+  if (!fits) throw std::invalid_argument("the weights of the ensembler '" + ensembler + "' do not fit the members");
 }
 
 }  // namespace
+
+JudgedEnsemble unjudged(const Judging& judging, Scores like) {
+  const auto& [candidate, ensembler, previous, iteration, deadline] = judging;
+  for (Score& score : like) score.value = std::numeric_limits<double>::quiet_NaN();
+  return {.ensemble = {fmt::format("t{}_{}_{}", iteration, candidate.name, ensembler.name()), candidate.members},
+          .candidate_name = candidate.name,
+          .ensembler_name = ensembler.name(),
+          .scores = std::move(like)};
+}
 
 Evaluator::Evaluator(const Problem& problem)
     : problem_(problem),
@@ -33,8 +57,13 @@ Scores Evaluator::metrics(ConstView judged_logits) const {
              std::span(scored_rows_).subspan(judged_.first, judged_.count));
 }
 
-Scores Evaluator::score(const FrozenSubnetwork& subnetwork) const {
-  return metrics(subnetwork.outputs.view().slice(judged_.first, judged_.count));
+Scores Evaluator::score(const FrozenSubnetwork& subnetwork, const FrozenEnsemble& previous) const {
+  const ConstView own = subnetwork.outputs.view().slice(judged_.first, judged_.count);
+  if (!subnetwork.residual || previous.members.empty()) return metrics(own);
+  Matrix sum(own.rows, own.columns);
+  mix(previous.members, previous.mixture, judged_.first, sum);
+  kernels::add_scaled(1, own.flat(), sum.flat());
+  return metrics(sum);
 }
 
 Scores Evaluator::score(ConstView judged_logits, double penalty) const {
@@ -44,15 +73,17 @@ Scores Evaluator::score(ConstView judged_logits, double penalty) const {
   return scores;
 }
 
-JudgedEnsemble Evaluator::judge(const EnsembleCandidate& candidate, const Ensembler& ensembler,
-                                const FrozenEnsemble& previous, std::size_t iteration) const {
-  JudgedEnsemble judged{
-      .ensemble = {fmt::format("t{}_{}_{}", iteration, candidate.name, ensembler.name()), candidate.members},
-      .candidate_name = candidate.name,
-      .ensembler_name = ensembler.name(),
-      .logits = Matrix(judged_.count, problem_.head->logits_dimension())};
+JudgedEnsemble Evaluator::judge(const Judging& judging) const {
+  const EnsembleCandidate& candidate = judging.candidate;
+  JudgedEnsemble judged = unjudged(judging, {});
+  judged.logits = Matrix(judged_.count, problem_.head->logits_dimension());
+  const auto task_on = [&](std::span<const RowRange> rows) -> MixingTask {
+    return {*problem_.head, candidate.members, labels_, rows, judging.previous, judging.deadline};
+  };
   const auto fit = [&](std::span<const RowRange> rows) {
-    return ensembler.fit({*problem_.head, candidate.members, labels_, rows, previous});
+    Mixture mixture = judging.ensembler.fit(task_on(rows));
+    check_fits(mixture, task_on(rows), judged.ensembler_name);
+    return mixture;
   };
   const auto predict = [&](const Mixture& mixture, RowRange rows) {
     mix(candidate.members, mixture, rows.first, judged.logits.view().slice(rows.first - judged_.first, rows.count));
@@ -70,13 +101,16 @@ JudgedEnsemble Evaluator::judge(const EnsembleCandidate& candidate, const Ensemb
   });
   if (cross_fits.empty()) predict(mixture, all_rows);
 
-  judged.scores = score(judged.logits, ensembler.penalty(candidate.members, mixture));
+  judged.scores = score(judged.logits, judging.ensembler.penalty(task_on({&all_rows, 1}), mixture));
   if (candidate.weights_choose_members) drop_unweighted_members(judged.ensemble);
   return judged;
 }
 
 JudgedEnsemble Evaluator::constant() const {
-  const Labels training = gather_labels(problem_.data, problem_.splits.training_rows());
+  // In order of time, later folds train on rows that earlier ones are judged on.
+  const Splits& splits = problem_.splits;
+  const Labels training = gather_labels(
+      problem_.data, problem_.data.times.empty() ? splits.training_rows() : splits.folds.front().training);
   const std::vector<float> logits = problem_.head->constant_logits(training.values, training.weights);
   JudgedEnsemble judged{.ensemble = {.name = "constant", .mixture = {.bias = {logits.begin(), logits.end()}}},
                         .candidate_name = "constant",
@@ -88,17 +122,27 @@ JudgedEnsemble Evaluator::constant() const {
 bool Evaluator::clearly_beats(const JudgedEnsemble& better, const JudgedEnsemble& baseline) const {
   const Examples ours = examples_of(labels_, judged_, better.logits);
   const Examples theirs = examples_of(labels_, judged_, baseline.logits);
+  // Rows of one group are not independent evidence.
+  const std::vector<std::uint32_t>& groups = problem_.data.groups;
+  std::map<std::uint32_t, double> group_gains;
+  for (std::size_t row = 0; row < judged_.count; ++row) {
+    const Row source = scored_rows_[judged_.first + row];
+    group_gains[groups.empty() ? source : groups[source]] +=
+        problem_.head->total_loss(theirs.slice(row, 1), {}) - problem_.head->total_loss(ours.slice(row, 1), {});
+  }
   double gains = 0;
   double squared_gains = 0;
-  for (std::size_t row = 0; row < judged_.count; ++row) {
-    const double gain =
-        problem_.head->total_loss(theirs.slice(row, 1), {}) - problem_.head->total_loss(ours.slice(row, 1), {});
+  for (const auto& [group, gain] : group_gains) {
     gains += gain;
     squared_gains += gain * gain;
   }
-  // Three standard errors, not two: early stopping and selection have both looked at these rows.
-  const double variance = squared_gains - gains * gains / static_cast<double>(judged_.count);
-  return gains > 3 * std::sqrt(std::max(variance, 0.0));
+  const double variance = squared_gains - gains * gains / static_cast<double>(group_gains.size());
+  // Early stopping and selection have both looked at these rows. That is worth about one unit of log-likelihood in
+  // each fold, and calls for three standard errors instead of two.
+  const double optimism = static_cast<double>(problem_.splits.folds.size()) * ours.total_weight() /
+                          static_cast<double>(judged_.count) *
+                          problem_.head->dispersion(problem_.head->mean_loss(ours));
+  return gains > optimism + 3 * std::sqrt(std::max(variance, 0.0));
 }
 
 }  // namespace adanet

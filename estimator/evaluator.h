@@ -19,17 +19,29 @@ struct JudgedEnsemble {
   Matrix logits;
 };
 
+/// An ensemble that is still to be given weights and scores.
+struct Judging {
+  const EnsembleCandidate& candidate;
+  const Ensembler& ensembler;
+  const FrozenEnsemble& previous;
+  std::size_t iteration = 0;
+  Deadline deadline;
+};
+
+/// A leaderboard's entry for an ensemble that was not judged: it has the metrics of `like`, each NaN.
+JudgedEnsemble unjudged(const Judging& judging, Scores like);
+
 /// Scores subnetworks and ensembles from their cached outputs.
 class Evaluator {
  public:
   explicit Evaluator(const Problem& problem);
 
-  Scores score(const FrozenSubnetwork& subnetwork) const;
+  /// A residual subnetwork is scored on top of `previous`.
+  Scores score(const FrozenSubnetwork& subnetwork, const FrozenEnsemble& previous) const;
 
   /// Weights fitted and judged on the same rows would always favour the larger ensemble. So each part of the rows is
   /// judged with weights fitted on other parts, and only the weights that are kept are fitted on all.
-  JudgedEnsemble judge(const EnsembleCandidate& candidate, const Ensembler& ensembler, const FrozenEnsemble& previous,
-                       std::size_t iteration) const;
+  JudgedEnsemble judge(const Judging& judging) const;
 
   /// The ensemble with no members: the best constant for the training rows.
   JudgedEnsemble constant() const;

@@ -1,31 +1,48 @@
 #pragma once
 
 #include <filesystem>
-
+#include <optional>
+#include "adanet/base/folder_lock.h"
 #include "adanet/model/model.h"
 #include "estimator/spec.h"
 #include "estimator/state.h"
 
 namespace adanet {
 
-/// The files that a search leaves. Each is replaced whole, so a reader never sees half of one.
+/// A run's files. Each is replaced whole, so a reader never sees half of one.
 class RunFolder {
  public:
-  /// Changes nothing yet. Throws an InputError if the folder has files and `overwrite` is not set.
+  /// Changes nothing yet. Throws an InputError if another process is writing the folder, or if it holds something
+  /// other than a run and `overwrite` is not set.
   RunFolder(std::filesystem::path path, bool overwrite);
 
-  /// Makes the folder, removes an earlier run's files and no others, and writes `spec.yaml`.
-  void start(const Spec& spec) const;
+  /// Whether it holds a run to go on with.
+  bool has_run() const { return is_run_ && !overwrite_; }
 
+  /// Makes the folder. When overwriting, it removes an earlier run's files and no others. Returns what the user
+  /// should know of files that were in the way.
+  std::vector<std::string> open();
+
+  const std::filesystem::path& path() const { return path_; }
   std::filesystem::path model_path() const;
+  std::filesystem::path metrics_path() const;
+  std::filesystem::path checkpoints_path() const;
+  std::filesystem::path assets_path() const;
+
+  void write_spec(const Spec& spec) const;
   void write_model(const Model& model) const;
-  /// `metrics.csv`, `reports.json` and the latest iteration's `architecture-<t>.json`.
+  /// `reports.json` and the latest iteration's `architecture-<t>.json`.
   void write_history(const SearchState& state) const;
   /// `lines` gives each of the problem's rows its line in the file that it came from.
   void write_heldout_predictions(const Problem& problem, std::span<const std::size_t> lines, ConstView logits) const;
 
  private:
+  void lock_and_look();
+
   std::filesystem::path path_;
+  bool overwrite_;
+  bool is_run_ = false;
+  std::optional<FolderLock> lock_;
 };
 
 }  // namespace adanet

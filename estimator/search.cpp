@@ -1,89 +1,208 @@
 #include "estimator/search.h"
 
+#include <fmt/format.h>
+#include <utility>
+#include "adanet/base/error.h"
 #include "adanet/base/machine.h"
 #include "adanet/base/parallel.h"
+#include "adanet/loop/csv_sink.h"
 #include "estimator/assemble.h"
+#include "estimator/checkpoints.h"
+#include "estimator/describe.h"
 #include "estimator/evaluate_model.h"
-#include "estimator/load_problem.h"
 #include "estimator/run_folder.h"
+#include "estimator/time_keeper.h"
 
 namespace adanet {
 namespace {
 
-/// Keeps back enough of the time limit for all that follows the last candidate's training.
-class TimeKeeper {
+Setting limits_of(const SearchSpec& search) {
+  const Setting all = to_setting(search);
+  return Setting::List{all["time_limit"], all["max_iterations"], all["patience"]};
+}
+
+// The method that the run picked suited its first time limit, and must outlast a change of that.
+void keep_picked_method(ValidationSpec& validation, const Setting& stored) {
+  if (validation.none || validation.folds || validation.holdout || validation.file || validation.fold_column) return;
+  if (stored["folds"].is_integer()) validation.folds = static_cast<int>(stored["folds"].integer());
+  if (stored["holdout"].is_number()) validation.holdout = stored["holdout"].number();
+}
+
+RoundMetrics describe_round(const SearchState& state) {
+  const IterationRecord& record = state.iterations.back();
+  return {{"iteration", record.iteration},
+          {"global_step", record.global_step},
+          {"ensemble", state.best.ensemble.name},
+          {"members", state.best.ensemble.members.size()},
+          {"changed", record.kept_previous() ? 0 : 1}};
+}
+
+/// One process's work on a run folder: the estimator on the training loop, with one round for each iteration.
+class Run {
  public:
-  TimeKeeper(const SearchRequest& request, const LoadedData& loaded)
-      : limit_(request.spec.search.time_limit),
-        end_(limit_ ? Deadline::in(*limit_ - request.clock.seconds()) : Deadline()),
-        test_rows_(loaded.test ? loaded.test->rows() : 0),
-        heldout_values_(
-            static_cast<double>(loaded.problem.splits.judged().count * (loaded.problem.head->logits_dimension() + 3))) {
+  /// Finds every fault of the spec, the data or the folder, and writes nothing.
+  Run(const SearchRequest& request, const Registry& registry, Observer& observer)
+      : request_(request),
+        registry_(registry),
+        observer_(observer),
+        spec_(request.spec),
+        folder_(request.folder, request.overwrite),
+        checkpoints_(folder_.checkpoints_path(), [this](const std::string& message) { warn(message); }) {
+    Components components = make_components(spec_, registry);
+    const std::optional<RunIdentity> stored = find_earlier_run();
+    if (stored) keep_picked_method(spec_.validation, stored->spec["validation"]);
+    loaded_ = request.load(spec_, registry);
+    spec_.validation = loaded_.validation;
+    spec_.head.setting = problem().schema.head;
+    identity_ = identify_run(spec_, problem());
+    if (stored) check_is_same_run(*stored);
+    estimator_ = std::make_unique<Estimator>(problem(), std::move(components), spec_.search, spec_.seed, observer);
+    reading_seconds_ = request.clock.seconds();
   }
 
-  Allowance allowance(const Estimator& estimator, double saving_seconds) const {
-    if (!limit_) return {};
-    const SearchState& state = estimator.state();
-    double seconds_per_row = 0;
-    for (const Member& member : state.best.ensemble.members) seconds_per_row += state.seconds_per_row.at(member->name);
-    const double testing = seconds_per_row * static_cast<double>(test_rows_) / static_cast<double>(thread_count());
-    constexpr double seconds_per_value = 1.5e-7;  // to write a held-out prediction, or to mix it for the first time
-    const double reserve = 1.3 * (estimator.mixing_seconds() + saving_seconds) + testing +
-                           seconds_per_value * heldout_values_ * (state.iterations.empty() ? 2 : 1);
-    return {.deadline = end_.earlier_by(reserve), .grace_seconds = 0.02 * *limit_ + 0.2, .later_rows = test_rows_};
+  SearchSummary finish() {
+    for (const std::string& notice : folder_.open()) warn(notice);
+    checkpoints_.begin(identity_, problem().splits.folds.size(), request_.clock);
+    observer_.on_start(problem(), spec_);
+    for (const std::string& notice : loaded_.notices) warn(notice);
+
+    RunProgress& progress = checkpoints_.progress();
+    const bool is_over =
+        progress.end && progress.limits == limits_of(spec_.search) && std::filesystem::exists(folder_.model_path());
+    if (is_over) {
+      const auto saved = checkpoints_.load_latest();
+      if (saved && progress.end) return summarize(saved->state, assemble_model(problem(), saved->state), true);
+    }
+    progress.end.reset();
+    const SearchState state = run_loop();
+    return summarize(state, write_results(state), false);
   }
 
  private:
-  std::optional<double> limit_;
-  Deadline end_;
-  std::size_t test_rows_;
-  double heldout_values_;
-};
+  const Problem& problem() const { return loaded_.problem; }
 
-SearchSummary run(const SearchRequest& request, const Registry& registry, Observer& observer) {
-  Spec spec = request.spec;
-  Components components = make_components(spec, registry);
-  const RunFolder folder(request.folder, request.overwrite);
-  const LoadedData loaded = load_problem(spec, registry);
-  const Problem& problem = loaded.problem;
-  spec.validation = loaded.validation;
-  spec.head.setting = problem.schema.head;
-  Estimator estimator(problem, std::move(components), spec.search, spec.seed, observer);
-  const SearchState& state = estimator.state();
+  void warn(const std::string& message) const {
+    estimator_ ? estimator_->warn(message) : observer_.on_warning(message);
+  }
 
-  SearchSummary summary{.model_path = folder.model_path(), .seconds = {.reading = request.clock.seconds()}};
-  folder.start(spec);
-  observer.on_start(problem, spec);
-  for (const std::string& notice : loaded.notices) observer.on_warning(notice);
+  std::optional<RunIdentity> find_earlier_run() {
+    if (!folder_.has_run()) return std::nullopt;
+    std::optional<RunIdentity> stored = checkpoints_.look();
+    if (!stored && std::filesystem::exists(folder_.model_path())) {
+      throw InputError(fmt::format(
+          "{} has a model, but no checkpoint that can be read; choose another --out, or start again with --overwrite",
+          folder_.path().string()));
+    }
+    return stored;
+  }
 
-  const TimeKeeper time(request, loaded);
-  double saving_seconds = 0;
-  std::optional<SearchEnd> end;
-  while (!(end = estimator.next(time.allowance(estimator, saving_seconds)))) {
+  void check_is_same_run(const RunIdentity& stored) const {
+    const std::vector<std::string> found = differences(stored, identity_, registry_);
+    if (found.empty()) return;
+    throw InputError(fmt::format("{} holds a different run; choose another --out, or replace it with --overwrite\n  {}",
+                                 folder_.path().string(), fmt::join(found, "\n  ")));
+  }
+
+  SearchState run_loop() {
+    folder_.write_spec(spec_);
+    estimator_->set_environment({.services = {.assets = folder_.assets_path()},
+                                 .store = &checkpoints_.jobs(),
+                                 .checkpoint_seconds = spec_.search.checkpoint_seconds,
+                                 .on_stored = [this] { checkpoints_.save_progress(false); }});
+    const TimeKeeper time(spec_.search.time_limit, checkpoints_.earlier_seconds() + request_.clock.seconds(), loaded_);
+    CsvSink csv(folder_.metrics_path());
+    // Every round trains on the same rows, so all that the loop selects for one is its number.
+    return run_training_loop(TrainingLoop<SearchState, std::int64_t>{
+        .process = {[this] { return estimator_->initialize(); },
+                    [&](SearchState& state, std::int64_t /*round*/) { return run_round(state, time); }},
+        .select_data = std::identity(),
+        .evaluate = [](const SearchState& state,
+                       std::int64_t /*round*/) { return describe(state.best.scores).entries(); },
+        .state_manager = &checkpoints_,
+        .sinks = {&csv, &observer_}});
+  }
+
+  std::optional<RoundMetrics> run_round(SearchState& state, const TimeKeeper& time) {
+    if (!std::exchange(has_begun_, true) && checkpoints_.earlier_seconds() > 0) {
+      observer_.on_resume(state.iterations.size(), checkpoints_.earlier_seconds());
+    }
+    try {
+      end_ = estimator_->next(state, plan(state, time));
+    } catch (const Interrupted&) {
+      checkpoints_.save_progress(true);
+      if (state.iterations.empty()) folder_.write_model(assemble_model(problem(), state));
+      throw;
+    }
+    if (end_) return std::nullopt;
     const Stopwatch saving;
-    folder.write_history(state);
-    if (state.iterations.back().kept_previous()) continue;
-    folder.write_model(assemble_model(problem, state));
-    saving_seconds = saving.seconds();
+    folder_.write_history(state);
+    model_is_current_ = !state.iterations.back().kept_previous();
+    if (model_is_current_) {
+      folder_.write_model(assemble_model(problem(), state));
+      saving_seconds_ = saving.seconds();
+    }
+    return describe_round(state);
   }
-  summary.seconds.searching = request.clock.seconds() - summary.seconds.reading;
-  if (state.iterations.empty()) {
-    observer.on_warning("the time limit was too short to train anything, so the model is the constant predictor");
-  }
-  summary.model = assemble_model(problem, state);
-  // Its description tells of the iterations that changed nothing, too.
-  if (state.iterations.empty() || state.iterations.back().kept_previous()) folder.write_model(summary.model);
-  folder.write_history(state);
-  folder.write_heldout_predictions(problem, loaded.lines, state.best.logits);
 
-  summary.end = *end;
-  summary.iterations = state.iterations.size();
-  summary.candidates = state.reports.size();
-  summary.beats_constant = estimator.evaluator().clearly_beats(state.best, estimator.evaluator().constant());
-  if (Notices none; loaded.test) summary.test_scores = evaluate(summary.model, *loaded.test, registry, none);
-  summary.seconds.total = request.clock.seconds();
-  return summary;
-}
+  // A resumed iteration gets the budget that it first had, so that the same candidates find their finished jobs.
+  Allowance plan(const SearchState& state, const TimeKeeper& time) {
+    Allowance allowance = time.allowance(state, saving_seconds_);
+    allowance.deadline = allowance.deadline.unless(request_.interrupt);
+    RunProgress& progress = checkpoints_.progress();
+    if (progress.iteration == state.iterations.size() && progress.limits == limits_of(spec_.search))
+      allowance.planned_time = progress.planned_time;
+    allowance.planned_time = estimator_->time_budget(allowance);
+    progress = {.iteration = state.iterations.size(),
+                .planned_time = allowance.planned_time,
+                .limits = limits_of(spec_.search)};
+    checkpoints_.save_progress(true);
+    return allowance;
+  }
+
+  Model write_results(const SearchState& state) {
+    if (state.iterations.empty())
+      warn("the time limit was too short to train anything, so the model is the constant predictor");
+    Model model = assemble_model(problem(), state);
+    // Its description tells of the iterations that changed nothing, too.
+    if (!model_is_current_) folder_.write_model(model);
+    folder_.write_history(state);
+    folder_.write_heldout_predictions(problem(), loaded_.lines, state.best.logits);
+    checkpoints_.progress().end = end_;
+    checkpoints_.save_progress(true);
+    return model;
+  }
+
+  SearchSummary summarize(const SearchState& state, Model model, bool was_finished) {
+    const Evaluator& evaluator = estimator_->evaluator();
+    SearchSummary summary{.model = std::move(model),
+                          .model_path = folder_.model_path(),
+                          .end = checkpoints_.progress().end.value_or(SearchEnd::time_limit),
+                          .iterations = state.iterations.size(),
+                          .candidates = state.reports.size(),
+                          .beats_constant = evaluator.clearly_beats(state.best, evaluator.constant()),
+                          .was_finished = was_finished};
+    if (Notices none; loaded_.test) summary.test_scores = evaluate(summary.model, *loaded_.test, registry_, none);
+    const double own = was_finished ? 0 : request_.clock.seconds();
+    const double reading = was_finished ? 0 : reading_seconds_;
+    summary.seconds = {reading, own - reading, checkpoints_.earlier_seconds() + own, checkpoints_.earlier_seconds()};
+    return summary;
+  }
+
+  const SearchRequest& request_;
+  const Registry& registry_;
+  Observer& observer_;
+  Spec spec_;
+  RunFolder folder_;
+  Checkpoints checkpoints_;
+  LoadedData loaded_;
+  RunIdentity identity_;
+  std::unique_ptr<Estimator> estimator_;
+  std::optional<SearchEnd> end_;
+  bool has_begun_ = false;
+  bool model_is_current_ = false;
+  double reading_seconds_ = 0;
+  double saving_seconds_ = 0;
+};
 
 }  // namespace
 
@@ -91,7 +210,7 @@ SearchSummary search(const SearchRequest& request, const Registry& registry, Obs
   const auto& threads = request.spec.search.threads;
   SearchSummary summary;
   with_threads(threads ? static_cast<std::size_t>(*threads) : available_cores(),
-               [&] { summary = run(request, registry, observer); });
+               [&] { summary = Run(request, registry, observer).finish(); });
   return summary;
 }
 

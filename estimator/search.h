@@ -2,8 +2,11 @@
 
 #include <filesystem>
 
+#include <atomic>
+#include <functional>
 #include "adanet/model/model.h"
 #include "estimator/estimator.h"
+#include "estimator/load_problem.h"
 
 namespace adanet {
 
@@ -14,6 +17,10 @@ struct SearchRequest {
   bool overwrite = false;
   /// The time limit counts from when this was made.
   Stopwatch clock;
+  /// Once this is set, from any thread or a signal handler, the search saves its work and throws Interrupted.
+  const std::atomic<bool>* interrupt = nullptr;
+  /// Where the rows come from, if not from the spec's files.
+  std::function<LoadedData(const Spec&, const Registry&)> load = load_problem;
 };
 
 struct SearchSummary {
@@ -21,6 +28,8 @@ struct SearchSummary {
     double reading = 0;
     double searching = 0;
     double total = 0;
+    /// The part of the total that earlier processes spent on this run.
+    double earlier = 0;
   };
 
   Model model;
@@ -32,10 +41,12 @@ struct SearchSummary {
   bool beats_constant = false;
   std::optional<Scores> test_scores;
   Seconds seconds;
+  /// The folder held this run, finished. Nothing was trained or written.
+  bool was_finished = false;
 };
 
 /// The whole job: reads the tables, searches, and keeps the best model so far in the run folder. Faults in the spec or
-/// the data throw an InputError before anything trains or is written.
+/// the data throw an InputError before anything trains or is written. A folder that holds the same run is resumed.
 SearchSummary search(const SearchRequest& request, const Registry& registry, Observer& observer);
 
 }  // namespace adanet

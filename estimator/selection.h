@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include <optional>
 #include "heads/metric.h"
 
 namespace adanet {
@@ -13,6 +14,8 @@ struct SelectionRules {
   bool force_grow = false;
   /// As a share of the previous ensemble's score.
   double min_gain = 0;
+  /// The entry to take, whatever the scores.
+  std::optional<std::size_t> replay;
 };
 
 struct Selection {
@@ -23,5 +26,8 @@ struct Selection {
 /// Picks among ensembles, given each one's score in one metric. NaN never wins, and a tie goes to the lowest index.
 /// Throws an InputError if no entry can be picked because all are NaN.
 Selection select(std::span<const Score> entries, const SelectionRules& rules);
+
+/// Throws an InputError unless ensembles can be ranked by `metric`, going by the constant predictor's scores.
+void check_deciding_metric(const Scores& constant_scores, const std::string& metric);
 
 }  // namespace adanet

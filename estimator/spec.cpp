@@ -1,5 +1,6 @@
 #include "estimator/spec.h"
 
+#include "adanet/options/plugin.h"
 #include "adanet/options/resolve.h"
 #include "ensemble/builtins.h"
 #include "heads/builtins.h"
@@ -12,7 +13,8 @@ constexpr double default_seconds = 60;
 constexpr int default_patience = 10;
 
 Setting auto_ensembler() {
-  return with_type("complexity_regularized", Setting::Map{{"lambda", 1e-5}, {"use_bias", true}, {"shrinkage", 10}});
+  return with_type("complexity_regularized",
+                   Setting::Map{{"lambda", 1e-5}, {"use_bias", true}, {"shrinkage", 10}, {"most_bias_logits", 64}});
 }
 
 }  // namespace
@@ -46,6 +48,11 @@ void SearchSpec::declare(OptionList& options) {
       .add("memory_limit", memory_limit,
            "Megabytes. A candidate that would not fit is skipped. Unset: the memory that this process may use.")
       .above(0);
+  options.add("replay", replay,
+              "For each iteration, the leaderboard's entry to take: the `replay_indices` of an architecture file. "
+              "Without other limits, the search ends with the list.");
+  options.add("checkpoint_seconds", checkpoint_seconds, "How often a job that is still running is checkpointed.")
+      .at_least(0);
 }
 
 void Spec::declare(OptionList& options) {
@@ -61,12 +68,16 @@ void Spec::declare(OptionList& options) {
   options.add("generator", generator, "What proposes candidates.");
   options.add("ensemblers", ensemblers,
               "How members are mixed. Empty: complexity_regularized, with a bias and light penalties under auto.");
+  options.add("hooks", hooks, "Hooks, from plugins, that watch or stop every job.");
+  options.add("plugins", plugins, "Shared libraries that add types (--plugin).");
 }
 
 Spec resolve_spec(const Setting& written, const Registry& registry) {
   auto spec = resolve<Spec>(written, registry);
   const bool is_auto = spec.generator.setting["type"].text() == "auto";
   SearchSpec& search = spec.search;
+  if (!search.max_iterations && !search.time_limit && !search.replay.empty())
+    search.max_iterations = search.replay.size();
   if (!search.max_iterations && !search.time_limit) search.time_limit = default_seconds;
   if (!search.max_iterations && !search.patience && !is_auto) search.patience = default_patience;
   if (search.strategies.empty()) search.strategies = {{with_type(is_auto ? "library" : "grow")}};
@@ -74,13 +85,23 @@ Spec resolve_spec(const Setting& written, const Registry& registry) {
   return resolve<Spec>(to_setting(spec), registry);
 }
 
-Registry built_in_registry() {
+Registry built_in_registry(std::span<const std::string> plugins) {
   Registry registry;
   register_heads(registry);
   register_metrics(registry);
   register_subnetworks(registry);
   register_ensembles(registry);
+  for (const std::string& library : plugins) load_plugin(library, registry);
   return registry;
+}
+
+std::vector<std::string> plugins_of(const Setting& written) {
+  std::vector<std::string> libraries;
+  const Setting& plugins = written["plugins"];
+  for (const Setting& library : plugins.is_list() ? plugins.items() : Setting::List{plugins}) {
+    if (library.is_text()) libraries.push_back(library.text());
+  }
+  return libraries;
 }
 
 }  // namespace adanet

@@ -31,6 +31,8 @@ struct SearchSpec {
   EvaluatorSpec evaluator;
   std::optional<int> threads;
   std::optional<double> memory_limit;
+  std::vector<std::size_t> replay;
+  double checkpoint_seconds = 60;
 
   void declare(OptionList& options);
 };
@@ -45,6 +47,8 @@ struct Spec {
   SearchSpec search;
   Choice<Generator> generator{with_type("auto")};
   std::vector<Choice<Ensembler>> ensemblers;
+  std::vector<Choice<HookMaker>> hooks;
+  std::vector<std::string> plugins;
 
   void declare(OptionList& options);
 };
@@ -53,7 +57,10 @@ struct Spec {
 /// Throws one InputError that lists all faults.
 Spec resolve_spec(const Setting& written, const Registry& registry);
 
-/// A registry with every built-in type.
-Registry built_in_registry();
+/// A registry with every built-in type, and those of the given plugin libraries.
+Registry built_in_registry(std::span<const std::string> plugins = {});
+
+/// The libraries that a spec names, as it was written. They must be loaded before it can be resolved.
+std::vector<std::string> plugins_of(const Setting& written);
 
 }  // namespace adanet

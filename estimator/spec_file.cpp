@@ -13,14 +13,47 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Unlike an assignment, it keeps the place where the user wrote the value.
+void replace(Setting& setting, Setting value) {
+  value.set_origin(setting.origin());
+  setting = std::move(value);
+}
+
+void rebase(Setting& path, const fs::path& folder) { replace(path, (folder / path.text()).string()); }
+
+void for_each_item(Setting& list, void (*visit)(Setting&, const fs::path&), const fs::path& folder) {
+  Setting::List items = list.items();
+  for (Setting& item : items) visit(item, folder);
+  replace(list, std::move(items));
+}
+
+// In any type's options, a plugin's too, `file` is a path.
+void rebase_files(Setting& setting, const fs::path& folder) {
+  if (setting.is_list()) for_each_item(setting, rebase_files, folder);
+  if (!setting.is_map()) return;
+  for (const auto& [key, value] : setting.entries()) {
+    (key == "file" && value.is_text() ? rebase : rebase_files)(setting.entry(key), folder);
+  }
+}
+
+// A bare name that is not in the folder is left for the system's loader to find.
+void rebase_plugins(Setting& plugins, const fs::path& folder) {
+  if (plugins.is_list()) for_each_item(plugins, rebase_plugins, folder);
+  if (!plugins.is_text()) return;
+  std::error_code ignored;
+  if (fs::path(plugins.text()).has_parent_path() || fs::exists(folder / plugins.text(), ignored))
+    rebase(plugins, folder);
+}
+
 void rebase_paths(Setting& spec, const fs::path& folder) {
   for (const auto& [section, key] : {std::pair("data", "train"), {"data", "test"}, {"validation", "file"}}) {
     if (!spec[section][key].is_text()) continue;
-    Setting& path = spec.entry(section).entry(key);
-    const std::string origin = path.origin();
-    path = (folder / path.text()).string();
-    path.set_origin(origin);
+    rebase(spec.entry(section).entry(key), folder);
   }
+  for (const char* key : {"generator", "hooks"}) {
+    if (!spec[key].is_null()) rebase_files(spec.entry(key), folder);
+  }
+  if (!spec["plugins"].is_null()) rebase_plugins(spec.entry("plugins"), folder);
 }
 
 }  // namespace

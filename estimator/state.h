@@ -36,6 +36,8 @@ struct SearchState {
   std::vector<Member> library;
   /// By subnetwork, as measured. It steers only how time is shared out.
   std::map<std::string, double> seconds_per_row;
+  /// How long the last iteration took to mix and choose, after its training.
+  double mixing_seconds = 0;
 
   std::int64_t global_step() const { return iterations.empty() ? 0 : iterations.back().global_step; }
   const Report& report_of(const FrozenSubnetwork& subnetwork) const;

@@ -7,6 +7,9 @@
 #include <mutex>
 #include <numeric>
 
+#include <exception>
+#include "adanet/base/files.h"
+#include "adanet/base/hash.h"
 #include "adanet/base/parallel.h"
 #include "adanet/options/declare.h"
 #include "subnetworks/job.h"
@@ -31,11 +34,18 @@ class Round {
         folds_(round.problem.splits.folds.size()),
         results_(builders.size() * folds_),
         progress_(results_.size()),
-        failures_(builders.size()) {}
+        failures_(builders.size()),
+        hparams_(builders.size()) {}
 
   std::vector<Candidate> run() {
-    for (std::size_t candidate = 0; candidate < builders_.size(); ++candidate) check_memory(candidate);
-    parallel_queue(results_.size(), [this](std::size_t job) { run_guarded(job); });
+    for (std::size_t candidate = 0; candidate < builders_.size(); ++candidate) {
+      guarded(candidate * folds_, [&] { prepare(candidate); });
+    }
+    parallel_queue(results_.size(), [this](std::size_t job) {
+      guarded(job, [&] { run(job); });
+      report_progress(job, 1);
+    });
+    if (fatal_) std::rethrow_exception(fatal_);
     std::vector<Candidate> candidates;
     candidates.reserve(builders_.size());
     for (std::size_t candidate = 0; candidate < builders_.size(); ++candidate) candidates.push_back(collect(candidate));
@@ -43,7 +53,8 @@ class Round {
   }
 
  private:
-  void check_memory(std::size_t candidate) {
+  void prepare(std::size_t candidate) {
+    hparams_[candidate] = builders_[candidate]->hparams();
     const std::size_t bytes =
         builders_[candidate]->job_bytes(round_.problem) * std::min(thread_count(), results_.size());
     if (bytes <= round_.free_bytes) return;
@@ -52,10 +63,15 @@ class Round {
                                         bytes / 1'000'000 + 1, round_.free_bytes / 1'000'000)};
   }
 
-  void run_guarded(std::size_t job) {
+  // A builder may be a plugin's, so whatever it throws costs only its candidate.
+  void guarded(std::size_t job, const std::function<void()>& work) {
     const std::size_t fold = job % folds_;
     try {
-      if (const auto request = start(job)) finish(job, run_job(*request));
+      work();
+    } catch (const Interrupted&) {
+      abandon();
+    } catch (const StorageError&) {
+      abandon();
     } catch (const OutOfTime&) {
       fail(job, {Outcome::unfinished, "time ran out before all its folds had finished", fold});
     } catch (const std::exception& error) {
@@ -63,13 +79,43 @@ class Round {
     } catch (...) {
       fail(job, {Outcome::disqualified, "it threw something that is not a std::exception", fold});
     }
-    report_progress(job, 1);
+  }
+
+  void run(std::size_t job) {
+    std::optional<JobRequest> request = start(job);
+    if (!request) return;
+    const JobEnvironment& environment = round_.environment;
+    const JobStore* store = environment.store;
+    if (store == nullptr) return finish(job, run_job(*request));
+
+    const JobStore::Key key = key_of(job);
+    if (auto stored = store->find_result(key)) return finish(job, std::move(*stored));
+    const auto save_state = [&](const std::string& state) {
+      store->save_state(key, state);
+      environment.on_stored();
+    };
+    request->checkpoints = {store->find_state(key), save_state, environment.checkpoint_seconds};
+    JobResult result = run_job(*request);
+    store->save_result(key, result);
+    environment.on_stored();
+    finish(job, std::move(result));
+  }
+
+  JobStore::Key key_of(std::size_t job) const {
+    std::string settings = hparams_[job / folds_].to_string();
+    for (const Member& member : round_.previous_ensemble.members) settings += " " + member->name;
+    return {subnetwork_name(round_.iteration, builders_[job / folds_]->name()), job % folds_, hash_of(settings)};
+  }
+
+  void abandon() {
+    const std::scoped_lock lock(mutex_);
+    if (!fatal_) fatal_ = std::current_exception();
   }
 
   std::optional<JobRequest> start(std::size_t job) {
     const std::scoped_lock lock(mutex_);
     const auto& failure = failures_[job / folds_];
-    if (failure && failure->fold <= job % folds_) return std::nullopt;
+    if (fatal_ || (failure && failure->fold <= job % folds_)) return std::nullopt;
     const Deadline deadline = round_.deadline.earlier_by(seconds_for_later_rows_);
     const double waves = std::ceil(static_cast<double>(results_.size() - job) / static_cast<double>(thread_count()));
     return JobRequest{.builder = *builders_[job / folds_],
@@ -83,7 +129,10 @@ class Round {
                       .deadline = deadline,
                       .later_rows = round_.later_rows,
                       .grace_seconds = round_.grace_seconds,
-                      .on_progress = [this, job](double done) { report_progress(job, done); }};
+                      .on_progress = [this, job](double done) { report_progress(job, done); },
+                      .cache_bytes = round_.free_bytes / (2 * thread_count()),
+                      .keep_last_layer = round_.keep_last_layers,
+                      .services = round_.environment.services};
   }
 
   void finish(std::size_t job, JobResult result) {
@@ -115,7 +164,7 @@ class Round {
   Candidate collect(std::size_t index) {
     const Builder& builder = *builders_[index];
     Candidate candidate{
-        .report = {.name = builder.name(), .iteration_number = round_.iteration, .hparams = builder.hparams()}};
+        .report = {.name = builder.name(), .iteration_number = round_.iteration, .hparams = hparams_[index]}};
     Report& report = candidate.report;
     if (const auto& failure = failures_[index]) {
       candidate.outcome = failure->outcome;
@@ -124,22 +173,20 @@ class Round {
     }
 
     const std::span<JobResult> jobs = std::span(results_).subspan(index * folds_, folds_);
-    FrozenSubnetwork subnetwork{.name = subnetwork_name(round_.iteration, report.name),
-                                .builder_name = report.name,
-                                .iteration = round_.iteration,
-                                .shared = jobs.front().shared};
+    candidate.subnetwork = join_folds(report.name, round_.iteration, jobs);
     double seconds = 0;
-    for (JobResult& job : jobs) {
-      subnetwork.complexity += job.complexity;
-      subnetwork.folds.push_back(std::move(job.model));
-      subnetwork.outputs.append(job.outputs);
+    std::map<std::string, double> metrics;
+    for (const JobResult& job : jobs) {
+      for (const auto& [name, value] : job.metrics) metrics[name] += value / static_cast<double>(folds_);
       candidate.seconds_per_row += seconds_per_row(job);
       report.steps += job.steps;
       report.kept_steps += job.kept_steps;
       seconds += job.seconds;
     }
-    report.complexity = subnetwork.complexity /= static_cast<double>(folds_);
-    report.model_bytes = model_bytes(subnetwork);
+    for (const auto& [name, value] : metrics) report.metrics.push_back({name, value});
+    report.attributes = jobs.front().attributes;
+    report.complexity = candidate.subnetwork->complexity;
+    report.model_bytes = model_bytes(*candidate.subnetwork);
     report.steps /= std::ssize(jobs);
     report.kept_steps /= std::ssize(jobs);
     const auto frequency = [&](const JobResult& job) {
@@ -147,7 +194,7 @@ class Round {
     };
     report.stop_reason = name_of(std::ranges::max_element(jobs, {}, frequency)->stop_reason);
     if (round_.deadline.is_set()) report.seconds = seconds;
-    candidate.subnetwork = std::make_shared<const FrozenSubnetwork>(std::move(subnetwork));
+
     return candidate;
   }
 
@@ -158,6 +205,8 @@ class Round {
   std::vector<JobResult> results_;
   std::vector<double> progress_;
   std::vector<std::optional<Failure>> failures_;
+  std::vector<Setting> hparams_;
+  std::exception_ptr fatal_;
   double seconds_for_later_rows_ = 0;
 };
 

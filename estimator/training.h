@@ -3,9 +3,19 @@
 #include <functional>
 #include <limits>
 
+#include "estimator/job_store.h"
 #include "subnetworks/generator.h"
 
 namespace adanet {
+
+/// What a run gives its jobs. A search that keeps no files needs none of it.
+struct JobEnvironment {
+  JobServices services;
+  const JobStore* store = nullptr;
+  double checkpoint_seconds = 60;
+  /// Called, from any thread, whenever a job has been stored.
+  std::function<void()> on_stored;
+};
 
 /// What an iteration's jobs have in common.
 struct TrainingRound {
@@ -22,6 +32,8 @@ struct TrainingRound {
   std::size_t free_bytes = std::numeric_limits<std::size_t>::max();
   /// Called from any thread, one call at a time, with the share of the round that is done.
   std::function<void(double)> on_progress;
+  bool keep_last_layers = false;
+  JobEnvironment environment;
 };
 
 struct Candidate {
@@ -30,7 +42,7 @@ struct Candidate {
   Outcome outcome = Outcome::trained;
   /// Null unless it trained on every fold.
   Member subnetwork;
-  /// Its metrics are left for the evaluator.
+  /// The head's metrics are left for the evaluator.
   Report report;
   /// What its folds together take to predict a row, on one thread.
   double seconds_per_row = 0;
@@ -38,7 +50,8 @@ struct Candidate {
 
 /// Runs a job for each builder and fold, on all threads. A failure costs only its own candidate.
 ///
-/// Under a deadline each job gets an even share of the time left when it starts, so that all folds finish.
+/// Under a deadline each job gets an even share of the time left when it starts, so that all folds finish. An
+/// interruption or a StorageError is thrown once the running jobs have stopped.
 std::vector<Candidate> train_candidates(const Builders& builders, const TrainingRound& round);
 
 }  // namespace adanet

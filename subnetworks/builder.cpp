@@ -3,7 +3,35 @@
 #include "adanet/graph/predict.h"
 #include "subnetworks/networks/inputs.h"
 
+#include <algorithm>
+#include "adanet/graph/ops.h"
+#include "subnetworks/frozen_graph.h"
+
 namespace adanet {
+namespace {
+
+class IfTraining final : public Op {
+ public:
+  std::string_view type() const override { return "if_training"; }
+  bool acts_only_in_training() const override { return true; }
+  bool differentiable(std::size_t input) const override { return input == 1; }
+
+  Shape output_shape(std::span<const Shape> inputs) const override {
+    require(inputs.size() == 2 && inputs[0] == inputs[1], "both sides must have one shape");
+    return inputs[0];
+  }
+
+  void forward(const Forward& pass) const override {
+    std::ranges::copy(pass.inputs[pass.training == nullptr ? 0 : 1].flat(), pass.output.data);
+  }
+
+  void backward(const Backward& pass) const override {
+    const View gradient = pass.input_gradients[1];
+    if (!gradient.empty()) std::ranges::copy(pass.output_gradient.flat(), gradient.data);
+  }
+};
+
+}  // namespace
 
 Value BuildContext::features() const { return graph_.input(features_input, Shape::rows_of(schema().features.size())); }
 
@@ -20,9 +48,53 @@ const std::vector<float>& BuildContext::constant_logits() const {
   });
 }
 
+Value BuildContext::if_training(Value training, Value predicting) const {
+  return graph_.apply(std::make_shared<IfTraining>(), {predicting, training});
+}
+
+Value BuildContext::frozen_layer(const FrozenSubnetwork& member, const std::string& layer) const {
+  const FoldModel& model = member.folds.at(job_.fold);
+  std::optional<NodeId> id;
+  if (layer == "logits") id = model.logits;
+  if (layer == "last_layer") id = model.last_layer;
+  if (const auto named = model.layers.find(layer); named != model.layers.end()) id = named->second;
+  return id ? graph_.import(model.graph, *id) : Value();
+}
+
+Value BuildContext::previous_logits() const {
+  const auto& [name, members, mixture] = previous_ensemble();
+  std::vector<MemberValues> values(members.size());
+  for (std::size_t j = 0; j < members.size(); ++j) {
+    if (!mixture.weights[j].is_zero()) values[j] = import_fold(graph_, members[j]->folds.at(job_.fold));
+  }
+  // The constant predictor that stands in before the first iteration is no ensemble to build on.
+  return mix_values(values, members.empty() ? Mixture() : mixture, features(), logits_dimension());
+}
+
+SummarySink& BuildContext::summaries() const {
+  static SummarySink nowhere;
+  return job_.summaries == nullptr ? nowhere : *job_.summaries;
+}
+
+std::filesystem::path BuildContext::assets() const {
+  if (job_.assets.empty()) throw std::runtime_error("a search with no run folder has no folder for assets");
+  std::filesystem::create_directories(job_.assets);
+  return job_.assets;
+}
+
+void BuildContext::warn(const std::string& message) const {
+  if (job_.warn) job_.warn(job_.subnetwork + ": " + message);
+}
+
 Value TrainContext::loss() const {
-  const Value weights = problem().data.weights.empty() ? Value() : graph().input(weights_input, Shape::rows_of(1));
-  return head().loss(subnetwork_.logits, labels(), weights);
+  const Value logits = subnetwork_.residual ? previous_logits() + subnetwork_.logits : subnetwork_.logits;
+  const std::vector<float>& weights = problem().data.weights;
+  if (weights.empty()) return head().loss(logits, labels(), Value());
+  // Weights count against each other, so their scale must not act as a learning rate.
+  double total = 0;
+  for (const Row row : fold().training) total += weights[row];
+  const double factor = total > 0 ? static_cast<double>(fold().training.size()) / total : 1;
+  return head().loss(logits, labels(), graph().input(weights_input, Shape::rows_of(1))) * static_cast<float>(factor);
 }
 
 Matrix TrainContext::predict_heldout() const {

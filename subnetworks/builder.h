@@ -2,9 +2,12 @@
 
 #include <string>
 
+#include <filesystem>
+#include <functional>
 #include "adanet/base/clock.h"
 #include "subnetworks/frozen.h"
 #include "subnetworks/problem.h"
+#include "subnetworks/summary_sink.h"
 #include "subnetworks/train_op.h"
 
 namespace adanet {
@@ -24,9 +27,20 @@ class BuildContext {
     Random random;
     /// Preparations that take long should call `throw_if_passed` on it now and then.
     Deadline deadline;
+    /// "t<iteration>_<builder name>".
+    std::string subnetwork;
+    std::uint64_t seed = 0;
+    std::size_t iteration = 0;
+    /// What may be spent on keeping frozen members' outputs for the training rows.
+    std::size_t cache_bytes = std::numeric_limits<std::size_t>::max();
+    // Each may be unset. The context's functions below read them.
+    const std::int64_t* step = nullptr;
+    SummarySink* summaries = nullptr;
+    std::filesystem::path assets;
+    std::function<void(const std::string&)> warn;
   };
 
-  BuildContext(const Job& job, Graph& graph) : job_(job), graph_(graph) {}
+  BuildContext(Job job, Graph& graph) : job_(std::move(job)), graph_(graph) {}
 
   Graph& graph() const { return graph_; }
   const Job& job() const { return job_; }
@@ -44,6 +58,22 @@ class BuildContext {
   Value labels() const;
   /// The best logits that ignore the features, on this fold's training rows.
   const std::vector<float>& constant_logits() const;
+  /// `training` in training steps, and `predicting` at all other times. Only the second reaches the saved model.
+  Value if_training(Value training, Value predicting) const;
+
+  const FrozenEnsemble& previous_ensemble() const { return job_.previous_ensemble; }
+  // These add frozen parts to this job's graph. They come from this fold's models, so no held-out row leaks.
+  /// Unset if the member has no such layer. Besides its `layers` it has "logits", and perhaps "last_layer".
+  Value frozen_layer(const FrozenSubnetwork& member, const std::string& layer) const;
+  Value previous_logits() const;
+
+  /// The job's step counter.
+  std::int64_t step() const { return job_.step == nullptr ? 0 : *job_.step; }
+  SummarySink& summaries() const;
+  /// This job's own folder, `assets/<subnetwork>/fold_<k>` in the run folder. It is made on first use.
+  std::filesystem::path assets() const;
+  /// Shows the user a warning, under the subnetwork's name.
+  void warn(const std::string& message) const;
 
  private:
   Job job_;
@@ -57,7 +87,7 @@ class TrainContext : public BuildContext {
       : BuildContext(context), subnetwork_(std::move(subnetwork)) {}
 
   const Subnetwork& subnetwork() const { return subnetwork_; }
-  /// The head's loss on the subnetwork's logits.
+  /// The head's loss on the subnetwork's logits, to which a residual one adds the previous ensemble's.
   Value loss() const;
   /// The subnetwork's logits for the fold's held-out rows, with its parameters as they stand.
   Matrix predict_heldout() const;
@@ -82,6 +112,12 @@ class Builder {
   virtual Setting hparams() const { return Setting::Map(); }
   /// About how many bytes one job needs. A candidate that would pass the memory limit is skipped.
   virtual std::size_t job_bytes(const Problem& /*problem*/) const { return 0; }
+
+  /// Throws an InputError if this candidate cannot be used on the problem. A pool asks before anything trains.
+  virtual void check(const Problem& /*problem*/) const {}
+
+  /// Rows of its own for a job to train on, in place of the fold's. Their groups and times may be left empty.
+  virtual std::optional<Dataset> training_rows(const BuildContext::Job& /*job*/) const { return std::nullopt; }
 };
 
 }  // namespace adanet

@@ -1,6 +1,9 @@
 #include "subnetworks/builtins.h"
 
+#include "subnetworks/candidates/resampled.h"
+#include "subnetworks/candidates/saved_model.h"
 #include "subnetworks/generators/auto.h"
+#include "subnetworks/generators/layerwise.h"
 #include "subnetworks/generators/pool.h"
 #include "subnetworks/generators/simple_dnn.h"
 #include "subnetworks/networks/cnn.h"
@@ -19,11 +22,17 @@ void register_subnetworks(Registry& registry) {
   registry.add<Builder, Cnn, CnnOptions>("cnn", "A convolutional network, for images.");
   registry.add<Builder, BoostedTrees, BoostedTreesOptions>("boosted_trees", "Gradient-boosted trees.");
   registry.add<Builder, Forest, ForestOptions>("forest", "Extra trees, or a random forest.");
+  registry.add<Builder, Resampled, ResampledOptions>(
+      "resampled", "Another builder, on a bootstrap, a subsample or a file of its own.");
+  registry.add<Builder, SavedModel, SavedModelOptions>("saved_model",
+                                                       "An earlier search's model, which only predicts.");
 
   registry.add<Generator, Auto, NoOptions>("auto", "Chooses candidates to suit the table and the time.");
   registry.add<Generator, Pool, PoolOptions>("pool", "Trains the listed candidates afresh in every iteration.");
   registry.add<Generator, SimpleDnn, SimpleDnnOptions>(
       "simple_dnn", "Proposes a network as deep as the newest member, and one a layer deeper.");
+  registry.add<Generator, Layerwise, SimpleDnnOptions>(
+      "layerwise", "The same depths, reading the frozen members' layers and correcting the ensemble, as in the paper.");
 }
 
 }  // namespace adanet

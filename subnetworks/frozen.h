@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <array>
+#include <map>
 #include "adanet/graph/graph.h"
 #include "adanet/options/setting.h"
 
@@ -15,6 +17,9 @@ namespace adanet {
 struct FoldModel {
   Graph graph;
   NodeId logits = 0;
+  std::optional<NodeId> last_layer;
+  /// The subnetwork's other named layers.
+  std::map<std::string, NodeId> layers;
 };
 
 /// A trained candidate. It predicts the mean of its folds' logits.
@@ -28,15 +33,46 @@ struct FrozenSubnetwork {
   std::vector<FoldModel> folds;
   /// For each of the splits' scored rows, the logits of the fold that held it out. Mixing needs nothing else.
   Matrix outputs;
+  /// The same for its last layer. Empty unless an ensembler needs it and the subnetwork has one.
+  Matrix last_layer_outputs;
+  bool residual = false;
+
+  /// What a matrix weight multiplies. A model that has no layers offers its logits.
+  ConstView last_layer_or_logits() const { return last_layer_outputs.rows() > 0 ? last_layer_outputs : outputs; }
 };
 
 using Member = std::shared_ptr<const FrozenSubnetwork>;
 
-/// logits = bias + Σ weights[j] · logits of member j
+/// What a member is multiplied by.
+struct Weight {
+  enum class Form : std::uint8_t { scalar, vector, matrix };
+
+  Weight(double scalar = 0) : values{scalar} {}
+  /// One value for each logit.
+  static Weight vector(std::vector<double> values);
+  /// A row of `logits` values for each unit of the member's last layer.
+  static Weight matrix(std::vector<double> values, std::size_t logits);
+
+  /// The sum of the values' magnitudes.
+  double norm() const;
+  bool is_zero() const { return norm() == 0; }
+  /// One number to show: a scalar itself, and otherwise the norm for each logit.
+  double strength() const { return form == Form::scalar ? values.front() : norm() / static_cast<double>(columns); }
+
+  Form form = Form::scalar;
+  std::vector<double> values;
+  std::size_t columns = 1;
+};
+
+constexpr std::array<const char*, 3> names_of(Weight::Form /*any*/) { return {"scalar", "vector", "matrix"}; }
+
+/// logits = bias + Σ member j's logits, or last layer, times weights[j]
 struct Mixture {
-  std::vector<double> weights;
+  std::vector<Weight> weights;
   /// One for each logit, or empty.
   std::vector<double> bias;
+  /// Whether the model also outputs the mean of the members' last layers.
+  bool mean_last_layer = false;
 };
 
 struct FrozenEnsemble {
@@ -46,12 +82,10 @@ struct FrozenEnsemble {
   std::vector<Member> members;
   Mixture mixture;
 
-  std::optional<double> weight_of(const std::string& member_name) const {
-    for (std::size_t j = 0; j < members.size(); ++j) {
-      if (members[j]->name == member_name) return mixture.weights[j];
-    }
-    return std::nullopt;
-  }
+  /// Null if there is no such member.
+  const Weight* find_weight(const std::string& member_name) const;
+  /// The strength of a member's weight.
+  std::optional<double> weight_of(const std::string& member_name) const;
 };
 
 }  // namespace adanet

@@ -62,6 +62,9 @@ class Generator {
 
   /// An empty list ends the search.
   virtual Builders generate(const GeneratorContext& context) const = 0;
+
+  /// Throws an InputError if it cannot be used on the problem. It is asked before anything trains.
+  virtual void check(const Problem& /*problem*/) const {}
 };
 
 /// Throws an InputError if a name is used twice, or would not do as a file name.

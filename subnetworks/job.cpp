@@ -5,8 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include <numeric>
+#include "adanet/base/archive.h"
 #include "adanet/graph/predict.h"
-#include "subnetworks/early_stopping.h"
+#include "adanet/model/graph_file.h"
+#include "subnetworks/frozen_graph.h"
+#include "subnetworks/job_loop.h"
 
 namespace adanet {
 namespace {
@@ -30,15 +34,6 @@ void check(const Subnetwork& subnetwork, const BuildContext& context) {
   }
 }
 
-std::int64_t steps_to_take(const TrainOpSpec& spec, const JobRequest& request) {
-  const Stopping& stopping = spec.stopping;
-  if (!stopping.epochs)
-    return stopping.max_steps.value_or(request.max_iteration_steps.value_or(stopping.default_steps));
-  const auto steps =
-      static_cast<std::int64_t>(std::ceil(*stopping.epochs * static_cast<double>(spec.op->steps_per_epoch())));
-  return std::min(steps, stopping.max_steps.value_or(steps));
-}
-
 // Leaves time for the predictions that follow training. A sample shows what they cost a model of fixed size; for one
 // that grows as it trains, they cost a share of the training.
 double seconds_to_train(const TrainContext& context, const JobRequest& request) {
@@ -53,36 +48,73 @@ double seconds_to_train(const TrainContext& context, const JobRequest& request) 
   return (request.deadline.seconds_left() - fixed) / (1 + share);
 }
 
-void train(const TrainOpSpec& spec, const TrainContext& context, const JobRequest& request, double seconds,
-           JobResult& result) {
-  TrainOp& op = *spec.op;
-  const std::int64_t max_steps = steps_to_take(spec, request);
-  EarlyStopping early_stopping(op, spec.stopping, context);
-  const Stopwatch watch;
-  const auto time_spent = [&] { return seconds == forever ? 0 : watch.seconds() / std::max(seconds, 1e-9); };
-  double reported = 0;
-  std::optional<StopReason> stop;
-  while (!stop) {
-    // The clock steers only once it is clearly ahead of the steps, so that a job with time to spare is repeatable.
-    constexpr double slack = 0.02;
-    const double fraction = std::max(static_cast<double>(result.steps) / static_cast<double>(max_steps),
-                                     std::min(1.0, (time_spent() - slack) / (1 - slack)));
-    if (!std::isfinite(op.step({.step = result.steps, .fraction = fraction}))) {
-      throw std::runtime_error(fmt::format("it diverged: the loss at step {} is not finite", result.steps));
-    }
-    if (++result.steps >= max_steps) {
-      stop = StopReason::max_steps;
-    } else if (op.exhausted()) {
-      stop = StopReason::exhausted;
-    } else if (time_spent() >= 1) {
-      stop = StopReason::deadline;
-    } else if (early_stopping.should_stop(result.steps)) {
-      stop = StopReason::patience;
-    }
-    if (request.on_progress && fraction >= reported + 0.01) request.on_progress(reported = fraction);
+// A problem of the builder's own rows followed by the fold's held-out ones. Nothing that it caches is shared.
+Problem with_training_rows(Dataset rows, const Problem& problem, std::size_t fold) {
+  const Dataset& data = problem.data;
+  if (rows.rows() == 0 || rows.features.columns() != data.features.columns() ||
+      rows.labels.columns() != data.labels.columns() || rows.labels.rows() != rows.rows()) {
+    throw std::invalid_argument("its own training rows are empty, or lack the problem's columns");
   }
-  result.stop_reason = *stop;
-  result.kept_steps = early_stopping.restore_best(result.steps);
+  const std::vector<Row>& heldout = problem.splits.folds[fold].heldout;
+  Fold own{std::vector<Row>(rows.rows()), std::vector<Row>(heldout.size())};
+  std::iota(own.training.begin(), own.training.end(), 0);
+  std::iota(own.heldout.begin(), own.heldout.end(), rows.rows());
+
+  if (!data.weights.empty()) rows.weights.resize(rows.rows(), 1);
+  for (const Row row : heldout) {
+    if (!rows.weights.empty()) rows.weights.push_back(data.weights.empty() ? 1 : data.weights[row]);
+    if (!rows.groups.empty()) rows.groups.push_back(data.groups.at(row));
+    if (!rows.times.empty()) rows.times.push_back(data.times.at(row));
+  }
+  rows.features.append(gather_rows(data.features, heldout));
+  rows.labels.append(gather_rows(data.labels, heldout));
+  Problem result{.schema = problem.schema, .data = std::move(rows), .head = problem.head, .metrics = problem.metrics};
+  result.splits.folds.assign(fold + 1, own);
+  return result;
+}
+
+void compute_outputs(const JobRequest& request, JobResult& result) {
+  const auto run = [&](NodeId node) {
+    return predict(result.model.graph, node, request.problem.data.features,
+                   request.problem.splits.folds[request.fold].scored(),
+                   request.deadline.earlier_by(-request.grace_seconds).unless(nullptr));
+  };
+  const Stopwatch predicting;
+  result.outputs = run(result.model.logits);
+  result.predict_seconds = predicting.seconds();
+  if (!std::ranges::all_of(result.outputs.flat(), [](float logit) { return std::abs(logit) < 1e15F; })) {
+    throw std::runtime_error("it diverged: its logits are not finite");
+  }
+  if (request.keep_last_layer && result.model.last_layer) result.last_layer_outputs = run(*result.model.last_layer);
+}
+
+void build_and_train(const JobRequest& request, const BuildContext::Job& job, JobResult& result) {
+  const Stopwatch watch;
+  Graph graph(fmt::format("{}/fold_{}/", job.subnetwork, job.fold), job.random.fork("graph"));
+  BuildContext building(job, graph);
+  TrainContext context(building, request.builder.build(building));
+  check(context.subnetwork(), context);
+  const TrainOpSpec spec = request.builder.train_op(context);
+  if (!spec.op) throw std::invalid_argument("the builder supplied no train op");
+
+  const double seconds_before_deadline = seconds_to_train(context, request);
+  if (seconds_before_deadline <= 0) throw OutOfTime();
+  // The share may go on preparations that all jobs wait for, but never all of it.
+  const double share = std::min(request.seconds, spec.stopping.max_seconds.value_or(forever));
+  JobLoop loop(spec, context, request, result.steps);
+  result.stop_reason = loop.run(std::min(seconds_before_deadline, std::max(share - watch.seconds(), share / 2)));
+  result.kept_steps = loop.restore_best();
+
+  const Subnetwork frozen = spec.op->freeze(context.subnetwork());
+  check(frozen, context);
+  result.model = freeze_graph(frozen);
+  result.complexity = frozen.complexity;
+  result.shared = frozen.shared;
+  result.residual = frozen.residual;
+  result.attributes = frozen.attributes;
+  result.metrics = frozen.metrics;
+  compute_outputs(request, result);
+  loop.finish(result.outputs);
 }
 
 }  // namespace
@@ -91,42 +123,65 @@ std::string subnetwork_name(std::size_t iteration, const std::string& builder_na
   return fmt::format("t{}_{}", iteration, builder_name);
 }
 
+void JobResult::archive(Archive& state) {
+  std::string graph = state.is_loading() ? "" : serialize_graph(model.graph);
+  state.field("graph", graph);
+  if (state.is_loading()) model.graph = parse_graph(graph);
+  state.field("logits", model.logits).field("last_layer", model.last_layer).field("layers", model.layers);
+  state.field("outputs", outputs).field("last_layer_outputs", last_layer_outputs);
+  state.field("complexity", complexity).field("shared", shared).field("residual", residual);
+  state.field("attributes", attributes).field("metrics", metrics);
+  state.field("steps", steps).field("kept_steps", kept_steps).field("stop_reason", stop_reason);
+  state.field("seconds", seconds).field("predict_seconds", predict_seconds);
+}
+
 JobResult run_job(const JobRequest& request) {
   request.deadline.throw_if_passed();
   const Stopwatch watch;
+  const JobServices& services = request.services;
   const std::string name = request.builder.name();
-  const Random random = Random(request.seed).fork(request.iteration).fork(name).fork(request.fold);
-  Graph graph(fmt::format("{}/fold_{}/", subnetwork_name(request.iteration, name), request.fold), random.fork("graph"));
-  BuildContext building({request.problem, request.previous_ensemble, request.fold, random, request.deadline}, graph);
-  TrainContext context(building, request.builder.build(building));
-  check(context.subnetwork(), context);
-
-  TrainOpSpec spec = request.builder.train_op(context);
-  if (!spec.op) throw std::invalid_argument("the builder supplied no train op");
-  const double seconds_before_deadline = seconds_to_train(context, request);
-  if (seconds_before_deadline <= 0) throw OutOfTime();
-  // The share may go on preparations that all jobs wait for, but never all of it.
-  const double share = std::min(request.seconds, spec.stopping.max_seconds.value_or(forever));
+  const std::string subnetwork = subnetwork_name(request.iteration, name);
+  const auto summaries = services.open_summaries ? services.open_summaries(subnetwork, request.fold) : nullptr;
   JobResult result;
-  train(spec, context, request, std::min(seconds_before_deadline, std::max(share - watch.seconds(), share / 2)),
-        result);
-
-  const Subnetwork frozen = spec.op->freeze(context.subnetwork());
-  check(frozen, context);
-  spec.op.reset();
-  result.model.logits = result.model.graph.import(graph, frozen.logits.id()).id();
-  result.complexity = frozen.complexity;
-  result.shared = frozen.shared;
-
-  const Stopwatch predicting;
-  result.outputs = predict(result.model.graph, result.model.logits, request.problem.data.features,
-                           context.fold().scored(), request.deadline.earlier_by(-request.grace_seconds));
-  result.predict_seconds = predicting.seconds();
-  if (!std::ranges::all_of(result.outputs.flat(), [](float logit) { return std::abs(logit) < 1e15F; })) {
-    throw std::runtime_error("it diverged: its logits are not finite");
+  const auto job_on = [&](const Problem& problem) -> BuildContext::Job {
+    return {
+        .problem = problem,
+        .previous_ensemble = request.previous_ensemble,
+        .fold = request.fold,
+        .random = Random(request.seed).fork(request.iteration).fork(name).fork(request.fold),
+        .deadline = request.deadline,
+        .subnetwork = subnetwork,
+        .seed = request.seed,
+        .iteration = request.iteration,
+        .cache_bytes = request.cache_bytes,
+        .step = &result.steps,
+        .summaries = summaries.get(),
+        .assets = services.assets.empty() ? "" : services.assets / subnetwork / fmt::format("fold_{}", request.fold),
+        .warn = services.warn};
+  };
+  if (auto rows = request.builder.training_rows(job_on(request.problem))) {
+    build_and_train(request, job_on(with_training_rows(std::move(*rows), request.problem, request.fold)), result);
+  } else {
+    build_and_train(request, job_on(request.problem), result);
   }
   result.seconds = watch.seconds();
   return result;
+}
+
+Member join_folds(const std::string& builder_name, std::size_t iteration, std::span<JobResult> jobs) {
+  FrozenSubnetwork subnetwork{.name = subnetwork_name(iteration, builder_name),
+                              .builder_name = builder_name,
+                              .iteration = iteration,
+                              .shared = jobs.front().shared,
+                              .residual = jobs.front().residual};
+  for (JobResult& job : jobs) {
+    subnetwork.complexity += job.complexity;
+    subnetwork.folds.push_back(std::move(job.model));
+    subnetwork.outputs.append(job.outputs);
+    subnetwork.last_layer_outputs.append(job.last_layer_outputs);
+  }
+  subnetwork.complexity /= static_cast<double>(jobs.size());
+  return std::make_shared<const FrozenSubnetwork>(std::move(subnetwork));
 }
 
 }  // namespace adanet

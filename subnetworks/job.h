@@ -8,10 +8,29 @@
 
 namespace adanet {
 
-enum class StopReason : std::uint8_t { max_steps, patience, exhausted, deadline };
-constexpr std::array<const char*, 4> names_of(StopReason /*any*/) {
-  return {"max_steps", "patience", "exhausted", "deadline"};
+enum class StopReason : std::uint8_t { max_steps, patience, exhausted, deadline, hook };
+constexpr std::array<const char*, 5> names_of(StopReason /*any*/) {
+  return {"max_steps", "patience", "exhausted", "deadline", "hook"};
 }
+
+/// What a search offers all its jobs. Any part may be left unset. The functions are called from several threads.
+struct JobServices {
+  /// The run's `assets` folder.
+  std::filesystem::path assets;
+  std::vector<std::shared_ptr<const HookMaker>> hooks;
+  /// Given the subnetwork's name and the fold.
+  std::function<std::unique_ptr<SummarySink>(const std::string&, std::size_t)> open_summaries;
+  std::function<void(const std::string&)> warn;
+};
+
+/// How a long job outlives its process.
+struct JobCheckpoints {
+  /// A state that `save` was once given, to go on from. Empty to start afresh.
+  std::string saved;
+  /// Called this often, and when the job is interrupted. May be unset.
+  std::function<void(const std::string&)> save;
+  double every_seconds = 60;
+};
 
 /// One candidate on one fold.
 struct JobRequest {
@@ -32,14 +51,23 @@ struct JobRequest {
   double grace_seconds = 0;
   /// Called now and then with the share of the job that is done.
   std::function<void(double)> on_progress;
+  std::size_t cache_bytes = std::numeric_limits<std::size_t>::max();
+  bool keep_last_layer = false;
+  JobServices services;
+  JobCheckpoints checkpoints;
 };
 
 struct JobResult {
   FoldModel model;
   /// The frozen model's logits on the fold's scored rows.
   Matrix outputs;
+  /// The same for its last layer, if that was asked for.
+  Matrix last_layer_outputs;
   double complexity = 0;
   Setting shared;
+  bool residual = false;
+  Setting::Map attributes;
+  std::map<std::string, double> metrics;
   std::int64_t steps = 0;
   /// The steps behind the model that was kept: fewer than `steps` if it went back to its best.
   std::int64_t kept_steps = 0;
@@ -47,6 +75,8 @@ struct JobResult {
   double seconds = 0;
   /// The part of `seconds` that computing `outputs` took.
   double predict_seconds = 0;
+
+  void archive(Archive& state);
 };
 
 /// "t<iteration>_<builder name>".
@@ -55,5 +85,8 @@ std::string subnetwork_name(std::size_t iteration, const std::string& builder_na
 /// Builds, trains and freezes. Throws OutOfTime if the deadline comes first, and other errors if the builder throws
 /// or training diverges.
 JobResult run_job(const JobRequest& request);
+
+/// The candidate that these jobs trained, one for each fold. It takes their models.
+Member join_folds(const std::string& builder_name, std::size_t iteration, std::span<JobResult> jobs);
 
 }  // namespace adanet

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "adanet/base/archive.h"
 #include "adanet/base/parallel.h"
 #include "adanet/graph/executor.h"
 #include "adanet/graph/predict.h"
 #include "adanet/kernels/arithmetic.h"
 #include "adanet/optimizers/descent.h"
+#include "subnetworks/frozen_inputs.h"
+#include "subnetworks/tensors.h"
 
 namespace adanet {
 namespace {
@@ -27,6 +30,8 @@ class RowStream {
     }
   }
 
+  void archive(Archive& state) { state.field("rows", rows_).field("random", random_).field("next", next_); }
+
  private:
   std::vector<Row> rows_;
   Random random_;
@@ -36,14 +41,15 @@ class RowStream {
 /// Computes the gradient for one part of each batch.
 class Shard {
  public:
-  Shard(const Dataset& data, Value loss, RowRange range, Random random)
-      : executor_(Executor::for_training(loss.graph(), loss.id(), range.count)),
+  Shard(const Dataset& data, const FrozenInputs& frozen, Value loss, RowRange range, Random random)
+      : executor_(Executor::for_training(loss.graph(), loss.id(), range.count, frozen.nodes)),
         loss_(loss.id()),
         range_(range),
         training_{.random = random} {
-    feed(features_input, data.features);
-    feed(labels_input, data.labels);
-    feed(weights_input, as_column(data.weights));
+    feed(executor_.find_input(features_input), data.features);
+    feed(executor_.find_input(labels_input), data.labels);
+    feed(executor_.find_input(weights_input), as_column(data.weights));
+    for (std::size_t i = 0; i < frozen.nodes.size(); ++i) feed(frozen.nodes[i], frozen.values[i]);
   }
 
   const Executor& executor() const { return executor_; }
@@ -59,14 +65,16 @@ class Shard {
 
   double loss() const { return share_ * executor_.value(loss_)(0, 0); }
 
+  void archive(Archive& state) { state.field("random", training_.random); }
+
  private:
   struct Feed {
     ConstView source;
     Matrix batch;
   };
 
-  void feed(const char* name, ConstView source) {
-    if (const auto input = executor_.find_input(name)) {
+  void feed(std::optional<NodeId> input, ConstView source) {
+    if (input) {
       feeds_.push_back({source, Matrix(range_.count, source.columns)});
       executor_.bind(*input, feeds_.back().batch);
     }
@@ -81,13 +89,13 @@ class Shard {
 };
 
 // The number of shards follows from the batch alone, so the sums are the same on any number of threads.
-std::vector<Shard> make_shards(const TrainContext& context, Value loss, std::size_t batch_size,
-                               std::size_t shard_rows) {
+std::vector<Shard> make_shards(const TrainContext& context, const FrozenInputs& frozen, Value loss,
+                               std::size_t batch_size, std::size_t shard_rows) {
   const std::size_t count = std::clamp<std::size_t>(batch_size / std::max<std::size_t>(shard_rows, 1), 1, 16);
   std::vector<Shard> shards;
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t first = batch_size * i / count;
-    shards.emplace_back(context.problem().data, loss, RowRange{first, batch_size * (i + 1) / count - first},
+    shards.emplace_back(context.problem().data, frozen, loss, RowRange{first, batch_size * (i + 1) / count - first},
                         context.job().random.fork("shard").fork(i));
   }
   return shards;
@@ -121,6 +129,8 @@ class Snapshot {
     for (std::size_t i = 0; i < values_.size(); ++i) std::ranges::swap_ranges(values_[i], variables[i].values);
   }
 
+  void archive(Archive& state) { state.field("values", values_); }
+
  private:
   std::vector<Floats> values_;
 };
@@ -129,9 +139,11 @@ class Minimize final : public TrainOp {
  public:
   Minimize(const TrainContext& context, Value loss, const Optimizer& optimizer, const Minibatches& batches)
       : context_(context),
+        loss_(loss.id()),
         batch_(std::clamp<std::size_t>(batches.size, 1, context.fold().training.size())),
         rows_(context.fold().training, context.job().random.fork("rows")),
-        shards_(make_shards(context, loss, batch_.size(), batches.shard_rows)),
+        frozen_(compute_frozen_inputs(context, loss)),
+        shards_(make_shards(context, frozen_, loss, batch_.size(), batches.shard_rows)),
         variables_(variables_of(context.graph(), shards_.front().executor())),
         descent_(optimizer, variables_),
         averaging_(batches.averaging) {
@@ -170,6 +182,14 @@ class Minimize final : public TrainOp {
     return heldout_logits_;
   }
 
+  std::vector<Tensor> tensors() const override { return tensors_of(shards_.front().executor(), loss_, context_); }
+
+  bool archive(Archive& state) override {
+    state.field("rows", rows_).field("descent", descent_).field("average", average_).field("saved", saved_);
+    for (std::size_t i = 0; i < shards_.size(); ++i) state.field("shard_" + std::to_string(i), shards_[i]);
+    return true;
+  }
+
   Subnetwork freeze(const Subnetwork& built) override {
     if (average_) average_->swap_with(variables_);
     return built;
@@ -195,8 +215,10 @@ class Minimize final : public TrainOp {
   }
 
   TrainContext context_;
+  NodeId loss_;
   std::vector<Row> batch_;
   RowStream rows_;
+  FrozenInputs frozen_;
   std::vector<Shard> shards_;
   Variables variables_;
   Descent descent_;

@@ -16,7 +16,7 @@ struct Problem {
   Schema schema;
   Dataset data;
   Splits splits;
-  std::unique_ptr<const Head> head;
+  std::shared_ptr<const Head> head;
   /// The user's, besides the head's.
   MetricFunctions metrics;
   std::unique_ptr<SharedCache> cache = std::make_unique<SharedCache>();

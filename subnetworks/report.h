@@ -15,10 +15,12 @@ struct Report {
   std::string name;
   std::size_t iteration_number = 0;
   Setting hparams;
+  /// What the builder itself has to tell.
+  Setting::Map attributes;
 
   /// Why it was disqualified, skipped or left unfinished. If this is not empty, the fields below say nothing.
   std::string failure;
-  /// The head's metrics of the candidate alone, on the held-out rows.
+  /// The head's metrics of the candidate alone, on the held-out rows, and any that its builder reports.
   Scores metrics;
   double complexity = 0;
   /// Of the parameters and trees of all its folds.

@@ -53,7 +53,7 @@ AtomicFile::~AtomicFile() {
 
 void AtomicFile::commit() {
   stream_.close();
-  if (!stream_) throw std::runtime_error(fmt::format("cannot write {}: {}", path_.string(), last_error()));
+  if (!stream_) throw StorageError(fmt::format("cannot write {}: {}", path_.string(), last_error()));
   if (!temporary_.empty()) std::filesystem::rename(temporary_, path_);
   temporary_.clear();
 }

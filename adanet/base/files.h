@@ -2,10 +2,17 @@
 
 #include <filesystem>
 #include <fstream>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
 namespace adanet {
+
+/// Results could not be stored, as on a full disk. It ends a search, where another error would cost one candidate.
+class StorageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 /// Opens a file for reading, or throws an InputError that says why it cannot.
 std::ifstream open_input(const std::filesystem::path& path);

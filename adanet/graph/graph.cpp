@@ -107,10 +107,14 @@ Value Graph::apply(std::shared_ptr<const Op> op, const std::vector<Value>& input
 }
 
 Value Graph::import(const Graph& source, NodeId output) {
-  const auto same_node = [&](NodeId own, NodeId theirs) {
-    if (node(own).kind != source.node(theirs).kind) return false;
-    return node(own).op ? node(own).op == source.node(theirs).op
-                        : parameter(own).values == source.parameter(theirs).values;
+  // Members that were loaded from a checkpoint each have a copy of the nodes that they share.
+  const auto same_node = [&](NodeId own, const Node& copy) {
+    const Node& known = node(own);
+    if (known.kind != copy.kind || known.shape != copy.shape || known.inputs != copy.inputs) return false;
+    if (known.op) return known.op->type() == copy.op->type();
+    const auto& ours = parameter(own).values;
+    const auto& theirs = source.parameters_.at(copy.name).values;
+    return ours == theirs || std::ranges::equal(std::as_bytes(std::span(*ours)), std::as_bytes(std::span(*theirs)));
   };
   std::vector<NodeId> own_id(source.nodes_.size());
   for (const NodeId id : source.needed_for({&output, 1})) {
@@ -120,7 +124,7 @@ Value Graph::import(const Graph& source, NodeId output) {
       own_id[id] = input(copy.name, copy.shape).id();
     } else if (copy.op && copy.op->acts_only_in_training()) {
       own_id[id] = copy.inputs.front();
-    } else if (const auto found = ids_.find(copy.name); found != ids_.end() && same_node(found->second, id)) {
+    } else if (const auto found = ids_.find(copy.name); found != ids_.end() && same_node(found->second, copy)) {
       own_id[id] = found->second;
     } else {
       own_id[id] = add(copy).id();

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include "adanet/base/archive.h"
 #include "adanet/kernels/arithmetic.h"
 #include "adanet/kernels/updates.h"
 
@@ -29,6 +30,15 @@ Descent::Descent(const Optimizer& optimizer, const std::vector<Variable>& variab
 void Descent::step(double progress) {
   ++steps_;
   std::visit([&](const auto& rule) { step_with(rule, progress); }, optimizer_);
+}
+
+void Descent::archive(Archive& state) {
+  state.field("steps", steps_);
+  for (std::size_t i = 0; i < slots_.size(); ++i) {
+    const std::string prefix = std::to_string(i) + "/";
+    state.in_place(prefix + "values", slots_[i].variable.values);
+    state.in_place(prefix + "means", slots_[i].means).in_place(prefix + "squares", slots_[i].squares);
+  }
 }
 
 template <class Rule>

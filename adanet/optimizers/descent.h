@@ -8,6 +8,8 @@
 
 namespace adanet {
 
+class Archive;
+
 /// An optimizer at work on some parameters: its moments and its count of steps.
 class Descent {
  public:
@@ -22,6 +24,9 @@ class Descent {
 
   /// Updates every variable in place. `progress`, from 0 to 1, drives the schedule.
   void step(double progress);
+
+  /// The variables' values, the moments and the count.
+  void archive(Archive& state);
 
  private:
   struct Slot {

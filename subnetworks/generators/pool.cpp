@@ -1,9 +1,36 @@
 #include "subnetworks/generators/pool.h"
 
 #include <map>
+#include <stdexcept>
+#include "adanet/base/error.h"
 
 namespace adanet {
 namespace {
+
+/// Stands in for a builder that threw while it was being made, so that only its own candidate is lost.
+class Broken final : public Builder {
+ public:
+  Broken(std::string name, std::string reason) : name_(std::move(name)), reason_(std::move(reason)) {}
+
+  std::string name() const override { return name_; }
+  Subnetwork build(BuildContext& /*context*/) const override { throw std::runtime_error(reason_); }
+  TrainOpSpec train_op(TrainContext& /*context*/) const override { throw std::runtime_error(reason_); }
+
+ private:
+  std::string name_;
+  std::string reason_;
+};
+
+std::shared_ptr<const Builder> make_builder(const Choice<Builder>& candidate, const Registry& registry) {
+  try {
+    return registry.make(candidate);
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::exception& error) {
+    const Setting& name = candidate.setting["name"];
+    return std::make_shared<Broken>((name.is_null() ? candidate.setting["type"] : name).to_string(), error.what());
+  }
+}
 
 Builders make_builders(const PoolOptions& options, const Registry& registry) {
   Builders builders;
@@ -16,7 +43,7 @@ Builders make_builders(const PoolOptions& options, const Registry& registry) {
       of_type.push_back(candidate.setting);
       if (number > 1) candidate.setting.entry("name") = type + std::to_string(number);
     }
-    builders.push_back(registry.make(candidate));
+    builders.push_back(make_builder(candidate, registry));
   }
   return builders;
 }
@@ -34,5 +61,9 @@ Problems PoolOptions::check() const {
 Pool::Pool(Builders builders) : builders_(std::move(builders)) { check_names(builders_); }
 
 Pool::Pool(const PoolOptions& options, const Registry& registry) : Pool(make_builders(options, registry)) {}
+
+void Pool::check(const Problem& problem) const {
+  for (const auto& builder : builders_) builder->check(problem);
+}
 
 }  // namespace adanet

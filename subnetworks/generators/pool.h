@@ -20,6 +20,7 @@ class Pool final : public Generator {
   Pool(const PoolOptions& options, const Registry& registry);
 
   Builders generate(const GeneratorContext& /*context*/) const override { return builders_; }
+  void check(const Problem& problem) const override;
 
  private:
   Builders builders_;

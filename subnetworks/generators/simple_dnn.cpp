@@ -12,17 +12,21 @@ void SimpleDnnOptions::declare(OptionList& options) {
   training.declare(options);
 }
 
+std::size_t SimpleDnnOptions::depth_after(const FrozenEnsemble& previous) const {
+  return static_cast<std::size_t>(previous.members.empty() ? initial_num_layers
+                                                           : previous.members.back()->shared["num_layers"].integer());
+}
+
+DnnOptions SimpleDnnOptions::network(std::size_t depth) const {
+  return {.name = depth == 0 ? "linear" : std::to_string(depth) + "_layer_dnn",
+          .hidden = std::vector<int>(depth, layer_size),
+          .dropout = dropout,
+          .training = training};
+}
+
 Builders SimpleDnn::generate(const GeneratorContext& context) const {
-  const auto& members = context.previous_ensemble.members;
-  const auto depth = static_cast<std::size_t>(members.empty() ? options_.initial_num_layers
-                                                              : members.back()->shared["num_layers"].integer());
-  const auto network = [&](std::size_t layers) {
-    return std::make_shared<Dnn>(DnnOptions{.name = layers == 0 ? "linear" : std::to_string(layers) + "_layer_dnn",
-                                            .hidden = std::vector<int>(layers, options_.layer_size),
-                                            .dropout = options_.dropout,
-                                            .training = options_.training});
-  };
-  return {network(depth), network(depth + 1)};
+  const std::size_t depth = options_.depth_after(context.previous_ensemble);
+  return {std::make_shared<Dnn>(options_.network(depth)), std::make_shared<Dnn>(options_.network(depth + 1))};
 }
 
 }  // namespace adanet

@@ -12,6 +12,11 @@ struct SimpleDnnOptions {
   NetworkTraining training;
 
   void declare(OptionList& options);
+
+  /// That of the newest member.
+  std::size_t depth_after(const FrozenEnsemble& previous) const;
+  /// Named "linear", "1_layer_dnn" and so on.
+  DnnOptions network(std::size_t depth) const;
 };
 
 /// ReLU networks of depths d and d + 1, where d is the depth of the newest member.

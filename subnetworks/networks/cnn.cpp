@@ -64,18 +64,22 @@ void CnnOptions::declare(OptionList& options) {
   training.declare(options);
 }
 
+const ImageShape& image_of(const Schema& schema) {
+  if (!schema.image) throw InputError("a cnn needs images, from an IDX or .npy file, but the data is a table");
+  return *schema.image;
+}
+
 Value image_inputs(const BuildContext& context, bool standardized) {
-  const auto& image = context.schema().image;
-  if (!image) throw InputError("it needs images, from an IDX or .npy file, but the data is a table");
-  std::vector<ChannelScale> scales(image->channels);
+  const ImageShape& image = image_of(context.schema());
+  std::vector<ChannelScale> scales(image.channels);
   for (std::size_t i = 0; standardized && i < scales.size(); ++i) scales[i] = channel_scale(context, i);
   std::vector<float> centres;
   std::vector<float> factors;
-  for (std::size_t i = 0; i < image->size(); ++i) {
+  for (std::size_t i = 0; i < image.size(); ++i) {
     centres.push_back(scales[i % scales.size()].centre);
     factors.push_back(scales[i % scales.size()].factor);
   }
-  return reshape(standardize(context.features(), centres, factors), {image->height, image->width, image->channels});
+  return reshape(standardize(context.features(), centres, factors), {image.height, image.width, image.channels});
 }
 
 Value Cnn::block(Value x, std::size_t filters, const std::string& path) const {
@@ -122,6 +126,8 @@ TrainOpSpec Cnn::train_op(TrainContext& context) const {
                    .averaging = training.averaging,
                    .shard_rows = shard_rows});
 }
+
+void Cnn::check(const Problem& problem) const { image_of(problem.schema); }
 
 Setting Cnn::hparams() const { return with_type("cnn", to_setting(options_)); }
 

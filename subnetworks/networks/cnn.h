@@ -40,6 +40,7 @@ class Cnn : public Builder {
   Subnetwork build(BuildContext& context) const override;
   TrainOpSpec train_op(TrainContext& context) const override;
   Setting hparams() const override;
+  void check(const Problem& problem) const override;
   std::size_t job_bytes(const Problem& problem) const override;
 
  private:

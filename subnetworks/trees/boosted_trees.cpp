@@ -53,6 +53,11 @@ class BoostingRound final : public TrainOp {
   void restore() override { logits_.store().rewind(saved_); }
   std::optional<ConstView> heldout_logits() override { return logits_.on_heldout_rows(); }
 
+  bool archive(Archive& state) override {
+    state.field("logits", logits_).field("saved", saved_).field("rounds_without_split", rounds_without_split_);
+    return true;
+  }
+
   Subnetwork freeze(const Subnetwork& /*built*/) override {
     return {.logits = logits_.store().sum_of_trees(features_), .complexity = std::sqrt(logits_.store().mean_depth())};
   }

@@ -62,6 +62,11 @@ class ForestGrowth final : public TrainOp {
     return heldout_logits_;
   }
 
+  bool archive(Archive& state) override {
+    state.field("votes", votes_).field("saved", saved_);
+    return true;
+  }
+
   Subnetwork freeze(const Subnetwork& built) override {
     if (votes_.store().trees() == 0) return built;
     const Value mean = votes_.store().sum_of_trees(features_) * tree_share();

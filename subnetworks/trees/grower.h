@@ -48,6 +48,8 @@ class Grower {
   /// Fits a tree to the cells as they are now. The nodes start with the root, and last until the next call.
   std::span<const TreeNode> grow(TreeRows rows, Random random);
 
+  void archive(Archive& state) { state.field("finder", finder_); }
+
  private:
   /// A leaf that has a split to offer.
   struct Offer {

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "adanet/base/archive.h"
 #include "subnetworks/trees/histogram.h"
 
 namespace adanet::trees {
@@ -25,6 +26,9 @@ class SplitFinder {
 
   /// Draws a tree's columns, and takes back all histograms.
   void start_tree(Random& random);
+
+  /// Each tree's draw goes on from the order that the one before left.
+  void archive(Archive& state) { state.field("order", order_); }
 
   /// A histogram of these rows, which are also taken out of `remainder` if that is set. Null if all are in use.
   Sum* build(std::span<const Row> rows, Sum* remainder);

@@ -75,6 +75,16 @@ void TreeStore::rewind(const Mark& mark) {
   tables_.leaves.resize(mark.leaf_values);
 }
 
+void TreeStore::Mark::archive(Archive& state) {
+  state.field("trees", trees).field("total_depth", total_depth).field("nodes", nodes);
+  state.field("thresholds", thresholds).field("leaf_values", leaf_values);
+}
+
+void TreeStore::archive(Archive& state) {
+  state.field("nodes", tables_.nodes).field("thresholds", tables_.thresholds).field("leaves", tables_.leaves);
+  state.field("trees", trees_).field("total_depth", total_depth_).field("recent_leaves", recent_leaves_);
+}
+
 Value TreeStore::sum_of_trees(Value features) const {
   std::vector<bool> is_read(inputs_.size());
   for (const std::int32_t node : tables_.nodes) {

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "adanet/base/archive.h"
 #include "adanet/graph/ops/forest.h"
 #include "subnetworks/trees/grower.h"
 
@@ -18,6 +19,8 @@ class TreeStore {
     std::size_t nodes = 0;
     std::size_t thresholds = 0;
     std::size_t leaf_values = 0;
+
+    void archive(Archive& state);
   };
 
   TreeStore(std::span<const Column> columns, std::vector<float> base);
@@ -31,6 +34,7 @@ class TreeStore {
 
   Mark mark() const;
   void rewind(const Mark& mark);
+  void archive(Archive& state);
 
   /// Adds the forest op to the graph, after the ops that compute the columns it reads.
   Value sum_of_trees(Value features) const;

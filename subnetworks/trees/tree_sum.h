@@ -42,6 +42,8 @@ class TreeSum {
   TreeStore& store() { return store_; }
   const TreeStore& store() const { return store_; }
 
+  void archive(Archive& state) { state.field("grower", grower_).field("store", store_).in_place("sums", sums_.flat()); }
+
  private:
   TreeRows draw_rows(Random random);
   void fit_leaf(std::span<const Row> rows, std::span<float> values);

@@ -70,7 +70,7 @@ BOOST_FIXTURE_TEST_CASE(bad_input_exits_2_and_names_the_cause_before_any_trainin
 BOOST_FIXTURE_TEST_CASE(an_earlier_run_survives_unless_a_valid_search_overwrites_it, Program) {
   train("flag");
   const std::string model = read("run/model.adanet");
-  BOOST_TEST(rejects("search quick.yaml --out run --seed 1", {"run is not empty", "--overwrite"}));
+  BOOST_TEST(rejects("search quick.yaml --out run --seed 1", {"seed was 0, and is now 1", "--overwrite"}));
   BOOST_TEST(rejects("search quick.yaml --out run --overwrite --target absent", {"'absent'"}));
   BOOST_CHECK(read("run/model.adanet") == model);
 }

@@ -19,9 +19,15 @@ struct Mixing {
   FrozenEnsemble previous;
 
   MixingTask task() const { return {*head, members, labels, rows, previous}; }
-  Mixture fit(const ComplexityRegularizedOptions& options) const { return ComplexityRegularized(options).fit(task()); }
+  Mixture shaped_fit(const ComplexityRegularizedOptions& options) const {
+    return ComplexityRegularized(options).fit(task());
+  }
+  Coefficients fit(const ComplexityRegularizedOptions& options) const {
+    const Mixture mixture = shaped_fit(options);
+    return {strengths(mixture), mixture.bias};
+  }
   double penalty(const ComplexityRegularizedOptions& options) const {
-    return ComplexityRegularized(options).penalty(members, fit(options));
+    return ComplexityRegularized(options).penalty(task(), shaped_fit(options));
   }
 };
 
@@ -66,7 +72,7 @@ struct Correlated : Mixing {
   }
 
   /// The slope of the mean loss by each weight and then each bias, by a plain loop in double precision.
-  std::vector<double> plain_gradient(const Mixture& mixture) const {
+  std::vector<double> plain_gradient(const Coefficients& mixture) const {
     const std::size_t width = head->logits_dimension();
     std::vector<double> gradient(members.size() + width);
     double total_weight = 0;
@@ -85,7 +91,7 @@ struct Correlated : Mixing {
     return gradient;
   }
 
-  std::vector<double> slopes_of_row(const Mixture& mixture, std::size_t row) const {
+  std::vector<double> slopes_of_row(const Coefficients& mixture, std::size_t row) const {
     std::vector<double> z = mixture.bias;
     for (std::size_t k = 0; k < z.size(); ++k) {
       for (std::size_t j = 0; j < members.size(); ++j) z[k] += mixture.weights[j] * members[j]->outputs(row, k);
@@ -103,15 +109,15 @@ struct Correlated : Mixing {
 
 void check_optimality(const Correlated& mixing, const ComplexityRegularizedOptions& options) {
   constexpr double tolerance = 1e-4;
-  const Mixture mixture = mixing.fit(options);
+  const Coefficients mixture = mixing.fit(options);
   const std::vector<double> gradient = mixing.plain_gradient(mixture);
   for (std::size_t j = 0; j < mixture.weights.size(); ++j) {
     const double price = options.lambda * mixing.members[j]->complexity + options.beta;
     const double weight = mixture.weights[j];
     if (weight == 0) {
-      BOOST_TEST((options.nonnegative ? -gradient[j] : std::abs(gradient[j])) <= price + tolerance);
+      BOOST_TEST((options.nonnegative.value_or(true) ? -gradient[j] : std::abs(gradient[j])) <= price + tolerance);
     } else {
-      BOOST_CHECK(weight > 0 || !options.nonnegative);
+      BOOST_CHECK(weight > 0 || !options.nonnegative.value_or(true));
       BOOST_TEST(near(gradient[j], -std::copysign(price, weight), tolerance));
     }
   }
@@ -140,14 +146,14 @@ BOOST_FIXTURE_TEST_CASE(a_warm_start_keeps_the_weights_of_earlier_members, Mixin
 }
 
 BOOST_FIXTURE_TEST_CASE(with_no_penalty_the_weights_are_least_squares, Orthogonal) {
-  const Mixture mixture = fit({.nonnegative = false, .use_bias = true});
+  const Coefficients mixture = fit({.nonnegative = false, .use_bias = true});
   BOOST_TEST(near(mixture.weights, {2, 0.3, -1}, 1e-4));
   BOOST_TEST(near(mixture.bias, {5}, 1e-4));
   BOOST_TEST(fit({}).bias.empty());
 }
 
 BOOST_FIXTURE_TEST_CASE(a_weight_that_would_be_negative_is_exactly_zero, Orthogonal) {
-  const Mixture mixture = fit({.use_bias = true});
+  const Coefficients mixture = fit({.use_bias = true});
   BOOST_TEST(near(mixture.weights, {2, 0.3, 0}, 1e-4));
   BOOST_TEST(mixture.weights[2] == 0);
 }
@@ -155,7 +161,7 @@ BOOST_FIXTURE_TEST_CASE(a_weight_that_would_be_negative_is_exactly_zero, Orthogo
 BOOST_FIXTURE_TEST_CASE(the_penalty_counts_once_and_spares_the_bias, Orthogonal) {
   // The prices λ·r + β are 0.3, 0.9 and 0.1.
   const ComplexityRegularizedOptions options{.lambda = 0.2, .beta = 0.1, .nonnegative = false, .use_bias = true};
-  const Mixture mixture = fit(options);
+  const Coefficients mixture = fit(options);
   BOOST_TEST(near(mixture.weights, {1.85, 0, -0.95}, 1e-4));
   BOOST_TEST(mixture.weights[1] == 0);
   BOOST_TEST(near(mixture.bias, {5}, 1e-4));
@@ -163,14 +169,14 @@ BOOST_FIXTURE_TEST_CASE(the_penalty_counts_once_and_spares_the_bias, Orthogonal)
 }
 
 BOOST_FIXTURE_TEST_CASE(a_high_price_leaves_only_the_bias, Orthogonal) {
-  const Mixture mixture = fit({.beta = 100, .use_bias = true});
+  const Coefficients mixture = fit({.beta = 100, .use_bias = true});
   BOOST_TEST(near(mixture.weights, {0, 0, 0}, 0));
   BOOST_TEST(near(mixture.bias, {5}, 1e-4));
 }
 
 BOOST_FIXTURE_TEST_CASE(of_two_equal_members_the_simpler_takes_all_the_weight, Orthogonal) {
   members = {member("deep", members[0]->outputs, 2), member("shallow", members[0]->outputs, 1)};
-  const Mixture mixture = fit({.lambda = 0.01, .use_bias = true});
+  const Coefficients mixture = fit({.lambda = 0.01, .use_bias = true});
   BOOST_TEST(mixture.weights[0] == 0);
   BOOST_TEST(near(mixture.weights[1], 1.995, 1e-4));
 }
@@ -178,7 +184,7 @@ BOOST_FIXTURE_TEST_CASE(of_two_equal_members_the_simpler_takes_all_the_weight, O
 BOOST_FIXTURE_TEST_CASE(shrinkage_shares_the_weight_between_equal_members, Orthogonal) {
   members = {members[0], member("twin", members[0]->outputs)};
   previous = {.members = {members[0]}, .mixture = {{2}, {5}}};
-  const Mixture mixture = fit({.use_bias = true, .shrinkage = 0.1});
+  const Coefficients mixture = fit({.use_bias = true, .shrinkage = 0.1});
   BOOST_TEST(near(mixture.weights[0], mixture.weights[1], 1e-3));
   BOOST_TEST(mixture.weights[0] > 0.9);
   BOOST_TEST(mixture.weights[0] < 1);
@@ -189,7 +195,7 @@ BOOST_FIXTURE_TEST_CASE(separable_classes_end_at_finite_weights, Mixing) {
   members = {member("perfect", {{-1}, {2}}), member("silent", Matrix(2, 1))};
   labels.values = {{0}, {1}};
   rows = {{0, 2}};
-  const Mixture mixture = fit({});
+  const Coefficients mixture = fit({});
   BOOST_TEST(mixture.weights[0] > 5);
   BOOST_TEST(mixture.weights[0] < 100);
   BOOST_TEST(std::isfinite(mixture.weights[1]));
@@ -211,7 +217,7 @@ BOOST_AUTO_TEST_CASE(every_head_reaches_the_optimality_conditions_from_near_or_f
 BOOST_AUTO_TEST_CASE(the_hessian_of_the_mixing_loss_matches_differences_of_its_gradient) {
   for (const std::size_t classes : {0, 2, 4}) {
     const Correlated mixing(classes);
-    Mixture mixture{{0.3, 0, 0.2, 0.1, 0.4}, std::vector<double>(mixing.head->logits_dimension(), 0.1)};
+    Coefficients mixture{{0.3, 0, 0.2, 0.1, 0.4}, std::vector<double>(mixing.head->logits_dimension(), 0.1)};
     const std::vector<double> gradient = mixing.plain_gradient(mixture);
     std::vector<double> expected;
     for (std::vector<double>* variables : {&mixture.weights, &mixture.bias}) {
@@ -224,8 +230,10 @@ BOOST_AUTO_TEST_CASE(the_hessian_of_the_mixing_loss_matches_differences_of_its_g
       }
     }
     const MixingTask task = mixing.task();
-    BOOST_TEST(near(MixingLoss(task).slope(mixture).gradient, gradient));
-    BOOST_TEST(near(MixingLoss(task).hessian(mixture, std::vector<std::size_t>{0, 1, 2, 3, 4}), expected));
+    MixingBlock block{.logits = mixing.head->logits_dimension()};
+    for (const Member& member : mixing.members) block.terms.push_back(member->outputs);
+    BOOST_TEST(near(MixingLoss(task, block).slope(mixture).gradient, gradient));
+    BOOST_TEST(near(MixingLoss(task, block).hessian(mixture, std::vector<std::size_t>{0, 1, 2, 3, 4}), expected));
   }
 }
 

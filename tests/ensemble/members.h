@@ -12,4 +12,10 @@ inline Member member(const std::string& name, Matrix outputs = {}, double comple
       .name = "t0_" + name, .builder_name = name, .complexity = complexity, .outputs = std::move(outputs)});
 }
 
+inline std::vector<double> strengths(const Mixture& mixture) {
+  std::vector<double> values;
+  for (const Weight& weight : mixture.weights) values.push_back(weight.strength());
+  return values;
+}
+
 }  // namespace adanet::testing

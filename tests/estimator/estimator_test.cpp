@@ -6,6 +6,7 @@
 #include "ensemble/strategies.h"
 #include "estimator/assemble.h"
 #include "estimator/estimator.h"
+#include "tests/ensemble/members.h"
 #include "tests/estimator/warnings.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
@@ -51,10 +52,10 @@ struct Searching {
         {std::make_shared<Planned>(plan, shown), {strategy}, {std::make_shared<ComplexityRegularized>(mixing)}},
         settings, 0, warnings);
     std::optional<SearchEnd> end;
+    state = estimator.initialize();
     with_threads(2, [&] {
-      while (!end) end = estimator.next();
+      while (!end) end = estimator.next(state);
     });
-    state = estimator.state();
     return end.value();
   }
 
@@ -86,7 +87,7 @@ BOOST_FIXTURE_TEST_CASE(each_iteration_adds_the_candidate_that_helps_most, Searc
   BOOST_CHECK(run({{useless, first}, {useless, second}}) == SearchEnd::no_candidates);
   BOOST_CHECK((members() == Names{"t0_first", "t1_second"}));
   BOOST_TEST(state.best.ensemble.name == "t1_second_grow_mix");
-  BOOST_TEST(near(state.best.ensemble.mixture.weights, {1, 1}, 0.02));
+  BOOST_TEST(near(strengths(state.best.ensemble.mixture), {1, 1}, 0.02));
   BOOST_TEST(near(score("rmse"), 0.1, 0.01));
   BOOST_TEST(state.iterations[1].leaderboard[0].name == "t0_first_grow_mix");
   BOOST_TEST(state.iterations[1].selection.index == 2);
@@ -116,7 +117,7 @@ BOOST_FIXTURE_TEST_CASE(the_penalty_prefers_a_simpler_candidate_and_stays_out_of
   mixing.lambda = 0.01;
   run(plan);
   BOOST_CHECK(members() == Names{"t0_simple"});
-  BOOST_TEST(near(score("adanet_loss") - score("loss"), 0.01 * state.best.ensemble.mixture.weights[0]));
+  BOOST_TEST(near(score("adanet_loss") - score("loss"), 0.01 * state.best.ensemble.mixture.weights[0].strength()));
   settings.evaluator.metric = "r2";
   run(plan);
   BOOST_CHECK(members() == Names{"t0_complex"});
@@ -184,8 +185,8 @@ BOOST_FIXTURE_TEST_CASE(the_search_fails_when_every_candidate_has, Searching) {
 BOOST_FIXTURE_TEST_CASE(a_candidate_with_an_unfinished_fold_is_never_ranked, Searching) {
   run({{throwing("slow", OutOfTime()), useless}});
   BOOST_CHECK(members() == Names{"t0_useless"});
-  BOOST_TEST(state.iterations[0].leaderboard.size() == 1);
-  BOOST_TEST(mentions(warnings.text, {"t0_slow is skipped", "time ran out"}));
+  BOOST_TEST(std::isnan(state.iterations[0].leaderboard.at(0).scores.front().value));
+  BOOST_TEST(mentions(state.reports.at(0).failure, {"time ran out"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(with_no_finished_candidate_the_model_is_the_mean, Searching) {
@@ -234,7 +235,8 @@ BOOST_FIXTURE_TEST_CASE(the_saved_model_averages_folds_mixes_members_and_leaves_
   mixing.lambda = 1;
   strategy = std::make_shared<AllStrategy>();
   run({{by_fold, second, {.name = "dear", .complexity = 100}}});
-  const auto& [weights, bias] = state.best.ensemble.mixture;
+  const std::vector<double> weights = strengths(state.best.ensemble.mixture);
+  const std::vector<double>& bias = state.best.ensemble.mixture.bias;
   BOOST_REQUIRE(weights.at(2) == 0);
 
   const Model model = assemble_model(problem, state);

@@ -135,7 +135,7 @@ BOOST_FIXTURE_TEST_CASE(the_run_folder_records_each_iteration, Runs) {
   BOOST_TEST(newest["iteration_number"].integer() == 1);
   BOOST_TEST(architecture["ensemble_candidate_name"].text() == newest["builder_name"].text() + "_grow");
   BOOST_TEST(parse_json(read("run/reports.json"))["reports"].items().size() == 4);
-  BOOST_TEST(read_table(path("run/metrics.csv"), {}).rows() == 2);
+  BOOST_TEST(read_table(path("run/metrics.csv"), {}).rows() == 3);
 }
 
 BOOST_FIXTURE_TEST_CASE(heldout_predictions_line_up_with_the_table_and_give_the_reported_score, Runs) {

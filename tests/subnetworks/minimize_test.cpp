@@ -37,13 +37,15 @@ BOOST_AUTO_TEST_CASE(a_batch_in_shards_gives_the_gradient_of_the_whole_batch) {
   for (const std::size_t rows : {100, 1025, 9001}) {
     Workshop shop(rows);
     Dataset& data = shop.problem.data;
-    // At zero the gradient of the mean of w · error² is −2 · mean(w · y · x), and the rate is a half.
+    // At zero the gradient of the weighted mean of error² is −2 times that of y · x, and the rate is a half.
     std::vector<double> expected(3);
+    double total_weight = 0;
     for (std::size_t row = 0; row < rows; ++row) {
       const double weight = data.weights.emplace_back(static_cast<float>(row % 3));
-      for (std::size_t i = 0; i < 3; ++i)
-        expected[i] += weight * data.labels(row, 0) * data.features(row, i) / static_cast<double>(rows);
+      total_weight += weight;
+      for (std::size_t i = 0; i < 3; ++i) expected[i] += weight * data.labels(row, 0) * data.features(row, i);
     }
+    for (double& value : expected) value /= total_weight;
     BOOST_TEST(near(after_one_step(shop, 2), expected));
   }
 }

@@ -3,17 +3,13 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include "adanet/base/temporary_folder.h"
 
 namespace adanet::testing {
 
 /// A new temporary folder, removed with all its contents at the end.
 class Scratch {
  public:
-  Scratch();
-  ~Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
   std::string path(const std::string& name = "") const { return (root_ / name).string(); }
   /// Makes any folders in `name`, and returns the file's path.
   std::string write(const std::string& name, std::string_view contents) const;
@@ -21,7 +17,8 @@ class Scratch {
   bool has(const std::string& name) const { return std::filesystem::exists(root_ / name); }
 
  private:
-  std::filesystem::path root_;
+  TemporaryFolder folder_;
+  std::filesystem::path root_ = folder_.path();
 };
 
 }  // namespace adanet::testing

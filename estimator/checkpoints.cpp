@@ -1,0 +1,149 @@
+#include "estimator/checkpoints.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <charconv>
+#include <utility>
+#include "adanet/base/archive.h"
+#include "adanet/base/files.h"
+#include "adanet/loop/checkpoint_file.h"
+#include "estimator/state_archive.h"
+
+namespace adanet {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view state_prefix = "state-";
+constexpr const char* progress_file = "progress";
+
+std::set<std::string> members_of(const SearchState& state) {
+  std::set<std::string> names;
+  for (const Member& member : state.best.ensemble.members) names.insert(member->name);
+  for (const Member& member : state.library) names.insert(member->name);
+  return names;
+}
+
+/// Runs `read`, and returns what was damaged if it fails.
+std::optional<std::string> damage_in(const std::function<void()>& read) {
+  try {
+    read();
+    return std::nullopt;
+  } catch (const NewerCheckpoint&) {
+    throw;
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
+
+}  // namespace
+
+static void archive(Archive& state, Budget::Time& time) {
+  state.field("seconds", time.seconds).field("seconds_left", time.seconds_left).field("threads", time.threads);
+}
+
+void RunProgress::archive(Archive& state) {
+  state.field("seconds", seconds).field("iteration", iteration).field("planned_time", planned_time);
+  state.field("end", end).field("limits", limits);
+}
+
+struct Checkpoints::StateFile {
+  RunIdentity identity;
+  double seconds = 0;
+  std::string search;
+
+  void archive(Archive& state) { state.field("identity", identity).field("seconds", seconds).field("search", search); }
+};
+
+Checkpoints::Checkpoints(fs::path folder, Warn warn)
+    : folder_(std::move(folder)), warn_(std::move(warn)), jobs_(folder_ / "jobs", warn_) {}
+
+fs::path Checkpoints::state_path(std::int64_t version) const {
+  return folder_ / fmt::format("{}{:06}", state_prefix, version);
+}
+
+std::vector<std::int64_t> Checkpoints::versions() const {
+  std::vector<std::int64_t> found;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+    const std::string name = entry.path().filename();
+    std::int64_t version = 0;
+    if (name.starts_with(state_prefix)) std::from_chars(&name[state_prefix.size()], name.data() + name.size(), version);
+    if (entry.path() == state_path(version)) found.push_back(version);
+  }
+  std::ranges::sort(found, std::greater());
+  return found;
+}
+
+std::optional<RunIdentity> Checkpoints::look() {
+  const fs::path path = folder_ / progress_file;
+  if (const auto damage = damage_in([&] {
+        if (fs::exists(path)) Archive::decode(read_checkpoint(path), progress_);
+      })) {
+    warn_("a checkpoint is damaged, so the run goes on from its last iteration: " + *damage);
+    progress_ = {};
+  }
+  for (const std::int64_t version : versions()) {
+    StateFile file;
+    if (damage_in([&] { Archive::decode(read_checkpoint(state_path(version)), file); })) continue;
+    earlier_seconds_ = std::max(progress_.seconds, file.seconds);
+    return std::move(file.identity);
+  }
+  progress_ = {};
+  return std::nullopt;
+}
+
+void Checkpoints::begin(RunIdentity identity, std::size_t folds, Stopwatch clock) {
+  identity_ = std::move(identity);
+  folds_ = folds;
+  clock_ = clock;
+  fs::create_directories(folder_ / "jobs");
+}
+
+std::optional<Checkpoints::Saved> Checkpoints::load_latest() {
+  for (const std::int64_t version : versions()) {
+    Saved saved{.version = version};
+    const auto damage = damage_in([&] {
+      StateFile file;
+      Archive::decode(read_checkpoint(state_path(version)), file);
+      saved.state = decode_state(file.search, [&](const std::string& builder, std::size_t iteration) {
+        return jobs_.load_member(builder, iteration, folds_);
+      });
+    });
+    if (!damage) {
+      previous_members_ = members_of(saved.state);
+      return saved;
+    }
+    warn_(fmt::format("checkpoint {} is damaged, so the run falls back to the one before: {}", version, *damage));
+    progress_.end.reset();
+  }
+  return std::nullopt;
+}
+
+void Checkpoints::save(const SearchState& state, std::int64_t version) {
+  StateFile file{identity_, earlier_seconds_ + clock_.seconds(), encode_state(state)};
+  write_checkpoint(state_path(version), Archive::encode(file));
+  prune(state, version);
+}
+
+void Checkpoints::prune(const SearchState& state, std::int64_t version) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+    const bool is_kept = entry.path() == state_path(version) || entry.path() == state_path(version - 1);
+    const bool is_ours =
+        entry.path().filename().string().starts_with(state_prefix) || entry.path().extension() == ".tmp";
+    if (is_ours && !is_kept) fs::remove(entry.path());
+  }
+  std::set<std::string> needed = std::exchange(previous_members_, members_of(state));
+  needed.insert(previous_members_.begin(), previous_members_.end());
+  jobs_.keep_only(needed, state.iterations.size());
+}
+
+void Checkpoints::save_progress(bool now) {
+  const std::scoped_lock lock(progress_mutex_);
+  const double seconds = clock_.seconds();
+  if (!now && seconds < progress_saved_at_ + 1) return;
+  progress_saved_at_ = seconds;
+  progress_.seconds = earlier_seconds_ + seconds;
+  write_checkpoint(folder_ / progress_file, Archive::encode(progress_));
+}
+
+}  // namespace adanet

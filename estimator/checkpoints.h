@@ -1,0 +1,72 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <mutex>
+#include <set>
+#include "adanet/loop/training_loop.h"
+#include "estimator/estimator.h"
+#include "estimator/job_store.h"
+#include "estimator/run_identity.h"
+
+namespace adanet {
+
+/// Where a run stands between two saved states.
+struct RunProgress {
+  /// Over all the processes that have worked on the run.
+  double seconds = 0;
+  /// The iteration in hand, and what its generator was told of the time.
+  std::size_t iteration = 0;
+  std::optional<Budget::Time> planned_time;
+  /// Why the search ended, if it has, and the limits under which it did.
+  std::optional<SearchEnd> end;
+  Setting limits;
+
+  void archive(Archive& state);
+};
+
+/// A run's `checkpoints` folder: its last two states, the jobs that they need, and its progress since.
+class Checkpoints final : public StateManager<SearchState> {
+ public:
+  using Warn = std::function<void(const std::string&)>;
+
+  Checkpoints(std::filesystem::path folder, Warn warn);
+
+  /// Reads what is there, and returns what that run was for. Nothing if no state can be read.
+  std::optional<RunIdentity> look();
+
+  /// To be called before loading or saving. `clock` gives this process's seconds.
+  void begin(RunIdentity identity, std::size_t folds, Stopwatch clock);
+
+  /// Falls back, with a warning, from a state that is damaged or needs a job that is.
+  std::optional<Saved> load_latest() override;
+  void save(const SearchState& state, std::int64_t version) override;
+
+  const JobStore& jobs() const { return jobs_; }
+  double earlier_seconds() const { return earlier_seconds_; }
+  RunProgress& progress() { return progress_; }
+  /// Stores the progress, with the time as it stands. Unless `now`, at most once a second. Any thread may call it.
+  void save_progress(bool now);
+
+ private:
+  struct StateFile;
+
+  std::filesystem::path state_path(std::int64_t version) const;
+  /// Newest first.
+  std::vector<std::int64_t> versions() const;
+  void prune(const SearchState& state, std::int64_t version);
+
+  std::filesystem::path folder_;
+  Warn warn_;
+  JobStore jobs_;
+  RunIdentity identity_;
+  std::size_t folds_ = 1;
+  Stopwatch clock_;
+  double earlier_seconds_ = 0;
+  RunProgress progress_;
+  std::mutex progress_mutex_;
+  double progress_saved_at_ = -1;
+  std::set<std::string> previous_members_;
+};
+
+}  // namespace adanet

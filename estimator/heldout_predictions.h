@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include "subnetworks/problem.h"
+
+namespace adanet {
+
+/// A CSV row for each judged row, in the table's order: its line, fold and labels, and the predictions of `logits`.
+void write_heldout_predictions(const std::filesystem::path& path, const Problem& problem,
+                               std::span<const std::size_t> lines, ConstView logits);
+
+}  // namespace adanet

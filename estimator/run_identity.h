@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+#include "estimator/spec.h"
+
+namespace adanet {
+
+class Archive;
+
+/// All that decides what a run trains. A run may be resumed only with the same.
+struct RunIdentity {
+  /// With the validation method and the task filled in.
+  Setting spec;
+  /// Of the rows as they were read, and of the files that candidates name.
+  std::map<std::string, std::uint64_t> hashes;
+
+  void archive(Archive& state);
+};
+
+RunIdentity identify_run(const Spec& spec, const Problem& problem);
+
+/// What differs, a sentence each. Limits, paths and what only watches a run are free to change.
+std::vector<std::string> differences(const RunIdentity& stored, const RunIdentity& wanted, const Registry& registry);
+
+}  // namespace adanet

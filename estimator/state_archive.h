@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include "estimator/state.h"
+
+namespace adanet {
+
+/// Members are stored by name only: their jobs' files hold them.
+std::string encode_state(const SearchState& state);
+
+/// `load_member` is called once for each member, with its builder's name and its iteration.
+SearchState decode_state(std::string_view bytes,
+                         const std::function<Member(const std::string&, std::size_t)>& load_member);
+
+}  // namespace adanet

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include "estimator/estimator.h"
+#include "estimator/load_problem.h"
+
+namespace adanet {
+
+/// Keeps back enough of the time limit for all that follows the last candidate's training.
+class TimeKeeper {
+ public:
+  TimeKeeper(std::optional<double> limit, double seconds_spent, const LoadedData& loaded);
+
+  /// `saving_seconds` is what the last iteration's files took to write.
+  Allowance allowance(const SearchState& state, double saving_seconds) const;
+
+ private:
+  std::optional<double> limit_;
+  Deadline end_;
+  std::size_t test_rows_;
+  double heldout_values_;
+};
+
+}  // namespace adanet

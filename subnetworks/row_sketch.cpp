@@ -1,0 +1,85 @@
+#include "subnetworks/row_sketch.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include "adanet/base/hash.h"
+
+namespace adanet {
+namespace {
+
+constexpr std::size_t sketch_size = 128;
+constexpr std::size_t digits = 12;
+constexpr std::uint64_t highest_hash = (std::uint64_t{1} << 4 * digits) - 1;
+
+using Hashes = std::vector<std::uint64_t>;
+
+// Columns with an offset are left out: their values round differently when they pass from one schema to another.
+std::uint64_t hash_row(std::span<const float> row, const Schema& schema, std::vector<float>& values) {
+  values.resize(row.size());
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    const bool counts = schema.features[i].offset == 0 && row[i] != 0;
+    values[i] = !counts ? 0 : std::isnan(row[i]) ? std::numeric_limits<float>::max() : row[i];
+  }
+  return hash_of(std::as_bytes(std::span(values))) & highest_hash;
+}
+
+void sort_distinct(Hashes& hashes) {
+  std::ranges::sort(hashes);
+  hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
+}
+
+Hashes hash_rows(ConstView rows, const Schema& schema) {
+  Hashes hashes;
+  std::vector<float> scratch;
+  for (std::size_t row = 0; row < rows.rows; ++row) hashes.push_back(hash_row(rows.row(row), schema, scratch));
+  sort_distinct(hashes);
+  return hashes;
+}
+
+double share_listed(const Hashes& listed, std::uint64_t bound, const Hashes& hashes) {
+  const auto end = std::ranges::upper_bound(hashes, bound);
+  const auto seen =
+      std::count_if(hashes.begin(), end, [&](auto hash) { return std::ranges::binary_search(listed, hash); });
+  return seen == 0 ? 0 : static_cast<double>(seen) / static_cast<double>(end - hashes.begin());
+}
+
+}  // namespace
+
+const std::string& sketch_training_rows(const Problem& problem) {
+  return problem.cache->get<std::string>(training_rows_key, [&] {
+    Hashes lowest;
+    std::uint64_t bound = highest_hash;
+    const auto trim = [&] {
+      sort_distinct(lowest);
+      if (lowest.size() < sketch_size) return;
+      lowest.resize(sketch_size);
+      bound = lowest.back();
+    };
+    std::vector<float> scratch;
+    for (const Row row : problem.splits.training_rows()) {
+      const std::uint64_t hash = hash_row(problem.data.features.row(row), problem.schema, scratch);
+      if (hash <= bound) lowest.push_back(hash);
+      if (lowest.size() >= 4 * sketch_size) trim();
+    }
+    trim();
+    std::string sketch;
+    for (const std::uint64_t hash : lowest) sketch += fmt::format("{:0{}x}", hash, digits);
+    return sketch;
+  });
+}
+
+double share_seen(const std::string& sketch, ConstView rows, const Schema& schema) {
+  Hashes listed(sketch.size() / digits);
+  for (std::size_t i = 0; i < listed.size(); ++i)
+    std::from_chars(&sketch[i * digits], &sketch[(i + 1) * digits], listed[i], 16);
+  return share_listed(listed, listed.size() < sketch_size ? highest_hash : listed.back(), hash_rows(rows, schema));
+}
+
+double share_seen(ConstView known, ConstView rows, const Schema& schema) {
+  return share_listed(hash_rows(known, schema), highest_hash, hash_rows(rows, schema));
+}
+
+}  // namespace adanet

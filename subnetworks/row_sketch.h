@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include "subnetworks/problem.h"
+
+namespace adanet {
+
+// A model records a sample of the rows that it trained on, so that a later search can tell whether it has seen the
+// rows now held out. The sample is the lowest hashes of the rows' features: a row with a hash in that range is either
+// listed or new.
+
+/// Where a model's description has its sketch.
+inline constexpr const char* training_rows_key = "training_row_sketch";
+
+/// Equal rows occur by chance, so a smaller share of the held-out rows than this may have been trained on.
+inline constexpr double tolerated_overlap = 0.1;
+
+const std::string& sketch_training_rows(const Problem& problem);
+
+/// An estimate of the share of `rows` that were among the sketched ones. `schema` is what encoded both.
+double share_seen(const std::string& sketch, ConstView rows, const Schema& schema);
+
+/// The exact share of `rows` that are among the `known` ones.
+double share_seen(ConstView known, ConstView rows, const Schema& schema);
+
+}  // namespace adanet
