@@ -30,6 +30,8 @@ foreach(layer IN LISTS ADANET_LAYERS)
   add_subdirectory(${layer})
 endforeach()
 
+include(cmake/Install.cmake)
+
 if(ADANET_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

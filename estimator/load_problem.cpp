@@ -76,7 +76,7 @@ void append(Dataset& data, const Dataset& more) {
 
 }  // namespace
 
-LoadedData load_problem(const Spec& spec, const Registry& registry) {
+LoadedData load_problem(const Spec& spec, const Registry& registry, std::optional<Table> training) {
   const auto head_type = registry.make(spec.head);
   const std::vector<TargetRequest> targets = head_type->targets();
   const std::set<std::string> excluded = columns_with_other_roles(spec, targets);
@@ -86,7 +86,7 @@ LoadedData load_problem(const Spec& spec, const Registry& registry) {
   LoadedData loaded;
   Problem& problem = loaded.problem;
   std::vector<Table> tables;
-  tables.push_back(read_table(spec.data.train, training_plan(spec, targets)));
+  tables.push_back(training ? std::move(*training) : read_table(spec.data.train, training_plan(spec, targets)));
   for (const TargetRequest& target : targets) drop_unlabelled(tables[0], target.name, loaded.notices);
   problem.schema = infer_schema(tables[0], spec, targets, excluded, loaded.notices);
   problem.head = head_type->make(problem.schema.targets);

@@ -20,6 +20,6 @@ struct LoadedData {
 
 /// Reads the spec's tables, infers the schema and splits the rows. Every fault in the data shows here, as an
 /// InputError, before anything trains.
-LoadedData load_problem(const Spec& spec, const Registry& registry);
+LoadedData load_problem(const Spec& spec, const Registry& registry, std::optional<Table> training = {});
 
 }  // namespace adanet

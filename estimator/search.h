@@ -20,7 +20,9 @@ struct SearchRequest {
   /// Once this is set, from any thread or a signal handler, the search saves its work and throws Interrupted.
   const std::atomic<bool>* interrupt = nullptr;
   /// Where the rows come from, if not from the spec's files.
-  std::function<LoadedData(const Spec&, const Registry&)> load = load_problem;
+  std::function<LoadedData(const Spec&, const Registry&)> load = [](const Spec& given, const Registry& registry) {
+    return load_problem(given, registry);
+  };
 };
 
 struct SearchSummary {

@@ -246,6 +246,24 @@ BOOST_FIXTURE_TEST_CASE(the_saved_model_averages_folds_mixes_members_and_leaves_
       std::ranges::none_of(model.graph.nodes(), [](const Node& node) { return node.name.starts_with("t0_dear"); }));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_replay_takes_the_listed_entries_and_trains_nothing_else, Searching) {
+  const std::vector<Script> builders{{.name = "dnn"}, {.name = "dnn2"}, {.name = "dnn3", .coefficients = {0, 0, 1}}};
+  settings.replay = {2, 3, 1, 0};
+  run({builders, builders, builders, builders});
+  BOOST_CHECK((members() == Names{"t0_dnn3", "t1_dnn3", "t2_dnn"}));
+  BOOST_TEST(state.reports.size() == 3);
+  settings.replay = {3};
+  BOOST_TEST(refuses([&] { run({builders}); }, {"search.replay", "no entry 3"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_candidate_that_fails_keeps_its_place_so_that_a_replay_finds_the_same_winner, Searching) {
+  const Plan plan{{throwing("broken", std::runtime_error("no luck")), useless, exact}};
+  run(plan);
+  settings.replay = {state.iterations.at(0).selection.index};
+  run(plan);
+  BOOST_CHECK(members() == Names{"t0_exact"});
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

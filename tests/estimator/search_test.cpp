@@ -3,44 +3,13 @@
 #include "adanet/data/table_reader.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
-#include "estimator/search.h"
-#include "estimator/spec_file.h"
-#include "estimator/yaml.h"
-#include "tests/estimator/warnings.h"
+#include "tests/estimator/runs.h"
 #include "tests/support/checks.h"
-#include "tests/support/problems.h"
-#include "tests/support/scratch.h"
 
 namespace adanet::testing {
 namespace {
 
-const std::string networks = R"(generator:
-  type: pool
-  candidates:
-    - {type: linear, max_steps: 150}
-    - {type: dnn, hidden: [16], dropout: 0.1, max_steps: 100, patience: 3, optimizer: {learning_rate: 0.02}}
-validation: {folds: 3}
-search: {max_iterations: 2}
-)";
-
-struct Runs : Scratch {
-  Registry registry = built_in_registry();
-  Warnings warnings;
-
-  Spec spec_for(const std::string& target, const std::string& yaml, std::size_t rows = 400) const {
-    Setting written = parse_yaml(yaml, "spec");
-    set_key(written, "data.train", write("train.csv", sample_csv(target, rows)));
-    set_key(written, "head.target", target);
-    return resolve_spec(written, registry);
-  }
-
-  SearchSummary run(const Spec& spec) { return search({spec, path("run"), true}, registry, warnings); }
-
-  std::string model_of(const Spec& spec) {
-    run(spec);
-    return read("run/model.adanet");
-  }
-
+struct Searches : Runs {
   void check_threads_change_nothing(Spec spec) {
     spec.search.threads = 1;
     const std::string alone = model_of(spec);
@@ -55,7 +24,7 @@ struct Runs : Scratch {
 
 BOOST_AUTO_TEST_SUITE(whole_searches)
 
-BOOST_FIXTURE_TEST_CASE(every_task_is_learned_and_scores_well_on_new_rows, Runs) {
+BOOST_FIXTURE_TEST_CASE(every_task_is_learned_and_scores_well_on_new_rows, Searches) {
   for (const auto& [target, metric] : {std::pair("amount", "r2"), {"flag", "accuracy"}, {"kind", "accuracy"}}) {
     Spec spec = spec_for(target, networks);
     spec.data.test = write("test.csv", sample_csv(target, 300, 1));
@@ -65,11 +34,11 @@ BOOST_FIXTURE_TEST_CASE(every_task_is_learned_and_scores_well_on_new_rows, Runs)
   }
 }
 
-BOOST_FIXTURE_TEST_CASE(a_pools_model_file_is_the_same_on_any_number_of_threads, Runs) {
+BOOST_FIXTURE_TEST_CASE(a_pools_model_file_is_the_same_on_any_number_of_threads, Searches) {
   for (const char* target : {"amount", "flag", "kind"}) check_threads_change_nothing(spec_for(target, networks));
 }
 
-BOOST_FIXTURE_TEST_CASE(sharded_batches_and_trees_are_the_same_on_any_number_of_threads, Runs) {
+BOOST_FIXTURE_TEST_CASE(sharded_batches_and_trees_are_the_same_on_any_number_of_threads, Searches) {
   const std::string yaml =
       R"(generator: {type: pool, candidates: [{type: dnn, hidden: 8, dropout: 0.1, batch_size: 2048}, boosted_trees, forest]}
 validation: {holdout: 0.2}
@@ -79,12 +48,12 @@ ensemblers: {type: complexity_regularized, learn: false}
   check_threads_change_nothing(spec_for("kind", yaml, 6000));
 }
 
-BOOST_FIXTURE_TEST_CASE(autos_model_file_is_the_same_on_any_number_of_threads, Runs) {
+BOOST_FIXTURE_TEST_CASE(autos_model_file_is_the_same_on_any_number_of_threads, Searches) {
   check_threads_change_nothing(
       spec_for("flag", "validation: {folds: 2}\nsearch: {max_iterations: 3, max_iteration_steps: 30}", 200));
 }
 
-BOOST_FIXTURE_TEST_CASE(the_seed_changes_the_model_and_the_saved_spec_repeats_it, Runs) {
+BOOST_FIXTURE_TEST_CASE(the_seed_changes_the_model_and_the_saved_spec_repeats_it, Searches) {
   Spec spec = spec_for("flag", networks);
   const std::string first = model_of(spec);
   BOOST_CHECK(model_of(resolve_spec(read_spec_file(path("run/spec.yaml")), registry)) == first);
@@ -92,14 +61,14 @@ BOOST_FIXTURE_TEST_CASE(the_seed_changes_the_model_and_the_saved_spec_repeats_it
   BOOST_CHECK(model_of(spec) != first);
 }
 
-BOOST_FIXTURE_TEST_CASE(test_rows_never_change_the_model, Runs) {
+BOOST_FIXTURE_TEST_CASE(test_rows_never_change_the_model, Searches) {
   Spec spec = spec_for("amount", networks);
   const std::string without = model_of(spec);
   spec.data.test = write("test.csv", sample_csv("amount", 100, 1) + "1e6,,violet,-1e6\n");
   BOOST_CHECK(model_of(spec) == without);
 }
 
-BOOST_FIXTURE_TEST_CASE(pure_noise_ends_at_about_the_constant_predictor_and_says_so, Runs) {
+BOOST_FIXTURE_TEST_CASE(pure_noise_ends_at_about_the_constant_predictor_and_says_so, Searches) {
   for (const std::string& yaml :
        {networks, std::string("validation: {folds: 3}\nsearch: {max_iterations: 3, max_iteration_steps: 50}")}) {
     Spec spec = spec_for("coin", yaml, 1000);
@@ -111,7 +80,7 @@ BOOST_FIXTURE_TEST_CASE(pure_noise_ends_at_about_the_constant_predictor_and_says
   }
 }
 
-BOOST_FIXTURE_TEST_CASE(a_time_limit_too_short_to_train_gives_the_constant_predictor_and_a_warning, Runs) {
+BOOST_FIXTURE_TEST_CASE(a_time_limit_too_short_to_train_gives_the_constant_predictor_and_a_warning, Searches) {
   const SearchSummary summary = run(spec_for("flag", "validation: {folds: 2}\nsearch: {time_limit: 1e-9}"));
   BOOST_CHECK(summary.end == SearchEnd::time_limit);
   BOOST_TEST(!summary.beats_constant);
@@ -123,7 +92,7 @@ BOOST_FIXTURE_TEST_CASE(a_time_limit_too_short_to_train_gives_the_constant_predi
   BOOST_TEST(near(load_model(path("run")).predictions(Matrix{{9, 9, 1}}).flat(), {1 - yes, yes}));
 }
 
-BOOST_FIXTURE_TEST_CASE(the_run_folder_records_each_iteration, Runs) {
+BOOST_FIXTURE_TEST_CASE(the_run_folder_records_each_iteration, Searches) {
   Spec spec = spec_for("flag", networks);
   spec.search.force_grow = true;
   run(spec);
@@ -138,7 +107,7 @@ BOOST_FIXTURE_TEST_CASE(the_run_folder_records_each_iteration, Runs) {
   BOOST_TEST(read_table(path("run/metrics.csv"), {}).rows() == 3);
 }
 
-BOOST_FIXTURE_TEST_CASE(heldout_predictions_line_up_with_the_table_and_give_the_reported_score, Runs) {
+BOOST_FIXTURE_TEST_CASE(heldout_predictions_line_up_with_the_table_and_give_the_reported_score, Searches) {
   const SearchSummary summary = run(spec_for("amount", networks));
   const Table train = read_table(path("train.csv"), {{{"amount", Reading::numbers}}});
   const Table heldout = read_table(path("run/heldout_predictions.csv"), {.others = Reading::numbers});
@@ -151,7 +120,7 @@ BOOST_FIXTURE_TEST_CASE(heldout_predictions_line_up_with_the_table_and_give_the_
   BOOST_TEST(near(summary.model.description["metrics"]["loss"].number(), squares / 400));
 }
 
-BOOST_FIXTURE_TEST_CASE(overwriting_removes_the_earlier_runs_files_and_no_others, Runs) {
+BOOST_FIXTURE_TEST_CASE(overwriting_removes_the_earlier_runs_files_and_no_others, Searches) {
   Spec spec = spec_for("flag", networks);
   run(spec);
   write("run/notes.txt", "mine");

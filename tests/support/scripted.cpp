@@ -45,7 +45,8 @@ class Scripted final : public Builder {
   TrainOpSpec train_op(TrainContext& context) const override {
     const Graph& graph = context.graph();
     Floats& coefficients = *graph.parameter(graph.node(context.subnetwork().logits.id()).inputs[1]).values;
-    return {std::make_unique<ScriptedOp>(script_, context.job().fold, coefficients), script_.stopping};
+    return {std::make_unique<ScriptedOp>(script_, context.job().fold, coefficients), script_.stopping, script_.hooks,
+            script_.chief_hooks};
   }
 
  private:

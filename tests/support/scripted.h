@@ -22,6 +22,8 @@ struct Script {
   Stopping stopping{.default_steps = 3};
   std::int64_t exhausted_after = std::numeric_limits<std::int64_t>::max();
   std::size_t job_bytes = 0;
+  std::vector<std::shared_ptr<Hook>> hooks;
+  std::vector<std::shared_ptr<Hook>> chief_hooks;
   /// Returns the step's loss.
   std::function<double(const Step&)> on_step = [](const Step& /*step*/) { return 0.0; };
 };

@@ -1,0 +1,46 @@
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+# The public API is these headers and whatever they include. No other header is installed.
+file(GLOB public_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include include/adanet/*.h)
+list(APPEND public_headers adanet/graph/module.h adanet/graph/networks.h adanet/model/graph_file.h
+  adanet/model/parameter_file.h adanet/serving/model.h)
+set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/adanet)
+
+set(installed_headers "")
+while(public_headers)
+  list(POP_FRONT public_headers header)
+  if(header IN_LIST installed_headers)
+    continue()
+  endif()
+  list(APPEND installed_headers ${header})
+  set(source ${PROJECT_SOURCE_DIR}/${header})
+  if(NOT EXISTS ${source})
+    set(source ${PROJECT_SOURCE_DIR}/include/${header})
+  endif()
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${source} DESTINATION ${header_folder}/${folder})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(STRINGS ${source} included REGEX "^#include \"")
+  list(TRANSFORM included REPLACE "^#include \"([^\"]+)\".*" "\\1")
+  list(APPEND public_headers ${included})
+endwhile()
+
+# What plugins and programs link. A program that only predicts needs no more than adanet::core.
+add_library(adanet_all INTERFACE)
+add_library(adanet::adanet ALIAS adanet_all)
+set_target_properties(adanet_all PROPERTIES EXPORT_NAME adanet)
+target_link_libraries(adanet_all INTERFACE adanet::estimator)
+target_include_directories(adanet_all INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
+set(libraries adanet_core adanet_heads adanet_subnetworks adanet_ensemble adanet_estimator)
+file(RELATIVE_PATH from_program_to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
+set_target_properties(adanet PROPERTIES INSTALL_RPATH $ORIGIN/${from_program_to_libraries})
+install(TARGETS adanet)
+install(TARGETS ${libraries} adanet_all EXPORT adanet INCLUDES DESTINATION ${header_folder})
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/adanet)
+install(EXPORT adanet NAMESPACE adanet:: FILE adanetConfig.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(adanetConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/adanetConfigVersion.cmake DESTINATION ${package_folder})

@@ -1,0 +1,10 @@
+#pragma once
+
+// Running searches from a program. docs/library.md shows how.
+
+#include "adanet/model/model_file.h"
+#include "adanet/plugin.h"
+#include "estimator/conformance.h"
+#include "estimator/in_memory.h"
+#include "estimator/search.h"
+#include "estimator/spec_file.h"

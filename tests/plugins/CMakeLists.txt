@@ -1,0 +1,10 @@
+# Libraries for the command line's tests to load: one that works, and one for each way to be wrong.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_library(test_${name} MODULE ${source})
+  adanet_configure_target(test_${name})
+  target_compile_options(test_${name} PRIVATE -O0)
+  target_link_libraries(test_${name} PRIVATE adanet::adanet)
+  add_dependencies(cli_tests test_${name})
+endforeach()
