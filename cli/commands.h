@@ -65,6 +65,13 @@ struct InspectArguments {
 };
 void run_inspect(const InspectArguments& arguments);
 
+struct TensorsArguments {
+  std::string run;
+  std::string name;
+  bool json = false;
+};
+void run_tensors(const TensorsArguments& arguments);
+
 struct OptionsArguments {
   std::string type;
   bool schema = false;

@@ -100,6 +100,14 @@ void add_inspect(CLI::App& app) {
   command.add_flag("--json", arguments.json, "Print JSON");
 }
 
+void add_tensors(CLI::App& app) {
+  const auto [command, arguments] = add_command(app, "tensors", "Show what the debug hook saved", run_tensors);
+  command.add_option("RUN", arguments.run, "A run folder")->required()->type_name("");
+  command.add_option("NAME", arguments.name, "A tensor, perhaps after SUBNETWORK/; by default, list them all")
+      ->type_name("");
+  command.add_flag("--json", arguments.json, "Print JSON, with every value");
+}
+
 void add_options(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "options", "List a spec's keys, or a type's options", run_options);
   auto* type =
@@ -122,7 +130,8 @@ int run(int argc, char** argv) {
   CLI::App app("Grows a complexity-regularised ensemble on a table, and predicts with it.", "adanet");
   app.set_version_flag("--version", "adanet " ADANET_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add : {add_search, add_predict, add_evaluate, add_inspect, add_export, add_options, add_check})
+  for (const auto add :
+       {add_search, add_predict, add_evaluate, add_inspect, add_export, add_tensors, add_options, add_check})
     add(app);
   try {
     app.parse(argc, argv);

@@ -202,6 +202,8 @@ void Estimator::choose(std::vector<JudgedEnsemble> ensembles, std::int64_t steps
   Scores deciding;
   for (const JudgedEnsemble& judged : ensembles) {
     record.leaderboard.push_back({judged.ensemble.name, judged.ensemble.members.size(), judged.scores});
+    const bool is_previous = record.iteration > 0 && deciding.empty();
+    if (on_judged_ && !is_previous) on_judged_(judged, record.global_step);
     deciding.push_back(find_score(judged.scores, settings_.evaluator.metric));
   }
   record.selection =

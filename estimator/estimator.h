@@ -37,6 +37,10 @@ class Estimator {
   /// Gives jobs the folders, summaries and checkpoints of a run. Without it the estimator touches no file.
   void set_environment(JobEnvironment environment);
 
+  /// The listener hears of each iteration's new ensembles, with the global step.
+  using JudgedListener = std::function<void(const JudgedEnsemble&, std::int64_t)>;
+  void on_judged(JudgedListener listener) { on_judged_ = std::move(listener); }
+
   /// The state before any iteration, with the constant predictor.
   SearchState initialize() const;
 
@@ -71,6 +75,7 @@ class Estimator {
   Evaluator evaluator_;
   MemoryBudget memory_;
   JobEnvironment environment_;
+  JudgedListener on_judged_;
   mutable std::mutex observer_mutex_;
 };
 

@@ -12,6 +12,7 @@
 #include "estimator/evaluate_model.h"
 #include "estimator/run_folder.h"
 #include "estimator/time_keeper.h"
+#include "estimator/watchers.h"
 
 namespace adanet {
 namespace {
@@ -48,6 +49,7 @@ class Run {
         spec_(request.spec),
         folder_(request.folder, request.overwrite),
         checkpoints_(folder_.checkpoints_path(), [this](const std::string& message) { warn(message); }) {
+    if (auto config = debug::config_from_environment()) spec_.debug = std::move(config);
     Components components = make_components(spec_, registry);
     const std::optional<RunIdentity> stored = find_earlier_run();
     if (stored) keep_picked_method(spec_.validation, stored->spec["validation"]);
@@ -57,6 +59,7 @@ class Run {
     identity_ = identify_run(spec_, problem());
     if (stored) check_is_same_run(*stored);
     estimator_ = std::make_unique<Estimator>(problem(), std::move(components), spec_.search, spec_.seed, observer);
+    watchers_.emplace(spec_, folder_.path(), problem(), *estimator_);
     reading_seconds_ = request.clock.seconds();
   }
 
@@ -105,7 +108,7 @@ class Run {
 
   SearchState run_loop() {
     folder_.write_spec(spec_);
-    estimator_->set_environment({.services = {.assets = folder_.assets_path()},
+    estimator_->set_environment({.services = watchers_->added_to({.assets = folder_.assets_path()}),
                                  .store = &checkpoints_.jobs(),
                                  .checkpoint_seconds = spec_.search.checkpoint_seconds,
                                  .on_stored = [this] { checkpoints_.save_progress(false); }});
@@ -119,7 +122,7 @@ class Run {
         .evaluate = [](const SearchState& state,
                        std::int64_t /*round*/) { return describe(state.best.scores).entries(); },
         .state_manager = &checkpoints_,
-        .sinks = {&csv, &observer_}});
+        .sinks = {&csv, &*watchers_, &observer_}});
   }
 
   std::optional<RoundMetrics> run_round(SearchState& state, const TimeKeeper& time) {
@@ -135,6 +138,7 @@ class Run {
     }
     if (end_) return std::nullopt;
     const Stopwatch saving;
+    watchers_->after_iteration(state);
     folder_.write_history(state);
     model_is_current_ = !state.iterations.back().kept_previous();
     if (model_is_current_) {
@@ -197,6 +201,7 @@ class Run {
   LoadedData loaded_;
   RunIdentity identity_;
   std::unique_ptr<Estimator> estimator_;
+  std::optional<Watchers> watchers_;
   std::optional<SearchEnd> end_;
   bool has_begun_ = false;
   bool model_is_current_ = false;

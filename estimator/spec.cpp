@@ -70,6 +70,8 @@ void Spec::declare(OptionList& options) {
               "How members are mixed. Empty: complexity_regularized, with a bias and light penalties under auto.");
   options.add("hooks", hooks, "Hooks, from plugins, that watch or stop every job.");
   options.add("plugins", plugins, "Shared libraries that add types (--plugin).");
+  options.add("summaries", summaries, "Write TensorBoard's event files.");
+  options.add("debug", debug, "Save tensors while candidates train, and apply rules to them.");
 }
 
 Spec resolve_spec(const Setting& written, const Registry& registry) {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "adanet/data/schema.h"
+#include "adanet/debug/config.h"
 #include "adanet/options/registry.h"
 #include "ensemble/ensembler.h"
 #include "ensemble/strategy.h"
@@ -49,6 +50,8 @@ struct Spec {
   std::vector<Choice<Ensembler>> ensemblers;
   std::vector<Choice<HookMaker>> hooks;
   std::vector<std::string> plugins;
+  bool summaries = true;
+  std::optional<debug::Config> debug;
 
   void declare(OptionList& options);
 };

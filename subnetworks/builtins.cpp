@@ -1,5 +1,6 @@
 #include "subnetworks/builtins.h"
 
+#include "adanet/debug/rules.h"
 #include "subnetworks/candidates/resampled.h"
 #include "subnetworks/candidates/saved_model.h"
 #include "subnetworks/generators/auto.h"
@@ -16,6 +17,7 @@ namespace adanet {
 
 void register_subnetworks(Registry& registry) {
   registry.describe(Optimizer());
+  registry.describe(debug::Rule());
 
   registry.add<Builder, Linear, LinearOptions>("linear", "A linear model: logistic regression for classes.");
   registry.add<Builder, Dnn, DnnOptions>("dnn", "A fully connected network.");

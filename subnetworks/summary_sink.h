@@ -10,6 +10,8 @@ namespace adanet {
 class SummarySink {
  public:
   virtual ~SummarySink() = default;
+  /// Called before the first step, with the steps that a resumed job has behind it.
+  virtual void begin(std::int64_t /*steps_taken*/) {}
   virtual void scalar(const std::string& /*tag*/, double /*value*/, std::int64_t /*step*/) {}
   virtual void histogram(const std::string& /*tag*/, std::span<const float> /*values*/, std::int64_t /*step*/) {}
   virtual void text(const std::string& /*tag*/, const std::string& /*text*/, std::int64_t /*step*/) {}

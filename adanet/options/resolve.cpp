@@ -110,7 +110,9 @@ class Resolver {
     for (const Option& option : declared.options) {
       const Setting& given = written[option.name];
       const Place inner = place.field(option.name);
-      if (!given.is_null() || option.form == Form::section) {
+      const bool is_always_there =
+          option.form == Form::section && option.count == Option::Count::one && !option.default_value.is_null();
+      if (!given.is_null() || is_always_there) {
         resolved.emplace_back(option.name, value(given, option, inner));
       } else if (option.is_required) {
         report(inner, "is required. " + option.help);

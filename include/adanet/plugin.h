@@ -16,3 +16,4 @@
 #include "heads/metric_function.h"
 #include "subnetworks/generator.h"
 #include "subnetworks/minimize.h"
+#include "subnetworks/networks/image_inputs.h"

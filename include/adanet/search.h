@@ -8,3 +8,4 @@
 #include "estimator/in_memory.h"
 #include "estimator/search.h"
 #include "estimator/spec_file.h"
+#include "subnetworks/debug_hook.h"

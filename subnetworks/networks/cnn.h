@@ -27,10 +27,6 @@ struct CnnOptions {
   void declare(OptionList& options);
 };
 
-/// The features as images of shape [N, height, width, channels]. Throws an InputError if they are not images.
-/// With `standardized`, each channel has a mean of 0 and a deviation of 1 on the fold's training rows.
-Value image_inputs(const BuildContext& context, bool standardized = true);
-
 /// A convolutional network, of complexity √depth. It shares its depth as `num_layers`.
 class Cnn : public Builder {
  public:

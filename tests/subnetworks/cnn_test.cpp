@@ -5,6 +5,7 @@
 #include "adanet/base/parallel.h"
 #include "adanet/graph/predict.h"
 #include "subnetworks/job.h"
+#include "subnetworks/networks/image_inputs.h"
 #include "tests/support/allocations.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"

@@ -1,0 +1,123 @@
+#include "adanet/debug/debugger.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "adanet/base/archive.h"
+#include "adanet/options/resolve.h"
+
+namespace adanet::debug {
+
+Debugger::Debugger(const Config& config, std::filesystem::path folder) : folder_(std::move(folder)) {
+  configure(config);
+}
+
+void Debugger::include(const std::string& collection, const std::string& pattern) {
+  Config config = config_;
+  config.collections[collection].include_regex.push_back(pattern);
+  configure(config);
+}
+
+void Debugger::configure(const Config& config) {
+  // A configuration from C++ gets the checks that a spec's does.
+  Registry registry;
+  registry.describe(Rule());
+  config_ = resolve<Config>(to_setting(config), registry);
+  collections_.clear();
+  for (const auto& [name, saving] : config_.included()) {
+    Collection collection{name, saving};
+    std::ranges::transform(saving.include_regex, std::back_inserter(collection.patterns), compile_pattern);
+    collections_.push_back(std::move(collection));
+  }
+}
+
+Recorder::Recorder(const Debugger& debugger, const std::string& subnetwork, std::size_t fold)
+    : debugger_(debugger), store_(debugger.folder_ / subnetwork), fold_(fold) {}
+
+std::vector<std::string> Recorder::observe(const Moment& moment) {
+  const std::int64_t mode_step = moment.mode == Mode::train ? moment.step : evaluations_++;
+  std::vector<std::string> warnings;
+  try {
+    if (!std::exchange(begun_, true)) store_.forget(fold_, moment.step);
+    if (can_save_) save(moment, mode_step);
+  } catch (const std::runtime_error& error) {
+    can_save_ = false;
+    warnings.push_back(fmt::format("fold {} saves no more tensors: {}", fold_, error.what()));
+  }
+
+  const std::vector<Rule>& rules = debugger_.config_.rules;
+  memories_.resize(rules.size());
+  const auto apply = [&]<class Chosen>(const Chosen& rule, RuleMemory& memory) {
+    const Finding finding = memory.tripped ? std::nullopt : rule.judge(moment, memory);
+    if (!finding) return;
+    memory.tripped = true;
+    warnings.push_back(
+        fmt::format("the rule {} tripped at step {} of fold {}: {}", Chosen::type, moment.step, fold_, *finding));
+    if (rule.action == Action::stop) throw RuleTripped(warnings.back());
+  };
+  for (std::size_t i = 0; i < rules.size(); ++i)
+    std::visit([&](const auto& rule) { apply(rule, memories_[i]); }, rules[i]);
+  return warnings;
+}
+
+void Recorder::save(const Moment& moment, std::int64_t mode_step) {
+  const auto is_due = [&](const Debugger::Collection& collection) {
+    return (moment.mode == Mode::train ? collection.saving.train : collection.saving.eval)
+        ->is_due(moment.mode, mode_step);
+  };
+  if (std::ranges::none_of(debugger_.collections_, is_due)) return;
+
+  const std::size_t names_known = matches_.size();
+  std::vector<SavedTensor> saved;
+  for (const Watched& tensor : moment.tensors()) {
+    bool whole = false;
+    std::set<Reduction> reductions;
+    for (const Debugger::Collection* collection : collections_of(tensor.name)) {
+      if (!is_due(*collection)) continue;
+      const auto& wanted = collection->saving.reductions;
+      if (!wanted || wanted->empty() || tensor.dimensions.empty()) {
+        whole = true;
+      } else {
+        reductions.insert(wanted->begin(), wanted->end());
+      }
+    }
+    const auto add = [&](const std::string& name, const std::vector<std::size_t>& dimensions,
+                         std::vector<float> values) {
+      saved.push_back({name, moment.step, fold_, moment.mode, mode_step, dimensions, std::move(values)});
+    };
+    if (whole) add(tensor.name, tensor.dimensions, {tensor.values.begin(), tensor.values.end()});
+    for (const Reduction reduction : reductions) {
+      add(tensor.name + "/" + name_of(reduction), {}, {static_cast<float>(reduce(reduction, tensor.values))});
+    }
+  }
+  if (matches_.size() > names_known) list_collections();
+  store_.add(std::move(saved));
+}
+
+const Recorder::Collections& Recorder::collections_of(const std::string& name) {
+  const auto [entry, is_new] = matches_.try_emplace(name);
+  if (!is_new) return entry->second;
+  for (const Debugger::Collection& collection : debugger_.collections_) {
+    if (std::ranges::any_of(collection.patterns, [&](const Pattern& matches) { return matches(name); })) {
+      entry->second.push_back(&collection);
+    }
+  }
+  return entry->second;
+}
+
+void Recorder::list_collections() const {
+  SavedCollections listed;
+  for (const auto& collection : debugger_.collections_)
+    listed[collection.name].patterns = collection.saving.include_regex;
+  for (const auto& [name, collections] : matches_) {
+    for (const Debugger::Collection* collection : collections) listed[collection->name].names.insert(name);
+  }
+  const std::scoped_lock lock(debugger_.listing_);
+  store_.add(std::move(listed));
+}
+
+void Recorder::archive(Archive& state) { state.field("evaluations", evaluations_).field("rules", memories_); }
+
+}  // namespace adanet::debug

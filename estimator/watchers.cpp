@@ -1,0 +1,34 @@
+#include "estimator/watchers.h"
+
+#include "subnetworks/debug_hook.h"
+#include "subnetworks/summary_hook.h"
+
+namespace adanet {
+
+Watchers::Watchers(const Spec& spec, const std::filesystem::path& run_folder, const Problem& problem,
+                   Estimator& estimator) {
+  if (spec.summaries) {
+    summaries_.emplace(run_folder / "tensorboard", problem, [&](const std::string& text) { estimator.warn(text); });
+    estimator.on_judged([this](const JudgedEnsemble& judged, std::int64_t global_step) {
+      summaries_->write_ensemble(judged, global_step);
+    });
+    hooks_.push_back(std::make_shared<SummaryHook>());
+  }
+  if (spec.debug) hooks_.push_back(std::make_shared<DebugHook>(*spec.debug, run_folder / debug::tensors_folder));
+}
+
+JobServices Watchers::added_to(JobServices services) {
+  services.hooks.insert(services.hooks.end(), hooks_.begin(), hooks_.end());
+  if (summaries_) services.open_summaries = std::bind_front(&Summaries::open_job, &*summaries_);
+  return services;
+}
+
+void Watchers::after_iteration(const SearchState& state) {
+  if (summaries_) summaries_->write_reports(state);
+}
+
+void Watchers::release(std::int64_t round, const RoundMetrics& metrics) {
+  if (summaries_) summaries_->release(round, metrics);
+}
+
+}  // namespace adanet
