@@ -1,6 +1,6 @@
 adanet_add_layer(core
   USES FastFloat::fast_float hwy::hwy nlohmann_json::nlohmann_json onnx_proto protobuf::libprotobuf TBB::tbb ZLIB::ZLIB
-       xxhash zstd::libzstd_shared ${CMAKE_DL_LIBS})
+       utf8proc xxhash zstd::libzstd_shared ${CMAKE_DL_LIBS})
 
 protobuf_generate_cpp(proto_sources proto_headers model/model.proto events/event.proto)
 target_sources(adanet_core PRIVATE ${proto_sources})

@@ -40,6 +40,7 @@ struct PredictArguments {
   std::optional<double> threshold;
   std::string member;
   std::vector<std::string> extras;
+  std::vector<std::string> assignments;
 };
 void run_predict(const PredictArguments& arguments);
 
@@ -55,6 +56,8 @@ struct EvaluateArguments {
   std::vector<std::string> plugins;
   std::string model;
   std::string table;
+  std::optional<std::string> labels;
+  std::vector<std::string> assignments;
   bool json = false;
 };
 void run_evaluate(const EvaluateArguments& arguments);

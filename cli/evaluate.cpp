@@ -6,6 +6,7 @@
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
 #include "cli/commands.h"
+#include "cli/file_format.h"
 #include "cli/output.h"
 #include "estimator/describe.h"
 #include "estimator/evaluate_model.h"
@@ -16,7 +17,8 @@ namespace adanet::cli {
 void run_evaluate(const EvaluateArguments& arguments) {
   const Model model = load_model(arguments.model);
   Notices notices;
-  const Dataset data = read_dataset(arguments.table, model.schema, notices);
+  const Dataset data =
+      read_dataset({arguments.table, arguments.labels}, model.schema, notices, format_from(arguments.assignments));
   const Registry registry = built_in_registry(arguments.plugins);
   Setting result;
   with_threads(available_cores(), [&] { result = describe(evaluate(model, data, registry, notices)); });

@@ -27,6 +27,12 @@ void add_plugin_option(CLI::App& command, std::vector<std::string>& plugins) {
       ->allow_extra_args(false);
 }
 
+void add_format_flag(CLI::App& command, std::vector<std::string>& assignments) {
+  command.add_option("--set", assignments, "Say how the file is written, as in data.decimal=comma; repeatable")
+      ->type_name("data.KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
 void add_search(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "search", "Grow an ensemble on a table, and save it", run_search);
   command.add_option("SPEC", arguments.spec, "A YAML spec; see `adanet options`. Flags override it")->type_name("");
@@ -38,12 +44,14 @@ void add_search(CLI::App& app) {
     const auto store = [&flags, name, key](const std::string& text) { flags.push_back({name, key, text}); };
     parser.add_option_function<std::string>(name, store, help)->type_name(value);
   };
-  add_flag("--train", "FILE", "data.train", "The table to learn from");
+  add_flag("--train", "FILE", "data.train", "The table, or IDX or .npy array, to learn from");
+  add_flag("--train-labels", "FILE", "data.train_labels", "Its targets, if they have a file of their own");
   command.add_option("--target", arguments.targets, "The column to predict; repeatable")
       ->type_name("COLUMN")
       ->allow_extra_args(false);
   add_flag("--task", "TASK", "head.type", "binary, multiclass, multilabel or regression; inferred by default");
   add_flag("--test", "FILE", "data.test", "A table to score once at the end");
+  add_flag("--test-labels", "FILE", "data.test_labels", "Its targets, if they have a file of their own");
   add_flag("--time-limit", "SECONDS", "search.time_limit", "For the whole run; 60 by default");
   add_flag("--threads", "N", "search.threads", "All usable cores by default");
   add_flag("--seed", "N", "seed", "0 by default");
@@ -74,6 +82,7 @@ void add_predict(CLI::App& app) {
       ->allow_extra_args(false);
   command.add_option("--threshold", arguments.threshold, "Predict the positive class above this probability")
       ->type_name("P");
+  add_format_flag(command, arguments.assignments);
   add_output_choice(command, arguments.member, arguments.extras);
 }
 
@@ -91,6 +100,8 @@ void add_evaluate(CLI::App& app) {
   add_plugin_option(command, arguments.plugins);
   command.add_option("MODEL", arguments.model, model_help)->required()->type_name("");
   command.add_option("FILE", arguments.table, "A table with the model's columns and target")->required()->type_name("");
+  command.add_option("--labels", arguments.labels, "The targets, if they have a file of their own")->type_name("FILE");
+  add_format_flag(command, arguments.assignments);
   command.add_flag("--json", arguments.json, "Print JSON");
 }
 

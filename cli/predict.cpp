@@ -7,6 +7,7 @@
 #include "adanet/model/outputs.h"
 #include "adanet/model/predict_file.h"
 #include "cli/commands.h"
+#include "cli/file_format.h"
 #include "cli/output.h"
 #include "cli/protect_inputs.h"
 
@@ -22,7 +23,7 @@ void run_predict(const PredictArguments& arguments) {
   std::optional<AtomicFile> file;
   if (!arguments.output.empty()) file.emplace(arguments.output);
   with_threads(available_cores(), [&] {
-    const PredictOptions options{arguments.keep, arguments.threshold};
+    const PredictOptions options{arguments.keep, arguments.threshold, format_from(arguments.assignments)};
     for (const auto& warning : predict_file(model, arguments.table, options, file ? file->stream() : std::cout))
       warn(warning);
   });

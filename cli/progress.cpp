@@ -8,6 +8,7 @@
 
 #include "adanet/base/parallel.h"
 #include "adanet/base/text.h"
+#include "adanet/data/summary.h"
 #include "cli/output.h"
 #include "estimator/validation.h"
 
@@ -32,9 +33,8 @@ ProgressDisplay::ProgressDisplay(bool quiet, Stopwatch clock)
 
 void ProgressDisplay::on_start(const Problem& problem, const Spec& spec) {
   limits_ = spec.search;
-  const DataShape shape = shape_of(problem);
-  print(fmt::format("Data: {}, with {} numeric and {} categorical columns", counted(problem.data.rows(), "row"),
-                    shape.numeric_columns, shape.categorical_columns));
+  print("Data: " + counted(problem.data.rows(), "row"));
+  for (const std::string& line : summarize_columns(problem.schema)) print("  " + line);
   for (std::size_t k = 0; k < problem.schema.targets.size(); ++k) {
     print(fmt::format("Task: predict {}: {}", in_quotes(problem.schema.output_name(k)),
                       describe_task(problem.schema.targets[k])));

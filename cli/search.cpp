@@ -11,7 +11,6 @@
 #include "cli/progress.h"
 #include "estimator/describe.h"
 #include "estimator/spec_file.h"
-#include "estimator/yaml.h"
 
 namespace adanet::cli {
 namespace {
@@ -28,12 +27,7 @@ Setting written_spec(const SearchArguments& arguments) {
     targets.set_origin("--target");
     set_key(spec, "head.target", targets);
   }
-  for (const std::string& assignment : arguments.assignments) {
-    const std::size_t equals = assignment.find('=');
-    if (equals == std::string::npos || equals == 0)
-      throw InputError("--set takes KEY=VALUE, not " + in_quotes(assignment));
-    set_key(spec, assignment.substr(0, equals), parse_yaml(assignment.substr(equals + 1), "--set", false));
-  }
+  for (const std::string& assignment : arguments.assignments) assign_key(spec, assignment);
   if (arguments.plugins.empty()) return spec;
   std::vector<std::string> plugins = plugins_of(spec);
   plugins.insert(plugins.end(), arguments.plugins.begin(), arguments.plugins.end());

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "adanet/data/schema.h"
+#include "adanet/data/infer.h"
 #include "adanet/options/declare.h"
 
 namespace adanet {
@@ -16,10 +16,15 @@ struct DataSpec {
   std::string train;
   std::optional<std::string> test;
   std::vector<std::string> ignore;
-  std::map<std::string, ColumnType> types;
+  std::map<std::string, ColumnKind> types;
   std::optional<std::string> weight;
+  std::optional<std::string> train_labels;
+  std::optional<std::string> test_labels;
+  std::vector<std::uint16_t> image;
+  FileFormat format;
 
   void declare(OptionList& options);
+  Problems check() const;
 };
 
 /// With no method set, the search picks one to suit the table and the time.
@@ -31,6 +36,7 @@ struct ValidationSpec {
   std::optional<std::string> fold_column;
   std::optional<std::string> group;
   std::optional<std::string> time;
+  std::optional<std::string> labels;
 
   void declare(OptionList& options);
   Problems check() const;

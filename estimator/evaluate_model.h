@@ -1,7 +1,7 @@
 #pragma once
 
 #include "adanet/data/dataset.h"
-#include "adanet/data/infer.h"
+#include "adanet/data/file_format.h"
 #include "adanet/model/model.h"
 #include "adanet/options/registry.h"
 #include "heads/metric.h"

@@ -38,7 +38,8 @@ Column column_of(Numbers numbers, std::size_t index, std::string name) {
 }
 
 Table table_of(Numbers features) {
-  Table table{.file = source_name, .lines = std::vector<std::size_t>(features.rows)};
+  Table table{
+      .file = source_name, .lines = std::vector<std::size_t>(features.rows), .unnamed_columns = features.columns};
   std::iota(table.lines.begin(), table.lines.end(), 1);
   for (std::size_t i = 0; i < features.columns; ++i)
     table.columns.push_back(column_of(features, i, fmt::format("column_{}", i + 1)));

@@ -20,6 +20,7 @@ struct LoadedData {
 
 /// Reads the spec's tables, infers the schema and splits the rows. Every fault in the data shows here, as an
 /// InputError, before anything trains.
+/// A `training` table is used in place of `data.train`.
 LoadedData load_problem(const Spec& spec, const Registry& registry, std::optional<Table> training = {});
 
 }  // namespace adanet

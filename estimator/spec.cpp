@@ -17,6 +17,14 @@ Setting auto_ensembler() {
                    Setting::Map{{"lambda", 1e-5}, {"use_bias", true}, {"shrinkage", 10}, {"most_bias_logits", 64}});
 }
 
+// An array of labels has no name to give.
+Setting with_default_target(Setting written) {
+  const Setting& head = written["head"];
+  const bool names_none = (head.is_null() || head.is_map()) && head["target"].is_null() && head["heads"].is_null();
+  if (names_none && !written["data"]["train_labels"].is_null()) written.entry("head").entry("target") = "label";
+  return written;
+}
+
 }  // namespace
 
 void EvaluatorSpec::declare(OptionList& options) {
@@ -75,7 +83,7 @@ void Spec::declare(OptionList& options) {
 }
 
 Spec resolve_spec(const Setting& written, const Registry& registry) {
-  auto spec = resolve<Spec>(written, registry);
+  auto spec = resolve<Spec>(with_default_target(written), registry);
   const bool is_auto = spec.generator.setting["type"].text() == "auto";
   SearchSpec& search = spec.search;
   if (!search.max_iterations && !search.time_limit && !search.replay.empty())

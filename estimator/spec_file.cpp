@@ -46,7 +46,12 @@ void rebase_plugins(Setting& plugins, const fs::path& folder) {
 }
 
 void rebase_paths(Setting& spec, const fs::path& folder) {
-  for (const auto& [section, key] : {std::pair("data", "train"), {"data", "test"}, {"validation", "file"}}) {
+  for (const auto& [section, key] : {std::pair("data", "train"),
+                                     {"data", "test"},
+                                     {"data", "train_labels"},
+                                     {"data", "test_labels"},
+                                     {"validation", "labels"},
+                                     {"validation", "file"}}) {
     if (!spec[section][key].is_text()) continue;
     rebase(spec.entry(section).entry(key), folder);
   }
@@ -96,6 +101,13 @@ void set_key(Setting& spec, std::string_view dotted_key, Setting value) {
   }
   set(items[index]);
   spec = std::move(items);
+}
+
+void assign_key(Setting& spec, const std::string& assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos || equals == 0)
+    throw InputError("--set takes KEY=VALUE, not " + in_quotes(assignment));
+  set_key(spec, assignment.substr(0, equals), parse_yaml(assignment.substr(equals + 1), "--set", false));
 }
 
 std::string spec_to_yaml(const Spec& spec) {

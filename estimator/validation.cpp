@@ -10,15 +10,30 @@
 namespace adanet {
 namespace {
 
-// More folds train each model on more of the rows and average more models, but leave time for fewer candidates.
-void pick_method(ValidationSpec& validation, const Spec& spec, const Dataset& data, std::size_t most_folds) {
-  const auto rows = static_cast<double>(data.rows());
-  const double cells = rows * static_cast<double>(data.features.columns() + 10);
+/// The rows outside the first target's commonest class. For a number, all of them.
+std::size_t minority_rows(const Problem& problem) {
+  const Dataset& data = problem.data;
+  std::vector<std::size_t> counts(problem.schema.targets.front().classes.size());
+  if (counts.empty()) return data.rows();
+  for (std::size_t row = 0; row < data.rows(); ++row) ++counts[static_cast<std::size_t>(data.labels(row, 0))];
+  return data.rows() - std::ranges::max(counts);
+}
+
+// More folds train each model on more of the rows and average more models, but leave time for fewer candidates. Where
+// classes are rare, it is their rows that a held-out part must have enough of to stop training and fit weights by.
+void pick_method(ValidationSpec& validation, const Spec& spec, const Problem& problem, std::size_t most_folds) {
+  const auto rows = static_cast<double>(problem.data.rows());
+  const double cells = rows * static_cast<double>(problem.data.features.columns() + 10);
   const double cells_per_second = cells / spec.search.time_limit.value_or(60);
-  if (most_folds < 2 || cells_per_second > 150'000 || rows > 200'000) {
-    validation.holdout = std::clamp(20'000 / rows, 0.05, rows > 10'000 ? 0.1 : 0.2);
+  const std::size_t minority = minority_rows(problem);
+  const bool is_rare = minority < 200 && rows >= 10 * static_cast<double>(minority);
+  if (most_folds < 2 || ((cells_per_second > 150'000 || rows > 200'000) && !is_rare)) {
+    const double usual = std::clamp(20'000 / rows, 0.05, rows > 10'000 ? 0.1 : 0.2);
+    validation.holdout = std::clamp(200 / static_cast<double>(minority), usual, 0.2);
   } else {
-    validation.folds = static_cast<int>(std::min<std::size_t>(cells_per_second > 10'000 ? 4 : 8, most_folds));
+    const std::size_t affordable = cells_per_second > 10'000 ? 4 : 8;
+    const std::size_t fillable = is_rare ? std::max<std::size_t>(minority / 4, 2) : most_folds;
+    validation.folds = static_cast<int>(std::min({affordable, fillable, most_folds}));
   }
 }
 
@@ -68,7 +83,7 @@ ValidationSpec split_rows(const Spec& spec, std::span<const Table> tables, Probl
                                             : splitter.tail(tables.front().rows());
     check_given_splits(validation, problem, tables.front().rows());
   } else {
-    if (!validation.folds && !validation.holdout) pick_method(validation, spec, data, splitter.most_folds());
+    if (!validation.folds && !validation.holdout) pick_method(validation, spec, problem, splitter.most_folds());
     problem.splits = validation.folds ? splitter.folds(static_cast<std::size_t>(*validation.folds))
                                       : splitter.holdout(validation.holdout.value_or(0));
   }

@@ -3,54 +3,63 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
+#include <unordered_map>
 
-#include "adanet/base/error.h"
 #include "adanet/base/text.h"
+#include "adanet/data/date_column.h"
+#include "adanet/data/header.h"
+#include "adanet/data/labels.h"
 
 namespace adanet {
 namespace {
 
-constexpr std::string_view correct_it = "correct it or leave it empty";
+std::vector<std::string> target_names(const Schema& schema) {
+  std::vector<std::string> names(schema.targets.size());
+  std::ranges::transform(schema.targets, names.begin(), &Target::name);
+  return names;
+}
 
-float narrow(double value) {
-  constexpr double largest = std::numeric_limits<float>::max();
-  return static_cast<float>(std::isnan(value) ? value : std::clamp(value, -largest, largest));
+/// A file with no header has the training file's columns, with or without the targets.
+std::vector<std::vector<std::string>> namings_of(const Schema& schema) {
+  if (schema.unnamed_columns == 0) return {};
+  std::vector<std::string> all(schema.unnamed_columns);
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = positional_name(i);
+  std::vector<std::string> without_targets = all;
+  for (const Target& target : schema.targets) std::erase(without_targets, target.name);
+  return {all, without_targets};
+}
+
+Matrix pixels_of(const Table& table, const Array& images) {
+  Matrix pixels(table.rows(), images.row_size());
+  for (std::size_t row = 0; row < table.rows(); ++row) images.read_row(table.lines[row] - 1, pixels.row(row));
+  if (table.sentinels.empty()) return pixels;
+  const auto is_gap = [&](float value) { return table.sentinels.has_number(value); };
+  std::ranges::replace_if(pixels.flat(), is_gap, std::numeric_limits<float>::quiet_NaN());
+  return pixels;
 }
 
 }  // namespace
 
-LevelIndex::LevelIndex(const std::vector<std::string>& levels) {
-  for (std::size_t i = 0; i < levels.size(); ++i) {
-    by_spelling_.emplace(levels[i], i);
-    // Longer numbers are identifiers, which a double would confuse.
-    if (const auto number = parse_number(levels[i]); number && std::abs(*number) < 0x1p53)
-      by_number_.emplace(*number, i);
-  }
+Encoder::Encoder(const Schema& schema) : schema_(schema) {
+  for (CellEncoder& cells : cell_encoders(schema)) columns_.push_back({std::move(cells)});
 }
 
-std::optional<std::size_t> LevelIndex::find(const std::string& cell) const {
-  if (const auto found = by_spelling_.find(cell); found != by_spelling_.end()) return found->second;
-  const auto number = parse_number(cell);
-  const auto found = number ? by_number_.find(*number) : by_number_.end();
-  return found == by_number_.end() ? std::nullopt : std::optional(found->second);
-}
-
-Encoder::Encoder(const Schema& schema) : schema_(schema), surprises_(schema.features.size()) {
-  for (const Feature& feature : schema.features) levels_.emplace_back(feature.levels);
-}
-
-ReadingPlan Encoder::features_plan() const {
-  ReadingPlan plan;
-  for (const Feature& feature : schema_.features) {
-    plan.columns[feature.name] = feature.type == ColumnType::numeric ? Reading::numbers : Reading::text;
+ReadingPlan Encoder::features_plan(FileFormat format) const {
+  ReadingPlan plan{.format = std::move(format), .namings = namings_of(schema_), .image = schema_.image};
+  std::ranges::copy(schema_.missing, back_inserter(plan.format.missing));
+  for (const ColumnState& column : columns_) {
+    const Feature& feature = column.cells.feature();
+    const bool numeric = feature.type == ColumnType::numeric && feature.part == Part::whole;
+    plan.columns[feature.name] = numeric ? Reading::numbers : Reading::text;
+    if (feature.decimal_comma) plan.decimal_commas.insert(feature.name);
+    if (schema_.image) plan.pixels.insert(feature.name);
   }
   return plan;
 }
 
-ReadingPlan Encoder::labelled_plan() const {
-  ReadingPlan plan = features_plan();
+ReadingPlan Encoder::labelled_plan(FileFormat format) const {
+  ReadingPlan plan = features_plan(std::move(format));
   for (const Target& target : schema_.targets) {
     plan.columns.try_emplace(target.name, Reading::numbers);
     if (target.task != Task::regression) plan.columns[target.name] = Reading::text;
@@ -59,127 +68,97 @@ ReadingPlan Encoder::labelled_plan() const {
   return plan;
 }
 
-std::vector<float> Encoder::encode(const Table& table, std::size_t feature) {
-  const Feature& description = schema_.features[feature];
-  const Column& column = table.column(description.name);
-  Surprises& surprises = surprises_[feature];
-  std::vector<float> values(table.rows());
-  if (description.type == ColumnType::numeric) {
-    std::ranges::transform(table.numbers(column, correct_it), values.begin(), [&](double number) {
-      surprises.gaps += std::isnan(number) ? 1 : 0;
-      return narrow(number - description.offset);
-    });
-    return values;
+void Encoder::ColumnState::count(CellEncoder::Found found, std::size_t rows) {
+  if (found == CellEncoder::Found::gap) gaps += rows;
+  if (found == CellEncoder::Found::unseen_category) unseen += rows;
+}
+
+// The whole column, and not each cell alone, settles the decimal mark and the order of day and month.
+std::vector<double> Encoder::ColumnState::read_numbers(const Table& table, const Column& column) {
+  const Feature& feature = cells.feature();
+  if (feature.part == Part::whole) return table.numbers(column, "correct it or leave it empty");
+  if (feature.part == Part::clock) return read_clocks(table, column);
+  if (date_order == DateOrder::infer) date_order = date_order_of(table, column);
+  if (date_order == DateOrder::infer) date_order = feature.date_order;
+  return read_days(table, column, date_order);
+}
+
+Matrix Encoder::ColumnState::encode(const Table& table, const Column& column) {
+  if (!cells.takes_text()) {
+    const std::vector<double> numbers = read_numbers(table, column);
+    Matrix rows(table.rows(), cells.width());
+    for (std::size_t row = 0; row < numbers.size(); ++row) count(cells.encode(numbers[row], rows.row(row)), 1);
+    return rows;
   }
   const std::vector<std::size_t> counts = column.counts();
-  std::vector<float> codes(counts.size());
-  for (std::size_t i = 0; i < codes.size(); ++i) {
-    if (const auto level = levels_[feature].find(column.spellings[i])) {
-      codes[i] = static_cast<float>(*level + 1);
-    } else {
-      (column.spellings[i].empty() ? surprises.gaps : surprises.unknown) += counts[i];
-    }
+  Matrix distinct(counts.size(), cells.width());
+  for (std::size_t code = 0; code < counts.size(); ++code) {
+    const std::string_view cell = column.spellings[code];
+    count(cells.encode(table.sentinels.has(cell) ? "" : cell, distinct.row(code)), counts[code]);
   }
-  std::ranges::transform(column.codes, values.begin(), [&](std::uint32_t code) { return codes[code]; });
-  return values;
+  return gather_rows(distinct, column.codes);
 }
 
 Matrix Encoder::features(const Table& table) {
+  if (table.images) return pixels_of(table, *table.images);
+  std::unordered_map<std::string_view, const Column*> by_name;
+  for (const Column& column : table.columns) by_name.emplace(column.name, &column);
+
   Matrix matrix(table.rows(), schema_.features.size());
-  constexpr std::size_t cache_line = 16;  // columns written together
-  for (std::size_t first = 0; first < matrix.columns(); first += cache_line) {
-    std::vector<std::vector<float>> columns;
-    for (std::size_t i = first; i < std::min(first + cache_line, matrix.columns()); ++i)
-      columns.push_back(encode(table, i));
+  constexpr std::size_t cache_line = 16;  // features written together
+  std::vector<Matrix> waiting;
+  std::size_t written = 0;
+  std::size_t encoded = 0;
+  for (ColumnState& state : columns_) {
+    const std::string& name = state.cells.feature().name;
+    const auto found = by_name.find(name);
+    encoded += waiting.emplace_back(state.encode(table, found == by_name.end() ? table.column(name) : *found->second))
+                   .columns();
+    if (encoded < std::min(written + cache_line, matrix.columns())) continue;
     for (std::size_t row = 0; row < matrix.rows(); ++row) {
-      for (std::size_t i = 0; i < columns.size(); ++i) matrix(row, first + i) = columns[i][row];
+      float* next = &matrix(row, written);
+      for (const Matrix& part : waiting) {
+        for (const float value : part.row(row)) *next++ = value;
+      }
     }
+    waiting.clear();
+    written = encoded;
   }
   return matrix;
-}
-
-Matrix Encoder::labels(const Table& table) const {
-  Matrix matrix(table.rows(), schema_.targets.size());
-  for (std::size_t k = 0; k < matrix.columns(); ++k) {
-    const Matrix column = labels(table, schema_.targets[k]);
-    for (std::size_t row = 0; row < matrix.rows(); ++row) matrix(row, k) = column(row, 0);
-  }
-  return matrix;
-}
-
-Matrix Encoder::labels(const Table& table, const Target& target) {
-  const Column& column = table.column(target.name);
-  Matrix matrix(table.rows(), 1);
-  if (target.task == Task::regression) {
-    std::ranges::transform(table.numbers(column, correct_it), matrix.flat().begin(),
-                           [&](double number) { return narrow(number - target.offset); });
-    return matrix;
-  }
-  const LevelIndex index(target.classes);
-  std::vector<std::optional<std::size_t>> classes(column.spellings.size());
-  std::ranges::transform(column.spellings, classes.begin(), [&](const std::string& cell) { return index.find(cell); });
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    const std::optional<std::size_t>& label = classes[column.codes[row]];
-    if (!label) {
-      throw InputError(fmt::format("{}:{}: the target {} had no class {} in the training file; {}", table.file,
-                                   table.lines[row], in_quotes(target.name), in_quotes(column.text(row)),
-                                   suggest(column.text(row), target.classes)));
-    }
-    matrix(row, 0) = static_cast<float>(*label);
-  }
-  return matrix;
-}
-
-std::vector<float> Encoder::weights(const Table& table) const {
-  std::vector<float> values;
-  if (schema_.weight_column.empty()) return values;
-  const std::string name = in_quotes(schema_.weight_column);
-  for (const double weight : table.numbers(table.column(schema_.weight_column), "correct it")) {
-    if (std::isnan(weight) || weight < 0 || weight > 1e15) {
-      throw InputError(fmt::format("{}:{}: the weight in column {} must be a number from 0 to 1e15", table.file,
-                                   table.lines[values.size()], name));
-    }
-    values.push_back(static_cast<float>(weight));
-  }
-  if (std::ranges::max(values) == 0)
-    throw InputError(fmt::format("{}: every weight in column {} is 0", table.file, name));
-  return values;
 }
 
 Dataset Encoder::labelled(const Table& table) {
-  return {.features = features(table), .labels = labels(table), .weights = weights(table)};
+  return {.features = features(table),
+          .labels = encode_labels(table, schema_.targets),
+          .weights = read_weights(table, schema_.weight_column)};
 }
 
 Notices Encoder::warnings() const {
   Notices notices;
-  for (std::size_t i = 0; i < surprises_.size(); ++i) {
-    const Feature& feature = schema_.features[i];
-    if (surprises_[i].unknown > 0) {
+  for (const ColumnState& column : columns_) {
+    const Feature& feature = column.cells.feature();
+    if (column.unseen > 0) {
       notices.push_back(fmt::format("column {} has a category unseen in training in {}; it counts as a gap",
-                                    in_quotes(feature.name), counted(surprises_[i].unknown, "row")));
+                                    in_quotes(feature.name), counted(column.unseen, "row")));
     }
-    if (surprises_[i].gaps > 0 && !feature.has_missing) {
+    if (column.gaps > 0 && !feature.has_missing) {
       notices.push_back(fmt::format("column {} had no gaps in training, but has one in {}", in_quotes(feature.name),
-                                    counted(surprises_[i].gaps, "row")));
+                                    counted(column.gaps, "row")));
     }
   }
   return notices;
 }
 
-void drop_unlabelled(Table& table, const std::string& target, Notices& notices) {
-  const std::vector<bool> labelled = labelled_rows(table.column(target));
-  const auto dropped = static_cast<std::size_t>(std::count(labelled.begin(), labelled.end(), false));
-  if (dropped == 0) return;
-  if (dropped == table.rows())
-    throw InputError(fmt::format("{}: the target {} is empty", table.file, in_quotes(target)));
-  notices.push_back(fmt::format("{}: left out {} with no {}", table.file, counted(dropped, "row"), in_quotes(target)));
-  table.keep_rows(labelled);
+Table read_labelled_table(const TableFiles& files, ReadingPlan plan, const Schema& schema, Notices& notices) {
+  const std::vector<std::string> targets = target_names(schema);
+  Table table = read_table(files, std::move(plan), targets, notices);
+  drop_unusable_rows(table, targets, schema.weight_column, notices);
+  return table;
 }
 
-Dataset read_dataset(const std::filesystem::path& path, const Schema& schema, Notices& notices) {
+Dataset read_dataset(const TableFiles& files, const Schema& schema, Notices& notices, const FileFormat& format) {
   Encoder encoder(schema);
-  Table table = read_table(path, encoder.labelled_plan());
-  for (const Target& target : schema.targets) drop_unlabelled(table, target.name, notices);
+  const Table table = read_labelled_table(files, encoder.labelled_plan(format), schema, notices);
   Dataset data = encoder.labelled(table);
   for (const std::string& warning : encoder.warnings()) notices.push_back(table.file + ": " + warning);
   return data;

@@ -1,60 +1,49 @@
 #pragma once
 
-#include <unordered_map>
-
+#include "adanet/data/cell_encoder.h"
 #include "adanet/data/dataset.h"
-#include "adanet/data/infer.h"
 #include "adanet/data/table_reader.h"
 
 namespace adanet {
 
-/// Finds a cell among known levels: by its spelling, or else by its number, so that 1.0 finds 1.
-class LevelIndex {
- public:
-  explicit LevelIndex(const std::vector<std::string>& levels);
-  std::optional<std::size_t> find(const std::string& cell) const;
-
- private:
-  std::unordered_map<std::string, std::size_t> by_spelling_;
-  std::unordered_map<double, std::size_t> by_number_;
-};
-
-/// Turns tables into what a model reads. Columns match by name, in any order. The schema must outlive it.
+/// Turns the tables of one file into what a model reads. Columns match by name, in any order. The schema must outlive
+/// it.
 class Encoder {
  public:
   explicit Encoder(const Schema& schema);
 
-  ReadingPlan features_plan() const;
-  /// The same with the target, and the weights if there are any.
-  ReadingPlan labelled_plan() const;
+  ReadingPlan features_plan(FileFormat format = {}) const;
+  /// The same with the targets, and the weights if there are any.
+  ReadingPlan labelled_plan(FileFormat format = {}) const;
 
   Matrix features(const Table& table);
-  /// Every row must have a label.
+  /// Every row must have its labels.
   Dataset labelled(const Table& table);
 
-  /// Counts of the unknown categories and new gaps in everything encoded so far.
+  /// Counts of the unseen categories and new gaps in everything encoded so far.
   Notices warnings() const;
 
  private:
-  struct Surprises {
-    std::size_t unknown = 0;
+  struct ColumnState {
+    CellEncoder cells;
+    std::size_t unseen = 0;
     std::size_t gaps = 0;
+    /// Once a part of the file has been read in one order, the rest must be.
+    DateOrder date_order = DateOrder::infer;
+
+    Matrix encode(const Table& table, const Column& column);
+    std::vector<double> read_numbers(const Table& table, const Column& column);
+    void count(CellEncoder::Found found, std::size_t rows);
   };
 
-  std::vector<float> encode(const Table& table, std::size_t feature);
-  Matrix labels(const Table& table) const;
-  static Matrix labels(const Table& table, const Target& target);
-  std::vector<float> weights(const Table& table) const;
-
   const Schema& schema_;
-  std::vector<LevelIndex> levels_;
-  std::vector<Surprises> surprises_;
+  std::vector<ColumnState> columns_;
 };
 
-/// Drops the rows that have no label, with a notice. Throws an InputError if that leaves none.
-void drop_unlabelled(Table& table, const std::string& target, Notices& notices);
+/// The usable rows of a labelled file, with the columns in `plan`.
+Table read_labelled_table(const TableFiles& files, ReadingPlan plan, const Schema& schema, Notices& notices);
 
 /// A labelled file as a model of this schema sees it.
-Dataset read_dataset(const std::filesystem::path& path, const Schema& schema, Notices& notices);
+Dataset read_dataset(const TableFiles& files, const Schema& schema, Notices& notices, const FileFormat& format = {});
 
 }  // namespace adanet

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 
 #include "adanet/data/table.h"
@@ -8,19 +7,23 @@
 
 namespace adanet {
 
-/// Sentences for the user about what was inferred, dropped or changed.
-using Notices = std::vector<std::string>;
+/// What a column holds.
+enum class ColumnKind : std::uint8_t { numeric, categorical, date, text };
+constexpr std::array<const char*, 4> names_of(ColumnKind /*any*/) { return {"numeric", "categorical", "date", "text"}; }
 
-/// The column as a feature, or nothing, with a notice, if no model could learn from it. Without `type`, a column is
-/// numeric when all its cells are numbers or gaps.
-std::optional<Feature> infer_feature(const Table& table, const Column& column, std::optional<ColumnType> type,
-                                     Notices& notices);
+/// The column's features. There are none, and a notice, if no model could learn from it. Without `kind`, its cells
+/// decide, and an identifier is left out.
+std::vector<Feature> infer_features(const Table& table, const Column& column, std::optional<ColumnKind> kind,
+                                    Notices& notices);
 
 /// Two distinct values are binary. Text, or at most 20 whole numbers that each recur, is multiclass. Other numbers
 /// are regression. Every row must have a label.
-Target infer_target(const Table& table, const TargetRequest& request);
+Target infer_target(const Table& table, const TargetRequest& request, Notices& notices);
 
 /// Whether each row has a label. A word such as NA is a gap among numbers, but a class among other words.
-std::vector<bool> labelled_rows(const Column& target);
+std::vector<bool> labelled_rows(const Table& table, const Column& target);
+
+/// A notice if two of the spellings differ only in case or spacing, which is more often a slip than meant.
+void note_near_twins(const Column& column, std::span<const std::string> spellings, Notices& notices);
 
 }  // namespace adanet

@@ -3,150 +3,187 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
 #include "adanet/base/error.h"
-#include "adanet/base/files.h"
 #include "adanet/base/text.h"
+#include "adanet/data/header.h"
+#include "adanet/data/limits.h"
 
 namespace adanet {
 namespace {
 
+using Outcome = RecordSplitter::Outcome;
+
 constexpr std::size_t block_bytes = std::size_t{1} << 20U;
-constexpr std::size_t longest_record = std::size_t{64} << 20U;
+constexpr std::size_t sampled_rows = 1000;
+/// In a wider table, a row of bare separators is a spreadsheet's padding and not a row of gaps.
+constexpr std::size_t most_columns_all_gaps = 3;
 
-bool ends_line(char letter) { return letter == '\n' || letter == '\r'; }
-
-bool ends_cell(char letter, char separator) { return letter == separator || ends_line(letter); }
-
-const char* skip_spaces(const char* at, const char* end) {
-  while (at != end && *at == ' ') ++at;
-  return at;
+/// The separator in a first line such as `sep=;`, which some programs write for Excel.
+std::optional<char> announced_separator(std::string_view text) {
+  const bool quoted = text.starts_with('"');
+  const std::string_view line = text.substr(quoted ? 1 : 0, text.find_first_of("\r\n"));
+  return line.starts_with("sep=") && line.size() == (quoted ? 7 : 5) ? std::optional(line[4]) : std::nullopt;
 }
 
-std::size_t count_line_ends(std::string_view text) {
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (ends_line(text[i]) && !text.substr(i).starts_with("\r\n")) ++count;
-  }
-  return count;
-}
+bool all_empty(std::span<const std::string_view> cells) { return std::ranges::all_of(cells, &std::string_view::empty); }
 
 }  // namespace
 
-RecordReader::RecordReader(const std::filesystem::path& path) : file_(path.string()), stream_(open_input(path)) {
+RecordReader::RecordReader(ByteSource bytes, const FileFormat& format, const ExpectedNames& expected)
+    : text_(std::move(bytes), format.encoding) {
   refill();
-  check_encoding();
-  choose_separator();
+  skip_lines(format.skip_lines.value_or(0));
+  // Rows may be so wide that a block has too few to judge by.
+  while (!at_end_ && unread().size() < longest_record_bytes / 4 && count_line_ends(unread()) < 5) refill();
+  const std::optional<char> announced = announced_separator(unread());
+  if (announced) skip_lines(1);
+  splitter_ = RecordSplitter(announced ? Dialect{*announced, format.quotes.value_or(true)}
+                                       : infer_dialect(unread(), at_end_, format, expected));
+  find_header(format, expected);
 }
 
 void RecordReader::fail(std::string_view message) const {
-  throw InputError(fmt::format("{}:{}: {}", file_, line_, message));
+  throw InputError(fmt::format("{}:{}: {}", file(), line_, message));
 }
 
 void RecordReader::refill() {
   buffer_.erase(0, position_);
   position_ = 0;
   const std::size_t kept = buffer_.size();
-  if (kept >= longest_record) fail("this record is over 64 MB long; check it for a quote that is never closed");
-  buffer_.resize(kept + std::max(block_bytes, kept));
-  stream_.read(buffer_.data() + kept, static_cast<std::streamsize>(buffer_.size() - kept));
-  if (stream_.bad()) fail("the file could not be read from here on");
-  buffer_.resize(kept + static_cast<std::size_t>(stream_.gcount()));
-  at_end_ = stream_.eof();
-}
-
-void RecordReader::check_encoding() {
-  if (buffer_.starts_with("\xEF\xBB\xBF")) position_ = 3;
-  if (buffer_.starts_with("\x1F\x8B")) fail("the file is compressed; unpack it first");
-  if (buffer_.starts_with("\xFF\xFE") || buffer_.starts_with("\xFE\xFF")) fail("the file is UTF-16; save it as UTF-8");
-  if (buffer_.find('\0') != std::string::npos) fail("the file is not text; save the table as CSV in UTF-8");
-}
-
-void RecordReader::choose_separator() {
-  constexpr std::string_view separators = ",;\t|";
-  std::array<std::size_t, separators.size()> counts{};
-  bool quoted = false;
-  for (std::size_t i = buffer_.find_first_not_of(" \r\n", position_); i < buffer_.size(); ++i) {
-    if (buffer_[i] == '"') quoted = !quoted;
-    if (quoted) continue;
-    if (ends_line(buffer_[i])) break;
-    if (const std::size_t which = separators.find(buffer_[i]); which < counts.size()) ++counts[which];
+  if (kept >= longest_record_bytes) {
+    fail(fmt::format("this row is over the limit of {} MB; check it for a quote that is never closed",
+                     longest_record_bytes / 1'000'000));
   }
-  separator_ = separators[static_cast<std::size_t>(std::ranges::max_element(counts) - counts.begin())];
+  at_end_ = !text_.read(std::max(block_bytes, kept), buffer_);
+  if (const std::size_t nul = buffer_.find('\0', kept); nul != std::string::npos) {
+    line_ = next_line_ + count_line_ends(std::string_view(buffer_).substr(0, nul));
+    fail("there is a NUL byte here, so the file is not text; remove it, or name the encoding in data.encoding");
+  }
+}
+
+bool RecordReader::split_next() {
+  line_ = next_line_;
+  while (position_ < buffer_.size() || !at_end_) {
+    switch (splitter_.split(unread(), at_end_)) {
+      case Outcome::needs_more_text: refill(); continue;
+      case Outcome::open_quote:
+        fail(fmt::format("the quote that opens cell {} is never closed; close it, or set data.quotes to false",
+                         splitter_.cells().size()));
+      case Outcome::text_after_quote:
+        fail(
+            fmt::format("text follows the closing quote of cell {}; inside quotes, write a quote twice, or set "
+                        "data.quotes to false",
+                        splitter_.cells().size()));
+      case Outcome::record: break;
+    }
+    position_ += splitter_.bytes();
+    next_line_ += splitter_.lines();
+    cells_ = splitter_.cells();
+    return true;
+  }
+  return false;
+}
+
+void RecordReader::skip_lines(std::size_t count) {
+  splitter_ = RecordSplitter({Dialect::none, false});
+  while (count > 0 && split_next()) --count;
+}
+
+void RecordReader::find_header(const FileFormat& format, const ExpectedNames& expected) {
+  const Sample sample(unread(), at_end_, dialect(), sampled_rows);
+  if (sample.records.empty()) {
+    while (split_next()) {  // to report a fault, if that is why
+      if (!all_empty(cells_)) fail("the table starts too far into the file; say where in data.skip_lines");
+    }
+    throw InputError(file() + " is empty");
+  }
+  const TableStart start = find_table_start(sample, format, expected);
+  const Sample::Record& first = sample.records[start.record];
+  position_ += first.offset;
+  line_ = next_line_ += first.lines_before;
+  if (first.cells.size() > most_file_columns) {
+    fail(fmt::format("this row has {} cells, over the limit of {} columns", first.cells.size(), most_file_columns));
+  }
+  if (start.record > 0) {
+    notices_.push_back(fmt::format("{}: skipped {} above the table, which starts on line {} (data.skip_lines)", file(),
+                                   counted(start.record, "row"), line_));
+  }
+  has_header_ = start.is_header;
+  header_.resize(first.cells.size());
+  const auto rows = std::span(sample.records).subspan(start.record + (has_header_ ? 1 : 0));
+  if (has_header_) {
+    std::ranges::copy(first.cells, header_.begin());
+    // R gives no name to its column of row names.
+    const auto has_row_name = [&](const Sample::Record& row) {
+      return row.cells.size() == header_.size() + 1 && !row.cells.back().empty();
+    };
+    const bool spaced = dialect().separator == Dialect::blanks || dialect().separator == '\t';
+    if (spaced && unread().starts_with('"') && rows.size() > 1 && std::ranges::all_of(rows, has_row_name)) {
+      header_.insert(header_.begin(), "");
+    }
+  }
+  decimals_.resize(header_.size());
+  for (const Sample::Record& row : rows) {
+    for (std::size_t i = 0; i < std::min(row.cells.size(), decimals_.size()); ++i) decimals_[i].observe(row.cells[i]);
+  }
+  if (has_header_) split_next();
+}
+
+// Separators at the ends of lines may come and go, as long as nothing is in or named for the cells that they make.
+void RecordReader::check_row() const {
+  const std::size_t width = header_.size();
+  const bool fits =
+      cells_.size() >= width
+          ? all_empty(cells_.subspan(width))
+          : has_header_ && std::ranges::all_of(std::span(header_).subspan(cells_.size()), &std::string::empty);
+  if (!fits) {
+    fail(fmt::format("this row has {}, but the {} has {}; {}", counted(cells_.size(), "cell"),
+                     has_header_ ? "header" : "first row", width,
+                     cells_.size() > width ? "put quotes round cells that hold the separator, or set data.separator"
+                                           : "complete it, or remove it if it is a note"));
+  }
+  for (std::size_t i = 0; splitter_.bytes() > longest_cell_bytes && i < cells_.size(); ++i) {
+    if (cells_[i].size() <= longest_cell_bytes) continue;
+    fail(fmt::format("cell {} is over the limit of {} MB", i + 1, longest_cell_bytes / 1'000'000));
+  }
 }
 
 bool RecordReader::next() {
-  while (position_ < buffer_.size() || !at_end_) {
-    line_ = next_line_;
-    if (!split_record()) {
-      next_line_ = line_;
-      refill();
-    } else if (cells_.size() > 1 || !cells_.front().empty() || !quoted_cells_.empty()) {
-      unescape_quotes();
+  if (waiting_line_ > 0) {
+    if (++line_ == waiting_line_) {
+      cells_ = splitter_.cells();
+      waiting_line_ = 0;
+    }
+    return true;
+  }
+  const bool one_column = header_.size() == 1;
+  for (const std::size_t first_line = next_line_; split_next();) {
+    if (splitter_.is_blank_line()) continue;
+    if (header_.size() > most_columns_all_gaps && all_empty(cells_)) {
+      ++empty_rows_;
+    } else if (!one_column && has_header_ && std::ranges::equal(cells_, header_) && !looks_like_number(cells_.back())) {
+      ++repeated_headers_;
+    } else {
+      check_row();
+      if (one_column && line_ > first_line) {
+        waiting_line_ = std::exchange(line_, first_line);
+        cells_ = {};
+      }
       return true;
     }
   }
   return false;
 }
 
-// False if the buffer may end before the record does.
-bool RecordReader::split_record() {
-  cells_.clear();
-  quoted_cells_.clear();
-  const char separator = separator_;
-  const char* const end = buffer_.data() + buffer_.size();
-  const char* at = buffer_.data() + position_;
-  for (;; ++at) {
-    at = skip_spaces(at, end);
-    if (at != end && *at == '"') {
-      at = read_quoted(at, end);
-      if (at == nullptr) return false;
-      at = skip_spaces(at, end);
-      if (at != end && !ends_cell(*at, separator)) {
-        fail(fmt::format("text follows the closing quote of cell {}; inside quotes, write a quote twice",
-                         cells_.size()));
-      }
-    } else {
-      const char* const start = at;
-      while (at != end && !ends_cell(*at, separator)) ++at;
-      cells_.push_back(trim({start, at}));
-    }
-    if (at == end || *at != separator) break;
-  }
-  if (end - at < 2 && !at_end_) return false;
-  if (at != end) at += std::string_view(at, end).starts_with("\r\n") ? 2 : 1;
-  position_ = static_cast<std::size_t>(at - buffer_.data());
-  ++next_line_;
-  return true;
-}
-
-// Returns what follows the closing quote, or null if the buffer ends first.
-const char* RecordReader::read_quoted(const char* opening, const char* end) {
-  const char* closing = std::find(opening + 1, end, '"');
-  while (end - closing >= 2 && closing[1] == '"') closing = std::find(closing + 2, end, '"');
-  if (closing == end) {
-    if (at_end_) fail(fmt::format("the quote that opens cell {} is never closed", cells_.size() + 1));
-    return nullptr;
-  }
-  const std::string_view cell(opening + 1, closing);
-  next_line_ += count_line_ends(cell);
-  quoted_cells_.push_back(cells_.size());
-  cells_.push_back(trim(cell));
-  return closing + 1;
-}
-
-void RecordReader::unescape_quotes() {
-  for (const std::size_t index : quoted_cells_) {
-    const std::string_view cell = cells_[index];
-    char* const start = buffer_.data() + (cell.data() - buffer_.data());
-    std::size_t length = 0;
-    for (std::size_t i = 0; i < cell.size(); ++i) {
-      start[length++] = cell[i];
-      if (cell[i] == '"') ++i;
-    }
-    cells_[index] = {start, length};
-  }
+Notices RecordReader::notices() const {
+  Notices all = notices_;
+  const auto add = [&](const std::string& text) { all.push_back(fmt::format("{}: {}", file(), text)); };
+  if (text_.assumed_windows_1252()) add("it is not UTF-8, so it is read as Windows-1252 (data.encoding)");
+  if (empty_rows_ > 0) add(fmt::format("skipped {} of empty cells", counted(empty_rows_, "row")));
+  if (repeated_headers_ > 0) add(fmt::format("skipped {} of the header", counted(repeated_headers_, "repeat")));
+  return all;
 }
 
 }  // namespace adanet

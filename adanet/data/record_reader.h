@@ -1,51 +1,64 @@
 #pragma once
 
-#include <filesystem>
-#include <fstream>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
+#include "adanet/data/dialect.h"
+#include "adanet/data/numbers.h"
+#include "adanet/data/text_source.h"
 
 namespace adanet {
 
-/// Splits a delimited text file into records of cells, a block at a time.
+/// Reads a delimited text file's rows, a block at a time. It infers the dialect and finds the header from the first
+/// block.
 ///
-/// The separator is whichever of comma, semicolon, tab and pipe the first record has most of. Quoting follows
-/// RFC 4180. Any line ends and a UTF-8 byte-order mark are accepted, cells are trimmed, and blank lines are skipped.
+/// Blank rows are skipped, except that in a table of one column a blank line before the last row is a row with a gap.
 class RecordReader {
  public:
-  explicit RecordReader(const std::filesystem::path& path);
+  RecordReader(ByteSource bytes, const FileFormat& format, const ExpectedNames& expected);
 
-  /// Moves to the next record. False at the end of the file.
+  const std::string& file() const { return text_.name(); }
+  const Dialect& dialect() const { return splitter_.dialect(); }
+  bool has_header() const { return has_header_; }
+  /// A cell for each column. All are empty if there is no header.
+  const std::vector<std::string>& header() const { return header_; }
+  /// For each column, what its first cells show.
+  const std::vector<DecimalEvidence>& decimals() const { return decimals_; }
+
+  /// Moves to the next row. False at the end of the file.
   bool next();
   /// Valid until the next call of `next`.
-  std::span<const std::string_view> cells() const { return cells_; }
-  /// The line on which the record starts, counted from 1.
+  std::string_view cell(std::size_t column) const { return column < cells_.size() ? cells_[column] : ""; }
+  /// The line on which the row starts, counted from 1.
   std::size_t line() const { return line_; }
-  const std::string& file() const { return file_; }
 
-  /// Throws an InputError about this record.
+  /// What was skipped or assumed so far.
+  Notices notices() const;
+  /// Throws an InputError about this row.
   [[noreturn]] void fail(std::string_view message) const;
 
  private:
+  std::string_view unread() const { return std::string_view(buffer_).substr(position_); }
   void refill();
-  void check_encoding();
-  void choose_separator();
-  bool split_record();
-  const char* read_quoted(const char* opening, const char* end);
-  void unescape_quotes();
+  bool split_next();
+  void skip_lines(std::size_t count);
+  void find_header(const FileFormat& format, const ExpectedNames& expected);
+  void check_row() const;
 
-  std::string file_;
-  std::ifstream stream_;
+  TextSource text_;
   std::string buffer_;
   std::size_t position_ = 0;
   bool at_end_ = false;
-  char separator_ = ',';
-  std::vector<std::string_view> cells_;
-  std::vector<std::size_t> quoted_cells_;
+  RecordSplitter splitter_;
+  std::span<const std::string_view> cells_;
   std::size_t line_ = 1;
   std::size_t next_line_ = 1;
+
+  bool has_header_ = true;
+  std::vector<std::string> header_;
+  std::vector<DecimalEvidence> decimals_;
+  /// In a table of one column: the line of the row that the splitter holds while the blank lines before it are given.
+  std::size_t waiting_line_ = 0;
+  Notices notices_;
+  std::size_t empty_rows_ = 0;
+  std::size_t repeated_headers_ = 0;
 };
 
 }  // namespace adanet

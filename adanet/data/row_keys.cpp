@@ -1,25 +1,13 @@
 #include "adanet/data/row_keys.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <unordered_map>
 
-#include "adanet/base/error.h"
-#include "adanet/base/text.h"
-#include "adanet/data/iso_time.h"
+#include "adanet/data/census.h"
+#include "adanet/data/date_column.h"
 
 namespace adanet {
-namespace {
-
-[[noreturn]] void refuse(const Table& table, std::size_t row, const std::string& column, std::string_view fault) {
-  throw InputError(
-      fmt::format("{}:{}: column {} splits the rows, but {}", table.file, table.lines[row], in_quotes(column), fault));
-}
-
-}  // namespace
 
 std::vector<std::uint32_t> group_numbers(std::span<const Table> tables, const std::string& column) {
   std::unordered_map<std::string_view, std::uint32_t> known;
@@ -27,7 +15,8 @@ std::vector<std::uint32_t> group_numbers(std::span<const Table> tables, const st
   for (const Table& table : tables) {
     const Column& cells = table.column(column);
     for (std::size_t row = 0; row < table.rows(); ++row) {
-      if (cells.text(row).empty()) refuse(table, row, column, "this cell is empty; give every row a value");
+      if (cells.text(row).empty())
+        table.refuse(cells, row, "splits the rows, but this cell is empty; give every row a value");
       numbers.push_back(known.try_emplace(cells.text(row), static_cast<std::uint32_t>(known.size())).first->second);
     }
   }
@@ -35,21 +24,22 @@ std::vector<std::uint32_t> group_numbers(std::span<const Table> tables, const st
 }
 
 std::vector<std::uint32_t> time_ranks(std::span<const Table> tables, const std::string& column) {
-  const Column& first = tables.front().column(column);
-  const bool has_dates = first.is_spelt() && parse_iso_time(first.text(0)).has_value();
-  const auto time_of = [&](const Column& cells, std::size_t row) -> std::optional<double> {
-    if (!cells.is_spelt()) return has_dates ? std::nullopt : std::optional(cells.numbers[row]);
-    return has_dates ? parse_iso_time(cells.text(row)) : parse_cell(cells.text(row));
-  };
+  const Table& training = tables.front();
+  const Census numbers(training, training.column(column), looks_like_number);
+  const bool has_dates = numbers.failed > numbers.passed;
+  DateOrder order = DateOrder::infer;
   std::vector<double> times;
   for (const Table& table : tables) {
     const Column& cells = table.column(column);
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      times.push_back(time_of(cells, row).value_or(std::numeric_limits<double>::quiet_NaN()));
-      if (std::isnan(times.back())) {
-        refuse(table, row, column, "this cell gives no time; write all as numbers, or all as dates like 2024-03-31");
-      }
+    if (has_dates && !cells.is_spelt()) table.refuse(cells, 0, "holds dates in the training file, but numbers here");
+    if (const DateOrder shown = has_dates ? date_order_of(table, cells) : order; shown != DateOrder::infer)
+      order = shown;
+    const std::vector<double> own = has_dates ? read_days(table, cells, order) : table.numbers(cells, "correct it");
+    for (std::size_t row = 0; row < own.size(); ++row) {
+      if (std::isnan(own[row]))
+        table.refuse(cells, row, "splits the rows, but this cell gives no time; give every row one");
     }
+    times.insert(times.end(), own.begin(), own.end());
   }
   std::vector<double> sorted = times;
   std::ranges::sort(sorted);

@@ -12,7 +12,7 @@ namespace adanet {
 /// Equal for equal cells, counting from 0 in order of appearance. The column must have been read as text.
 std::vector<std::uint32_t> group_numbers(std::span<const Table> tables, const std::string& column);
 
-/// Rising with time, and equal for equal times. Cells are numbers, or ISO 8601 dates with an optional time and zone.
+/// Rising with time, and equal for equal times. Cells are numbers, or dates with an optional time and zone.
 std::vector<std::uint32_t> time_ranks(std::span<const Table> tables, const std::string& column);
 
 }  // namespace adanet

@@ -37,6 +37,10 @@ constexpr std::array<const char*, 9> names_of(Part /*any*/) {
   return {"whole", "days", "month", "day", "weekday", "hour", "clock", "word", "word_count"};
 }
 
+/// How a date such as 01/02/2024 is read.
+enum class DateOrder : std::uint8_t { infer, day_first, month_first };
+constexpr std::array<const char*, 3> names_of(DateOrder /*any*/) { return {"infer", "day_first", "month_first"}; }
+
 /// How a column's cells become one of the float32 values that a graph reads.
 ///
 /// A number becomes itself less `offset`, and a gap NaN. A category becomes its position in `levels` counted from 1,
@@ -54,7 +58,7 @@ struct Feature {
   std::string word;
   /// How the training file wrote numbers and dates. They settle a later file that could be read either way.
   bool decimal_comma = false;
-  bool day_first = false;
+  DateOrder date_order = DateOrder::infer;
 
   bool operator==(const Feature&) const = default;
 };
@@ -104,6 +108,8 @@ struct Schema {
   /// The spec's `head` and `metrics`. Scoring needs them, and predicting does not.
   Setting head;
   Setting metrics;
+  /// How many columns the training file had, if it did not name them.
+  std::size_t unnamed_columns = 0;
 
   std::size_t prediction_width() const;
   /// What to call a target in output: its name, after its head's if another head predicts the same column.

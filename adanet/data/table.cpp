@@ -3,9 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
-#include <cmath>
 #include <limits>
 
 #include "adanet/base/error.h"
@@ -13,13 +10,6 @@
 
 namespace adanet {
 namespace {
-
-bool means_missing(std::string_view cell) {
-  constexpr std::array<std::string_view, 12> words{"",     "na", "n/a", "#n/a", "<na>",    "null",
-                                                   "none", "?",  "-",   ".",    "missing", "\\n"};
-  const auto same_letter = [](unsigned char written, unsigned char lower) { return std::tolower(written) == lower; };
-  return std::ranges::any_of(words, [&](std::string_view word) { return std::ranges::equal(cell, word, same_letter); });
-}
 
 template <class T>
 void keep(std::vector<T>& values, const std::vector<bool>& kept) {
@@ -46,12 +36,6 @@ void drop_unused_spellings(Column& column) {
 
 }  // namespace
 
-std::optional<double> parse_cell(std::string_view cell) {
-  constexpr double gap = std::numeric_limits<double>::quiet_NaN();
-  if (const auto number = parse_number(cell)) return std::isfinite(*number) ? *number : gap;
-  return means_missing(cell) ? std::optional(gap) : std::nullopt;
-}
-
 std::vector<std::size_t> Column::counts() const {
   std::vector<std::size_t> tally(spellings.size());
   for (const std::uint32_t code : codes) ++tally[code];
@@ -69,17 +53,21 @@ const Column& Table::column(std::string_view name) const {
 std::vector<double> Table::numbers(const Column& source, std::string_view remedy) const {
   if (!source.is_spelt()) return source.numbers;
   std::vector<std::optional<double>> parsed(source.spellings.size());
-  std::ranges::transform(source.spellings, parsed.begin(), parse_cell);
+  NumberReader reader(source.decimal, sentinels);
+  std::ranges::transform(source.spellings, parsed.begin(), [&](const std::string& cell) { return reader.read(cell); });
   std::vector<double> values(rows());
   for (std::size_t row = 0; row < rows(); ++row) {
     const std::optional<double>& number = parsed[source.codes[row]];
-    if (!number) {
-      throw InputError(fmt::format("{}:{}: column {} holds numbers, but this cell is {}; {}", file, lines[row],
-                                   in_quotes(source.name), in_quotes(source.text(row)), remedy));
-    }
+    if (!number) refuse(source, row, reader.fault(source.text(row), remedy));
     values[row] = *number;
   }
   return values;
+}
+
+void Table::refuse(const Column& source, std::size_t row, std::string_view fault) const {
+  const bool apart = !source.own_file.empty();
+  throw InputError(fmt::format("{}:{}: column {} {}", apart ? source.own_file : file,
+                               apart ? source.own_lines[row] : lines[row], in_quotes(source.name), fault));
 }
 
 void Table::keep_rows(const std::vector<bool>& kept) {
@@ -87,6 +75,7 @@ void Table::keep_rows(const std::vector<bool>& kept) {
   for (Column& each : columns) {
     keep(each.numbers, kept);
     keep(each.codes, kept);
+    keep(each.own_lines, kept);
     drop_unused_spellings(each);
   }
 }

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "adanet/data/array.h"
+#include "adanet/data/numbers.h"
 
 namespace adanet {
 
@@ -16,6 +19,10 @@ struct Column {
   /// The distinct cells in order of appearance, and each row's position among them.
   std::vector<std::string> spellings;
   std::vector<std::uint32_t> codes;
+  Decimal decimal = Decimal::infer;
+  /// For a column that came from a file of labels: that file, and each row's line in it.
+  std::string own_file;
+  std::vector<std::size_t> own_lines;
 
   bool is_spelt() const { return numbers.empty(); }
   const std::string& text(std::size_t row) const { return spellings[codes[row]]; }
@@ -27,20 +34,27 @@ struct Column {
 struct Table {
   std::string file;
   std::vector<Column> columns;
-  /// The line on which each row starts.
+  /// The line on which each row starts. An array's rows count as lines.
   std::vector<std::size_t> lines;
+  /// For a file of images, which are not split into columns.
+  std::shared_ptr<const Array> images;
+  /// How many columns the file has, if it does not name them.
+  std::size_t unnamed_columns = 0;
+  Sentinels sentinels;
+  DateOrder date_order = DateOrder::infer;
 
   std::size_t rows() const { return lines.size(); }
   /// Throws an InputError that names the nearest column if there is none of this name.
   const Column& column(std::string_view name) const;
   /// A column's cells as numbers, with NaN for gaps. Text is an error that gives its line, and then `remedy`.
   std::vector<double> numbers(const Column& source, std::string_view remedy) const;
+  /// For a column of numbers or dates, where words such as NA are gaps too.
+  bool is_gap(std::string_view cell) const { return is_gap_word(cell) || sentinels.has(cell); }
+
+  /// Throws an InputError with the cell's file and line, the column's name, and then `fault`.
+  [[noreturn]] void refuse(const Column& source, std::size_t row, std::string_view fault) const;
 
   void keep_rows(const std::vector<bool>& kept);
 };
-
-/// A cell of a numeric column: its number, NaN for an empty cell, a word such as NA or an infinity, and nothing for
-/// any other text.
-std::optional<double> parse_cell(std::string_view cell);
 
 }  // namespace adanet

@@ -3,130 +3,192 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
-#include <unordered_map>
 
 #include "adanet/base/error.h"
 #include "adanet/base/text.h"
+#include "adanet/data/array_file.h"
+#include "adanet/data/header.h"
+#include "adanet/data/limits.h"
+#include "adanet/data/record_reader.h"
+#include "adanet/data/unicode.h"
 
 namespace adanet {
 namespace {
 
-/// Collects one column's cells.
-class ColumnCollector {
- public:
-  ColumnCollector(std::string name, std::size_t position, Reading reading)
-      : column_{.name = std::move(name)},
-        position_(position),
-        reading_(reading),
-        as_numbers_(reading == Reading::numbers),
-        may_be_numbers_(reading == Reading::either) {}
-
-  void add(const RecordReader& records) {
-    const std::string_view cell = records.cells()[position_];
-    if (!as_numbers_) return add_text(cell);
-    const std::optional<double> number = parse_cell(cell);
-    if (!number && reading_ == Reading::numbers) {
-      records.fail(fmt::format("column {} holds numbers, but this cell is {}; correct it or leave it empty",
-                               in_quotes(column_.name), in_quotes(cell)));
-    }
-    lost_text_ = lost_text_ || !number;
-    column_.numbers.push_back(number.value_or(0));
+/// Gives a planned name to the one column that has it in another case or spacing.
+void adopt_planned_names(const ReadingPlan& plan, std::vector<std::string>& names) {
+  const std::set<std::string> written(names.begin(), names.end());
+  std::multimap<std::string, std::size_t> unclaimed;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!plan.columns.contains(names[i])) unclaimed.emplace(loose_key(names[i]), i);
   }
-
-  bool lost_text() const { return lost_text_; }
-  Column release() { return std::move(column_); }
-
- private:
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;
-  };
-
-  void add_text(std::string_view cell) {
-    auto found = codes_.find(cell);
-    if (found == codes_.end()) {
-      found = codes_.emplace(cell, static_cast<std::uint32_t>(codes_.size())).first;
-      column_.spellings.emplace_back(cell);
-      may_be_numbers_ = may_be_numbers_ && parse_cell(cell).has_value();
-    }
-    column_.codes.push_back(found->second);
-    constexpr std::size_t most_spelt_numbers = 256;
-    if (may_be_numbers_ && codes_.size() > most_spelt_numbers) switch_to_numbers();
+  for (const auto& [name, reading] : plan.columns) {
+    if (written.contains(name) || unclaimed.count(loose_key(name)) != 1) continue;
+    names[unclaimed.extract(loose_key(name)).mapped()] = name;
   }
+}
 
-  void switch_to_numbers() {
-    Column numeric{.name = column_.name};
-    for (std::size_t row = 0; row < column_.codes.size(); ++row) {
-      numeric.numbers.push_back(parse_cell(column_.text(row)).value_or(0));
-    }
-    column_ = std::move(numeric);
-    as_numbers_ = true;
-  }
-
-  Column column_;
-  std::size_t position_;
-  Reading reading_;
-  bool as_numbers_;
-  bool may_be_numbers_;
-  bool lost_text_ = false;
-  std::unordered_map<std::string, std::uint32_t, Hash, std::equal_to<>> codes_;
-};
+void check_images(const std::string& file, const Array& array, const ImageShape& wanted) {
+  if (array.row_size() == wanted.size() && array.image().value_or(wanted) == wanted) return;
+  throw InputError(fmt::format("{}: the array's shape is ({}), but each row must be an image of {} by {} with {}", file,
+                               fmt::join(array.shape, ", "), wanted.height, wanted.width,
+                               counted(wanted.channels, "channel")));
+}
 
 }  // namespace
 
-TableReader::TableReader(const std::filesystem::path& path, const ReadingPlan& plan) : records_(path) {
-  if (!records_.next()) throw InputError(records_.file() + " is empty");
-  std::set<std::string> seen;
-  for (const std::string_view cell : records_.cells()) {
-    const std::string name = cell.empty() ? fmt::format("column_{}", names_.size() + 1) : std::string(cell);
-    const auto planned = plan.columns.find(name);
-    readings_.push_back(planned == plan.columns.end() ? plan.others : planned->second);
-    names_.push_back(name);
-    if (!seen.insert(name).second && readings_.back() != Reading::skip) {
-      records_.fail(
-          fmt::format("two columns are named {}; the first row must give each a name of its own", in_quotes(name)));
-    }
+TableReader::TableReader(const std::filesystem::path& path, ReadingPlan plan, ReadingPlan* lacking)
+    : plan_(std::move(plan)),
+      blank_{.sentinels = Sentinels(plan_.format.missing), .date_order = plan_.format.date_order} {
+  choose_columns(open(path), lacking);
+  if (!records_) return;
+  common_decimal_ = common_decimal(records_->decimals());
+  for (Source& source : sources_) source.decimal = settle_decimal(source.name, records_->decimals()[source.position]);
+}
+
+TableReader::~TableReader() = default;
+
+// Returns the columns' names.
+std::vector<std::string> TableReader::open(const std::filesystem::path& path) {
+  ByteSource bytes(path);
+  blank_.file = bytes.name();
+  if (is_array_file(bytes)) {
+    array_ = std::make_shared<Array>(read_array(bytes));
+    if (!plan_.image && (!array_->image() || plan_.others == Reading::skip))
+      return names_by_position(array_->row_size());
+    if (plan_.image) check_images(blank_.file, *array_, *plan_.image);
+    std::erase_if(plan_.columns, [&](const auto& column) { return plan_.pixels.contains(column.first); });
+    blank_.images = array_;
+    blank_.unnamed_columns = array_->row_size();
+    return {};
   }
-  for (const auto& [name, reading] : plan.columns) {
-    if (seen.contains(name)) continue;
-    throw InputError(fmt::format("{} has no column {}; {}", records_.file(), in_quotes(name), suggest(name, names_)));
+  ExpectedNames expected;
+  for (const auto& [name, reading] : plan_.columns) expected.insert(loose_key(name));
+  records_ = std::make_unique<RecordReader>(std::move(bytes), plan_.format, expected);
+  if (records_->has_header()) return column_names(records_->header(), blank_.file, notices_);
+  if (plan_.namings.empty()) {
+    notices_.push_back(blank_.file +
+                       ": it has no header, so its columns are column_1, column_2 and so on (data.header)");
+  }
+  return names_by_position(records_->header().size());
+}
+
+std::vector<std::string> TableReader::names_by_position(std::size_t width) {
+  blank_.unnamed_columns = width;
+  std::set<std::size_t> widths;
+  for (const std::vector<std::string>& naming : plan_.namings) {
+    if (naming.size() == width) return naming;
+    widths.insert(naming.size());
+  }
+  if (!widths.empty()) {
+    throw InputError(fmt::format("{} has {} and does not name them, so it must have {}", blank_.file,
+                                 counted(width, "column"), fmt::join(widths, " or ")));
+  }
+  return column_names(std::vector<std::string>(width), blank_.file, notices_);
+}
+
+void TableReader::choose_columns(std::vector<std::string> names, ReadingPlan* lacking) {
+  adopt_planned_names(plan_, names);
+  std::map<std::string, Reading> absent = plan_.columns;
+  const Reading others = array_ && plan_.others == Reading::either ? Reading::numbers : plan_.others;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const auto planned = absent.extract(names[i]);
+    const Reading reading = planned ? planned.mapped() : others;
+    if (reading != Reading::skip) sources_.push_back({names[i], i, reading});
+  }
+  if (lacking != nullptr) lacking->columns.merge(absent);
+  if (lacking != nullptr || absent.empty()) return;
+  const std::string& name = absent.begin()->first;
+  std::string advice = suggest(name, names);
+  if (array_) {
+    advice = "it is an array, whose labels go in a file of their own (--train-labels, --test-labels or --labels)";
+  } else if (!records_->has_header()) {
+    advice =
+        fmt::format("it seems to have no header, so its columns are column_1 to column_{} (data.header)", names.size());
+  } else if (names.size() == 1) {
+    advice += "; if it has more than one column, set data.separator";
+  }
+  throw InputError(fmt::format("{} has no column {}; {}", blank_.file, in_quotes(name), advice));
+}
+
+// The surest sign decides: the spec, the column's own cells, the other columns, the training file, then custom.
+Decimal TableReader::settle_decimal(const std::string& name, const DecimalEvidence& evidence) {
+  for (const Decimal decimal : {plan_.format.decimal, evidence.verdict(), common_decimal_}) {
+    if (decimal != Decimal::infer) return decimal;
+  }
+  const char separator = records_->dialect().separator;
+  if (plan_.decimal_commas.contains(name) && (separator != ',' || evidence.doubtful_commas)) return Decimal::comma;
+  const bool thousands = evidence.doubtful_commas && (separator == ',' || evidence.hundreds);
+  if (evidence.words > 0 || !(thousands || (evidence.doubtful_points && separator == ';'))) return Decimal::infer;
+  if (!thousands && evidence.hundreds) {
+    throw InputError(
+        fmt::format("{}: column {} has numbers like 1.234, whose point could mark thousands or a fraction; "
+                    "set data.decimal to point or comma",
+                    blank_.file, in_quotes(name)));
+  }
+  notices_.push_back(
+      fmt::format("{}: nothing shows the decimal mark of column {}, so it is taken for a point "
+                  "(data.decimal)",
+                  blank_.file, in_quotes(name)));
+  return Decimal::point;
+}
+
+void TableReader::read_text(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table) {
+  while (table.rows() < most_rows && records_->next()) {
+    if (table.rows() == most_rows_in_table) records_->fail(fmt::format("the limit is {} rows", most_rows_in_table));
+    for (std::size_t i = 0; i < collectors.size(); ++i) {
+      const Source& source = sources_[i];
+      const std::string_view cell = records_->cell(source.position);
+      if (collectors[i].add(cell)) continue;
+      if (source.reading == Reading::numbers) {
+        records_->fail(fmt::format("column {} {}", in_quotes(source.name),
+                                   collectors[i].number_reader().fault(cell, "correct it or leave it empty")));
+      }
+      to_reread_.insert(source.name);
+    }
+    table.lines.push_back(records_->line());
+  }
+}
+
+void TableReader::read_array_rows(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table) {
+  std::vector<double> values(array_->row_size());
+  while (table.rows() < most_rows && rows_read_ < array_->rows()) {
+    if (!collectors.empty()) array_->read_row(rows_read_, values);
+    for (std::size_t i = 0; i < collectors.size(); ++i) collectors[i].add(values[sources_[i].position]);
+    table.lines.push_back(++rows_read_);
   }
 }
 
 Table TableReader::read(std::size_t most_rows) {
+  Table table = blank_;
   std::vector<ColumnCollector> collectors;
-  for (std::size_t i = 0; i < names_.size(); ++i) {
-    if (readings_[i] != Reading::skip) collectors.emplace_back(names_[i], i, readings_[i]);
+  collectors.reserve(sources_.size());
+  for (const Source& source : sources_) {
+    collectors.emplace_back(source.name, source.reading, source.decimal, blank_.sentinels);
   }
-  Table table{.file = records_.file()};
-  while (table.rows() < most_rows && records_.next()) {
-    if (records_.cells().size() != names_.size()) {
-      records_.fail(
-          fmt::format("this row has {}, but the header has {}; put quotes round cells that hold the separator",
-                      counted(records_.cells().size(), "cell"), names_.size()));
+  if (records_) {
+    read_text(most_rows, collectors, table);
+  } else {
+    read_array_rows(most_rows, collectors, table);
+  }
+  for (std::size_t i = 0; i < collectors.size(); ++i) {
+    Column& column = table.columns.emplace_back(collectors[i].release());
+    // Cells that were kept as text can all have their say, and not only the first.
+    DecimalEvidence evidence;
+    for (std::size_t code = 0; code < column.spellings.size() && evidence.words < 100; ++code) {
+      evidence.observe(column.spellings[code]);
     }
-    for (ColumnCollector& collector : collectors) collector.add(records_);
-    table.lines.push_back(records_.line());
-  }
-  for (ColumnCollector& collector : collectors) {
-    table.columns.push_back(collector.release());
-    if (collector.lost_text()) to_reread_.push_back(table.columns.back().name);
+    if (plan_.format.decimal == Decimal::infer && evidence.verdict() != Decimal::infer)
+      column.decimal = evidence.verdict();
+    sources_[i].decimal = column.decimal;
   }
   return table;
 }
 
-Table read_table(const std::filesystem::path& path, ReadingPlan plan) {
-  TableReader reader(path, plan);
-  Table table = reader.read();
-  if (table.rows() == 0) throw InputError(table.file + " has a header but no rows");
-  if (reader.columns_to_reread().empty()) return table;
-  if (!std::filesystem::is_regular_file(path)) {
-    throw InputError(fmt::format("{}: column {} mixes numbers and text, which takes a second pass; read it from a file",
-                                 table.file, in_quotes(reader.columns_to_reread().front())));
-  }
-  table = {};
-  for (const std::string& name : reader.columns_to_reread()) plan.columns[name] = Reading::text;
-  return read_table(path, std::move(plan));
+Notices TableReader::notices() const {
+  Notices all = records_ ? records_->notices() : Notices();
+  all.insert(all.end(), notices_.begin(), notices_.end());
+  return all;
 }
 
 }  // namespace adanet

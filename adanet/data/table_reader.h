@@ -1,48 +1,87 @@
 #pragma once
 
+#include <filesystem>
 #include <limits>
 #include <map>
+#include <set>
 
-#include "adanet/data/record_reader.h"
-#include "adanet/data/table.h"
+#include "adanet/data/column_collector.h"
 
 namespace adanet {
 
-/// How a column's cells are kept.
-enum class Reading : std::uint8_t {
-  skip,
-  text,
-  /// Text is an error.
-  numbers,
-  /// As text, unless they are all numbers and too many to be classes.
-  either,
-};
+class RecordReader;
 
-/// What to read from a file. Every column that it names must be there.
+/// What to read from a file. Every column that it names must be there, though its case and spacing may differ.
 struct ReadingPlan {
   std::map<std::string, Reading> columns;
   Reading others = Reading::skip;
+  FileFormat format;
+  /// Columns that have a decimal comma, unless the file shows otherwise.
+  std::set<std::string> decimal_commas;
+  /// If there are any, a file that does not name its columns takes the one of these lists that has its width.
+  std::vector<std::vector<std::string>> namings;
+  /// An array is then read as images of this shape, and stands for the columns in `pixels`. An array of three or four
+  /// dimensions is read as images anyway, unless other columns are skipped.
+  std::optional<ImageShape> image;
+  std::set<std::string> pixels;
 };
 
-/// Reads a file with a header row, whole or in parts.
+/// Reads delimited text, or an IDX or .npy array, whole or in parts.
 class TableReader {
  public:
-  TableReader(const std::filesystem::path& path, const ReadingPlan& plan);
+  /// With `lacking`, planned columns that the file does not have go there instead of being an error.
+  TableReader(const std::filesystem::path& path, ReadingPlan plan, ReadingPlan* lacking = nullptr);
+  ~TableReader();
+  TableReader(const TableReader&) = delete;
+  TableReader& operator=(const TableReader&) = delete;
 
   /// The next rows. There are none at the end of the file.
   Table read(std::size_t most_rows = std::numeric_limits<std::size_t>::max());
 
   /// Columns read as `either` in which text came after the spellings of their numbers had been let go.
-  const std::vector<std::string>& columns_to_reread() const { return to_reread_; }
+  const std::set<std::string>& columns_to_reread() const { return to_reread_; }
+  /// What was skipped or assumed so far.
+  Notices notices() const;
 
  private:
-  RecordReader records_;
-  std::vector<std::string> names_;
-  std::vector<Reading> readings_;
-  std::vector<std::string> to_reread_;
+  /// A column that is read.
+  struct Source {
+    std::string name;
+    std::size_t position = 0;
+    Reading reading = Reading::skip;
+    Decimal decimal = Decimal::infer;
+  };
+
+  std::vector<std::string> open(const std::filesystem::path& path);
+  std::vector<std::string> names_by_position(std::size_t width);
+  void choose_columns(std::vector<std::string> names, ReadingPlan* lacking);
+  Decimal settle_decimal(const std::string& name, const DecimalEvidence& evidence);
+  void read_text(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table);
+  void read_array_rows(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table);
+
+  ReadingPlan plan_;
+  /// All but the rows of each part.
+  Table blank_;
+  std::unique_ptr<RecordReader> records_;
+  std::shared_ptr<const Array> array_;
+  std::size_t rows_read_ = 0;
+  std::vector<Source> sources_;
+  Decimal common_decimal_ = Decimal::infer;
+  std::set<std::string> to_reread_;
+  Notices notices_;
+};
+
+/// A table's file, and the file of its labels if they have their own.
+struct TableFiles {
+  std::filesystem::path table;
+  std::optional<std::filesystem::path> labels;
 };
 
 /// The whole file. One with no rows is an error.
-Table read_table(const std::filesystem::path& path, ReadingPlan plan);
+Table read_table(const std::filesystem::path& path, const ReadingPlan& plan);
+
+/// The same, with the `targets`, and any other planned columns that the table lacks, from the file of labels if there
+/// is one. Its rows match the table's in order.
+Table read_table(const TableFiles& files, ReadingPlan plan, std::span<const std::string> targets, Notices& notices);
 
 }  // namespace adanet

@@ -1,5 +1,6 @@
 #include "adanet/model/inspect.h"
 
+#include "adanet/data/summary.h"
 #include "adanet/options/declare.h"
 
 namespace adanet {
@@ -21,7 +22,8 @@ Setting describe_targets(const Schema& schema) {
 Setting describe_columns(const Schema& schema) {
   List columns;
   for (const Feature& feature : schema.features) {
-    Setting column = Map{{"name", feature.name}, {"type", name_of(feature.type)}, {"has_missing", feature.has_missing}};
+    if (!columns.empty() && columns.back()["name"].text() == feature.name) continue;
+    Setting column = Map{{"name", feature.name}, {"type", column_kind(feature)}, {"has_missing", feature.has_missing}};
     if (feature.type == ColumnType::categorical)
       column.entry("levels") = List(feature.levels.begin(), feature.levels.end());
     columns.push_back(std::move(column));

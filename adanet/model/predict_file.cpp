@@ -16,8 +16,11 @@ Notices predict_file(const Model& model, const std::filesystem::path& table, con
   const std::vector<std::string> extras = extra_columns(model);
   const ServingGraph served(model.graph, ServedOutputs(model).nodes);
   Encoder encoder(model.schema);
-  ReadingPlan plan = encoder.features_plan();
-  for (const std::string& name : options.keep) plan.columns[name] = Reading::text;
+  ReadingPlan plan = encoder.features_plan(options.format);
+  for (const std::string& name : options.keep) {
+    plan.columns[name] = Reading::text;
+    plan.pixels.erase(name);
+  }
   TableReader reader(table, plan);
   const std::size_t width =
       options.keep.size() + model.schema.features.size() + served.graph.node(served.output).shape.size();
@@ -45,7 +48,9 @@ Notices predict_file(const Model& model, const std::filesystem::path& table, con
     part = reader.read(part_rows);
     features = encoder.features(part);
   }
-  return encoder.warnings();
+  Notices notices = reader.notices();
+  std::ranges::move(encoder.warnings(), back_inserter(notices));
+  return notices;
 }
 
 }  // namespace adanet

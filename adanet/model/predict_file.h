@@ -4,7 +4,7 @@
 #include <optional>
 #include <ostream>
 
-#include "adanet/data/infer.h"
+#include "adanet/data/file_format.h"
 #include "adanet/model/model.h"
 
 namespace adanet {
@@ -13,6 +13,7 @@ struct PredictOptions {
   /// Columns to copy in front of the predictions.
   std::vector<std::string> keep;
   std::optional<double> threshold;
+  FileFormat format;
 };
 
 /// Writes a CSV row for each row of the table, in order, a part at a time. Returns warnings about its cells.

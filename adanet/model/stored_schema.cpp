@@ -1,5 +1,6 @@
 #include "adanet/model/stored_schema.h"
 
+#include "adanet/data/limits.h"
 #include "adanet/graph/op.h"
 #include "adanet/options/declare.h"
 #include "adanet/options/json.h"
@@ -24,7 +25,7 @@ void store_feature(const Feature& feature, stored::Feature& kept) {
   if (feature.part != Part::whole) kept.set_part(name_of(feature.part));
   kept.set_word(feature.word);
   kept.set_decimal_comma(feature.decimal_comma);
-  kept.set_day_first(feature.day_first);
+  if (feature.date_order != DateOrder::infer) kept.set_date_order(name_of(feature.date_order));
 }
 
 Feature load_feature(const stored::Feature& kept) {
@@ -36,7 +37,7 @@ Feature load_feature(const stored::Feature& kept) {
                   .part = kept.part().empty() ? Part::whole : load_enum<Part>(kept.part()),
                   .word = kept.word(),
                   .decimal_comma = kept.decimal_comma(),
-                  .day_first = kept.day_first()};
+                  .date_order = kept.date_order().empty() ? DateOrder::infer : load_enum<DateOrder>(kept.date_order())};
   require(feature.part == Part::whole || feature.type == ColumnType::numeric, "a part of a column is not numeric");
   return feature;
 }
@@ -74,13 +75,16 @@ void store_schema(const Schema& schema, stored::Schema& message) {
   for (const std::string& cell : schema.missing) message.add_missing(cell);
   message.set_head_json(to_json(schema.head));
   message.set_metrics_json(to_json(schema.metrics));
+  message.set_unnamed_columns(static_cast<std::uint32_t>(schema.unnamed_columns));
 }
 
 Schema load_schema(const stored::Schema& message) {
   Schema schema{.weight_column = message.weight_column(),
                 .missing = {message.missing().begin(), message.missing().end()},
                 .head = parse_json(message.head_json()),
-                .metrics = parse_json(message.metrics_json())};
+                .metrics = parse_json(message.metrics_json()),
+                .unnamed_columns = message.unnamed_columns()};
+  require(schema.unnamed_columns <= most_file_columns, "the schema has too many columns");
   for (const stored::Feature& kept : message.features()) schema.features.push_back(load_feature(kept));
   for (const stored::Target& kept : message.targets()) schema.targets.push_back(load_target(kept));
   require(!schema.features.empty() && !schema.targets.empty(), "the schema has no features or no targets");

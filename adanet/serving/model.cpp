@@ -6,12 +6,12 @@
 #include <mutex>
 
 #include "adanet/base/denormals.h"
+#include "adanet/data/cell_encoder.h"
 #include "adanet/graph/executor.h"
 #include "adanet/graph/predict.h"
 #include "adanet/graph/serving_graph.h"
 #include "adanet/model/model_file.h"
 #include "adanet/model/outputs.h"
-#include "adanet/serving/cell_encoder.h"
 
 namespace adanet::serving {
 namespace {

@@ -73,7 +73,7 @@ const Dataset& Resampled::rows_of_file(const Problem& problem) const {
   const std::string path = options_.file.value_or("");
   return problem.cache->get<Dataset>(path, [&] {
     Notices unused;
-    return read_dataset(path, problem.schema, unused);
+    return read_dataset({path}, problem.schema, unused);
   });
 }
 

@@ -25,15 +25,16 @@ struct OneColumn : Scratch {
 
   Table table(std::string cells, Reading reading = Reading::either) const {
     std::ranges::replace(cells, ' ', '\n');
-    return read_table(write("t.csv", "x\n" + cells), {.others = reading});
+    return read_table(write("t.csv", "x\n" + cells), {{{"x", reading}}});
   }
-  std::optional<Feature> feature(const std::string& cells, std::optional<ColumnType> type = {}) {
+  std::optional<Feature> feature(const std::string& cells, std::optional<ColumnKind> kind = {}) {
     const Table read = table(cells);
-    return infer_feature(read, read.columns[0], type, notices);
+    const std::vector<Feature> features = infer_features(read, read.columns[0], kind, notices);
+    return features.empty() ? std::nullopt : std::optional(features.front());
   }
   Target target(const std::string& cells, std::optional<Task> task = {},
-                const std::optional<std::string>& positive = {}) const {
-    return infer_target(table(cells), {"x", task, positive});
+                const std::optional<std::string>& positive = {}) {
+    return infer_target(table(cells), {"x", task, positive}, notices);
   }
 };
 
@@ -42,7 +43,7 @@ BOOST_AUTO_TEST_SUITE(schemas)
 BOOST_FIXTURE_TEST_CASE(numbers_and_gaps_are_numeric_and_text_is_categorical, OneColumn) {
   BOOST_CHECK((feature("1 2.5 NA") == Feature{.name = "x", .has_missing = true}));
   BOOST_CHECK((feature("red blue red \"\" 3") == Feature{"x", ColumnType::categorical, true, 0, {"red", "3", "blue"}}));
-  BOOST_CHECK((feature("2 1 1", ColumnType::categorical).value().levels == Names{"1", "2"}));
+  BOOST_CHECK((feature("2 1 1", ColumnKind::categorical).value().levels == Names{"1", "2"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_column_that_teaches_nothing_is_left_out_with_a_notice, OneColumn) {
@@ -50,7 +51,7 @@ BOOST_FIXTURE_TEST_CASE(a_column_that_teaches_nothing_is_left_out_with_a_notice,
   BOOST_REQUIRE(notices.size() == 4);
   BOOST_TEST(mentions(notices[0], {"'x'", "one value"}));
   BOOST_TEST(mentions(notices[2], {"empty"}));
-  BOOST_TEST(mentions(notices[3], {"different in every row"}));
+  BOOST_TEST(mentions(notices[3], {"identifier"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_stray_word_among_numbers_is_an_error_with_its_line, OneColumn) {
@@ -103,12 +104,13 @@ BOOST_FIXTURE_TEST_CASE(an_unseen_category_counts_as_a_gap_with_a_warning, OneCo
 BOOST_FIXTURE_TEST_CASE(a_labelled_file_is_read_by_column_name, OneColumn) {
   const Schema schema{{{.name = "a"}, {.name = "b"}}, {{"y", Task::binary, {"no", "yes"}}}, "w"};
   const auto read_rows = [&](const std::string& rows) {
-    return read_dataset(write("t.csv", "w,y,extra,b,a\n" + rows), schema, notices);
+    return read_dataset({write("t.csv", "w,y,extra,b,a\n" + rows)}, schema, notices);
   };
-  const Dataset data = read_rows("2,yes,?,1,2\n1,,?,3,4\n0,no,?,5,6\n");
+  const Dataset data = read_rows("2,yes,?,1,2\n1,,?,3,4\n0.5,no,?,5,6\n0,no,?,7,8\n");
   BOOST_TEST(near(data.features.flat(), {2, 1, 6, 5}));
   BOOST_TEST(near(data.labels.flat(), {1, 0}));
-  BOOST_TEST(near(data.weights, {2, 0}));
+  BOOST_TEST(near(data.weights, {2, 0.5}));
+  BOOST_TEST(mentions(notices.at(1), {"left out 1 row", "weight of 0"}));
   BOOST_TEST(mentions(notices.at(0), {"left out 1 row", "'y'"}));
 
   BOOST_TEST(refuses([&] { read_rows("1,,?,3,4\n1,maybe,?,1,2\n"); }, {"t.csv:3:", "'maybe'"}));

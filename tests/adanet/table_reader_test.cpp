@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "adanet/data/csv_writer.h"
+#include "adanet/data/record_reader.h"
 #include "adanet/data/table_reader.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
@@ -20,9 +21,12 @@ struct Files : Scratch {
   }
 
   Cells records(std::string_view text) const {
-    RecordReader reader(write("t.csv", text));
+    RecordReader reader(ByteSource(write("t.csv", text)), {.header = false}, {});
     Cells all;
-    while (reader.next()) all.emplace_back(reader.cells().begin(), reader.cells().end());
+    while (reader.next()) {
+      std::vector<std::string>& row = all.emplace_back();
+      for (std::size_t i = 0; i < reader.header().size(); ++i) row.emplace_back(reader.cell(i));
+    }
     return all;
   }
 };
@@ -80,9 +84,9 @@ BOOST_FIXTURE_TEST_CASE(a_broken_row_is_refused_with_its_line, Files) {
 BOOST_FIXTURE_TEST_CASE(a_file_that_is_no_table_is_refused_with_the_remedy, Files) {
   BOOST_TEST(refuses([&] { table(""); }, {"t.csv", "empty"}));
   BOOST_TEST(refuses([&] { table("a,b\n"); }, {"no rows"}));
-  BOOST_TEST(refuses([&] { table("a,a\n1,2\n"); }, {"two columns", "'a'"}));
-  BOOST_TEST(refuses([&] { table("\x1F\x8B..."); }, {"unpack"}));
-  BOOST_TEST(refuses([&] { table("\xFF\xFE..."); }, {"UTF-16"}));
+  BOOST_TEST(refuses([&] { table("\x1F\x8B..."); }, {"t.csv", "gzip"}));
+  BOOST_TEST(refuses([&] { table("\xFF\xFE..."); }, {"UTF-16", "data.encoding"}));
+  BOOST_TEST(refuses([&] { table("PK\x03\x04..."); }, {".xlsx", "save it as CSV"}));
   BOOST_TEST(refuses([&] { table({"a\0b", 3}); }, {"not text"}));
   BOOST_TEST(refuses([&] { table("price\n1\n", {{{"prise", Reading::text}}}); }, {"'prise'", "did you mean 'price'"}));
   BOOST_TEST(refuses([&] { read_table(path("absent.csv"), {}); }, {"absent.csv", "No such file"}));

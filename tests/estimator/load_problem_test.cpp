@@ -29,7 +29,8 @@ struct Loading : Scratch {
     const LoadedData loaded = load_problem(spec, built_in_registry());
     Names names;
     for (const Feature& feature : loaded.problem.schema.features)
-      names.push_back(feature.name + (feature.type == ColumnType::numeric ? "" : "*"));
+      if (feature.part == Part::whole || feature.part == Part::days)
+        names.push_back(feature.name + (feature.type == ColumnType::numeric ? "" : "*"));
     return names;
   }
   Verdict is_refused(std::initializer_list<std::string_view> parts) const {
@@ -40,10 +41,10 @@ struct Loading : Scratch {
 BOOST_AUTO_TEST_SUITE(loading)
 
 BOOST_FIXTURE_TEST_CASE(columns_with_another_role_are_not_features, Loading) {
-  BOOST_CHECK((features() == Names{"x", "zip", "site*", "part*", "day*", "w"}));
+  BOOST_CHECK((features() == Names{"x", "zip", "site*", "part*", "day", "w"}));
   spec.data.ignore = {"day"};
   spec.data.weight = "w";
-  spec.data.types = {{"zip", ColumnType::categorical}};
+  spec.data.types = {{"zip", ColumnKind::categorical}};
   spec.validation.group = "site";
   BOOST_CHECK((features() == Names{"x", "zip*", "part*"}));
   BOOST_TEST(load_problem(spec, built_in_registry()).problem.data.weights.at(11) == 12);

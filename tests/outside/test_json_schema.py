@@ -27,7 +27,7 @@ BAD = [
     "validation: {folds: 1}",
     "validation: {holdout: 1}",
     "head: {type: ordinal}",
-    "data: {types: {year: date}}",
+    "data: {types: {year: colour}}",
     "search: {force_grow: perhaps}",
     "search: {strategies: [shrink]}",
     "generator: {type: genetic}",

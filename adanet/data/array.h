@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "adanet/data/schema.h"
+
+namespace adanet {
+
+/// Numbers of any rank, as a file stored them. The first dimension counts the rows.
+struct Array {
+  enum class Kind : std::uint8_t { signed_integer, unsigned_integer, real };
+
+  Kind kind = Kind::unsigned_integer;
+  /// 1, 2, 4 or 8, and at least 4 for reals.
+  std::size_t value_bytes = 1;
+  std::vector<std::size_t> shape;
+  /// In this machine's byte order, with the last dimension changing fastest.
+  std::string bytes;
+
+  std::size_t rows() const { return shape.front(); }
+  std::size_t row_size() const;
+  /// For three or four dimensions.
+  std::optional<ImageShape> image() const;
+
+  /// What is not finite becomes NaN.
+  void read_row(std::size_t row, std::span<float> values) const;
+  void read_row(std::size_t row, std::span<double> values) const;
+
+  /// Dimension i becomes what dimension `order[i]` was.
+  void transpose(std::span<const std::size_t> order);
+};
+
+}  // namespace adanet

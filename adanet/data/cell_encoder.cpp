@@ -1,0 +1,111 @@
+#include "adanet/data/cell_encoder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "adanet/base/error.h"
+#include "adanet/base/text.h"
+#include "adanet/data/date_column.h"
+#include "adanet/data/dates.h"
+#include "adanet/data/unicode.h"
+
+namespace adanet {
+namespace {
+
+constexpr double gap = std::numeric_limits<double>::quiet_NaN();
+
+bool is_of_text(Part part) { return part == Part::word || part == Part::word_count; }
+bool is_of_date(Part part) { return part != Part::whole && part != Part::clock && !is_of_text(part); }
+
+std::span<const Feature> features_of_column(std::span<const Feature> rest) {
+  std::size_t count = 1;
+  while (count < rest.size() && rest[count].part != Part::whole && rest[count].name == rest[0].name) ++count;
+  return rest.first(count);
+}
+
+}  // namespace
+
+float to_float32(double value) {
+  constexpr double largest = std::numeric_limits<float>::max();
+  return static_cast<float>(std::isnan(value) ? value : std::clamp(value, -largest, largest));
+}
+
+CellEncoder::CellEncoder(const Schema& schema, std::size_t first_feature)
+    : features_(features_of_column(std::span(schema.features).subspan(first_feature))),
+      sentinels_(schema.missing),
+      levels_(feature().levels) {
+  for (std::size_t i = 0; i < width(); ++i) {
+    if (features_[i].part == Part::word) words_.emplace(features_[i].word, i);
+  }
+}
+
+bool CellEncoder::takes_text() const { return feature().type == ColumnType::categorical || is_of_text(feature().part); }
+
+CellEncoder::Found CellEncoder::encode_level(std::optional<std::size_t> level, bool is_gap,
+                                             std::span<float> features) const {
+  features[0] = level ? static_cast<float>(*level + 1) : 0;
+  if (level) return Found::value;
+  return is_gap ? Found::gap : Found::unseen_category;
+}
+
+CellEncoder::Found CellEncoder::encode_words(std::string_view text, std::span<float> features) const {
+  const std::vector<std::string> words = split_words(text);
+  for (std::size_t i = 0; i < width(); ++i) {
+    features[i] = features_[i].part == Part::word_count ? static_cast<float>(words.size()) : 0;
+  }
+  for (const std::string& word : words) {
+    if (const auto found = words_.find(word); found != words_.end()) features[found->second] = 1;
+  }
+  return Found::value;
+}
+
+double CellEncoder::read_number(std::string_view cell) const {
+  if (is_gap_word(cell) || sentinels_.has_text(cell)) return gap;
+  const auto refuse = [&](std::string_view fault) {
+    return InputError(fmt::format("column {} {}", in_quotes(feature().name), fault));
+  };
+  if (is_of_date(feature().part)) {
+    std::optional<double> days = read_date(cell, DateOrder::infer);
+    if (!days) days = read_date(cell, feature().date_order);
+    return days ? *days : throw refuse(date_fault(cell, feature().date_order));
+  }
+  if (feature().part == Part::clock) {
+    const std::optional<double> seconds = parse_clock(cell);
+    return seconds ? *seconds : throw refuse("holds times of day, but this cell is " + in_quotes(cell));
+  }
+  if (const std::optional<double> plain = parse_number(cell)) return *plain;
+  NumberReader reader(feature().decimal_comma ? Decimal::comma : Decimal::infer, sentinels_);
+  const std::optional<double> number = reader.read(cell);
+  return number ? *number : throw refuse(reader.fault(cell, "correct it or leave it empty"));
+}
+
+CellEncoder::Found CellEncoder::encode(std::string_view cell, std::span<float> features) const {
+  cell = trim(cell);
+  if (!takes_text()) return encode(read_number(cell), features);
+  const bool is_gap = cell.empty() || sentinels_.has(cell);
+  if (is_of_text(feature().part)) return encode_words(is_gap ? "" : cell, features);
+  return encode_level(is_gap ? std::nullopt : levels_.find(cell), is_gap, features);
+}
+
+CellEncoder::Found CellEncoder::encode(double number, std::span<float> features) const {
+  const Part first = feature().part;
+  const bool is_gap = !std::isfinite(number) || (first == Part::whole && sentinels_.has_number(number));
+  if (is_of_text(first)) return encode_words(is_gap ? "" : fmt::to_string(number), features);
+  if (takes_text()) return encode_level(is_gap ? std::nullopt : levels_.find(number), is_gap, features);
+  if (is_gap) number = gap;
+  for (std::size_t i = 0; i < width(); ++i) {
+    features[i] = to_float32((is_of_date(first) ? date_part(number, features_[i].part) : number) - features_[i].offset);
+  }
+  return is_gap ? Found::gap : Found::value;
+}
+
+std::vector<CellEncoder> cell_encoders(const Schema& schema) {
+  std::vector<CellEncoder> encoders;
+  for (std::size_t first = 0; first < schema.features.size();) first += encoders.emplace_back(schema, first).width();
+  return encoders;
+}
+
+}  // namespace adanet

@@ -1,0 +1,205 @@
+#include "adanet/data/dates.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <span>
+
+namespace adanet {
+namespace {
+
+namespace chrono = std::chrono;
+
+constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
+                                                  "may",       "june",     "july",     "august",
+                                                  "september", "october",  "november", "december"};
+constexpr std::array<std::string_view, 7> weekdays{"monday", "tuesday",  "wednesday", "thursday",
+                                                   "friday", "saturday", "sunday"};
+
+/// Takes parts off the front of a text in lower case.
+class Scanner {
+ public:
+  struct Number {
+    int value = 0;
+    std::size_t digits = 0;
+  };
+
+  explicit Scanner(std::string_view text) : text_(text) {}
+
+  bool finished() const { return text_.empty(); }
+
+  bool take(std::string_view word) {
+    const bool found = text_.starts_with(word);
+    if (found) text_.remove_prefix(word.size());
+    return found;
+  }
+
+  /// The letter that was taken, or 0.
+  char take_one_of(std::string_view letters) {
+    const char next = finished() ? '\0' : text_.front();
+    return letters.find(next) != std::string_view::npos && take({&next, 1}) ? next : '\0';
+  }
+
+  void skip(std::string_view letters) { text_.remove_prefix(std::min(text_.find_first_not_of(letters), text_.size())); }
+
+  Number number(std::size_t most_digits = 8) {
+    Number read;
+    for (char digit = 0; read.digits < most_digits && (digit = take_one_of("0123456789")) != 0; ++read.digits) {
+      read.value = read.value * 10 + (digit - '0');
+    }
+    return read;
+  }
+
+  double fraction() {
+    double value = 0;
+    double place = 1;
+    for (char digit = 0; (digit = take_one_of("0123456789")) != 0;) value += (digit - '0') * (place /= 10);
+    return value;
+  }
+
+  /// Takes one of the names, or its first three or more letters, and counts them from 1. 0 if there is none.
+  int name(std::span<const std::string_view> names) {
+    const std::string_view word = text_.substr(0, text_.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
+    const auto found = std::ranges::find_if(names, [&](std::string_view each) { return each.starts_with(word); });
+    return word.size() >= 3 && found != names.end() && take(word) ? static_cast<int>(found - names.begin()) + 1 : 0;
+  }
+
+ private:
+  std::string_view text_;
+};
+
+using Number = Scanner::Number;
+
+std::optional<double> take_clock(Scanner& scanner) {
+  Number hours = scanner.number(2);
+  const char mark = scanner.take_one_of(":.");
+  const Number minutes = scanner.number(2);
+  const bool has_seconds = mark != 0 && scanner.take({&mark, 1});
+  const Number seconds = has_seconds ? scanner.number(2) : Number{0, 2};
+  const double fraction = has_seconds && scanner.take_one_of(".,") != 0 ? scanner.fraction() : 0;
+  if (hours.digits == 0 || mark == 0 || minutes.digits != 2 || seconds.digits != 2 || (mark == '.' && !has_seconds)) {
+    return std::nullopt;
+  }
+  scanner.skip(" ");
+  scanner.take("\u202F");
+  if (const bool afternoon = scanner.take("pm") || scanner.take("p.m.");
+      afternoon || scanner.take("am") || scanner.take("a.m.")) {
+    if (hours.value > 12) return std::nullopt;
+    hours.value = hours.value % 12 + (afternoon ? 12 : 0);
+  }
+  if (hours.value > 24 || minutes.value > 59 || seconds.value > 60) return std::nullopt;
+  return 3600.0 * hours.value + 60.0 * minutes.value + seconds.value + fraction;
+}
+
+/// All that follows a date, as seconds to add.
+std::optional<double> take_time(Scanner& scanner) {
+  if (scanner.finished()) return 0;
+  if (scanner.take_one_of("t ,") == 0) return std::nullopt;
+  scanner.skip(" ");
+  std::optional<double> seconds = take_clock(scanner);
+  scanner.skip(" ");
+  if (!scanner.take("z") && !scanner.take("utc")) scanner.take("gmt");
+  if (const char sign = scanner.take_one_of("+-"); sign != 0 && seconds) {
+    const Number hours = scanner.number(2);
+    const bool has_colon = scanner.take(":");
+    const Number minutes = scanner.number(2);  // which PostgreSQL leaves out
+    if (hours.digits != 2 || hours.value > 24 || minutes.value > 59 ||
+        (minutes.digits != 2 && (has_colon || minutes.digits != 0))) {
+      return std::nullopt;
+    }
+    *seconds += (sign == '+' ? -1 : 1) * (3600.0 * hours.value + 60.0 * minutes.value);
+  }
+  return scanner.finished() ? seconds : std::nullopt;
+}
+
+std::optional<double> midnight(Number year, int month, Number day) {
+  if ((year.digits != 2 && year.digits != 4) || day.digits > 2 || month > 12) return std::nullopt;
+  const int century = year.value < 69 ? 2000 : 1900;
+  const auto date = chrono::year(year.value + (year.digits == 2 ? century : 0)) / month / day.value;
+  if (!date.ok()) return std::nullopt;
+  return 86400.0 * static_cast<double>(chrono::sys_days(date).time_since_epoch().count());
+}
+
+DateReadings certain(std::optional<double> seconds) { return {seconds, seconds}; }
+
+void skip_ordinal(Scanner& scanner) {
+  for (const std::string_view ending : {"st", "nd", "rd", "th"}) scanner.take(ending);
+}
+
+DateReadings take_date(Scanner& scanner) {
+  constexpr Number first_day{1, 1};
+  constexpr std::string_view marks = " ,./-";
+  if (scanner.name(weekdays) > 0) scanner.skip(marks);
+  if (const int month = scanner.name(months)) {
+    scanner.skip(marks);
+    const Number day = scanner.number();
+    if (day.digits == 4) return certain(midnight(day, month, first_day));
+    skip_ordinal(scanner);
+    scanner.skip(marks);
+    return certain(midnight(scanner.number(), month, day));
+  }
+  const Number first = scanner.number();
+  skip_ordinal(scanner);
+  const char mark = scanner.take_one_of("/-. ");
+  scanner.skip(" ");
+  if (const int month = scanner.name(months)) {
+    scanner.skip(marks);
+    const Number last = scanner.number();
+    return certain(first.digits == 4 ? midnight(first, month, last) : midnight(last, month, first));
+  }
+  const Number second = scanner.number(2);
+  if (mark == 0 || mark == ' ') return {};
+  if (first.digits == 4 && second.digits == 2 && mark == '-' && scanner.finished()) {
+    return certain(midnight(first, second.value, first_day));
+  }
+  if (!scanner.take({&mark, 1})) return {};
+  const Number last = scanner.number();
+  if (first.digits == 4) return certain(midnight(first, second.value, last));
+  if (first.digits > 2) return {};
+  if (mark != '.') return {midnight(last, second.value, first), midnight(last, first.value, second)};
+  // Those who write dots put the day first, and 1.2.10 is a version.
+  return last.digits == 4 || first.digits + second.digits == 4 ? certain(midnight(last, second.value, first))
+                                                               : DateReadings();
+}
+
+/// Empty for a text too long to be a date.
+std::string lower_case(std::string_view text) {
+  std::string lower(text.size() > 60 ? "" : text);
+  for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return lower;
+}
+
+}  // namespace
+
+DateReadings parse_date(std::string_view text) {
+  const std::string lower = lower_case(text);
+  Scanner scanner(lower);
+  DateReadings date = take_date(scanner);
+  const std::optional<double> time = date.is_date() ? take_time(scanner) : std::nullopt;
+  if (!time) return {};
+  if (date.day_first) *date.day_first += *time;
+  if (date.month_first) *date.month_first += *time;
+  return date;
+}
+
+std::optional<double> parse_clock(std::string_view text) {
+  const std::string lower = lower_case(text);
+  Scanner scanner(lower);
+  const std::optional<double> seconds = take_clock(scanner);
+  return scanner.finished() ? seconds : std::nullopt;
+}
+
+double date_part(double days, Part part) {
+  constexpr double beyond_any_date = 1e7;
+  if (part == Part::days || !(std::abs(days) < beyond_any_date)) return days;
+  const chrono::sys_days day(chrono::days(static_cast<int>(std::floor(days))));
+  switch (part) {
+    case Part::month: return static_cast<unsigned>(chrono::year_month_day(day).month());
+    case Part::day: return static_cast<unsigned>(chrono::year_month_day(day).day());
+    case Part::weekday: return chrono::weekday(day).iso_encoding() - 1;
+    default: return 24 * (days - std::floor(days));
+  }
+}
+
+}  // namespace adanet

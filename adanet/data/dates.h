@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "adanet/data/schema.h"
+
+namespace adanet {
+
+/// Seconds since 1970, in UTC if the text has a zone, for each way to read a date. They are equal unless it starts
+/// with two small numbers.
+struct DateReadings {
+  std::optional<double> day_first;
+  std::optional<double> month_first;
+
+  bool is_date() const { return day_first || month_first; }
+};
+
+/// Reads 2024-03-31, 2024/3/31, 2024-03, 31/03/2024, 3-31-24, 31.03.2024, 31 March 2024, 31-Mar-24 and
+/// Sun, Mar 31st, 2024. A time of day may follow, and then a zone. Years of two digits are from 1969 to 2068.
+DateReadings parse_date(std::string_view text);
+
+/// Seconds since midnight for 14:05, 14:05:09.5, 14.05.09 or 2:05 PM.
+std::optional<double> parse_clock(std::string_view text);
+
+/// One part of a date that is given as days since 1970. NaN stays NaN.
+double date_part(double days, Part part);
+
+}  // namespace adanet

@@ -1,0 +1,112 @@
+#include "adanet/data/dialect.h"
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+#include <map>
+#include <tuple>
+
+#include "adanet/data/limits.h"
+#include "adanet/data/unicode.h"
+
+namespace adanet {
+namespace {
+
+/// In the order of `Separator`, after `infer`.
+constexpr std::string_view separators = ",;\t| ";
+
+// Files with tabs or pipes often leave quote marks as they are. Read as quoting, those break rows or swallow them.
+bool quotes_are_text(std::string_view text, bool is_all, char separator) {
+  if ((separator != '\t' && separator != '|') || text.find('"') == std::string_view::npos) return false;
+  constexpr std::size_t all = std::numeric_limits<std::size_t>::max();
+  const Sample plain(text, is_all, {separator, false}, all);
+  const Sample quoted(text, is_all, {separator, true}, all);
+  const std::size_t width = plain.width();
+  const auto odd = [&](const Sample& sample) { return sample.records.size() - sample.count_of_width(width); };
+  return odd(plain) <= odd(quoted) && (quoted.has_fault || plain.records.size() > quoted.records.size());
+}
+
+bool has_expected_name(const Sample& sample, const ExpectedNames& expected) {
+  constexpr std::size_t searched = 30;
+  for (const Sample::Record& record : std::span(sample.records).first(std::min(searched, sample.records.size()))) {
+    const auto is_expected = [&](std::string_view cell) { return expected.contains(loose_key(cell)); };
+    if (record.cells.size() > 1 && std::ranges::any_of(record.cells, is_expected)) return true;
+  }
+  return false;
+}
+
+char infer_separator(std::string_view text, bool is_all, bool quotes, const ExpectedNames& expected) {
+  const Sample lines(text, is_all, {Dialect::none, quotes}, 1);
+  if (expected.size() == 1 && !lines.records.empty() && expected.contains(loose_key(lines.records[0].cells[0]))) {
+    return Dialect::none;
+  }
+  char best = Dialect::none;
+  std::tuple<bool, bool, double, bool, std::size_t> best_merit;
+  for (const char separator : separators) {
+    constexpr std::size_t judged = 100;
+    Sample sample(text, is_all, {separator, quotes}, judged);
+    if (sample.has_fault) sample = Sample(text, is_all, {separator, false}, judged);
+    const std::size_t width = sample.width();
+    if (width < 2) continue;
+    const double share = static_cast<double>(sample.count_of_width(width)) / static_cast<double>(sample.records.size());
+    const bool blanks = separator == Dialect::blanks;  // which any text has
+    if (blanks && share < 0.8) continue;
+    // Commas in every row of a file that tabs or semicolons split as well are decimal commas.
+    const std::tuple merit(share >= 0.5 && has_expected_name(sample, expected), !blanks && share >= 0.5, share,
+                           separator == '\t' || separator == ';', width);
+    if (merit > best_merit) std::tie(best, best_merit) = std::pair(separator, merit);
+  }
+  return best;
+}
+
+}  // namespace
+
+Sample::Sample(std::string_view text, bool is_all, Dialect dialect, std::size_t most_records) {
+  RecordSplitter splitter(dialect);
+  const auto is_in_text = [&](std::string_view cell) {
+    return std::less_equal()(text.data(), cell.data()) && std::less()(cell.data(), text.data() + text.size());
+  };
+  std::size_t cells = 0;
+  for (Record next; next.offset < text.size() && records.size() < most_records && cells < 10 * most_file_columns;) {
+    const RecordSplitter::Outcome outcome = splitter.split(text.substr(next.offset), is_all);
+    if (outcome != RecordSplitter::Outcome::record) {
+      has_fault = outcome != RecordSplitter::Outcome::needs_more_text;
+      break;
+    }
+    if (!std::ranges::all_of(splitter.cells(), &std::string_view::empty)) {
+      Record& record = records.emplace_back(next);
+      for (const std::string_view cell : splitter.cells()) {
+        record.cells.push_back(cell.empty() || is_in_text(cell) ? cell
+                                                                : std::string_view(rewritten_.emplace_back(cell)));
+      }
+      cells += record.cells.size();
+    }
+    next.offset += splitter.bytes();
+    next.lines_before += splitter.lines();
+  }
+}
+
+std::size_t Sample::width() const {
+  std::map<std::size_t, std::size_t> counts;
+  for (const Record& record : records) ++counts[record.cells.size()];
+  std::size_t commonest = 0;
+  for (const Record& record : records) {  // a tie goes to the earlier, unless that is one cell, as a title is
+    const std::size_t cells = record.cells.size();
+    if (counts[cells] > counts[commonest] || (counts[cells] == counts[commonest] && commonest == 1)) commonest = cells;
+  }
+  return commonest;
+}
+
+std::size_t Sample::count_of_width(std::size_t cells) const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(records, [&](const Record& record) { return record.cells.size() == cells; }));
+}
+
+Dialect infer_dialect(std::string_view text, bool is_all, const FileFormat& format, const ExpectedNames& expected) {
+  const char separator = format.separator == Separator::infer
+                             ? infer_separator(text, is_all, format.quotes.value_or(true), expected)
+                             : separators[static_cast<std::size_t>(format.separator) - 1];
+  return {separator, format.quotes ? *format.quotes : !quotes_are_text(text, is_all, separator)};
+}
+
+}  // namespace adanet

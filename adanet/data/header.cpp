@@ -1,0 +1,122 @@
+#include "adanet/data/header.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "adanet/base/text.h"
+#include "adanet/data/dates.h"
+#include "adanet/data/numbers.h"
+#include "adanet/data/unicode.h"
+
+namespace adanet {
+namespace {
+
+using Record = Sample::Record;
+using Records = std::span<const Record>;
+
+constexpr std::size_t most_title_rows = 50;
+
+bool is_value(std::string_view cell) { return looks_like_number(cell) || parse_date(cell).is_date(); }
+bool is_word(std::string_view cell) { return !is_gap_word(cell) && !is_value(cell); }
+
+std::size_t filled(const Record& record) {
+  return record.cells.size() - static_cast<std::size_t>(std::ranges::count_if(record.cells, &std::string_view::empty));
+}
+
+/// Whether some column has a word in the first row, and numbers or dates in nearly all the others.
+bool has_word_over_values(Records rows) {
+  rows = rows.first(std::min<std::size_t>(rows.size(), 50));
+  for (std::size_t i = 0; i < rows[0].cells.size(); ++i) {
+    if (!is_word(rows[0].cells[i])) continue;
+    std::size_t values = 0;
+    std::size_t words = 0;
+    for (const Record& row : rows.subspan(1)) {
+      if (i < row.cells.size() && !is_gap_word(row.cells[i])) ++(is_value(row.cells[i]) ? values : words);
+    }
+    if (values > 20 * words) return true;
+  }
+  return false;
+}
+
+// As a data frame's default names do, or years.
+bool counts_up(const Record& row) {
+  std::optional<double> previous;
+  for (const std::string_view cell : row.cells) {
+    const std::optional<double> number = parse_number(cell);
+    if (previous && number != *previous + 1) return false;
+    previous = number;
+  }
+  return true;
+}
+
+/// Whether the first row has an expected name that is not there by chance, as one of its column's values.
+bool names_a_column(Records rows, const ExpectedNames& expected, bool follows_full_row) {
+  const Record& row = rows.front();
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    const std::string_view cell = row.cells[i];
+    if (cell.empty() || !expected.contains(loose_key(cell))) continue;
+    const auto repeats = [&](const Record& other) { return i < other.cells.size() && other.cells[i] == cell; };
+    if (follows_full_row && (is_value(cell) || std::ranges::any_of(rows.subspan(1), repeats))) continue;
+    if (!is_value(cell) || counts_up(row) || has_word_over_values(rows) || rows.size() == 1) return true;
+  }
+  return false;
+}
+
+bool looks_like_header(Records rows, const ExpectedNames& expected) {
+  if (has_word_over_values(rows)) return true;
+  const std::vector<std::string_view>& cells = rows.front().cells;
+  const bool by_position = std::ranges::any_of(expected, [](const auto& name) { return name.starts_with("column "); });
+  return !by_position && std::ranges::none_of(cells, is_value);
+}
+
+}  // namespace
+
+TableStart find_table_start(const Sample& sample, const FileFormat& format, const ExpectedNames& expected) {
+  const Records rows = sample.records;
+  const std::size_t width = sample.width();
+  const std::size_t searched = std::min(rows.size(), format.skip_lines ? 1 : most_title_rows);
+  std::vector<std::size_t> fills(rows.size());
+  std::ranges::transform(rows, fills.begin(), filled);
+  std::ranges::sort(fills);
+  const auto is_full = [&](const Record& row) { return 2 * filled(row) > fills[fills.size() / 2]; };
+
+  std::optional<std::size_t> first_full;
+  for (std::size_t i = 0; i < searched && format.header != false; ++i) {
+    if (!is_full(rows[i])) continue;
+    if (names_a_column(rows.subspan(i), expected, first_full.has_value())) return {i, true};
+    if (!first_full && rows[i].cells.size() == width) first_full = i;
+  }
+  // A header that is narrower than its rows is no title. The rows will say what is wrong.
+  if (format.header != false && names_a_column(rows, expected, false)) return {0, true};
+  if (first_full && format.header.value_or(looks_like_header(rows.subspan(*first_full), expected))) {
+    return {*first_full, true};
+  }
+  // A row of data may be mostly gaps, and one that is broken must not pass for a title.
+  std::size_t first = 0;
+  while (first + 1 < searched && rows[first].cells.size() != width && !is_full(rows[first])) ++first;
+  return {first, format.header.value_or(looks_like_header(rows.subspan(first), expected))};
+}
+
+std::string positional_name(std::size_t position) { return fmt::format("column_{}", position + 1); }
+
+std::vector<std::string> column_names(std::span<const std::string> header, const std::string& file, Notices& notices) {
+  const std::set<std::string_view> written(header.begin(), header.end());
+  std::map<std::string, std::size_t> uses;
+  std::vector<std::string> names;
+  for (const std::string& cell : header) {
+    const std::string base = cell.empty() ? positional_name(names.size()) : cell;
+    std::string& name = names.emplace_back(base);
+    std::size_t& count = uses[base];
+    if (++count == 1) continue;
+    while (written.contains(name = fmt::format("{}_{}", base, count))) ++count;
+    if (notices.size() < 10) {
+      notices.push_back(fmt::format("{}: column {} repeats the name {}, so it is called {}", file, names.size(),
+                                    in_quotes(base), in_quotes(name)));
+    }
+  }
+  return names;
+}
+
+}  // namespace adanet

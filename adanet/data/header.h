@@ -1,0 +1,23 @@
+#pragma once
+
+#include "adanet/data/dialect.h"
+
+namespace adanet {
+
+/// Where a table starts among a file's first records.
+struct TableStart {
+  /// Those before it are titles and notes.
+  std::size_t record = 0;
+  bool is_header = true;
+};
+
+/// The sample must have a record.
+TableStart find_table_start(const Sample& sample, const FileFormat& format, const ExpectedNames& expected);
+
+/// The name of a column that has none: `column_1` for position 0.
+std::string positional_name(std::size_t position);
+
+/// A name for each cell of a header. An empty one is positional, and a repeated one gets `_2`, `_3` and so on.
+std::vector<std::string> column_names(std::span<const std::string> header, const std::string& file, Notices& notices);
+
+}  // namespace adanet

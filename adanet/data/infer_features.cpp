@@ -1,0 +1,187 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+#include <unordered_map>
+
+#include "adanet/base/text.h"
+#include "adanet/data/census.h"
+#include "adanet/data/date_column.h"
+#include "adanet/data/dates.h"
+#include "adanet/data/identifiers.h"
+#include "adanet/data/infer.h"
+#include "adanet/data/spread.h"
+#include "adanet/data/unicode.h"
+#include "adanet/data/vocabulary.h"
+
+namespace adanet {
+namespace {
+
+using Features = std::vector<Feature>;
+
+bool is_date(std::string_view cell) { return parse_date(cell).is_date(); }
+bool is_clock(std::string_view cell) { return parse_clock(cell).has_value(); }
+
+/// Such as "12 kg".
+bool is_number_with_unit(std::string_view cell) {
+  const std::size_t last = cell.find_last_of("0123456789");
+  return last != std::string_view::npos && cell.size() - last <= 8 && looks_like_number(cell.substr(0, last + 1));
+}
+
+class ColumnReading {
+ public:
+  ColumnReading(const Table& table, const Column& column, Notices& notices)
+      : table_(table), column_(column), notices_(notices) {}
+
+  Features as(ColumnKind kind) const {
+    switch (kind) {
+      case ColumnKind::numeric: return numeric(numbers());
+      case ColumnKind::date: return is_mostly(is_clock) && !is_mostly(is_date) ? clock() : date();
+      case ColumnKind::text: return text();
+      case ColumnKind::categorical: break;
+    }
+    return categorical();
+  }
+
+  Features inferred() const {
+    if (is_mostly(looks_like_number)) {
+      const std::vector<double> values = numbers();
+      return is_numeric_identifier(table_, column_, values) ? drop_identifier() : numeric(values);
+    }
+    if (is_mostly(is_date)) return date();
+    if (is_mostly(is_clock)) return clock();
+    if (is_free_text(column_)) return text();
+    note_near_misses();
+    return is_text_identifier(column_) ? drop_identifier() : categorical();
+  }
+
+ private:
+  bool is_mostly(bool (*test)(std::string_view)) const { return Census(table_, column_, test).nearly_all(); }
+
+  std::vector<double> numbers() const {
+    return table_.numbers(column_, "correct it, list it in data.missing, or make the column categorical in data.types");
+  }
+
+  Features drop(std::string_view reason) const {
+    notices_.push_back(fmt::format("column {} is left out: {}", in_quotes(column_.name), reason));
+    return {};
+  }
+
+  Features drop_identifier() const {
+    return drop("it looks like an identifier; to keep it, give its type in data.types");
+  }
+
+  /// Nothing if the values are all alike.
+  std::optional<Feature> number_feature(std::span<const double> values, Part part) const {
+    const Spread spread(values);
+    const bool has_missing = spread.count < values.size();
+    const bool first_part = part == Part::whole || part == Part::days || part == Part::clock;
+    if (spread.count == 0 || (spread.least == spread.greatest && !(has_missing && first_part))) return std::nullopt;
+    return Feature{.name = column_.name,
+                   .has_missing = has_missing,
+                   .offset = first_part ? centring_offset(values) : 0,
+                   .part = part};
+  }
+
+  Features numeric(std::span<const double> values, Part part = Part::whole) const {
+    std::optional<Feature> feature = number_feature(values, part);
+    if (!feature) return drop(std::isnan(values.front()) ? "it is empty" : "it has one value");
+    feature->decimal_comma = part == Part::whole && column_.decimal == Decimal::comma;
+    return {*feature};
+  }
+
+  Features clock() const { return numeric(read_clocks(table_, column_), Part::clock); }
+
+  Features date() const {
+    const DateOrder order = date_order_of(table_, column_);
+    const std::vector<double> days = read_days(table_, column_, order);
+    Features features = numeric(days, Part::days);
+    if (features.empty()) return features;
+    std::vector<double> values(days.size());
+    for (const Part part : {Part::month, Part::day, Part::weekday, Part::hour}) {
+      std::ranges::transform(days, values.begin(), [part](double day) { return date_part(day, part); });
+      if (auto feature = number_feature(values, part)) features.push_back(std::move(*feature));
+    }
+    for (Feature& feature : features) feature.date_order = order;
+    return features;
+  }
+
+  Features text() const {
+    Features features{{.name = column_.name, .part = Part::word_count}};
+    for (std::string& word : choose_words(column_)) {
+      features.push_back({.name = column_.name, .part = Part::word, .word = std::move(word)});
+    }
+    return features.size() > 1 ? features : drop("no word in its text recurs");
+  }
+
+  Features categorical() const {
+    if (column_.spellings.size() == 1) return drop("it has one value");
+    const std::vector<std::size_t> counts = column_.counts();
+    std::vector<std::size_t> order(counts.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
+      return counts[a] != counts[b] ? counts[a] > counts[b] : column_.spellings[a] < column_.spellings[b];
+    });
+    // Among many levels, one that occurs once teaches nothing, and would only swell the model file.
+    const std::size_t least_count = counts.size() > 1000 ? 2 : 1;
+    Feature feature{.name = column_.name, .type = ColumnType::categorical};
+    for (const std::size_t code : order) {
+      const std::string& cell = column_.spellings[code];
+      if (cell.empty() || table_.sentinels.has(cell) || counts[code] < least_count) {
+        feature.has_missing = true;
+      } else {
+        feature.levels.push_back(cell);
+      }
+    }
+    if (feature.levels.empty()) return drop("none of its values recurs");
+    note_near_twins(column_, feature.levels, notices_);
+    return {feature};
+  }
+
+  /// Says so if the column was probably meant to be numbers or dates.
+  void note_near_misses() const {
+    const auto is_many = [](const Census& census) {
+      return census.distinct_passed > 20 && census.passed > census.failed;
+    };
+    for (const auto& [test, kind] : {std::pair(&looks_like_number, "numbers"), std::pair(&is_date, "dates")}) {
+      if (const Census census(table_, column_, test); is_many(census)) {
+        notices_.push_back(
+            fmt::format("column {} is not read as {}, because of text such as {} in {}; if that means a "
+                        "gap, list it in data.missing",
+                        in_quotes(column_.name), kind, in_quotes(census.example), counted(census.failed, "row")));
+        return;
+      }
+    }
+    if (is_many(Census(table_, column_, is_number_with_unit))) {
+      notices_.push_back(fmt::format("column {} is not read as numbers, because its cells have units, as in {}",
+                                     in_quotes(column_.name), in_quotes(column_.spellings.back())));
+    }
+  }
+
+  const Table& table_;
+  const Column& column_;
+  Notices& notices_;
+};
+
+}  // namespace
+
+std::vector<Feature> infer_features(const Table& table, const Column& column, std::optional<ColumnKind> kind,
+                                    Notices& notices) {
+  const ColumnReading reading(table, column, notices);
+  return kind ? reading.as(*kind) : reading.inferred();
+}
+
+void note_near_twins(const Column& column, std::span<const std::string> spellings, Notices& notices) {
+  std::unordered_map<std::string, std::string_view> seen;
+  for (const std::string& spelling : spellings) {
+    const auto [earlier, is_new] = seen.try_emplace(loose_key(spelling), spelling);
+    if (is_new || spelling.size() == 1) continue;  // single letters are codes, in which case often counts
+    notices.push_back(fmt::format("column {} has both {} and {}, which count as different values",
+                                  in_quotes(column.name), in_quotes(earlier->second), in_quotes(spelling)));
+    return;
+  }
+}
+
+}  // namespace adanet

@@ -1,0 +1,83 @@
+#include "adanet/data/labels.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "adanet/base/error.h"
+#include "adanet/base/text.h"
+#include "adanet/data/cell_encoder.h"
+#include "adanet/data/infer.h"
+
+namespace adanet {
+namespace {
+
+std::vector<double> class_positions(const Table& table, const Column& column, const Target& target) {
+  const LevelIndex index(target.classes);
+  std::vector<std::optional<std::size_t>> classes(column.spellings.size());
+  std::ranges::transform(column.spellings, classes.begin(), [&](const std::string& cell) { return index.find(cell); });
+  std::vector<double> positions(table.rows());
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::optional<std::size_t>& label = classes[column.codes[row]];
+    if (!label) {
+      table.refuse(column, row,
+                   fmt::format("had no class {} in the training file; {}", in_quotes(column.text(row)),
+                               suggest(column.text(row), target.classes)));
+    }
+    positions[row] = static_cast<double>(*label);
+  }
+  return positions;
+}
+
+/// Returns whether any row is left.
+bool keep_with_notice(Table& table, const std::vector<bool>& kept, const std::string& lack, Notices& notices) {
+  const auto dropped = static_cast<std::size_t>(std::count(kept.begin(), kept.end(), false));
+  if (dropped == 0) return true;
+  notices.push_back(fmt::format("{}: left out {} with {}", table.file, counted(dropped, "row"), lack));
+  table.keep_rows(kept);
+  return table.rows() > 0;
+}
+
+}  // namespace
+
+Matrix encode_labels(const Table& table, std::span<const Target> targets) {
+  Matrix labels(table.rows(), targets.size());
+  for (std::size_t k = 0; k < targets.size(); ++k) {
+    const Column& column = table.column(targets[k].name);
+    const std::vector<double> values = targets[k].task == Task::regression
+                                           ? table.numbers(column, "correct it or leave it empty")
+                                           : class_positions(table, column, targets[k]);
+    for (std::size_t row = 0; row < table.rows(); ++row) labels(row, k) = to_float32(values[row] - targets[k].offset);
+  }
+  return labels;
+}
+
+std::vector<float> read_weights(const Table& table, const std::string& weight_column) {
+  std::vector<float> weights;
+  if (weight_column.empty()) return weights;
+  const Column& column = table.column(weight_column);
+  for (const double weight : table.numbers(column, "correct it")) {
+    if (std::isnan(weight) || weight < 0 || weight > 1e15) {
+      table.refuse(column, weights.size(), "holds weights, which must be numbers from 0 to 1e15");
+    }
+    weights.push_back(static_cast<float>(weight));
+  }
+  return weights;
+}
+
+void drop_unusable_rows(Table& table, std::span<const std::string> targets, const std::string& weight_column,
+                        Notices& notices) {
+  for (const std::string& target : targets) {
+    if (keep_with_notice(table, labelled_rows(table, table.column(target)), "no " + in_quotes(target), notices))
+      continue;
+    throw InputError(fmt::format("{}: the target {} is empty", table.file, in_quotes(target)));
+  }
+  std::vector<bool> weighs;
+  for (const float weight : read_weights(table, weight_column)) weighs.push_back(weight > 0);
+  if (!keep_with_notice(table, weighs, "a weight of 0", notices)) {
+    throw InputError(fmt::format("{}: every weight in column {} is 0", table.file, in_quotes(weight_column)));
+  }
+}
+
+}  // namespace adanet

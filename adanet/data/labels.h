@@ -1,0 +1,18 @@
+#pragma once
+
+#include "adanet/base/matrix.h"
+#include "adanet/data/table.h"
+
+namespace adanet {
+
+/// A column for each target. Every row must have its labels, and a class that training lacked is an error.
+Matrix encode_labels(const Table& table, std::span<const Target> targets);
+
+/// Empty if `weight_column` is.
+std::vector<float> read_weights(const Table& table, const std::string& weight_column);
+
+/// Drops the rows that lack a label or weigh nothing, with a notice. Throws an InputError if that leaves none.
+void drop_unusable_rows(Table& table, std::span<const std::string> targets, const std::string& weight_column,
+                        Notices& notices);
+
+}  // namespace adanet

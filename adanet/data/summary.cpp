@@ -1,0 +1,44 @@
+#include "adanet/data/summary.h"
+
+#include <fmt/format.h>
+
+#include "adanet/base/text.h"
+
+namespace adanet {
+
+std::string column_kind(const Feature& feature) {
+  switch (feature.part) {
+    case Part::whole: return feature.type == ColumnType::numeric ? "numeric" : "categorical";
+    case Part::clock: return "time";
+    case Part::word:
+    case Part::word_count: return "text";
+    default: return "date";
+  }
+}
+
+std::vector<std::string> summarize_columns(const Schema& schema) {
+  if (const auto& image = schema.image) {
+    return {
+        fmt::format("images of {} by {}, with {}", image->height, image->width, counted(image->channels, "channel"))};
+  }
+  constexpr std::size_t most_shown = 8;
+  std::vector<std::string> lines;
+  for (const std::string kind : {"numeric", "categorical", "date", "time", "text"}) {
+    std::vector<std::string> shown;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < schema.features.size(); ++i) {
+      const Feature& feature = schema.features[i];
+      if (column_kind(feature) != kind || (i > 0 && schema.features[i - 1].name == feature.name)) continue;
+      if (++count > most_shown) continue;
+      std::string& name = shown.emplace_back(in_quotes(feature.name));
+      if (feature.decimal_comma) name += " (decimal comma)";
+      if (feature.date_order == DateOrder::day_first) name += " (day first)";
+      if (feature.date_order == DateOrder::month_first) name += " (month first)";
+    }
+    if (count > most_shown) shown.push_back(fmt::format("and {} more", count - most_shown));
+    if (count > 0) lines.push_back(fmt::format("{}: {}", counted(count, kind + " column"), fmt::join(shown, ", ")));
+  }
+  return lines;
+}
+
+}  // namespace adanet

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "adanet/data/schema.h"
+
+namespace adanet {
+
+/// What was inferred about the columns: a line for each kind, such as "2 categorical columns: 'island', 'sex'".
+std::vector<std::string> summarize_columns(const Schema& schema);
+
+/// numeric, categorical, date, time or text: what the feature's column holds.
+std::string column_kind(const Feature& feature);
+
+}  // namespace adanet

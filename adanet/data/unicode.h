@@ -1,0 +1,25 @@
+#pragma once
+
+// Text in UTF-8. Anything else passes through unchanged.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace adanet {
+
+bool is_ascii(std::string_view text);
+bool is_utf8(std::string_view text);
+
+/// The same for texts that differ only in whether accents are characters of their own.
+std::string composed(std::string_view text);
+
+/// The same for texts that differ only in case, character width, invisible characters, a final full stop, or which
+/// of spaces and underscores parts their words.
+std::string loose_key(std::string_view text);
+
+/// Runs of letters and digits in lower case. Each ideograph, currency sign and emoji is a word of its own. Numbers
+/// of three or more digits become as many zeros, since their length says more than their value.
+std::vector<std::string> split_words(std::string_view text);
+
+}  // namespace adanet

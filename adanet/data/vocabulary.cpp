@@ -1,0 +1,49 @@
+#include "adanet/data/vocabulary.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "adanet/data/unicode.h"
+
+namespace adanet {
+
+bool is_free_text(const Column& column) {
+  const std::vector<std::size_t> counts = column.counts();
+  std::size_t filled = 0;
+  for (std::size_t code = 0; code < counts.size(); ++code) filled += column.spellings[code].empty() ? 0 : counts[code];
+  if (counts.size() <= 20 || 3 * counts.size() < filled) return false;
+  // Codes such as a1-b2-c3 have parts too, but no spaces. Scripts without spaces are not ASCII.
+  const auto sample = std::span(column.spellings).first(std::min<std::size_t>(counts.size(), 1000));
+  std::size_t words = 0;
+  for (const std::string& cell : sample) {
+    words += is_ascii(cell) && cell.find(' ') == std::string::npos ? 1 : split_words(cell).size();
+  }
+  return 2 * words >= 5 * sample.size();
+}
+
+std::vector<std::string> choose_words(const Column& column) {
+  const std::vector<std::size_t> counts = column.counts();
+  std::unordered_map<std::string, std::size_t> rows_with;
+  for (std::size_t code = 0; code < counts.size(); ++code) {
+    std::vector<std::string> words = split_words(column.spellings[code]);
+    std::ranges::sort(words);
+    words.erase(std::unique(words.begin(), words.end()), words.end());
+    for (const std::string& word : words) rows_with[word] += counts[code];
+  }
+  const std::size_t rows = column.codes.size();
+  const std::size_t least_rows = std::clamp<std::size_t>(rows / 100, 2, 5);
+  std::vector<std::string> chosen;
+  for (const auto& [word, count] : rows_with) {
+    if (count >= least_rows && count < rows) chosen.push_back(word);
+  }
+  std::ranges::sort(chosen, [&](const std::string& a, const std::string& b) {
+    const std::size_t with_a = rows_with.at(a);
+    const std::size_t with_b = rows_with.at(b);
+    return with_a != with_b ? with_a > with_b : a < b;
+  });
+  // Each word is a column of floats, so long tables get fewer.
+  chosen.resize(std::min(chosen.size(), std::clamp<std::size_t>(100'000'000 / rows, 50, 500)));
+  return chosen;
+}
+
+}  // namespace adanet

@@ -1,0 +1,138 @@
+#include "estimator/infer_schema.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "adanet/base/text.h"
+#include "adanet/data/header.h"
+#include "adanet/data/limits.h"
+#include "heads/builtins.h"
+
+namespace adanet {
+namespace {
+
+// A time column is also a feature: trends are worth learning.
+std::set<std::string> columns_with_other_roles(const Spec& spec) {
+  std::set<std::string> names(spec.data.ignore.begin(), spec.data.ignore.end());
+  for (const auto& name : {spec.data.weight, spec.validation.group, spec.validation.fold_column}) {
+    if (name) names.insert(*name);
+  }
+  return names;
+}
+
+std::optional<ImageShape> image_in(const DataSpec& data) {
+  if (data.image.empty()) return std::nullopt;
+  return ImageShape{data.image[0], data.image[1], data.image.size() > 2 ? data.image[2] : std::size_t{1}};
+}
+
+std::vector<Feature> features_of(const Table& table, std::span<const Column* const> columns, const Spec& spec,
+                                 Notices& notices) {
+  std::vector<Feature> features;
+  for (const Column* column : columns) {
+    std::optional<ColumnKind> kind;
+    // Times that count the rows are no identifier.
+    if (column->name == spec.validation.time && !column->is_spelt()) kind = ColumnKind::numeric;
+    if (const auto given = spec.data.types.find(column->name); given != spec.data.types.end()) kind = given->second;
+    std::ranges::move(infer_features(table, *column, kind, notices), back_inserter(features));
+  }
+  return features;
+}
+
+// Every pixel keeps its place and its value, even one that never changes.
+std::vector<Feature> pixels_in_columns(const Table& table, std::span<const Column* const> columns,
+                                       const ImageShape& image) {
+  if (columns.size() != image.size()) {
+    throw InputError(
+        fmt::format("data.image: such an image has {} values, but {} has {} of features; list any that "
+                    "are not pixels in data.ignore",
+                    image.size(), table.file, counted(columns.size(), "column")));
+  }
+  std::vector<Feature> features;
+  for (const Column* column : columns) {
+    const std::vector<double> values = table.numbers(*column, "correct it");
+    features.push_back(
+        {.name = column->name, .has_missing = std::ranges::any_of(values, [](double x) { return std::isnan(x); })});
+  }
+  return features;
+}
+
+std::vector<Feature> pixels_in_array(const Table& table, const Array& images) {
+  std::vector<Feature> features(images.row_size());
+  for (std::size_t i = 0; i < features.size(); ++i) features[i].name = positional_name(i);
+  if (images.kind != Array::Kind::real && table.sentinels.empty()) return features;
+  std::vector<float> values(features.size());
+  for (const std::size_t line : table.lines) {
+    images.read_row(line - 1, values);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (std::isnan(values[i]) || table.sentinels.has_number(values[i])) features[i].has_missing = true;
+    }
+  }
+  return features;
+}
+
+}  // namespace
+
+ReadingPlan training_plan(const Spec& spec, std::span<const TargetRequest> targets) {
+  if (targets.size() > most_targets) {
+    throw InputError(fmt::format("head: {} targets are over the limit of {}", targets.size(), most_targets));
+  }
+  ReadingPlan plan{.others = Reading::either, .format = spec.data.format, .image = image_in(spec.data)};
+  for (const auto& [name, kind] : spec.data.types) {
+    plan.columns[name] = kind == ColumnKind::numeric ? Reading::numbers : Reading::text;
+  }
+  for (const std::string& name : spec.data.ignore) plan.columns[name] = Reading::skip;
+  if (spec.data.weight) plan.columns[*spec.data.weight] = Reading::numbers;
+  if (const auto& time = spec.validation.time; time && plan.columns[*time] == Reading::skip) {
+    plan.columns[*time] = Reading::either;
+  }
+  for (const auto& name : {spec.validation.group, spec.validation.fold_column}) {
+    if (name) plan.columns[*name] = Reading::text;
+  }
+  const std::set<std::string> taken = columns_with_other_roles(spec);
+  for (const TargetRequest& target : targets) {
+    if (taken.contains(target.name)) {
+      throw InputError(fmt::format("the target {} cannot also be ignored, a weight, a group or a fold column",
+                                   in_quotes(target.name)));
+    }
+    plan.columns[target.name] = Reading::either;
+  }
+  for (const TargetRequest& target : targets) {
+    if (target.task && target.task != Task::regression) plan.columns[target.name] = Reading::text;
+  }
+  return plan;
+}
+
+Schema infer_schema(const Table& table, const Spec& spec, std::span<const TargetRequest> targets, Notices& notices) {
+  Schema schema{.weight_column = spec.data.weight.value_or(""),
+                .image = image_in(spec.data),
+                .missing = spec.data.format.missing,
+                .metrics = Field<decltype(spec.metrics)>::write(spec.metrics),
+                .unnamed_columns = table.unnamed_columns};
+  std::set<std::string> excluded = columns_with_other_roles(spec);
+  for (const TargetRequest& target : targets) {
+    schema.targets.push_back(infer_target(table, target, notices));
+    excluded.insert(target.name);
+  }
+  schema.head = settle_head_type(spec.head.setting, schema.targets);
+
+  std::vector<const Column*> columns;
+  for (const Column& column : table.columns) {
+    if (!excluded.contains(column.name)) columns.push_back(&column);
+  }
+  if (table.images) {
+    if (!schema.image) schema.image = table.images->image();
+    schema.features = pixels_in_array(table, *table.images);
+  } else {
+    schema.features =
+        schema.image ? pixels_in_columns(table, columns, *schema.image) : features_of(table, columns, spec, notices);
+  }
+  if (schema.features.empty()) {
+    throw InputError(fmt::format("{} has no column to learn from besides the target{}{}", table.file,
+                                 notices.empty() ? "" : ": ", fmt::join(notices, "; ")));
+  }
+  return schema;
+}
+
+}  // namespace adanet
