@@ -9,7 +9,6 @@ import lightgbm
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-
 from tables import Table
 
 VALIDATION_SHARE = 0.15

@@ -1,20 +1,22 @@
 """Scores the default search on a suite folder beside LightGBM and CatBoost, and plots error against time.
 
 Error is test log loss or RMSE, and ratios are geometric means over the tables. If the folder has peers.csv (dataset,
-peer, error, fit_seconds), its other peers are shown too; their times are those of the machine that recorded them.
+peer, error, fit_seconds, model_kb), its peers are shown too, with the times of the machine that recorded them.
+With --keep, run folders and results stay in a folder, and a later call runs only what is missing from it.
 """
 
 import argparse
 import csv
+import json
 import statistics
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
+import matplotlib
 from common import BINARIES, print_table, search, verdict
+from matplotlib.figure import Figure
 from peers import PEERS, run_peer
 from tables import Table, read_suite
 
@@ -26,20 +28,33 @@ RECORDED = " (recorded)"
 class Result:
     error: float
     seconds: float
+    megabytes: float | None = None
+    """Of the saved model."""
 
 
 Results = dict[str, dict[str, Result]]
 """By contender, then by table."""
 
 
-def run_adanet(table: Table, limit: float, arguments: argparse.Namespace) -> Result:
+def run_adanet(table: Table, limit: float, folder: Path, arguments: argparse.Namespace) -> Result:
     flags = (*table.search_flags(), "--time-limit", limit, "--threads", arguments.threads, "--seed", arguments.seed)
-    with tempfile.TemporaryDirectory() as folder:
-        run = search(arguments.program, Path(folder), *flags)
-        result = Result(table.test_error(run), run.seconds)
-        size = f"{run.model_megabytes():.1f} MB model, {run.peak_megabytes:.0f} MB peak"
-    print(f"{table.name}, {limit:g} s: {result.error:.5g} in {result.seconds:.1f} s, {size}", file=sys.stderr)
-    return result
+    run = search(arguments.program, folder, *flags)
+    return Result(table.test_error(run), run.seconds, run.model_megabytes())
+
+
+def result_of(contender: str | float, table: Table, folder: Path, arguments: argparse.Namespace) -> Result:
+    """The contender is a peer's name or adanet's time limit."""
+    place = folder / (contender if isinstance(contender, str) else f"{contender:g}")
+    record = place / f"{table.name}.json"
+    if not record.exists():
+        place.mkdir(parents=True, exist_ok=True)
+        if isinstance(contender, str):
+            result = Result(*run_peer(contender, table, arguments.threads))
+        else:
+            result = run_adanet(table, contender, place / table.name, arguments)
+        record.write_text(json.dumps(asdict(result)))
+        print(f"{table.name}, {place.name}: {result.error:.5g} in {result.seconds:.1f} s", file=sys.stderr)
+    return Result(**json.loads(record.read_text()))
 
 
 def recorded_results(path: Path, tables: list[Table]) -> Results:
@@ -47,7 +62,7 @@ def recorded_results(path: Path, tables: list[Table]) -> Results:
     if path.exists():
         with path.open(newline="") as file:
             for row in csv.DictReader(file):
-                result = Result(float(row["error"]), float(row["fit_seconds"]))
+                result = Result(float(row["error"]), float(row["fit_seconds"]), float(row["model_kb"]) / 1e3)
                 results.setdefault(row["peer"] + RECORDED, {})[row["dataset"]] = result
     return {peer: {table.name: of[table.name] for table in tables} for peer, of in results.items()}
 
@@ -66,6 +81,9 @@ def print_results(results: Results, tables: list[Table], reference: str) -> None
     means = (statistics.geometric_mean(ratios(of, results[reference])) for of in results.values())
     rows.append([f"ratio to {reference}", *(f"{mean:.3f}" for mean in means)])
     rows.append(["seconds", *(f"{mean_seconds(of):.1f}" for of in results.values())])
+    sizes = [[result.megabytes for result in of.values() if result.megabytes] for of in results.values()]
+    for name, summary in (("median", statistics.median), ("largest", max)):
+        rows.append([f"{name} model, MB", *(f"{summary(each):.1f}" if each else "" for each in sizes)])
     print_table(rows)
 
 
@@ -109,9 +127,13 @@ def plot(results: Results, reference: str, path: Path) -> None:
             name, point, xytext=(0, -14 if is_ours else 7), textcoords="offset points", ha="center", fontsize=8
         )
     axes.set(xscale="log", xlabel="seconds for a table", ylabel=f"test error / {reference}")
+    axes.set_xticks([1, 3, 10, 30, 100], ["1", "3", "10", "30", "100"])
+    axes.minorticks_off()
     axes.margins(0.15)
     axes.grid(alpha=0.3)
-    figure.savefig(path, dpi=110)
+    # Text as text keeps an SVG small, and without a date or random ids it changes only when the results do.
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "adanet"}):
+        figure.savefig(path, dpi=110, metadata={"Date": None})
 
 
 def main() -> int:
@@ -124,14 +146,18 @@ def main() -> int:
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--plot", type=Path, help="a .png or .svg file to write")
+    parser.add_argument("--keep", type=Path, help="a folder for the runs and their results")
     arguments = parser.parse_args()
 
     tables = read_suite(arguments.suite, arguments.tables)
     results: Results = {}
-    for limit in arguments.limits:
-        results[f"adanet {limit:g} s"] = {table.name: run_adanet(table, limit, arguments) for table in tables}
-    for peer in arguments.peers:
-        results[peer] = {table.name: Result(*run_peer(peer, table, arguments.threads)) for table in tables}
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.keep or Path(scratch)
+        contenders = {f"adanet {limit:g} s": limit for limit in arguments.limits} | {
+            peer: peer for peer in arguments.peers
+        }
+        for name, contender in contenders.items():
+            results[name] = {table.name: result_of(contender, table, folder, arguments) for table in tables}
     results |= recorded_results(arguments.suite / "peers.csv", tables)
 
     reference = list(results)[-1]
