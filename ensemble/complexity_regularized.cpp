@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 #include "ensemble/fit_weights.h"
 
@@ -34,6 +35,10 @@ void ComplexityRegularizedOptions::declare(OptionList& options) {
            "The precision of a Gaussian prior on each weight, and ten times that on the bias. It evens out the weights "
            "when rows are few.")
       .at_least(0);
+  options
+      .add("min_share", min_share,
+           "Members with less than this share of all the weight are dropped, and the rest fitted again.")
+      .between(0, 1);
   options
       .add("most_bias_logits", most_bias_logits,
            "Learn no bias for more logits than this: it gets slow. Unset: no limit.")
@@ -94,11 +99,42 @@ Mixture ComplexityRegularized::solver_start(const MixingTask& task) const {
   return start;
 }
 
-Mixture ComplexityRegularized::fit(const MixingTask& task) const {
-  if (!options_.learn) return start_values(task);
+Mixture ComplexityRegularized::solve(const MixingTask& task, Mixture start) const {
   MixturePenalty prices{.shrinkage = options_.shrinkage, .nonnegative = is_nonnegative()};
   for (const Member& member : task.members) prices.l1.push_back(price(member));
-  return fit_weights(task, ranges(task.head), prices, solver_start(task));
+  return fit_weights(task, ranges(task.head), prices, std::move(start));
+}
+
+Mixture ComplexityRegularized::without_minor_members(const MixingTask& task, Mixture mixture) const {
+  std::vector<double> strengths(mixture.weights.size());
+  std::ranges::transform(mixture.weights, strengths.begin(),
+                         [](const Weight& weight) { return std::abs(weight.strength()); });
+  const double total = std::accumulate(strengths.begin(), strengths.end(), 0.0);
+  const double least = std::min(options_.min_share * total, std::ranges::max(strengths));
+  if (std::ranges::none_of(strengths, [&](double strength) { return strength > 0 && strength < least; }))
+    return mixture;
+
+  std::vector<Member> members;
+  Mixture major{.bias = mixture.bias};
+  for (std::size_t j = 0; j < strengths.size(); ++j) {
+    if (strengths[j] < least) continue;
+    members.push_back(task.members[j]);
+    major.weights.push_back(mixture.weights[j]);
+  }
+  MixingTask smaller = task;
+  smaller.members = members;
+  major = solve(smaller, std::move(major));
+
+  auto refitted = major.weights.begin();
+  for (std::size_t j = 0; j < strengths.size(); ++j) {
+    mixture.weights[j] = strengths[j] < least ? uniform_weight(task.head, task.members[j], 0) : *refitted++;
+  }
+  mixture.bias = std::move(major.bias);
+  return mixture;
+}
+
+Mixture ComplexityRegularized::fit(const MixingTask& task) const {
+  return options_.learn ? without_minor_members(task, solve(task, solver_start(task))) : start_values(task);
 }
 
 double ComplexityRegularized::penalty(const MixingTask& task, const Mixture& mixture) const {

@@ -19,6 +19,7 @@ struct ComplexityRegularizedOptions {
   bool use_bias = false;
   bool warm_start = false;
   double shrinkage = 0;
+  double min_share = 0;
   std::optional<int> most_bias_logits;
 
   void declare(OptionList& options);
@@ -44,6 +45,8 @@ class ComplexityRegularized final : public Ensembler {
   Weight uniform_weight(const Head& head, const Member& member, double value) const;
   Mixture start_values(const MixingTask& task) const;
   Mixture solver_start(const MixingTask& task) const;
+  Mixture solve(const MixingTask& task, Mixture start) const;
+  Mixture without_minor_members(const MixingTask& task, Mixture mixture) const;
 
   ComplexityRegularizedOptions options_;
 };

@@ -13,8 +13,10 @@ constexpr double default_seconds = 60;
 constexpr int default_patience = 10;
 
 Setting auto_ensembler() {
-  return with_type("complexity_regularized",
-                   Setting::Map{{"lambda", 1e-5}, {"use_bias", true}, {"shrinkage", 10}, {"most_bias_logits", 64}});
+  return with_type(
+      "complexity_regularized",
+      Setting::Map{
+          {"lambda", 1e-5}, {"use_bias", true}, {"shrinkage", 15}, {"min_share", 0.035}, {"most_bias_logits", 64}});
 }
 
 // An array of labels has no name to give.

@@ -181,6 +181,18 @@ BOOST_FIXTURE_TEST_CASE(of_two_equal_members_the_simpler_takes_all_the_weight, O
   BOOST_TEST(near(mixture.weights[1], 1.995, 1e-4));
 }
 
+BOOST_FIXTURE_TEST_CASE(members_with_a_small_share_are_dropped_and_the_rest_refitted, Orthogonal) {
+  // With d = a + b, y = 1.7a + 0.3d − c + 5, where d has a tenth of the weight.
+  members[1] = member("d", {{2}, {0}, {0}, {-2}}, 1);
+  const auto has_weights = [&](double min_share, const std::vector<double>& expected) {
+    const Coefficients mixture = fit({.nonnegative = false, .use_bias = true, .min_share = min_share});
+    return std::ranges::equal(mixture.weights, expected, [](double a, double b) { return std::abs(a - b) < 1e-3; });
+  };
+  BOOST_TEST(has_weights(0.09, {1.7, 0.3, -1}));
+  BOOST_TEST(has_weights(0.11, {2, 0, -1}));
+  BOOST_TEST(has_weights(1, {2, 0, 0}));
+}
+
 BOOST_FIXTURE_TEST_CASE(shrinkage_shares_the_weight_between_equal_members, Orthogonal) {
   members = {members[0], member("twin", members[0]->outputs)};
   previous = {.members = {members[0]}, .mixture = {{2}, {5}}};
