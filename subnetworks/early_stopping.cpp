@@ -30,7 +30,8 @@ Examples HeldoutScorer::examples(ConstView logits) {
 EarlyStopping::EarlyStopping(TrainOp& op, const Stopping& stopping, const TrainContext& context)
     : op_(op),
       patience_(context.fold().heldout.empty() ? 0 : stopping.patience.value_or(0)),
-      check_every_(std::max<std::int64_t>(1, stopping.check_every.value_or(op.steps_per_epoch()))) {
+      check_every_(std::max<std::int64_t>(1, stopping.check_every.value_or(op.steps_per_epoch()))),
+      restores_(stopping.restore_best) {
   if (patience_ > 0) scorer_.emplace(context);
 }
 
@@ -42,7 +43,7 @@ std::optional<double> EarlyStopping::check_if_due(std::int64_t steps) {
 std::int64_t EarlyStopping::restore_best(std::int64_t steps) {
   if (best_steps_ == 0) return steps;
   if (checked_steps_ != steps) check(steps);
-  if (best_steps_ != steps) op_.restore();
+  if (restores_ && best_steps_ != steps) op_.restore();
   return best_steps_;
 }
 

@@ -37,7 +37,8 @@ class EarlyStopping {
   std::optional<double> check_if_due(std::int64_t steps);
   bool patience_ran_out() const { return patience_ > 0 && checks_since_best_ >= patience_; }
 
-  /// To be called when training has ended. Returns the steps behind the model that the op is left with.
+  /// To be called when training has ended. Returns the steps behind the best model, which the op is left with unless
+  /// `Stopping::restore_best` is false.
   std::int64_t restore_best(std::int64_t steps);
 
   void archive(Archive& state);
@@ -48,6 +49,7 @@ class EarlyStopping {
   TrainOp& op_;
   std::int64_t patience_;
   std::int64_t check_every_;
+  bool restores_;
   std::optional<HeldoutScorer> scorer_;
   double best_loss_ = std::numeric_limits<double>::infinity();
   std::int64_t best_steps_ = 0;

@@ -15,6 +15,8 @@ void Stopping::declare(OptionList& options) {
            "Stop after this many checks without a lower held-out loss, and go back to the best. 0 never stops early.")
       .at_least(0);
   options.add("check_every", check_every, "Steps between checks of the held-out loss. Unset: one epoch.").at_least(1);
+  options.add("restore_best", restore_best,
+              "False keeps the last model, whose held-out loss is not flattered by the choice.");
 }
 
 }  // namespace adanet

@@ -14,6 +14,7 @@ struct Stopping {
   std::optional<double> epochs;
   std::optional<std::int64_t> patience;
   std::optional<std::int64_t> check_every;
+  bool restore_best = true;
   /// The builder's own choice, and no spec key.
   std::int64_t default_steps = 2000;
   /// Seconds for each job, from a generator that shares out a time limit. No spec key either.

@@ -18,6 +18,10 @@ constexpr const char* forests = "forest";
 constexpr double nominal_budget = 120;
 /// The share of the time after which the best members get longer runs.
 constexpr double exploring_share = 0.45;
+/// From this many logits, a tree's cost and size put networks first.
+constexpr std::size_t many_logits = 10;
+/// A fold that holds out fewer rows than this picks its best step largely by luck.
+constexpr std::size_t few_heldout_rows = 500;
 
 bool has_stalled(std::span<const double> losses) {
   const std::size_t window = std::max<std::size_t>(12, losses.size() / 2);
@@ -45,6 +49,7 @@ class Planner {
     if (builders_.empty()) add_portfolio();
     while (builders_.size() < candidates_wanted() && add_variation()) {
     }
+    add_replays();
     return builders_;
   }
 
@@ -60,31 +65,69 @@ class Planner {
     return std::min(std::clamp(fair, 0.035 * total_, 0.11 * total_), left_ / static_cast<double>(candidates_wanted()));
   }
 
+  /// Whether each job of a trial could have about this many seconds.
+  bool affords(double seconds) const { return seconds * static_cast<double>(data_.folds) < 1.5 * trial_seconds(); }
+
+  // A fold that goes back to its own best step flatters its held-out outputs, and the mixture then favours the luckiest
+  // candidates. Where that matters and time allows, a rehearsal finds the steps and a replay takes them in every fold.
+  bool rehearses() const {
+    const Budget& budget = context_.budget;
+    const double fair = seconds_for_a_fair_network(data_) * static_cast<double>(data_.folds);
+    return data_.folds > 1 && data_.heldout_rows < few_heldout_rows && total_ > 30 * fair &&
+           !budget.max_iteration_steps && budget.iterations.value_or(10) >= 10;
+  }
+
   // In order of their usual worth. One that does not suit the table, or the time, is passed over.
   void add_portfolio() {
-    const double seconds = trial_seconds();
     const Trial* network = trials_.best(networks);
     const Trial* booster = trials_.best(boosting);
-    const bool boosting_helps = booster == nullptr || trials_.share(boosting) > 0.05;
-    const bool forest_fits = seconds_for_a_fair_forest(data_) * static_cast<double>(data_.folds) < 1.5 * seconds;
-    offer<BoostedTrees>(general_boosting(data_), booster, seconds);
-    offer<Dnn>(general_network(data_), network, seconds);
-    if (boosting_helps) offer<BoostedTrees>(random_boosting(data_), booster, seconds);
-    if (data_.numeric_columns > 0) offer<Dnn>(detailed_network(data_), network, seconds);
-    if (forest_fits) offer<Forest>(extra_trees(data_), nullptr, seconds);
-    offer<Dnn>(smooth_network(data_), network, seconds);
-    if (boosting_helps) offer<BoostedTrees>(shallow_boosting(data_), booster, seconds);
+    const auto offer_boosting = [&](const BoostedTreesOptions& options) {
+      const bool helps = booster == nullptr || trials_.share(boosting) > 0.05;
+      if (helps && affords(seconds_for_fair_boosting(options, data_))) offer<BoostedTrees>(options, booster);
+    };
+    if (data_.logits_dimension >= many_logits) {
+      offer<Dnn>(general_network(data_), network);
+      offer<Dnn>(smooth_network(data_), network);
+    } else if (!affords(seconds_for_fair_boosting(random_boosting(data_), data_))) {
+      offer<BoostedTrees>(general_boosting(data_), booster);
+    }
+    offer_boosting(random_boosting(data_));
+    offer<Dnn>(general_network(data_), network);
+    offer_boosting(general_boosting(data_));
+    if (data_.numeric_columns > 0) offer<Dnn>(detailed_network(data_), network);
+    if (affords(seconds_for_a_fair_forest(data_))) offer<Forest>(extra_trees(data_), nullptr);
+    offer<Dnn>(smooth_network(data_), network);
+    if (data_.numeric_columns > 1) offer_boosting(generated_boosting(data_));
+    offer_boosting(shallow_boosting(data_));
   }
 
   template <class Learner, class Options>
-  void offer(Options options, const Trial* like, double seconds) {
-    const bool tried = std::ranges::count(context_.all_reports, options.name, &Report::name) > 0;
-    if (!tried && builders_.size() < candidates_wanted()) add<Learner>(std::move(options), like, seconds);
+  void offer(Options options, const Trial* like) {
+    const bool tried = std::ranges::count(context_.all_reports, options.name, &Report::name) > 0 ||
+                       std::ranges::count(builders_, options.name, &Builder::name) > 0;
+    if (!tried && builders_.size() < candidates_wanted()) add<Learner>(std::move(options), like, trial_seconds());
+  }
+
+  // They go first, because they are the surer use of the time.
+  void add_replays() {
+    for (const Trial& trial : trials_.all()) {
+      if (trial.report->iteration_number + 1 != context_.iteration || !trial.overshot()) continue;
+      if (trial.family == networks) add_replay<Dnn, DnnOptions>(trial);
+      if (trial.family == boosting) add_replay<BoostedTrees, BoostedTreesOptions>(trial);
+    }
+  }
+
+  template <class Learner, class Options>
+  void add_replay(const Trial& rehearsal) {
+    auto options = from_setting<Options>(rehearsal.report->hparams);
+    replay(options, rehearsal);
+    options.name += replay_suffix;
+    builders_.insert(builders_.begin(), std::make_shared<Learner>(std::move(options)));
   }
 
   bool add_variation() {
     const Trial* parent = trials_.draw_parent(random_);
-    if (parent != nullptr) add_child(*parent, 0.3, trial_seconds());
+    if (parent != nullptr) add_child(*parent, 0.4, trial_seconds());
     return parent != nullptr;
   }
 
@@ -98,7 +141,7 @@ class Planner {
     for (const Trial* trial : held_back) weight += trial->weight;
     for (const Trial* trial : held_back) {
       const double share = data_.folds == 1 ? 1 / cores_ : trial->weight / weight;
-      add_child(*trial, 0.05, 0.9 * left_ * share * std::min(1.0, 1.5 * weight));
+      add_child(*trial, 0.05, (rehearses() ? 0.45 : 0.9) * left_ * share * std::min(1.0, 1.5 * weight));
     }
   }
 
@@ -132,8 +175,9 @@ class Planner {
   template <class Learner, class Options>
   void add(Options options, const Trial* like, double seconds) {
     const Budget& budget = context_.budget;
-    fit_to_effort(options, like, data_,
-                  {seconds / static_cast<double>(data_.folds), budget.time.has_value(), budget.max_iteration_steps});
+    fit_to_effort(
+        options, like, data_,
+        {seconds / static_cast<double>(data_.folds), budget.time.has_value(), budget.max_iteration_steps, rehearses()});
     builders_.push_back(std::make_shared<Learner>(std::move(options)));
   }
 

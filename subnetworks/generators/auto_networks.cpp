@@ -50,18 +50,19 @@ DnnOptions general_network(const DataShape& data) {
   if (data.training_rows < 8000) batch_size = data.training_rows < 2000 ? 64 : 128;
   if (data.training_rows > 200'000) batch_size = 1024;
   const int width = data.training_rows < 2000 ? 64 : 128;
+  const double weight_decay = std::clamp(std::round(1e4 / static_cast<double>(data.training_rows)) / 100, 0.02, 0.2);
   return {.name = "dnn",
           .hidden = {width, width, width},
           .activation = Activation::silu,
           .dropout = 0.08,
           .initialization = Initialization::scaled,
           .input_scale = true,
-          .inputs = {.scaling = Scaling::clipped,
+          .inputs = {.scaling = Scaling::quantile,
                      .numeric_embedding = {.width = data.numeric_columns > most_embedded_columns ? 0 : 3},
                      .category_embedding = {.width = 8}},
           .training = {.batch_size = batch_size,
                        .optimizer = AdamW{.learning_rate = 0.1,
-                                          .weight_decay = 0.03,
+                                          .weight_decay = weight_decay,
                                           .beta2 = 0.99,
                                           .schedule = {.curve = Schedule::Curve::linear, .warmup = 0.05}},
                        .averaging = 0.15}};
@@ -70,8 +71,9 @@ DnnOptions general_network(const DataShape& data) {
 DnnOptions detailed_network(const DataShape& data) {
   DnnOptions options = general_network(data);
   options.name = "detailed_dnn";
-  options.inputs.scaling = Scaling::standard;
-  options.inputs.numeric_embedding.sigma = 2.5;
+  options.inputs.scaling = Scaling::clipped;
+  options.inputs.numeric_embedding.sigma = 1;
+  if (data.numeric_columns <= most_embedded_columns / 4) options.inputs.numeric_embedding.width = 6;
   return options;
 }
 
@@ -79,11 +81,8 @@ DnnOptions smooth_network(const DataShape& data) {
   DnnOptions options = general_network(data);
   options.name = "smooth_dnn";
   options.hidden = {128, 128};
-  options.dropout = 0.15;
-  options.inputs.scaling = Scaling::quantile;
+  options.inputs.scaling = Scaling::clipped;
   options.inputs.numeric_embedding.width = 0;
-  optimizer_of(options).learning_rate = 0.05;
-  optimizer_of(options).weight_decay = 0.05;
   return options;
 }
 
@@ -93,7 +92,8 @@ void mutate(DnnOptions& options, const DataShape& data, Mutation& mutation) {
   mutation.scale(options.inputs.numeric_embedding.sigma, 8, 0.05, 30);
   if (data.numeric_columns <= most_embedded_columns) mutation.redraw(options.inputs.numeric_embedding.width, {0, 3, 6});
   mutation.redraw(options.inputs.category_embedding.width, {0, 4, 8});
-  mutation.redraw(options.inputs.scaling, {Scaling::standard, Scaling::clipped, Scaling::robust, Scaling::quantile});
+  mutation.redraw(options.inputs.scaling,
+                  {Scaling::standard, Scaling::clipped, Scaling::robust, Scaling::quantile, Scaling::quantile});
   mutation.redraw(options.dropout, {0, 0.05, 0.1, 0.2, 0.35});
   mutation.redraw(options.activation, {Activation::silu, Activation::mish, Activation::relu, Activation::selu});
   mutation.redraw(options.input_scale, {true, true, false});
@@ -134,6 +134,17 @@ void fit_to_effort(DnnOptions& options, const Trial* like, const DataShape& data
   stopping.check_every = std::llround(interval);
   stopping.patience =
       std::max<std::int64_t>(3, std::llround(0.3 * static_cast<double>(stopping.max_steps.value_or(0)) / interval));
+}
+
+void replay(DnnOptions& options, const Trial& rehearsal) {
+  Stopping& stopping = options.training.stopping;
+  const double share =
+      static_cast<double>(rehearsal.report->kept_steps) / static_cast<double>(stopping.max_steps.value_or(1));
+  stop_at_best(stopping, rehearsal);
+  // The first part of a straight fall is a straight fall too.
+  Schedule& schedule = optimizer_of(options).schedule;
+  schedule.final_factor = schedule.factor(std::max(share, schedule.warmup));
+  schedule.warmup = std::min(schedule.warmup / share, 0.9);
 }
 
 double seconds_for_a_fair_network(const DataShape& data) {

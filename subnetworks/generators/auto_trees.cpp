@@ -11,13 +11,20 @@ namespace {
 // Beyond this many trees a lower rate adds little but size to the model.
 constexpr double most_planned_rounds = 1200;
 
+/// How many leaves each fold of a candidate may have in all. Every leaf holds a value for each logit.
+double affordable_leaves(const DataShape& data) {
+  constexpr double most_bytes = 25e6;  // in memory, and several times less in the model file
+  return most_bytes / static_cast<double>(data.folds * sizeof(float) * (3 + data.logits_dimension));
+}
+
 double nominal_seconds_per_round(const BoostedTreesOptions& options, const DataShape& data) {
   const double columns =
       options.column_fraction *
       static_cast<double>(data.numeric_columns + 3 * data.categorical_columns + options.generated_features);
   const double rows = options.row_fraction * static_cast<double>(data.training_rows);
   const double outputs = std::sqrt(static_cast<double>(data.logits_dimension));
-  return outputs * (rows * std::log2(options.leaves) * (2e-9 + 2e-10 * columns) + 2e-7 * options.leaves * columns);
+  return outputs * (rows * std::log2(options.leaves) * (2e-9 + 2e-10 * columns) +
+                    8e-10 * options.bins * options.leaves * columns);
 }
 
 // Rounds times the learning rate: about the same at any rate.
@@ -53,8 +60,18 @@ BoostedTreesOptions random_boosting(const DataShape& data) {
   options.name = "random_boosted_trees";
   options.leaves = options.leaves * 3 / 2;
   options.min_leaf_rows = 3;
-  options.column_fraction = 0.5;
+  options.column_fraction = data.numeric_columns + data.categorical_columns > 40 ? 0.3 : 0.5;
+  // With few rows the time goes on bins, and random thresholds gain nothing from fine ones.
+  if (data.training_rows < 5000) options.bins = 64;
   options.random_thresholds = true;
+  options.generated_features = generated_for(data);
+  return options;
+}
+
+BoostedTreesOptions generated_boosting(const DataShape& data) {
+  BoostedTreesOptions options = general_boosting(data);
+  options.name = "generated_boosted_trees";
+  options.column_fraction = 0.35;
   options.generated_features = generated_for(data);
   return options;
 }
@@ -78,7 +95,8 @@ void mutate(BoostedTreesOptions& options, const DataShape& data, Mutation& mutat
   mutation.redraw(options.split_column_fraction, {0.25, 0.5, 1});
   mutation.redraw(options.row_fraction, {0.5, 0.7, 0.85, 1});
   mutation.redraw(options.random_thresholds, {false, true});
-  mutation.redraw(options.generated_features, {0, generated_for(data) / 2, 2 * generated_for(data)});
+  const int generated = data.categorical_columns > 1 ? std::max(generated_for(data), 20) : generated_for(data);
+  mutation.redraw(options.generated_features, {0, generated / 2, generated, 2 * generated});
   if (data.categorical_columns > 0) mutation.redraw(options.one_hot_levels, {8, 32, 64});
 }
 
@@ -100,11 +118,12 @@ void fit_to_effort(BoostedTreesOptions& options, const Trial* like, const DataSh
     lowest_rate = std::clamp(distance / most_planned_rounds, 0.015, 0.1);
   }
   const double affordable = effort.seconds / seconds_per_round;
-  const double rounds = effort.steps ? static_cast<double>(*effort.steps) : affordable;
+  const double storable = affordable_leaves(data) / options.leaves;
+  const double rounds = effort.steps ? static_cast<double>(*effort.steps) : std::min(affordable, storable);
   options.learning_rate = std::round(1000 * std::clamp(1.3 * distance / rounds, lowest_rate, 0.3)) / 1000;
   // In a timed search the clock ends the job, in case the estimate was too careful.
-  effort.limit(options.stopping,
-               std::clamp(effort.timed ? 4 * affordable : affordable, 20.0, 2.5 * most_planned_rounds));
+  const double most_rounds = std::min(effort.timed ? 4 * affordable : affordable, storable);
+  effort.limit(options.stopping, std::clamp(most_rounds, 20.0, 2.5 * most_planned_rounds));
   options.stopping.check_every = data.logits_dimension > 1 ? 4 : 2;
   options.stopping.patience = std::llround(std::clamp(0.25 * distance + 1.5, 2.0, 15.0) / options.learning_rate) /
                                   *options.stopping.check_every +
@@ -112,7 +131,15 @@ void fit_to_effort(BoostedTreesOptions& options, const Trial* like, const DataSh
 }
 
 void fit_to_effort(ForestOptions& options, const Trial* /*like*/, const DataShape& data, const Effort& effort) {
-  effort.limit(options.stopping, std::clamp(400 / static_cast<double>(data.folds), 50.0, 100.0));
+  const double trees = std::clamp(400 / static_cast<double>(data.folds), 50.0, 100.0);
+  effort.limit(options.stopping, trees);
+  options.leaves = static_cast<int>(std::clamp<double>(affordable_leaves(data) / trees, 2, options.leaves));
+}
+
+void replay(BoostedTreesOptions& options, const Trial& rehearsal) { stop_at_best(options.stopping, rehearsal); }
+
+double seconds_for_fair_boosting(const BoostedTreesOptions& options, const DataShape& data) {
+  return (options.random_thresholds ? 300 : 100) * nominal_seconds_per_round(options, data);
 }
 
 double seconds_for_a_fair_forest(const DataShape& data) {

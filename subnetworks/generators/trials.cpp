@@ -11,6 +11,8 @@ bool Trial::wanted_more() const {
   return report->stop_reason != "patience" && 10 * report->kept_steps > 7 * report->steps;
 }
 
+bool Trial::overshot() const { return !report->hparams["restore_best"].flag() && !wanted_more(); }
+
 Trials::Trials(const GeneratorContext& context) {
   for (const Report& report : context.all_reports) {
     if (!report.failure.empty()) continue;
@@ -20,6 +22,13 @@ Trials::Trials(const GeneratorContext& context) {
         .loss = find_score(report.metrics, "average_loss").value,
         .weight = std::abs(
             context.previous_ensemble.weight_of(subnetwork_name(report.iteration_number, report.name)).value_or(0))};
+    const auto rehearsal = std::ranges::find(
+        trials_, report.name, [](const Trial& earlier) { return earlier.report->name + std::string(replay_suffix); });
+    if (rehearsal != trials_.end()) {
+      rehearsal->loss = std::min(rehearsal->loss, trial.loss);
+      rehearsal->weight += trial.weight;
+      continue;
+    }
     if (report.seconds) {
       trial.seconds_per_step =
           *report.seconds / static_cast<double>(context.data.folds) / static_cast<double>(report.steps);
@@ -70,6 +79,11 @@ std::vector<const Trial*> Trials::members() const {
 void Effort::limit(Stopping& stopping, double wanted) const {
   stopping.max_steps = steps.value_or(std::max<std::int64_t>(1, std::llround(wanted)));
   if (timed && !steps) stopping.max_seconds = 1.25 * seconds;
+  stopping.restore_best = !rehearsal;
+}
+
+void stop_at_best(Stopping& stopping, const Trial& rehearsal) {
+  stopping = {.max_steps = std::max<std::int64_t>(1, rehearsal.report->kept_steps), .patience = 0};
 }
 
 void Mutation::scale(double& value, double factor, double low, double high) {

@@ -7,7 +7,10 @@
 
 namespace adanet {
 
-/// A candidate that trained.
+/// Ends the name of a replay, which otherwise is its rehearsal's.
+inline constexpr std::string_view replay_suffix = "_replay";
+
+/// A candidate that trained. A replay is no trial of its own: its loss and weight count for its rehearsal.
 struct Trial {
   const Report* report = nullptr;
   /// Its builder's type.
@@ -20,6 +23,8 @@ struct Trial {
 
   /// Whether it was still improving when its steps or its time ended.
   bool wanted_more() const;
+  /// Whether it was a rehearsal that went on past its best.
+  bool overshot() const;
 };
 
 class Trials {
@@ -35,6 +40,7 @@ class Trials {
   const Trial* draw_parent(Random& random) const;
   /// The members of the ensemble, heaviest first.
   std::vector<const Trial*> members() const;
+  std::span<const Trial> all() const { return trials_; }
 
  private:
   std::vector<Trial> trials_;
@@ -47,10 +53,15 @@ struct Effort {
   bool timed = false;
   /// The spec's `search.max_iteration_steps`, which overrules the rest.
   std::optional<std::int64_t> steps;
+  /// A rehearsal finds the best number of steps but does not go back to it.
+  bool rehearsal = false;
 
   /// Takes up to `wanted` steps, and keeps a timed job from running far over.
   void limit(Stopping& stopping, double wanted) const;
 };
+
+/// Makes every fold take the number of steps that was best on average in `rehearsal`.
+void stop_at_best(Stopping& stopping, const Trial& rehearsal);
 
 /// Random changes to a candidate's options, each made with the same chance.
 class Mutation {
