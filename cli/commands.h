@@ -83,6 +83,26 @@ struct OptionsArguments {
 };
 void run_options(const OptionsArguments& arguments);
 
+struct BatchArguments {
+  std::string batch;
+  std::string out;
+  std::optional<std::size_t> threads;
+  bool dry_run = false;
+  bool overwrite = false;
+};
+void run_batch(const BatchArguments& arguments);
+
+struct RunsArguments {
+  std::string folder;
+  std::vector<std::string> conditions;
+  std::string sort = "run";
+  bool descending = false;
+  std::size_t offset = 0;
+  std::optional<std::size_t> limit;
+  bool json = false;
+};
+void run_runs(const RunsArguments& arguments);
+
 struct CheckArguments {
   std::string builder;
   std::vector<std::string> plugins;

@@ -128,6 +128,36 @@ void add_options(CLI::App& app) {
   add_plugin_option(command, arguments.plugins);
 }
 
+void add_batch(CLI::App& app) {
+  const auto [command, arguments] = add_command(app, "batch", "Run many searches, and compare them", run_batch);
+  command.add_option("BATCH", arguments.batch, "A YAML file with `base`, `runs` and `matrix`")
+      ->required()
+      ->type_name("");
+  command.add_option("--out", arguments.out, "The folder for the runs and their comparison")->type_name("DIR");
+  command.add_option("--threads", arguments.threads, "For all runs together; all usable cores by default")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+  command.add_flag("--dry-run", arguments.dry_run, "Check the specs and list the runs, but start none");
+  command.add_flag("--overwrite", arguments.overwrite, "Start every run again");
+}
+
+void add_runs(CLI::App& app) {
+  const auto [command, arguments] = add_command(app, "runs", "Find and compare runs by their lineage", run_runs);
+  command.add_option("DIR", arguments.folder, "A folder with runs at any depth")->required()->type_name("");
+  command.add_option("--where", arguments.conditions, "Such as 'metric/auc>0.9'; repeatable")
+      ->type_name("CONDITION")
+      ->allow_extra_args(false);
+  command.add_option("--sort", arguments.sort, "Such as metric/auc; lowest first")->type_name("FIELD");
+  command.add_flag("--descending", arguments.descending, "Sort highest first");
+  command.add_option("--limit", arguments.limit, "Show at most this many")
+      ->type_name("N")
+      ->check(CLI::NonNegativeNumber.description(""));
+  command.add_option("--offset", arguments.offset, "Pass over this many first")
+      ->type_name("N")
+      ->check(CLI::NonNegativeNumber.description(""));
+  command.add_flag("--json", arguments.json, "Print JSON");
+}
+
 void add_check(CLI::App& app) {
   const auto [command, arguments] =
       add_command(app, "check", "Test that a builder trains, saves and repeats itself", run_check);
@@ -141,8 +171,8 @@ int run(int argc, char** argv) {
   CLI::App app("Grows a complexity-regularised ensemble on a table, and predicts with it.", "adanet");
   app.set_version_flag("--version", "adanet " ADANET_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add :
-       {add_search, add_predict, add_evaluate, add_inspect, add_export, add_tensors, add_options, add_check})
+  for (const auto add : {add_search, add_predict, add_evaluate, add_inspect, add_export, add_batch, add_runs,
+                         add_tensors, add_options, add_check})
     add(app);
   try {
     app.parse(argc, argv);

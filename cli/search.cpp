@@ -9,6 +9,7 @@
 #include "cli/interrupts.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "estimator/cluster/worker.h"
 #include "estimator/describe.h"
 #include "estimator/spec_file.h"
 
@@ -71,14 +72,18 @@ void print_summary(const SearchSummary& summary) {
 }  // namespace
 
 void run_search(const SearchArguments& arguments) {
+  const std::unique_ptr<Cluster> cluster = Cluster::join();
   const std::atomic<bool>& interrupt = catch_interrupts();
+  if (cluster && cluster->rank() > 0) return serve_search(*cluster, &interrupt);
+
   const Setting written = written_spec(arguments);
   const Registry registry = built_in_registry(plugins_of(written));
   const SearchRequest request{.spec = resolve_spec(written, registry),
                               .folder = arguments.out,
                               .overwrite = arguments.overwrite,
                               .clock = arguments.since_start,
-                              .interrupt = &interrupt};
+                              .interrupt = &interrupt,
+                              .cluster = cluster.get()};
   const SearchSummary summary = [&] {
     ProgressDisplay display(arguments.quiet, request.clock);
     return search(request, registry, display);

@@ -24,6 +24,11 @@ foreach(name IN ITEMS utf8proc xxhash)
     IMPORTED_LOCATION ${${NAME}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${NAME}_INCLUDE_DIR})
 endforeach()
 
+if(ADANET_USE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
+
 find_package(yaml-cpp REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp) # The target has no namespace before yaml-cpp 0.8.
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)

@@ -38,10 +38,6 @@ std::optional<std::string> damage_in(const std::function<void()>& read) {
 
 }  // namespace
 
-static void archive(Archive& state, Budget::Time& time) {
-  state.field("seconds", time.seconds).field("seconds_left", time.seconds_left).field("threads", time.threads);
-}
-
 void RunProgress::archive(Archive& state) {
   state.field("seconds", seconds).field("iteration", iteration).field("planned_time", planned_time);
   state.field("end", end).field("limits", limits);
@@ -106,7 +102,7 @@ std::optional<Checkpoints::Saved> Checkpoints::load_latest() {
       StateFile file;
       Archive::decode(read_checkpoint(state_path(version)), file);
       saved.state = decode_state(file.search, [&](const std::string& builder, std::size_t iteration) {
-        return jobs_.load_member(builder, iteration, folds_);
+        return decode_member(builder, iteration, jobs_.read_results(subnetwork_name(iteration, builder), folds_));
       });
     });
     if (!damage) {

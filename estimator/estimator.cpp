@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "adanet/base/parallel.h"
 #include "ensemble/linear_algebra.h"
 #include "subnetworks/job.h"
 
@@ -81,7 +80,9 @@ SearchState Estimator::initialize() const {
 std::optional<SearchEnd> Estimator::next(SearchState& state, const Allowance& allowance) const {
   if (const auto end = reason_to_stop(state, allowance)) return end;
 
-  const Builders builders = generate(state, allowance);
+  const Builders builders =
+      generate_builders(*components_.generator, problem_, state,
+                        {time_budget(allowance), settings_.max_iterations, settings_.max_iteration_steps}, seed_);
   if (builders.empty())
     return is_nearly_spent(time_budget(allowance)) ? SearchEnd::time_limit : SearchEnd::no_candidates;
 
@@ -119,28 +120,7 @@ std::optional<std::size_t> Estimator::replay_index(const SearchState& state) con
 std::optional<Budget::Time> Estimator::time_budget(const Allowance& allowance) const {
   if (!allowance.deadline.is_set()) return std::nullopt;
   const double left = allowance.deadline.seconds_left();
-  return allowance.planned_time.value_or(Budget::Time{settings_.time_limit.value_or(left), left, thread_count()});
-}
-
-Builders Estimator::generate(const SearchState& state, const Allowance& allowance) const {
-  std::vector<Report> member_reports;
-  for (const Member& member : state.best.ensemble.members) member_reports.push_back(state.report_of(*member));
-  std::vector<double> losses;
-  for (const IterationRecord& record : state.iterations) {
-    losses.push_back(find_score(record.leaderboard[record.selection.index].scores, "average_loss").value);
-  }
-  Builders builders = components_.generator->generate(
-      {.previous_ensemble = state.best.ensemble,
-       .iteration = state.iterations.size(),
-       .previous_ensemble_reports = member_reports,
-       .all_reports = state.reports,
-       .ensemble_losses = losses,
-       .data = shape_of(problem_),
-       .budget = {time_budget(allowance), settings_.max_iterations, settings_.max_iteration_steps},
-       .seed = seed_});
-  check_names(builders);
-  if (builders.empty() && state.iterations.empty()) throw InputError("the generator proposed no candidates");
-  return builders;
+  return allowance.planned_time.value_or(Budget::Time{settings_.time_limit.value_or(left), left, environment_.lanes()});
 }
 
 std::vector<Candidate> Estimator::train(const Builders& builders, const SearchState& state,

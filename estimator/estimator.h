@@ -59,7 +59,7 @@ class Estimator {
  private:
   std::optional<SearchEnd> reason_to_stop(const SearchState& state, const Allowance& allowance) const;
   std::optional<std::size_t> replay_index(const SearchState& state) const;
-  Builders generate(const SearchState& state, const Allowance& allowance) const;
+
   std::vector<Candidate> train(const Builders& builders, const SearchState& state, const Allowance& allowance) const;
   void warn_of_failures(std::span<const Candidate> candidates) const;
   std::vector<JudgedEnsemble> judge(std::span<const Proposal> proposals, const SearchState& state,

@@ -66,12 +66,16 @@ void JobStore::save_state(const Key& key, const std::string& state) const {
   write(path_of(key, state_extension), {key.settings_hash, state});
 }
 
-Member JobStore::load_member(const std::string& builder_name, std::size_t iteration, std::size_t folds) const {
-  std::vector<JobResult> jobs(folds);
-  for (std::size_t fold = 0; fold < folds; ++fold) {
-    Archive::decode(read(path_of({subnetwork_name(iteration, builder_name), fold}, result_extension)).contents,
-                    jobs[fold]);
-  }
+std::vector<std::string> JobStore::read_results(const std::string& subnetwork, std::size_t folds) const {
+  std::vector<std::string> results;
+  for (std::size_t fold = 0; fold < folds; ++fold)
+    results.push_back(read(path_of({subnetwork, fold}, result_extension)).contents);
+  return results;
+}
+
+Member decode_member(const std::string& builder_name, std::size_t iteration, const std::vector<std::string>& results) {
+  std::vector<JobResult> jobs(results.size());
+  for (std::size_t fold = 0; fold < jobs.size(); ++fold) Archive::decode(results[fold], jobs[fold]);
   return join_folds(builder_name, iteration, jobs);
 }
 

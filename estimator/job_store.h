@@ -27,8 +27,8 @@ class JobStore {
   void save_result(const Key& key, JobResult& result) const;
   void save_state(const Key& key, const std::string& state) const;
 
-  /// A trained candidate from its jobs' results. Throws an InputError if one is missing or damaged.
-  Member load_member(const std::string& builder_name, std::size_t iteration, std::size_t folds) const;
+  /// A trained candidate's results, still encoded. Throws an InputError if one is missing or damaged.
+  std::vector<std::string> read_results(const std::string& subnetwork, std::size_t folds) const;
 
   /// Removes the files of all other subnetworks of the first `iterations`.
   void keep_only(const std::set<std::string>& subnetworks, std::size_t iterations) const;
@@ -40,5 +40,7 @@ class JobStore {
   std::filesystem::path folder_;
   std::function<void(const std::string&)> warn_;
 };
+
+Member decode_member(const std::string& builder_name, std::size_t iteration, const std::vector<std::string>& results);
 
 }  // namespace adanet

@@ -41,6 +41,27 @@ std::vector<Proposal> cross(const Components& components, const SearchState& sta
 
 }  // namespace
 
+Builders generate_builders(const Generator& generator, const Problem& problem, const SearchState& state,
+                           const Budget& budget, std::uint64_t seed) {
+  std::vector<Report> member_reports;
+  for (const Member& member : state.best.ensemble.members) member_reports.push_back(state.report_of(*member));
+  std::vector<double> losses;
+  for (const IterationRecord& record : state.iterations) {
+    losses.push_back(find_score(record.leaderboard[record.selection.index].scores, "average_loss").value);
+  }
+  Builders builders = generator.generate({.previous_ensemble = state.best.ensemble,
+                                          .iteration = state.iterations.size(),
+                                          .previous_ensemble_reports = member_reports,
+                                          .all_reports = state.reports,
+                                          .ensemble_losses = losses,
+                                          .data = shape_of(problem),
+                                          .budget = budget,
+                                          .seed = seed});
+  check_names(builders);
+  if (builders.empty() && state.iterations.empty()) throw InputError("the generator proposed no candidates");
+  return builders;
+}
+
 std::vector<Proposal> propose(const Components& components, const SearchState& state, const Builders& builders,
                               std::span<const Member> trained) {
   if (!go_by_names(components)) return cross(components, state, trained);

@@ -6,6 +6,10 @@
 
 namespace adanet {
 
+/// The next iteration's builders. Throws an InputError for unusable names, or for none in the first iteration.
+Builders generate_builders(const Generator& generator, const Problem& problem, const SearchState& state,
+                           const Budget& budget, std::uint64_t seed);
+
 /// One place on an iteration's leaderboard.
 struct Proposal {
   EnsembleCandidate candidate;

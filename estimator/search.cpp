@@ -8,8 +8,10 @@
 #include "adanet/loop/csv_sink.h"
 #include "estimator/assemble.h"
 #include "estimator/checkpoints.h"
+#include "estimator/cluster/workers.h"
 #include "estimator/describe.h"
 #include "estimator/evaluate_model.h"
+#include "estimator/lineage/lineage.h"
 #include "estimator/run_folder.h"
 #include "estimator/time_keeper.h"
 #include "estimator/watchers.h"
@@ -53,6 +55,7 @@ class Run {
     Components components = make_components(spec_, registry);
     const std::optional<RunIdentity> stored = find_earlier_run();
     if (stored) keep_picked_method(spec_.validation, stored->spec["validation"]);
+    if (request.cluster != nullptr) workers_.emplace(*request.cluster, spec_);
     loaded_ = request.load(spec_, registry);
     spec_.validation = loaded_.validation;
     spec_.head.setting = problem().schema.head;
@@ -60,6 +63,7 @@ class Run {
     if (stored) check_is_same_run(*stored);
     estimator_ = std::make_unique<Estimator>(problem(), std::move(components), spec_.search, spec_.seed, observer);
     watchers_.emplace(spec_, folder_.path(), problem(), *estimator_);
+    if (workers_) workers_->await(identity_);
     reading_seconds_ = request.clock.seconds();
   }
 
@@ -77,8 +81,7 @@ class Run {
       if (saved && progress.end) return summarize(saved->state, assemble_model(problem(), saved->state), true);
     }
     progress.end.reset();
-    const SearchState state = run_loop();
-    return summarize(state, write_results(state), false);
+    return search_with_lineage();
   }
 
  private:
@@ -86,6 +89,29 @@ class Run {
 
   void warn(const std::string& message) const {
     estimator_ ? estimator_->warn(message) : observer_.on_warning(message);
+  }
+
+  double total_seconds() const { return checkpoints_.earlier_seconds() + request_.clock.seconds(); }
+
+  SearchSummary search_with_lineage() {
+    LineageWriter& lineage = lineage_.emplace(folder_.path(), spec_, problem());
+    lineage.write(RunStatus::running, total_seconds());
+    try {
+      const SearchState state = run_loop();
+      lineage.update(state);
+      SearchSummary summary = summarize(state, write_results(state), false);
+      if (summary.test_scores) lineage.add_test_scores(*summary.test_scores);
+      lineage.write(RunStatus::finished, summary.seconds.total);
+      checkpoints_.progress().end = end_;
+      checkpoints_.save_progress(true);
+      return summary;
+    } catch (const Interrupted&) {
+      lineage.write(RunStatus::interrupted, total_seconds());
+      throw;
+    } catch (const std::exception& error) {
+      lineage.write_failure(total_seconds(), error.what());
+      throw;
+    }
   }
 
   std::optional<RunIdentity> find_earlier_run() {
@@ -111,8 +137,9 @@ class Run {
     estimator_->set_environment({.services = watchers_->added_to({.assets = folder_.assets_path()}),
                                  .store = &checkpoints_.jobs(),
                                  .checkpoint_seconds = spec_.search.checkpoint_seconds,
-                                 .on_stored = [this] { checkpoints_.save_progress(false); }});
-    const TimeKeeper time(spec_.search.time_limit, checkpoints_.earlier_seconds() + request_.clock.seconds(), loaded_);
+                                 .on_stored = [this] { checkpoints_.save_progress(false); },
+                                 .workers = workers_ ? &*workers_ : nullptr});
+    const TimeKeeper time(spec_.search.time_limit, total_seconds(), loaded_);
     CsvSink csv(folder_.metrics_path());
     // Every round trains on the same rows, so all that the loop selects for one is its number.
     return run_training_loop(TrainingLoop<SearchState, std::int64_t>{
@@ -129,8 +156,11 @@ class Run {
     if (!std::exchange(has_begun_, true) && checkpoints_.earlier_seconds() > 0) {
       observer_.on_resume(state.iterations.size(), checkpoints_.earlier_seconds());
     }
+    lineage_->update(state);
+    const Allowance allowance = plan(state, time);
+    if (workers_) workers_->begin_iteration(state, allowance.planned_time, checkpoints_.jobs(), folder_.path());
     try {
-      end_ = estimator_->next(state, plan(state, time));
+      end_ = estimator_->next(state, allowance);
     } catch (const Interrupted&) {
       checkpoints_.save_progress(true);
       if (state.iterations.empty()) folder_.write_model(assemble_model(problem(), state));
@@ -171,8 +201,6 @@ class Run {
     if (!model_is_current_) folder_.write_model(model);
     folder_.write_history(state);
     folder_.write_heldout_predictions(problem(), loaded_.lines, state.best.logits);
-    checkpoints_.progress().end = end_;
-    checkpoints_.save_progress(true);
     return model;
   }
 
@@ -180,7 +208,7 @@ class Run {
     const Evaluator& evaluator = estimator_->evaluator();
     SearchSummary summary{.model = std::move(model),
                           .model_path = folder_.model_path(),
-                          .end = checkpoints_.progress().end.value_or(SearchEnd::time_limit),
+                          .end = (was_finished ? checkpoints_.progress().end : end_).value_or(SearchEnd::time_limit),
                           .iterations = state.iterations.size(),
                           .candidates = state.reports.size(),
                           .beats_constant = evaluator.clearly_beats(state.best, evaluator.constant()),
@@ -202,6 +230,8 @@ class Run {
   RunIdentity identity_;
   std::unique_ptr<Estimator> estimator_;
   std::optional<Watchers> watchers_;
+  std::optional<Workers> workers_;
+  std::optional<LineageWriter> lineage_;
   std::optional<SearchEnd> end_;
   bool has_begun_ = false;
   bool model_is_current_ = false;
@@ -213,8 +243,9 @@ class Run {
 
 SearchSummary search(const SearchRequest& request, const Registry& registry, Observer& observer) {
   const auto& threads = request.spec.search.threads;
+  const std::size_t usable = request.cluster == nullptr ? available_cores() : request.cluster->threads_for_rank();
   SearchSummary summary;
-  with_threads(threads ? static_cast<std::size_t>(*threads) : available_cores(),
+  with_threads(threads ? static_cast<std::size_t>(*threads) : usable,
                [&] { summary = Run(request, registry, observer).finish(); });
   return summary;
 }

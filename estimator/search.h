@@ -10,6 +10,8 @@
 
 namespace adanet {
 
+class Cluster;
+
 struct SearchRequest {
   /// From `resolve_spec`.
   Spec spec;
@@ -23,6 +25,8 @@ struct SearchRequest {
   std::function<LoadedData(const Spec&, const Registry&)> load = [](const Spec& given, const Registry& registry) {
     return load_problem(given, registry);
   };
+  /// Other ranks to share the jobs with, each of which is in `serve_search`. May be null.
+  Cluster* cluster = nullptr;
 };
 
 struct SearchSummary {

@@ -82,6 +82,7 @@ void Spec::declare(OptionList& options) {
   options.add("plugins", plugins, "Shared libraries that add types (--plugin).");
   options.add("summaries", summaries, "Write TensorBoard's event files.");
   options.add("debug", debug, "Save tensors while candidates train, and apply rules to them.");
+  options.add("lineage", lineage, "Notes of your own, which `adanet runs` finds as user_defined/<key>.");
 }
 
 Spec resolve_spec(const Setting& written, const Registry& registry) {

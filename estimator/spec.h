@@ -52,6 +52,7 @@ struct Spec {
   std::vector<std::string> plugins;
   bool summaries = true;
   std::optional<debug::Config> debug;
+  std::map<std::string, std::string> lineage;
 
   void declare(OptionList& options);
 };

@@ -45,6 +45,8 @@ void rebase_plugins(Setting& plugins, const fs::path& folder) {
     rebase(plugins, folder);
 }
 
+}  // namespace
+
 void rebase_paths(Setting& spec, const fs::path& folder) {
   for (const auto& [section, key] : {std::pair("data", "train"),
                                      {"data", "test"},
@@ -61,15 +63,17 @@ void rebase_paths(Setting& spec, const fs::path& folder) {
   if (!spec["plugins"].is_null()) rebase_plugins(spec.entry("plugins"), folder);
 }
 
-}  // namespace
-
-Setting read_spec_file(const fs::path& path) {
+Setting read_yaml_file(const fs::path& path) {
   constexpr std::uintmax_t largest = 1U << 20U;
   std::error_code unknown;
   if (const auto size = fs::file_size(path, unknown); !unknown && size > largest) {
     throw InputError(path.string() + " is over 1 MB, too large for a spec; a table goes after --train");
   }
-  Setting spec = parse_yaml(read_file(path), path.string());
+  return parse_yaml(read_file(path), path.string());
+}
+
+Setting read_spec_file(const fs::path& path) {
+  Setting spec = read_yaml_file(path);
   if (!spec.is_map() && !spec.is_null()) {
     throw InputError(path.string() + " is not a spec, which has keys such as `data:`; a table goes after --train");
   }

@@ -6,6 +6,12 @@
 
 namespace adanet {
 
+/// Refuses a file that is too large to be a spec.
+Setting read_yaml_file(const std::filesystem::path& path);
+
+/// Puts `folder` before every relative path in a spec.
+void rebase_paths(Setting& spec, const std::filesystem::path& folder);
+
 /// A spec file as written, with its paths made relative to the working folder instead of the file.
 Setting read_spec_file(const std::filesystem::path& path);
 

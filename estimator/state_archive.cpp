@@ -7,6 +7,10 @@ namespace adanet {
 
 // Archive finds these by their arguments' namespace.
 
+void archive(Archive& state, Budget::Time& time) {
+  state.field("seconds", time.seconds).field("seconds_left", time.seconds_left).field("threads", time.threads);
+}
+
 static void archive(Archive& state, Score& score) {
   state.field("name", score.name).field("value", score.value).field("better", score.better);
 }

@@ -3,8 +3,13 @@
 #include <functional>
 #include <string>
 #include "estimator/state.h"
+#include "subnetworks/generator.h"
 
 namespace adanet {
+
+class Archive;
+
+void archive(Archive& state, Budget::Time& time);
 
 /// Members are stored by name only: their jobs' files hold them.
 std::string encode_state(const SearchState& state);

@@ -7,11 +7,14 @@
 #include <mutex>
 #include <numeric>
 
+#include <atomic>
 #include <exception>
+#include <thread>
 #include "adanet/base/files.h"
 #include "adanet/base/hash.h"
 #include "adanet/base/parallel.h"
 #include "adanet/options/declare.h"
+#include "estimator/cluster/workers.h"
 #include "subnetworks/job.h"
 #include "subnetworks/model_size.h"
 
@@ -19,6 +22,8 @@ namespace adanet {
 namespace {
 
 using Outcome = Candidate::Outcome;
+
+using Runner = std::function<JobResult(const JobRequest&)>;
 
 struct Failure {
   Outcome outcome = Outcome::disqualified;
@@ -32,6 +37,8 @@ class Round {
       : builders_(builders),
         round_(round),
         folds_(round.problem.splits.folds.size()),
+        threads_(thread_count()),
+        lanes_(round.environment.lanes()),
         results_(builders.size() * folds_),
         progress_(results_.size()),
         failures_(builders.size()),
@@ -41,10 +48,7 @@ class Round {
     for (std::size_t candidate = 0; candidate < builders_.size(); ++candidate) {
       guarded(candidate * folds_, [&] { prepare(candidate); });
     }
-    parallel_queue(results_.size(), [this](std::size_t job) {
-      guarded(job, [&] { run(job); });
-      report_progress(job, 1);
-    });
+    run_jobs();
     if (fatal_) std::rethrow_exception(fatal_);
     std::vector<Candidate> candidates;
     candidates.reserve(builders_.size());
@@ -53,10 +57,27 @@ class Round {
   }
 
  private:
+  // This rank's threads take the first jobs, because only they can help each other with shards.
+  void run_jobs() {
+    const std::size_t own_lanes = std::min(threads_, results_.size());
+    const std::size_t other_lanes = std::min(lanes_ - threads_, results_.size() - own_lanes);
+    std::atomic<std::size_t> next = own_lanes + other_lanes;
+    const auto work = [&](std::size_t first_job, const Runner& runner) {
+      for (std::size_t job = first_job; job < results_.size(); job = next++) {
+        guarded(job, [&] { run(job, runner); });
+        report_progress(job, 1);
+      }
+    };
+    std::vector<std::jthread> messengers;
+    for (std::size_t lane = 0; lane < other_lanes; ++lane) {
+      messengers.emplace_back(work, own_lanes + lane, std::bind_front(&Workers::run, round_.environment.workers, lane));
+    }
+    parallel_queue(own_lanes, [&](std::size_t lane) { work(lane, run_job); });
+  }
+
   void prepare(std::size_t candidate) {
     hparams_[candidate] = builders_[candidate]->hparams();
-    const std::size_t bytes =
-        builders_[candidate]->job_bytes(round_.problem) * std::min(thread_count(), results_.size());
+    const std::size_t bytes = builders_[candidate]->job_bytes(round_.problem) * std::min(threads_, results_.size());
     if (bytes <= round_.free_bytes) return;
     failures_[candidate] = {Outcome::too_large,
                             fmt::format("it needs about {} MB, and search.memory_limit leaves {} MB",
@@ -81,12 +102,12 @@ class Round {
     }
   }
 
-  void run(std::size_t job) {
+  void run(std::size_t job, const Runner& runner) {
     std::optional<JobRequest> request = start(job);
     if (!request) return;
     const JobEnvironment& environment = round_.environment;
     const JobStore* store = environment.store;
-    if (store == nullptr) return finish(job, run_job(*request));
+    if (store == nullptr) return finish(job, runner(*request));
 
     const JobStore::Key key = key_of(job);
     if (auto stored = store->find_result(key)) return finish(job, std::move(*stored));
@@ -95,7 +116,7 @@ class Round {
       environment.on_stored();
     };
     request->checkpoints = {store->find_state(key), save_state, environment.checkpoint_seconds};
-    JobResult result = run_job(*request);
+    JobResult result = runner(*request);
     store->save_result(key, result);
     environment.on_stored();
     finish(job, std::move(result));
@@ -117,7 +138,7 @@ class Round {
     const auto& failure = failures_[job / folds_];
     if (fatal_ || (failure && failure->fold <= job % folds_)) return std::nullopt;
     const Deadline deadline = round_.deadline.earlier_by(seconds_for_later_rows_);
-    const double waves = std::ceil(static_cast<double>(results_.size() - job) / static_cast<double>(thread_count()));
+    const double waves = std::ceil(static_cast<double>(results_.size() - job) / static_cast<double>(lanes_));
     return JobRequest{.builder = *builders_[job / folds_],
                       .problem = round_.problem,
                       .previous_ensemble = round_.previous_ensemble,
@@ -130,7 +151,7 @@ class Round {
                       .later_rows = round_.later_rows,
                       .grace_seconds = round_.grace_seconds,
                       .on_progress = [this, job](double done) { report_progress(job, done); },
-                      .cache_bytes = round_.free_bytes / (2 * thread_count()),
+                      .cache_bytes = round_.free_bytes / (2 * threads_),
                       .keep_last_layer = round_.keep_last_layers,
                       .services = round_.environment.services};
   }
@@ -138,7 +159,7 @@ class Round {
   void finish(std::size_t job, JobResult result) {
     const std::scoped_lock lock(mutex_);
     seconds_for_later_rows_ +=
-        seconds_per_row(result) * static_cast<double>(round_.later_rows) / static_cast<double>(thread_count());
+        seconds_per_row(result) * static_cast<double>(round_.later_rows) / static_cast<double>(threads_);
     results_[job] = std::move(result);
   }
 
@@ -201,6 +222,8 @@ class Round {
   const Builders& builders_;
   const TrainingRound& round_;
   std::size_t folds_;
+  std::size_t threads_;
+  std::size_t lanes_;
   std::mutex mutex_;
   std::vector<JobResult> results_;
   std::vector<double> progress_;
@@ -211,6 +234,8 @@ class Round {
 };
 
 }  // namespace
+
+std::size_t JobEnvironment::lanes() const { return thread_count() + (workers == nullptr ? 0 : workers->lanes()); }
 
 std::vector<Candidate> train_candidates(const Builders& builders, const TrainingRound& round) {
   return Round(builders, round).run();

@@ -8,6 +8,8 @@
 
 namespace adanet {
 
+class Workers;
+
 /// What a run gives its jobs. A search that keeps no files needs none of it.
 struct JobEnvironment {
   JobServices services;
@@ -15,6 +17,11 @@ struct JobEnvironment {
   double checkpoint_seconds = 60;
   /// Called, from any thread, whenever a job has been stored.
   std::function<void()> on_stored;
+  /// Other ranks that take jobs too. They need the store.
+  const Workers* workers = nullptr;
+
+  /// How many jobs can run at once, on all ranks.
+  std::size_t lanes() const;
 };
 
 /// What an iteration's jobs have in common.

@@ -5,16 +5,23 @@
 
 namespace adanet {
 
+std::vector<std::shared_ptr<const HookMaker>> watching_hooks(const Spec& spec,
+                                                             const std::filesystem::path& run_folder) {
+  std::vector<std::shared_ptr<const HookMaker>> hooks;
+  if (spec.summaries) hooks.push_back(std::make_shared<SummaryHook>());
+  if (spec.debug) hooks.push_back(std::make_shared<DebugHook>(*spec.debug, run_folder / debug::tensors_folder));
+  return hooks;
+}
+
 Watchers::Watchers(const Spec& spec, const std::filesystem::path& run_folder, const Problem& problem,
-                   Estimator& estimator) {
+                   Estimator& estimator)
+    : hooks_(watching_hooks(spec, run_folder)) {
   if (spec.summaries) {
     summaries_.emplace(run_folder / "tensorboard", problem, [&](const std::string& text) { estimator.warn(text); });
     estimator.on_judged([this](const JudgedEnsemble& judged, std::int64_t global_step) {
       summaries_->write_ensemble(judged, global_step);
     });
-    hooks_.push_back(std::make_shared<SummaryHook>());
   }
-  if (spec.debug) hooks_.push_back(std::make_shared<DebugHook>(*spec.debug, run_folder / debug::tensors_folder));
 }
 
 JobServices Watchers::added_to(JobServices services) {

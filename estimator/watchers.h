@@ -5,6 +5,9 @@
 
 namespace adanet {
 
+/// The hooks that give each job its summaries and saved tensors.
+std::vector<std::shared_ptr<const HookMaker>> watching_hooks(const Spec& spec, const std::filesystem::path& run_folder);
+
 /// What looks on while a search runs, as far as its spec asks: TensorBoard summaries and the debug hook.
 class Watchers final : public MetricSink {
  public:

@@ -8,6 +8,7 @@
 #include "adanet/graph/predict.h"
 #include "adanet/kernels/arithmetic.h"
 #include "adanet/optimizers/descent.h"
+#include "adanet/options/declare.h"
 #include "subnetworks/frozen_inputs.h"
 #include "subnetworks/tensors.h"
 
@@ -148,6 +149,8 @@ class Minimize final : public TrainOp {
         descent_(optimizer, variables_),
         averaging_(batches.averaging) {
     if (averaging_ > 0) average_.emplace(variables_);
+    const Setting rule = Field<Optimizer>::write(optimizer);
+    settings_ = {{"optimizer", rule["type"]}, {"learning_rate", rule["learning_rate"]}, {"batch_size", batch_.size()}};
   }
 
   double step(const Progress& progress) override {
@@ -192,7 +195,9 @@ class Minimize final : public TrainOp {
 
   Subnetwork freeze(const Subnetwork& built) override {
     if (average_) average_->swap_with(variables_);
-    return built;
+    Subnetwork frozen = built;
+    frozen.attributes.insert(frozen.attributes.end(), settings_.begin(), settings_.end());
+    return frozen;
   }
 
  private:
@@ -226,6 +231,8 @@ class Minimize final : public TrainOp {
   std::optional<Snapshot> average_;
   Snapshot saved_;
   Matrix heldout_logits_;
+  /// For the report, and from there the run's lineage.
+  Setting::Map settings_;
 };
 
 }  // namespace

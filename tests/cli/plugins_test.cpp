@@ -5,10 +5,6 @@
 namespace adanet::testing {
 namespace {
 
-std::string library(const std::string& name) {
-  return std::filesystem::path(program_path()).parent_path().parent_path() / "lib" / ("libtest_" + name + ".so");
-}
-
 BOOST_AUTO_TEST_SUITE(plugins)
 
 BOOST_FIXTURE_TEST_CASE(a_plugin_beside_the_spec_adds_every_kind_of_type, Program) {

@@ -13,6 +13,11 @@
 
 namespace adanet::testing {
 
+/// One of the libraries made from tests/plugins.
+inline std::string library(const std::string& name) {
+  return std::filesystem::path(program_path()).parent_path().parent_path() / "lib" / ("libtest_" + name + ".so");
+}
+
 struct Outcome {
   int status = 0;
   std::string out;
@@ -21,9 +26,10 @@ struct Outcome {
 
 /// Runs the real program in a scratch folder.
 struct Program : Scratch {
-  /// `arguments` are words for the shell.
-  Outcome run(const std::string& arguments) const {
-    const std::string command = "cd '" + path() + "' && '" + program_path() + "' </dev/null >.out 2>.err " + arguments;
+  /// `arguments` and `launcher` are words for the shell.
+  Outcome run(const std::string& arguments, const std::string& launcher = "") const {
+    const std::string command =
+        "cd '" + path() + "' && " + launcher + " '" + program_path() + "' </dev/null >.out 2>.err " + arguments;
     const int status = std::system(command.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
   }

@@ -1,13 +1,16 @@
 #include <adanet/plugin.h>
 
+#include <csignal>
 #include <fstream>
 
 namespace {
 
 using namespace adanet;
 
-enum class Fault : std::uint8_t { none, constructor, hparams, build };
-constexpr std::array<const char*, 4> names_of(Fault /*any*/) { return {"none", "constructor", "hparams", "build"}; }
+enum class Fault : std::uint8_t { none, constructor, hparams, build, crash };
+constexpr std::array<const char*, 5> names_of(Fault /*any*/) {
+  return {"none", "constructor", "hparams", "build", "crash"};
+}
 
 struct PlainOptions {
   std::string name = "plain";
@@ -32,6 +35,7 @@ class Plain final : public Builder {
 
   Subnetwork build(BuildContext& context) const override {
     pass(Fault::build);
+    if (options_.throws_in == Fault::crash) std::raise(SIGKILL);
     std::ofstream(context.assets() / "fold.txt") << context.job().fold;
     return {.logits = dense(context.dense_features(), context.logits_dimension(), "logits"),
             .attributes = {{"mood", "fine"}},

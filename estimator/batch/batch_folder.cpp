@@ -1,0 +1,44 @@
+#include "estimator/batch/batch_folder.h"
+
+#include "adanet/base/error.h"
+
+namespace adanet {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* records_folder = "batch";
+constexpr const char* summary_file = "summary.csv";
+constexpr const char* page_file = "report.html";
+
+fs::path made(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw InputError("cannot make the folder " + folder.string() + ": " + error.message());
+  return fs::absolute(folder);
+}
+
+}  // namespace
+
+BatchFolder::BatchFolder(const fs::path& path) : path_(made(path)), lock_(path_) {
+  for (const char* name : {summary_file, page_file}) {
+    if (fs::exists(path_ / name) && !fs::exists(path_ / records_folder)) {
+      throw InputError((path / name).string() + " is not a batch's, and would be replaced; choose another --out");
+    }
+  }
+  made(path_ / records_folder);
+}
+
+bool BatchFolder::uses_name(const std::string& name) {
+  return name == records_folder || name == summary_file || name == page_file;
+}
+
+fs::path BatchFolder::spec(const std::string& name) const { return path_ / records_folder / (name + ".yaml"); }
+
+fs::path BatchFolder::log(const std::string& name) const { return path_ / records_folder / (name + ".log"); }
+
+fs::path BatchFolder::summary() const { return path_ / summary_file; }
+
+fs::path BatchFolder::page() const { return path_ / page_file; }
+
+}  // namespace adanet

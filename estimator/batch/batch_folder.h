@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include "adanet/base/folder_lock.h"
+
+namespace adanet {
+
+/// A batch's output: a folder for each run, the comparison, and in `batch/` each run's spec and log.
+class BatchFolder {
+ public:
+  /// Makes and locks it. Throws an InputError if the comparison would replace files that are not a batch's.
+  explicit BatchFolder(const std::filesystem::path& path);
+
+  /// Whether a run of this name would collide with the batch's own files.
+  static bool uses_name(const std::string& name);
+
+  std::filesystem::path run(const std::string& name) const { return path_ / name; }
+  std::filesystem::path spec(const std::string& name) const;
+  std::filesystem::path log(const std::string& name) const;
+  std::filesystem::path summary() const;
+  std::filesystem::path page() const;
+
+ private:
+  std::filesystem::path path_;
+  FolderLock lock_;
+};
+
+}  // namespace adanet

@@ -1,0 +1,127 @@
+#include "estimator/cluster/workers.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include "adanet/base/error.h"
+#include "adanet/base/files.h"
+#include "estimator/cluster/messages.h"
+
+namespace adanet {
+namespace {
+
+using Kind = JobEvent::Kind;
+
+JobOrder order_for(const JobRequest& request) {
+  return {.iteration = request.iteration,
+          .builder = request.builder.name(),
+          .hparams = request.builder.hparams().to_string(),
+          .fold = request.fold,
+          .seconds = request.seconds,
+          .seconds_to_deadline = request.deadline.seconds_left(),
+          .grace_seconds = request.grace_seconds,
+          .later_rows = request.later_rows,
+          .cache_bytes = request.cache_bytes,
+          .saved_state = request.checkpoints.saved};
+}
+
+JobResult outcome_of(const JobEvent& event) {
+  if (event.kind == Kind::out_of_time) throw OutOfTime();
+  if (event.kind == Kind::interrupted) throw Interrupted();
+  if (event.kind == Kind::failure) throw std::runtime_error(event.contents);
+  JobResult result;
+  Archive::decode(event.contents, result);
+  return result;
+}
+
+}  // namespace
+
+Workers::Workers(Cluster& cluster, const Spec& spec) : cluster_(cluster) {
+  Setting setting = to_setting(spec);
+  const std::string message = Archive::encode(setting);
+  for (std::size_t rank = 1; rank < cluster.ranks(); ++rank) cluster.send(rank, setup_channel, message);
+}
+
+void Workers::await(const RunIdentity& identity) {
+  for (std::size_t rank = 1; rank < cluster_.ranks(); ++rank) {
+    WorkerGreeting greeting{.error = "it has stopped"};
+    if (const auto message = cluster_.receive(rank, setup_channel)) Archive::decode(*message, greeting);
+    if (greeting.error.empty() && greeting.hashes != identity.hashes) greeting.error = "its data differs from rank 0's";
+    if (!greeting.error.empty()) throw InputError(fmt::format("rank {}: {}", rank, greeting.error));
+    for (std::size_t lane = 0; lane < greeting.lanes; ++lane) lanes_.push_back({rank, channel_of_lane(lane)});
+  }
+  // When jobs are few, the first lanes get them, so those should be on different ranks.
+  std::ranges::stable_sort(lanes_, {}, &Lane::channel);
+}
+
+void Workers::begin_iteration(const SearchState& state, std::optional<Budget::Time> time, const JobStore& store,
+                              std::filesystem::path run_folder) {
+  state_ = &state;
+  time_ = time;
+  store_ = &store;
+  run_folder_ = std::move(run_folder);
+}
+
+std::string Workers::briefing(const std::string& known_members) const {
+  std::vector<std::string> known;
+  Archive::decode(known_members, known);
+  // Generators and jobs see neither of these.
+  SearchState state = *state_;
+  state.library.clear();
+  state.best.logits = {};
+  IterationBriefing briefing{encode_state(state), time_};
+  for (const Member& member : state.best.ensemble.members) {
+    if (std::ranges::count(known, member->name) == 0)
+      briefing.members[member->name] = store_->read_results(member->name, member->folds.size());
+  }
+  return Archive::encode(briefing);
+}
+
+void Workers::write_files(const std::map<std::string, std::string>& files) const {
+  // Two folds of a candidate may both bring the file that lists its tensors.
+  const std::scoped_lock lock(files_mutex_);
+  try {
+    for (const auto& [name, contents] : files) {
+      std::filesystem::create_directories((run_folder_ / name).parent_path());
+      write_file(run_folder_ / name, contents);
+    }
+  } catch (const std::runtime_error& error) {
+    throw StorageError(error.what());
+  }
+}
+
+JobResult Workers::run(std::size_t lane, const JobRequest& request) const {
+  request.deadline.throw_if_passed();
+  const auto [rank, channel] = lanes_.at(lane);
+  const JobServices& services = request.services;
+  const auto summaries =
+      services.open_summaries
+          ? services.open_summaries(subnetwork_name(request.iteration, request.builder.name()), request.fold)
+          : std::make_unique<SummarySink>();
+  JobOrder order = order_for(request);
+  cluster_.send(rank, channel, Archive::encode(order));
+
+  // The worker waits for each event to be taken, so the job is heard out even after something here has failed.
+  std::exception_ptr trouble;
+  while (const auto message = cluster_.receive(rank, channel)) {
+    JobEvent event;
+    Archive::decode(*message, event);
+    std::string reply;
+    try {
+      for (const SummaryCall& call : event.summaries) call.repeat_on(*summaries);
+      summaries->flush();
+      write_files(event.files);
+      if (event.kind == Kind::needs_briefing) reply = briefing(event.contents);
+      if (event.kind == Kind::warning) services.warn(event.contents);
+      if (event.kind == Kind::checkpoint) request.checkpoints.save(event.contents);
+    } catch (...) {
+      trouble = std::current_exception();
+    }
+    if (event.kind == Kind::needs_briefing) cluster_.send(rank, channel, reply);
+    if (event.kind < Kind::result) continue;
+    if (trouble) std::rethrow_exception(trouble);
+    return outcome_of(event);
+  }
+  throw Interrupted();
+}
+
+}  // namespace adanet

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <vector>
+#include "estimator/cluster/cluster.h"
+#include "estimator/job_store.h"
+#include "estimator/run_identity.h"
+#include "estimator/state.h"
+
+namespace adanet {
+
+/// Rank 0's view of the other ranks of a search: lanes, each of which runs one job at a time.
+class Workers {
+ public:
+  /// Has them load the plugins and the data, while rank 0 does the same.
+  Workers(Cluster& cluster, const Spec& spec);
+
+  /// Waits for that. Throws an InputError if a rank cannot, or has other data.
+  void await(const RunIdentity& identity);
+
+  std::size_t lanes() const { return lanes_.size(); }
+
+  /// The state and the store must stay as they are until the iteration's jobs have ended.
+  void begin_iteration(const SearchState& state, std::optional<Budget::Time> time, const JobStore& store,
+                       std::filesystem::path run_folder);
+
+  /// `run_job` on another rank. Its summaries, warnings, checkpoints and files end up where a local job's would.
+  JobResult run(std::size_t lane, const JobRequest& request) const;
+
+ private:
+  struct Lane {
+    std::size_t rank = 0;
+    int channel = 0;
+  };
+
+  std::string briefing(const std::string& known_members) const;
+  void write_files(const std::map<std::string, std::string>& files) const;
+
+  Cluster& cluster_;
+  std::vector<Lane> lanes_;
+  const SearchState* state_ = nullptr;
+  std::optional<Budget::Time> time_;
+  const JobStore* store_ = nullptr;
+  std::filesystem::path run_folder_;
+  mutable std::mutex files_mutex_;
+};
+
+}  // namespace adanet

@@ -1,0 +1,170 @@
+#include "estimator/lineage/lineage.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <set>
+#include "adanet/base/error.h"
+#include "adanet/base/files.h"
+#include "adanet/base/hash.h"
+#include "adanet/base/parallel.h"
+#include "adanet/base/text.h"
+#include "adanet/model/model_file.h"
+#include "adanet/options/json.h"
+#include "estimator/describe.h"
+
+namespace adanet {
+namespace {
+
+namespace fs = std::filesystem;
+using List = Setting::List;
+using Map = Setting::Map;
+
+constexpr std::int64_t format_version = 1;
+constexpr std::array groups{"algorithm", "hyper_parameters", "train_dataset", "valid_dataset",
+                            "model",     "metric",           "user_defined"};
+
+std::string loss_function(const Setting& head) {
+  const std::string type = head["type"].to_string();
+  if (head["loss"].is_text()) return head["loss"].text();
+  if (type == "binary" || type == "multilabel") return "sigmoid_cross_entropy";
+  if (type == "multiclass") return "softmax_cross_entropy";
+  std::vector<std::string> parts;
+  for (const auto& [name, inner] : head["heads"].entries()) parts.push_back(loss_function(inner));
+  return parts.empty() ? type : fmt::format("{}", fmt::join(parts, "+"));
+}
+
+Setting describe_dataset(const std::string& path, Setting hash, std::size_t rows, const Schema& schema) {
+  std::set<std::string_view> columns;
+  for (const Feature& feature : schema.features) columns.insert(feature.name);
+  for (const Target& target : schema.targets) columns.insert(target.name);
+  return Map{{"path", fs::absolute(path).lexically_normal().string()},
+             {"rows", rows},
+             {"columns", columns.size()},
+             {"hash", std::move(hash)}};
+}
+
+// A wrapper lists what it wraps as `builder`. The optimizer's settings come from the train op, which knows them
+// whatever the builder tells.
+Setting describe_member(const FrozenSubnetwork& member, double weight, const Report& report) {
+  const Setting* options = &report.hparams;
+  while ((*options)["builder"].is_map()) options = &(*options)["builder"];
+  const Setting attributes = report.attributes;
+  Setting description = Map{{"name", member.name},
+                            {"weight", weight},
+                            {"network", (*options)["type"].is_text() ? (*options)["type"] : report.name}};
+  for (const char* key : {"optimizer", "learning_rate", "batch_size"}) {
+    description.entry(key) = attributes[key].is_null() ? (*options)[key] : attributes[key];
+  }
+  description.entry("steps") = report.steps;
+  return description;
+}
+
+// Text that spells a number the usual way is stored as one. "007" stays text.
+Setting typed(const std::string& text) {
+  const double number = parse_number(text).value_or(NAN);
+  if (!std::isfinite(number) || fmt::format("{}", number) != text) return text;
+  return number == std::floor(number) && std::abs(number) < 1e15 ? Setting(static_cast<std::int64_t>(number)) : number;
+}
+
+}  // namespace
+
+Setting content_hash(const fs::path& path) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return {};
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return {};
+  std::string block(std::size_t{1} << 18U, '\0');
+  std::uint64_t hash = 0;
+  while (file.read(block.data(), std::ssize(block)).gcount() > 0)
+    hash = hash_of(std::string_view(block).substr(0, file.gcount()), hash);
+  return fmt::format("{:016x}", hash);
+}
+
+LineageWriter::LineageWriter(fs::path folder, const Spec& spec, const Problem& problem) : folder_(std::move(folder)) {
+  lineage_.entry("format_version") = format_version;
+  for (const char* group : groups) lineage_.entry(group) = Map();
+  lineage_.entry("algorithm") =
+      Map{{"network", List()}, {"generator", spec.generator.setting["type"]}, {"ensembler", {}}, {"loss", {}}};
+  lineage_.entry("hyper_parameters") = Map{{"loss_function", loss_function(problem.schema.head)},
+                                           {"optimizer", {}},
+                                           {"learning_rate", {}},
+                                           {"batch_size", {}},
+                                           {"steps", {}},
+                                           {"seed", spec.seed},
+                                           {"threads", thread_count()},
+                                           {"members", List()}};
+  const std::size_t heldout = problem.splits.has_heldout() ? problem.splits.scored_rows().size() : 0;
+  const std::optional<std::string>& file = spec.validation.file;
+  const Setting hash = content_hash(spec.data.train);
+  lineage_.entry("train_dataset") =
+      describe_dataset(spec.data.train, hash, problem.data.rows() - (file ? heldout : 0), problem.schema);
+  lineage_.entry("valid_dataset") =
+      describe_dataset(file.value_or(spec.data.train), file ? content_hash(*file) : hash, heldout, problem.schema);
+  for (const auto& [key, text] : spec.lineage) lineage_.entry("user_defined").entry(key) = typed(text);
+}
+
+void LineageWriter::update(const SearchState& state) {
+  const auto& [name, members, mixture] = state.best.ensemble;
+  List networks;
+  List described;
+  for (std::size_t j = 0; j < members.size(); ++j) {
+    if (mixture.weights[j].is_zero()) continue;
+    const Setting& member = described.emplace_back(
+        describe_member(*members[j], mixture.weights[j].strength(), state.report_of(*members[j])));
+    if (std::ranges::count(networks, member["network"]) == 0) networks.push_back(member["network"]);
+  }
+  Setting& algorithm = lineage_.entry("algorithm");
+  algorithm.entry("network") = networks;
+  algorithm.entry("ensembler") = state.best.ensembler_name;
+  algorithm.entry("loss") = find_score(state.best.scores, "loss").value;
+
+  Setting& parameters = lineage_.entry("hyper_parameters");
+  const auto heaviest = std::ranges::max_element(
+      described, {}, [](const Setting& member) { return std::abs(member["weight"].number()); });
+  for (const char* key : {"optimizer", "learning_rate", "batch_size", "steps"}) {
+    parameters.entry(key) = described.empty() ? Setting() : (*heaviest)[key];
+  }
+  parameters.entry("members") = described;
+  lineage_.entry("metric") = describe(state.best.scores);
+}
+
+void LineageWriter::add_test_scores(const Scores& scores) {
+  for (const Score& score : scores) lineage_.entry("metric").entry("test/" + score.name) = score.value;
+}
+
+void LineageWriter::write(RunStatus status, double seconds, const std::string& error) {
+  std::error_code absent;
+  const std::uintmax_t size = fs::file_size(folder_ / model_file_name, absent);
+  lineage_.entry("model") = Map{{"path", model_file_name},   {"size", absent ? Setting() : Setting(size)},
+                                {"version", ADANET_VERSION}, {"status", name_of(status)},
+                                {"duration", seconds},       {"error", error.empty() ? Setting() : error}};
+  write_file(folder_ / lineage_file_name, to_json(lineage_));
+}
+
+void LineageWriter::write_failure(double seconds, const std::string& error) {
+  try {
+    write(RunStatus::failed, seconds, error);
+  } catch (const std::runtime_error&) {
+    return;  // The disk may be what failed.
+  }
+}
+
+Setting read_lineage(const fs::path& run_folder) {
+  const fs::path path = run_folder / lineage_file_name;
+  const std::string text = read_file(path);
+  try {
+    Setting lineage = parse_json(text);
+    if (lineage["format_version"].integer() > format_version)
+      throw InputError("it is of a later release; upgrade adanet");
+    for (const char* group : groups) {
+      if (!lineage[group].is_map()) throw InputError(fmt::format("it has no `{}`", group));
+    }
+    return lineage;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot use {}: {}", path.string(), error.what()));
+  }
+}
+
+}  // namespace adanet

@@ -1,0 +1,6 @@
+set(launcher "")
+if(ADANET_USE_MPI AND MPI_CXX_FOUND AND MPIEXEC_EXECUTABLE)
+  set(launcher ${MPIEXEC_EXECUTABLE})
+endif()
+add_test(NAME cluster COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check $<TARGET_FILE:adanet> $<TARGET_FILE:test_every_kind> ${launcher})
+set_tests_properties(cluster PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
