@@ -20,7 +20,9 @@ inline constexpr double function = 0.4;
 /// One value handled alone, such as a look-up.
 inline constexpr double pick = 0.7;
 /// A split of a tree that is small enough to be put to whole vectors of rows.
-inline constexpr double swept_split = 0.04;
+inline constexpr double swept_split = 0.055;
+/// A level of any other tree.
+inline constexpr double tree_level = 1.3;
 
 constexpr double of(std::size_t count, double price) { return static_cast<double>(count) * price; }
 

@@ -22,9 +22,7 @@ constexpr hn::RebindToSigned<Tag> key_tag;
 // A group stays in the cache while every tile passes it.
 constexpr std::size_t tile_vectors = lanes >= 4 ? 4 : 8;
 constexpr std::size_t tile_rows = tile_vectors * lanes;
-constexpr std::size_t group_trees = 16;
-/// Walks that go on together, so that their loads overlap.
-constexpr std::size_t abreast = 8;
+constexpr std::size_t group_trees = 32;
 static_assert(lanes <= PackedTrees::leaf_padding);
 
 /// The vector form of `key_of`, with the key for a gap.
@@ -41,7 +39,6 @@ HWY_INLINE Keys keys_of(Vector values, bool gaps_go_left) {
 
 // The scratch space is of floats, so keys are kept there by their bits.
 void write_tile_keys(const PackedTrees& trees, ConstView tile, float* keys) {
-  std::fill_n(keys, tile_rows, std::bit_cast<float>(std::numeric_limits<std::int32_t>::min()));
   for (std::size_t k = 0; k < trees.reads.size(); ++k) {
     const std::size_t column = trees.reads[k].column;
     for (std::size_t row = 0; row < tile_rows; ++row) keys[(k + 1) * tile_rows + row] = tile(row, column);
@@ -56,29 +53,33 @@ void write_tile_keys(const PackedTrees& trees, ConstView tile, float* keys) {
 
 void write_row_keys(const PackedTrees& trees, std::span<const float> row, float* keys) {
   using Limits = std::numeric_limits<std::int32_t>;
-  *keys++ = std::bit_cast<float>(Limits::min());
   for (const auto& [column, gaps_go_left] : trees.reads) {
     const std::int32_t gap = gaps_go_left ? Limits::min() : Limits::max();
-    *keys++ = std::bit_cast<float>(std::isnan(row[column]) ? gap : key_of(row[column]));
+    *++keys = std::bit_cast<float>(std::isnan(row[column]) ? gap : key_of(row[column]));
   }
 }
 
-/// Takes each of `at` down to a leaf, and writes what that holds. Walk i finds key k at k · KeyStride + i · WalkStride.
-template <std::size_t KeyStride, std::size_t WalkStride>
-HWY_INLINE void walk(const PackedTrees::Node* nodes, std::array<std::uint32_t, abreast> at, const float* keys,
-                     std::int32_t* found) {
-  // Children come after their parents, so the sum of the positions grows until every walk is at a leaf.
-  for (std::size_t before = 1, after = 0; before != after;) {
-    before = std::exchange(after, 0);
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < abreast; ++i) {
-      const PackedTrees::Node& node = nodes[at[i]];
-      const auto key = std::bit_cast<std::int32_t>(keys[node.key * KeyStride + i * WalkStride]);
-      at[i] = node.left + (key > node.threshold ? 1 : 0);
-      after += at[i];
+/// A row on its way down a tree.
+struct Walk {
+  std::uint32_t node = 0;
+  std::uint32_t place = 0;
+};
+
+/// Takes each walk down to a leaf, and writes what that holds at its place in `found`. The walks take a step in turns,
+/// with no branch, so that their loads overlap. Key k is at k · KeyStride + place · PlaceStride.
+template <std::size_t KeyStride, std::size_t PlaceStride>
+HWY_INLINE void descend(const PackedTrees::Node* nodes, std::span<Walk> walks, const float* keys, std::int32_t* found) {
+  while (!walks.empty()) {
+    std::size_t unfinished = 0;
+    for (const Walk walk : walks) {
+      const PackedTrees::Node node = nodes[walk.node];
+      const auto key = std::bit_cast<std::int32_t>(keys[node.key * KeyStride + walk.place * PlaceStride]);
+      found[walk.place] = node.threshold;
+      walks[unfinished] = {node.left + (key > node.threshold ? 1 : 0), walk.place};
+      unfinished += node.key == 0 ? 0 : 1;
     }
+    walks = walks.first(unfinished);
   }
-  for (std::size_t i = 0; i < abreast; ++i) found[i] = nodes[at[i]].threshold;
 }
 
 /// Puts every split to every row of a tile. That is more work than walking, but needs no look-up for each row.
@@ -131,11 +132,9 @@ void add_group_to_tile(const PackedTrees& trees, std::span<const Tree> group, co
     if (tree.fork_count > 0 && tree.fork_count <= lanes * tree.depth) {
       sweep(trees, tree, keys, line);
     } else {
-      std::array<std::uint32_t, abreast> roots{};
-      roots.fill(tree.root);
-      for (std::size_t row = 0; row < tile_rows; row += abreast) {
-        walk<tile_rows, 1>(trees.nodes.data(), roots, keys + row, line + row);
-      }
+      std::array<Walk, tile_rows> walks;
+      for (std::uint32_t row = 0; row < tile_rows; ++row) walks[row] = {tree.root, row};
+      descend<tile_rows, 1>(trees.nodes.data(), walks, keys, line);
     }
     line += tile_rows;
   }
@@ -145,11 +144,9 @@ void add_group_to_tile(const PackedTrees& trees, std::span<const Tree> group, co
 /// A row alone walks several trees at once.
 void add_group_to_row(const PackedTrees& trees, std::span<const Tree> group, const float* keys, View sums) {
   std::array<std::int32_t, group_trees> found{};
-  for (std::size_t first = 0; first < group.size(); first += abreast) {
-    std::array<std::uint32_t, abreast> roots{};
-    for (std::size_t i = 0; i < abreast; ++i) roots[i] = group[std::min(first + i, group.size() - 1)].root;
-    walk<1, 0>(trees.nodes.data(), roots, keys, &found[first]);
-  }
+  std::array<Walk, group_trees> walks;
+  for (std::uint32_t t = 0; t < group.size(); ++t) walks[t] = {group[t].root, t};
+  descend<1, 0>(trees.nodes.data(), {walks.data(), group.size()}, keys, found.data());
   add_found<1>(trees, group.size(), found.data(), sums);
 }
 

@@ -15,7 +15,7 @@ std::int32_t key_of(float number);
 /// Decision trees laid out for predicting.
 ///
 /// A row's values first become keys: one for each way in which the splits read a column, with a gap as the lowest or
-/// the highest key. So no split needs a test for gaps. Key 0 is always the lowest.
+/// the highest key. So no split needs a test for gaps. Key 0 is a spare, for leaves to read.
 struct PackedTrees {
   /// The source of a key from 1 on.
   struct Read {
@@ -23,9 +23,8 @@ struct PackedTrees {
     bool gaps_go_left = false;
   };
 
-  /// A row moves on to `left`, or to the node after it if its key is above the threshold. A leaf reads key 0 and leads
-  /// to itself, so rows that arrive early need no branch. Its `threshold` is free to hold its value's bits, or with
-  /// several outputs its row of `leaves`.
+  /// A row moves on to `left`, or to the node after it if its key is above the threshold. A leaf reads key 0, and its
+  /// `threshold` holds its value's bits, or with several outputs its row of `leaves`.
   struct Node {
     std::int32_t threshold = 0;
     std::uint32_t key = 0;

@@ -1,6 +1,8 @@
 #include "adanet/model/inspect.h"
 
 #include "adanet/data/summary.h"
+#include "adanet/graph/cost.h"
+#include "adanet/model/outputs.h"
 #include "adanet/options/declare.h"
 
 namespace adanet {
@@ -38,6 +40,7 @@ void add_layers(const Graph& graph, Setting& member) {
   for (const NodeId id : graph.needed_for({&logits, 1})) {
     if (graph.node(id).kind == Node::Kind::parameter) parameters += graph.node(id).shape.size();
   }
+  member.entry("predict_microseconds") = microseconds_per_row(graph, {&logits, 1});
   if (member["folds"].integer() > 1 && !graph.node(logits).inputs.empty()) logits = graph.node(logits).inputs.front();
   List layers;
   for (const NodeId id : graph.needed_for({&logits, 1})) {
@@ -64,6 +67,7 @@ Setting inspect(const Model& model) {
   List members = model.description["members"].items();
   for (Setting& member : members) add_layers(model.graph, member);
   result.entry("members") = std::move(members);
+  result.entry("predict_microseconds") = microseconds_per_row(model.graph, ServedOutputs(model).nodes);
   return result;
 }
 

@@ -37,8 +37,9 @@ class ForestOp final : public NamedOp<ForestOp> {
   double nanoseconds_per_row(std::span<const Shape> /*inputs*/) const override {
     double total = cost::of(packed_.keys(), cost::pick);
     for (const kernels::PackedTrees::Tree& tree : packed_.trees) {
-      total += tree.fork_count > 0 ? cost::of(tree.fork_count, cost::swept_split) : cost::of(tree.depth, cost::pick);
-      total += cost::pick + cost::of(base_.size() - 1, cost::move);
+      total +=
+          tree.fork_count > 0 ? cost::of(tree.fork_count, cost::swept_split) : cost::of(tree.depth, cost::tree_level);
+      total += cost::pick + cost::of(base_.size() - 1, 2 * cost::move);
     }
     return total;
   }
