@@ -130,7 +130,10 @@ def against_lightgbm(run: Path, model: dict[str, Any], table: Path, rows: pd.Dat
     both = pd.concat([train, rows])
     columns = {column["name"]: column["type"] for column in model["columns"]}
     x = np.column_stack(
-        [pd.factorize(both[name])[0] if kind == "categorical" else as_numbers(both[name]) for name, kind in columns.items()]
+        [
+            pd.factorize(both[name])[0] if kind == "categorical" else as_numbers(both[name])
+            for name, kind in columns.items()
+        ]
     ).astype(float)
     [target] = model["targets"]
     y = pd.factorize(train[target["name"]])[0] if target["classes"] else as_numbers(train[target["name"]])

@@ -38,6 +38,10 @@ void print_columns(const Setting& model) {
   print_table(rows);
 }
 
+std::string speed_of(const Setting& described) {
+  return fmt::format("about {:.3g} microseconds a row in batches", described["predict_microseconds"].number());
+}
+
 void print_member(const Setting& member) {
   std::vector<std::string> layers;
   for (const Setting& layer : member["layers"].items())
@@ -45,6 +49,7 @@ void print_member(const Setting& member) {
   std::cout << '\n' << printable(member["name"].text()) << '\n';
   print_table({{"chosen", brief(member["reason"])},
                {"folds", brief(member["folds"])},
+               {"speed", speed_of(member)},
                {"layers", fmt::format("{}", fmt::join(layers, " > "))},
                {"options", member["hparams"].to_string()}});
 }
@@ -60,6 +65,7 @@ void run_inspect(const InspectArguments& arguments) {
   print_columns(model);
   std::cout << '\n';
   print_members(model);
+  std::cout << "It takes " << speed_of(model) << ".\n";
   std::cout << '\n';
   print_scores(model);
   for (const Setting& member : model["members"].items()) print_member(member);

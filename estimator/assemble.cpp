@@ -2,6 +2,7 @@
 
 #include "adanet/graph/ops.h"
 #include "adanet/graph/predict.h"
+#include "adanet/model/outputs.h"
 #include "estimator/describe.h"
 #include "subnetworks/frozen_graph.h"
 
@@ -14,13 +15,10 @@ Value mean_last_layer(std::span<const MemberValues> members) {
   return weighted_sum(layers, std::vector<float>(layers.size(), 1 / static_cast<float>(layers.size())));
 }
 
-}  // namespace
-
-Model assemble_model(const Problem& problem, const SearchState& state) {
-  Model model{.schema = problem.schema, .graph = Graph("ensemble/"), .description = describe_model(problem, state)};
-  Graph& graph = model.graph;
+Graph assemble_graph(const Problem& problem, const FrozenEnsemble& frozen) {
+  Graph graph("ensemble/");
   const Value features = graph.input(features_input, Shape::rows_of(problem.schema.features.size()));
-  const auto& [name, members, mixture] = state.best.ensemble;
+  const auto& [name, members, mixture] = frozen;
 
   std::vector<MemberValues> values(members.size());
   for (std::size_t j = 0; j < members.size(); ++j) {
@@ -38,7 +36,17 @@ Model assemble_model(const Problem& problem, const SearchState& state) {
     if (values[j].last_layer) network.outputs.emplace_back(last_layer_output, values[j].last_layer.id());
     graph.add_network(network);
   }
-  return model;
+  return graph;
+}
+
+}  // namespace
+
+Model assemble_model(const Problem& problem, const SearchState& state) {
+  return {problem.schema, assemble_graph(problem, state.best.ensemble), describe_model(problem, state)};
+}
+
+double predict_microseconds(const Problem& problem, const FrozenEnsemble& ensemble) {
+  return predict_microseconds({.graph = assemble_graph(problem, ensemble)});
 }
 
 }  // namespace adanet

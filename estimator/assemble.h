@@ -9,4 +9,7 @@ namespace adanet {
 /// Members of weight zero are left out.
 Model assemble_model(const Problem& problem, const SearchState& state);
 
+/// The estimated time for each row that the ensemble's model would take.
+double predict_microseconds(const Problem& problem, const FrozenEnsemble& ensemble);
+
 }  // namespace adanet

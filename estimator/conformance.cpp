@@ -6,6 +6,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/parallel.h"
 #include "adanet/base/temporary_folder.h"
+#include "adanet/export/onnx.h"
 #include "adanet/graph/predict.h"
 #include "adanet/model/graph_file.h"
 #include "adanet/options/declare.h"
@@ -56,6 +57,14 @@ class Checks {
     return {};
   }
 
+  std::string exports() {
+    Model model{.schema = problem_.schema, .graph = first_.model.graph};
+    const Value predictions = problem_.head->predictions({model.graph, first_.model.logits});
+    model.graph.add_network({ensemble_network, {{predictions_output, predictions.id()}}});
+    to_onnx(model);  // throws if an op has no lowering
+    return {};
+  }
+
   std::string resumes() {
     std::string halfway;
     std::int64_t steps = 0;
@@ -102,6 +111,7 @@ std::vector<ConformanceResult> check_builder(const Builder& builder, const Probl
   for (const auto& [name, check] : {std::pair("trains", &Checks::trains),
                                     {"repeats", &Checks::repeats},
                                     {"reloads", &Checks::reloads},
+                                    {"exports", &Checks::exports},
                                     {"resumes", &Checks::resumes}}) {
     try {
       results.push_back({.check = name, .note = (checks.*check)()});

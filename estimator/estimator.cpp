@@ -55,6 +55,7 @@ Estimator::Estimator(const Problem& problem, Components components, SearchSpec s
       memory_(problem, settings_.memory_limit) {
   use_one_blas_thread();
   set_environment({});
+  if (const auto limit = settings_.max_predict_microseconds) speed_limit_.emplace(*limit, problem, evaluator_);
   components_.check(problem);
   check_deciding_metric(evaluator_.constant().scores, settings_.evaluator.metric);
 }
@@ -156,6 +157,10 @@ std::vector<Candidate> Estimator::train(const Builders& builders, const SearchSt
 // Running out of time is how a search with a limit ends, and is left to the reports.
 void Estimator::warn_of_failures(std::span<const Candidate> candidates) const {
   for (const auto& [outcome, subnetwork, report, seconds_per_row] : candidates) {
+    if (const auto excess = subnetwork && speed_limit_ ? speed_limit_->excess(subnetwork) : std::nullopt) {
+      warn(fmt::format("{} alone takes about {:.3g} microseconds a row, which is over search.max_predict_microseconds",
+                       subnetwork->name, *excess));
+    }
     if (subnetwork || outcome == Outcome::unfinished) continue;
     warn(fmt::format("{} is {}: {}", subnetwork_name(report.iteration_number, report.name),
                      outcome == Outcome::disqualified ? "disqualified" : "skipped", report.failure));
@@ -171,9 +176,17 @@ std::vector<JudgedEnsemble> Estimator::judge(std::span<const Proposal> proposals
     const Judging judging{proposal.candidate, *proposal.ensembler, state.best.ensemble, state.iterations.size(),
                           deadline};
     const bool is_passed_over = replay_index(state).value_or(ensembles.size()) != ensembles.size();
-    ensembles.push_back(proposal.is_void || is_passed_over ? unjudged(judging, state.constant_scores)
-                                                           : evaluator_.judge(judging));
+    if (proposal.is_void || is_passed_over) {
+      ensembles.push_back(unjudged(judging, state.constant_scores));
+    } else {
+      ensembles.push_back(speed_limit_ ? speed_limit_->judge(judging, state.constant_scores)
+                                       : evaluator_.judge(judging));
+    }
   }
+  // The constant predictor stands in until something is fast enough.
+  const auto is_judged = [](const JudgedEnsemble& entry) { return entry.logits.rows() > 0; };
+  if (speed_limit_ && state.iterations.empty() && std::ranges::none_of(ensembles, is_judged))
+    ensembles.push_back(state.best);
   return ensembles;
 }
 

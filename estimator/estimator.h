@@ -7,6 +7,7 @@
 #include "estimator/memory_budget.h"
 #include "estimator/observer.h"
 #include "estimator/proposals.h"
+#include "estimator/speed_limit.h"
 #include "estimator/training.h"
 
 namespace adanet {
@@ -73,6 +74,7 @@ class Estimator {
   std::uint64_t seed_;
   Observer& observer_;
   Evaluator evaluator_;
+  std::optional<SpeedLimit> speed_limit_;
   MemoryBudget memory_;
   JobEnvironment environment_;
   JudgedListener on_judged_;

@@ -73,18 +73,25 @@ Scores Evaluator::score(ConstView judged_logits, double penalty) const {
   return scores;
 }
 
+MixingTask Evaluator::task_on(const Judging& judging, std::span<const RowRange> rows) const {
+  return {*problem_.head, judging.candidate.members, labels_, rows, judging.previous, judging.deadline};
+}
+
+Mixture Evaluator::fit(const Judging& judging, std::span<const RowRange> rows) const {
+  Mixture mixture = judging.ensembler.fit(task_on(judging, rows));
+  check_fits(mixture, task_on(judging, rows), judging.ensembler.name());
+  return mixture;
+}
+
+Mixture Evaluator::fit(const Judging& judging) const {
+  const RowRange all_rows{0, labels_.values.rows()};
+  return fit(judging, {&all_rows, 1});
+}
+
 JudgedEnsemble Evaluator::judge(const Judging& judging) const {
   const EnsembleCandidate& candidate = judging.candidate;
   JudgedEnsemble judged = unjudged(judging, {});
   judged.logits = Matrix(judged_.count, problem_.head->logits_dimension());
-  const auto task_on = [&](std::span<const RowRange> rows) -> MixingTask {
-    return {*problem_.head, candidate.members, labels_, rows, judging.previous, judging.deadline};
-  };
-  const auto fit = [&](std::span<const RowRange> rows) {
-    Mixture mixture = judging.ensembler.fit(task_on(rows));
-    check_fits(mixture, task_on(rows), judged.ensembler_name);
-    return mixture;
-  };
   const auto predict = [&](const Mixture& mixture, RowRange rows) {
     mix(candidate.members, mixture, rows.first, judged.logits.view().slice(rows.first - judged_.first, rows.count));
   };
@@ -94,14 +101,14 @@ JudgedEnsemble Evaluator::judge(const Judging& judging) const {
   Mixture& mixture = judged.ensemble.mixture;
   parallel_for(1 + cross_fits.size(), [&](std::size_t task) {
     if (task == 0) {
-      mixture = fit({&all_rows, 1});
+      mixture = fit(judging);
     } else {
-      predict(fit(cross_fits[task - 1].fitted), cross_fits[task - 1].judged);
+      predict(fit(judging, cross_fits[task - 1].fitted), cross_fits[task - 1].judged);
     }
   });
   if (cross_fits.empty()) predict(mixture, all_rows);
 
-  judged.scores = score(judged.logits, judging.ensembler.penalty(task_on({&all_rows, 1}), mixture));
+  judged.scores = score(judged.logits, judging.ensembler.penalty(task_on(judging, {&all_rows, 1}), mixture));
   if (candidate.weights_choose_members) drop_unweighted_members(judged.ensemble);
   return judged;
 }

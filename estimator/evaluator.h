@@ -43,6 +43,9 @@ class Evaluator {
   /// judged with weights fitted on other parts, and only the weights that are kept are fitted on all.
   JudgedEnsemble judge(const Judging& judging) const;
 
+  /// The weights that `judge` would keep.
+  Mixture fit(const Judging& judging) const;
+
   /// The ensemble with no members: the best constant for the training rows.
   JudgedEnsemble constant() const;
 
@@ -50,6 +53,8 @@ class Evaluator {
   bool clearly_beats(const JudgedEnsemble& better, const JudgedEnsemble& baseline) const;
 
  private:
+  MixingTask task_on(const Judging& judging, std::span<const RowRange> rows) const;
+  Mixture fit(const Judging& judging, std::span<const RowRange> rows) const;
   Scores metrics(ConstView judged_logits) const;
   Scores score(ConstView judged_logits, double penalty) const;
 

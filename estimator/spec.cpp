@@ -58,6 +58,10 @@ void SearchSpec::declare(OptionList& options) {
       .add("memory_limit", memory_limit,
            "Megabytes. A candidate that would not fit is skipped. Unset: the memory that this process may use.")
       .above(0);
+  options
+      .add("max_predict_microseconds", max_predict_microseconds,
+           "The most that the model may take for each row of a batch on one thread, as estimated from its graph.")
+      .above(0);
   options.add("replay", replay,
               "For each iteration, the leaderboard's entry to take: the `replay_indices` of an architecture file. "
               "Without other limits, the search ends with the list.");

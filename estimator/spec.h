@@ -32,6 +32,7 @@ struct SearchSpec {
   EvaluatorSpec evaluator;
   std::optional<int> threads;
   std::optional<double> memory_limit;
+  std::optional<double> max_predict_microseconds;
   std::vector<std::size_t> replay;
   double checkpoint_seconds = 60;
 

@@ -63,11 +63,13 @@ Setting inspect(const Model& model) {
   Setting result = Map{{"targets", describe_targets(model.schema)}, {"columns", describe_columns(model.schema)}};
   if (const auto& image = model.schema.image)
     result.entry("image") = List{image->height, image->width, image->channels};
-  for (const auto& [key, value] : model.description.entries()) result.entry(key) = value;
+  for (const auto& [key, value] : model.description.entries()) {
+    if (key != "training_row_sketch") result.entry(key) = value;  // hashes, for the saved_model builder
+  }
   List members = model.description["members"].items();
   for (Setting& member : members) add_layers(model.graph, member);
   result.entry("members") = std::move(members);
-  result.entry("predict_microseconds") = microseconds_per_row(model.graph, ServedOutputs(model).nodes);
+  result.entry("predict_microseconds") = predict_microseconds(model);
   return result;
 }
 

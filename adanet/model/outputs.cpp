@@ -6,6 +6,7 @@
 
 #include "adanet/base/text.h"
 #include "adanet/graph/copier.h"
+#include "adanet/graph/cost.h"
 
 namespace adanet {
 namespace {
@@ -90,6 +91,10 @@ ServedOutputs::ServedOutputs(const Model& model) {
     extras.emplace_back(name, id);
     nodes.push_back(id);
   }
+}
+
+double predict_microseconds(const Model& model) {
+  return microseconds_per_row(model.graph, ServedOutputs(model).nodes);
 }
 
 std::vector<std::string> extra_columns(const Model& model) {

@@ -28,6 +28,9 @@ struct ServedOutputs {
   std::vector<std::pair<std::string, NodeId>> extras;
 };
 
+/// The time that they take for each row of a large batch on one thread, estimated from the graph.
+double predict_microseconds(const Model& model);
+
 /// A name for each number of the extra outputs: "<member>/logits_0" and so on.
 std::vector<std::string> extra_columns(const Model& model);
 

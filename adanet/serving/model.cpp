@@ -41,10 +41,8 @@ class Model::Engine {
  public:
   explicit Engine(const adanet::Model& model)
       : schema_(model.schema), served_(model.graph, ServedOutputs(model).nodes) {
-    for (std::size_t first = 0; first < schema_.features.size(); first += encoders_.back().width()) {
-      encoders_.emplace_back(schema_, first);
-      columns.push_back({schema_.features[first].name, kind_of(schema_.features[first])});
-    }
+    for (const CellEncoder& encoder : encoders_)
+      columns.push_back({encoder.feature().name, kind_of(encoder.feature())});
     for (std::size_t k = 0; k < schema_.targets.size(); ++k) {
       const Target& target = schema_.targets[k];
       const std::string prefix = schema_.targets.size() > 1 ? schema_.output_name(k) + '/' : "";
@@ -126,7 +124,7 @@ class Model::Engine {
 
   Schema schema_;
   ServingGraph served_;
-  std::vector<CellEncoder> encoders_;
+  std::vector<CellEncoder> encoders_ = cell_encoders(schema_);
   /// What to add to each output.
   std::vector<double> offsets_;
   std::mutex mutex_;

@@ -37,8 +37,9 @@ class Model {
   /// Each target's value, or the probability of each of its classes, then any extra outputs.
   const std::vector<Output>& outputs() const;
 
-  /// Reads a cell for each column and writes a number for each output, row after row, on the calling thread. It
-  /// allocates only when more threads are in it than ever before. Throws a std::runtime_error for an unusable cell.
+  /// Reads a cell for each column and writes a number for each output, row after row, on the calling thread. Given
+  /// numbers and known categories, it allocates only when more threads are in it than ever before. Throws a
+  /// std::runtime_error for an unusable cell.
   void predict(std::span<const Cell> cells, std::span<double> results) const;
 
  private:

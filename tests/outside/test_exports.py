@@ -50,7 +50,7 @@ def test_graphviz_draws_the_layers_and_keeps_a_columns_name_as_text(adanet, tmp_
     name = 'say "hi" \\N &lt;'
     table = tmp_path / "train.csv"
     with table.open("w", newline="") as file:
-        csv.writer(file).writerows([(name, "y"), *((i, i / 3) for i in range(100))])
+        csv.writer(file).writerows([(name, "y"), *((i / 7, i / 3) for i in range(100))])
     member = search(adanet, tmp_path / "run", table, "y", {"type": "dnn", "hidden": [5]})
     adanet("export", tmp_path / "run", "--output", tmp_path / "model.dot")
     drawing = json.loads(

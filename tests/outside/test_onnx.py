@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import os
+import subprocess
 
 import numpy as np
 import onnx
@@ -27,6 +29,7 @@ BUILDERS = {
     "dnn": NETWORK,
     "boosted_trees": {"type": "boosted_trees", "generated_features": 12, "one_hot_levels": 4, "min_leaf_rows": 3},
     "forest": {"type": "forest"},
+    "resampled": {"type": "resampled", "builder": {"type": "linear"}, "bootstrap": True},
 }
 EMBEDDINGS = {"numeric_embedding": {"width": 3, "sigma": 1}, "category_embedding": {"width": 4}}
 VARIANTS = [
@@ -87,18 +90,19 @@ class Run:
     def __init__(self, adanet, folder):
         self.adanet, self.folder, self.model = adanet, folder, folder / "run"
 
-    def search(self, candidates, head, table=None, **more):
+    def search(self, candidates, head, table=None, data=None, **sections):
         wanted = json.dumps(head)
         table = {k: v for k, v in (table or make_table(seed=0)).items() if k not in TARGETS or f'"{k}"' in wanted}
         spec = {
-            "data": {"train": str(write_table(self.folder / "train.csv", table)), **more},
+            "data": {"train": str(write_table(self.folder / "train.csv", table)), **(data or {})},
             "head": head,
             "validation": {"folds": 2},
             "generator": {"type": "pool", "candidates": candidates},
             "search": {"max_iterations": 1, "max_iteration_steps": 40, "strategies": ["all"], "threads": 1},
+            **sections,
         }
         (self.folder / "spec.yaml").write_text(json.dumps(spec))
-        self.adanet("search", self.folder / "spec.yaml", "--out", self.model)
+        self.adanet("search", self.folder / "spec.yaml", "--out", self.model, "--overwrite")
         members = [member["name"] for member in json.loads(self.adanet("inspect", self.model, "--json"))["members"]]
         assert members, "a constant model would test nothing"
         return members
@@ -109,8 +113,18 @@ class Run:
         onnx.checker.check_model(model, full_check=True)
         return model
 
-    def check(self, *flags, table=None, feed=None):
-        """Compares every column of `adanet predict`, and returns the names of the ONNX outputs."""
+    def refusal(self):
+        command = [os.environ["ADANET_PROGRAM"], "export", self.model, "--output", self.folder / "model.onnx"]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert result.returncode == 2
+        assert not (self.folder / "model.onnx").exists()
+        return result.stderr
+
+    def check(self, *flags, table=None, inputs=None):
+        """Compares every column of `adanet predict`, and returns the names of the ONNX outputs.
+
+        `inputs` has those that ONNX takes in another form than the table's.
+        """
         model = self.export(*flags)
         table = table or awkward_rows(model)
         text = self.adanet("predict", self.model, write_table(self.folder / "rows.csv", table), *flags)
@@ -121,7 +135,8 @@ class Run:
         options.intra_op_num_threads = 1
         session = onnxruntime.InferenceSession(model.SerializeToString(), options)
         types = {"tensor(float)": np.float32, "tensor(double)": np.float64, "tensor(string)": object}
-        feed = feed or {i.name: table[i.name].astype(types[i.type])[:, None] for i in session.get_inputs()}
+        given = {**table, **(inputs or {})}
+        feed = {i.name: given[i.name].astype(types[i.type]).reshape(-1, *i.shape[1:]) for i in session.get_inputs()}
         names = [output.name for output in session.get_outputs()]
         metadata = session.get_modelmeta().custom_metadata_map
         outputs = dict(zip(names, session.run(None, feed), strict=True))
@@ -151,7 +166,11 @@ def run(adanet, tmp_path):
 
 def test_every_built_in_builder_and_head_is_covered(adanet):
     types = json.loads(adanet("options", "--schema"))["definitions"]
-    assert {name.removeprefix("builder.") for name in types if name.startswith("builder.")} == {*BUILDERS, "cnn"}
+    assert {name.removeprefix("builder.") for name in types if name.startswith("builder.")} == {
+        *BUILDERS,
+        "cnn",
+        "saved_model",
+    }
     assert {name.removeprefix("head.") for name in types if name.startswith("head.")} <= {*HEADS, "auto"}
 
 
@@ -177,6 +196,90 @@ def test_an_ensemble_its_members_and_their_extra_outputs_agree(run):
     run.check("--member", members[-1])
 
 
+@pytest.mark.parametrize(
+    "ensembler",
+    [
+        {"type": "complexity_regularized", "weights": "vector", "use_bias": True},
+        {"type": "complexity_regularized", "weights": "matrix"},
+        {"type": "mean", "mean_last_layer": True},
+    ],
+    ids=["vector", "matrix", "mean"],
+)
+def test_each_kind_of_mixing_agrees_with_last_layers_as_outputs(run, ensembler):
+    candidates = [NETWORK, {**NETWORK, "name": "other"}]
+    members = run.search(candidates, HEADS["multiclass"], ensemblers=[ensembler], validation={"holdout": 0.4})
+    assert f"{members[0]}/last_layer" in run.check("--extra", "last_layer")
+
+
+def test_members_that_read_frozen_layers_agree(run):
+    generator = {"type": "layerwise", "layer_size": 6, "initial_num_layers": 1, "optimizer": NETWORK["optimizer"]}
+    search = {"max_iterations": 2, "max_iteration_steps": 20, "force_grow": True}
+    assert len(run.search([], HEADS["regression"], generator=generator, search=search)) == 2
+    run.check("--extra", "last_layer")
+
+
+def test_a_saved_model_as_a_member_agrees(run):
+    run.search([BUILDERS["boosted_trees"]], HEADS["regression"], make_table(seed=5))
+    run.adanet("export", run.model, "--output", run.folder / "earlier.adanet")
+    run.search([{"type": "saved_model", "file": "earlier.adanet"}], HEADS["regression"])
+    run.check()
+
+
+def dated_table(seed):
+    """Dates on both sides of 1970, with the ends of February and of the year in century years."""
+    random = np.random.default_rng(seed)
+    edges = np.array(["1900-02-28", "1900-03-01", "1969-12-31", "2000-02-29", "2100-03-01"], dtype="datetime64[D]")
+    days = np.concatenate([edges, random.integers(-3000, 3000, size=ROWS - len(edges)).astype("datetime64[D]")])
+    moments = np.datetime64("1969-11-01T00:00:00") + random.integers(150 * 86400, size=ROWS)
+    seconds, gaps = random.integers(86400, size=ROWS), random.random(ROWS) < 0.1
+    sensor = np.where(random.random(ROWS) < 0.2, -200, random.normal(size=ROWS))
+    table = {
+        "day": np.where(gaps, "", days.astype(str)),
+        "moment": moments.astype(str),
+        "clock": np.array([f"{s // 3600:02}:{s // 60 % 60:02}:{s % 60:02}" for s in seconds]),
+        "sensor": sensor,
+        "amount": seconds / 20000 + days.astype("datetime64[M]").astype(int) % 12 / 3 + (sensor == -200),
+    }
+    return table, {
+        "day": np.where(gaps, np.nan, days.astype(int)),
+        "moment": moments.astype(int) / 86400,
+        "clock": seconds,
+    }
+
+
+@pytest.mark.parametrize("builder", ["dnn", "forest"])
+def test_dates_times_and_listed_gaps_agree(run, builder):
+    run.search([BUILDERS[builder]], HEADS["regression"], dated_table(0)[0], {"missing": ["-200"]})
+    table, inputs = dated_table(1)
+    run.check(table=table, inputs=inputs)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"normalization": "batch", "pooling": "max", "flip": True, "shift": 1},
+        {"normalization": "layer", "pooling": "average", "convolutions": 2, "global_pooling": "max"},
+        {"normalization": "none", "window": 2, "global_pooling": "average"},
+    ],
+    ids=lambda options: options["normalization"],
+)
+def test_convolutional_networks_agree(run, options):
+    random = np.random.default_rng(0)
+    brightness = random.integers(3, size=ROWS)
+    images = random.integers(200, size=(ROWS, 6, 5, 2)) + 15 * brightness[:, None, None, None]
+    table = {f"pixel_{i}": values for i, values in enumerate(images.reshape(ROWS, -1).T)} | {"kind": brightness}
+    builder = {**NETWORK, "type": "cnn", "filters": [4], "hidden": [6], "batch_size": 32, **options}
+    run.search([builder], HEADS["multiclass"], table, {"image": [6, 5, 2]})
+    run.check(table=table, inputs={"image": images})
+
+
+def test_free_text_is_refused(run):
+    table = make_table(seed=0)
+    words = np.random.default_rng(0).choice(["late", "parcel", "good", "very", "box", "was", "the", "red"], (ROWS, 9))
+    run.search([BUILDERS["linear"]], HEADS["binary"], {**table, "note": np.array([" ".join(row) for row in words])})
+    assert "'note' is free text" in run.refusal()
+
+
 def test_inputs_are_the_raw_columns_in_order(run):
     run.search([BUILDERS["linear"]], HEADS["binary"])
     types = {i.name: onnx.TensorProto.DataType.Name(i.type.tensor_type.elem_type) for i in run.export().graph.input}
@@ -188,5 +291,4 @@ def test_a_column_named_like_an_output_is_refused(run):
     table = make_table(seed=0)
     table["prediction"] = table.pop("a")
     run.search([BUILDERS["linear"]], HEADS["binary"], table)
-    run.adanet("export", run.model, "--output", run.folder / "model.onnx", status=2)
-    assert not (run.folder / "model.onnx").exists()
+    assert "'prediction'" in run.refusal()
