@@ -24,8 +24,8 @@ class Run:
     seconds: float
     peak_megabytes: float
 
-    def evaluate(self, table: Path) -> dict[str, Any]:
-        words = [str(self.program), "evaluate", str(self.folder), str(table), "--json"]
+    def evaluate(self, table: Path, *flags: object) -> dict[str, Any]:
+        words = [str(self.program), "evaluate", str(self.folder), str(table), *map(str, flags), "--json"]
         return dict(json.loads(subprocess.run(words, check=True, capture_output=True).stdout))
 
     def reports(self) -> list[dict[str, Any]]:
