@@ -18,4 +18,4 @@ generator:
       dropout: 0.1
       flip: true
       batch_size: 128
-      optimizer: {type: adamw, learning_rate: 0.003, weight_decay: 0.05, schedule: {curve: linear, warmup: 0.1}}
+      optimizer: {type: adamw, learning_rate: 0.003, weight_decay: 0.05, schedule: {type: linear, warmup: 0.1}}
