@@ -50,10 +50,10 @@ char infer_separator(std::string_view text, bool is_all, bool quotes, const Expe
     if (width < 2) continue;
     const double share = static_cast<double>(sample.count_of_width(width)) / static_cast<double>(sample.records.size());
     const bool blanks = separator == Dialect::blanks;  // which any text has
-    if (blanks && share < 0.8) continue;
+    const bool has_names = share >= 0.5 && has_expected_name(sample, expected);
+    if (blanks && !has_names && (share < 0.8 || sample.records.front().cells.size() != width)) continue;
     // Commas in every row of a file that tabs or semicolons split as well are decimal commas.
-    const std::tuple merit(share >= 0.5 && has_expected_name(sample, expected), !blanks && share >= 0.5, share,
-                           separator == '\t' || separator == ';', width);
+    const std::tuple merit(has_names, !blanks && share >= 0.5, share, separator == '\t' || separator == ';', width);
     if (merit > best_merit) std::tie(best, best_merit) = std::pair(separator, merit);
   }
   return best;

@@ -66,6 +66,15 @@ std::optional<std::string> take_whole_part(std::string_view& text, Decimal decim
   return last_group == 3 ? std::optional(whole) : std::nullopt;
 }
 
+/// A short number with a decimal comma and nothing else.
+std::optional<double> parse_with_comma(std::string_view cell) {
+  std::array<char, 32> swapped;  // written before it is read
+  if (cell.size() > swapped.size()) return std::nullopt;
+  std::ranges::transform(cell, swapped.begin(),
+                         [](char letter) { return letter == ',' ? '.' : (letter == '.' ? ',' : letter); });
+  return parse_number({swapped.data(), cell.size()});
+}
+
 }  // namespace
 
 bool is_gap_word(std::string_view cell) {
@@ -175,6 +184,12 @@ std::optional<double> NumberReader::parse(std::string_view cell) {
 }
 
 std::optional<double> NumberReader::read(std::string_view cell) {
+  // Nearly every cell of a large table takes this way.
+  if (const auto plain = decimal_ == Decimal::comma ? parse_with_comma(cell) : parse_number(cell);
+      plain && std::isfinite(*plain)) {
+    if (decimal_ == Decimal::infer && cell.find('.') != std::string_view::npos) decimal_ = Decimal::point;
+    return !sentinels_.empty() && (sentinels_.has_number(*plain) || sentinels_.has_text(cell)) ? gap : *plain;
+  }
   if (sentinels_.has_text(cell)) return gap;
   const std::optional<double> number = parse(cell);
   return number && sentinels_.has_number(*number) ? gap : number;

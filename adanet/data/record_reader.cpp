@@ -9,6 +9,7 @@
 #include "adanet/base/text.h"
 #include "adanet/data/header.h"
 #include "adanet/data/limits.h"
+#include "adanet/data/unicode.h"
 
 namespace adanet {
 namespace {
@@ -25,6 +26,12 @@ std::optional<char> announced_separator(std::string_view text) {
   const bool quoted = text.starts_with('"');
   const std::string_view line = text.substr(quoted ? 1 : 0, text.find_first_of("\r\n"));
   return line.starts_with("sep=") && line.size() == (quoted ? 7 : 5) ? std::optional(line[4]) : std::nullopt;
+}
+
+bool says_total(std::string_view cell) {
+  if (cell.size() < 5 || cell.size() > 12 || (cell[0] != 'T' && cell[0] != 't' && cell[0] != 'G')) return false;
+  const std::string key = loose_key(cell);
+  return key == "total" || key == "totals" || key == "total:" || key == "grand total";
 }
 
 bool all_empty(std::span<const std::string_view> cells) { return std::ranges::all_of(cells, &std::string_view::empty); }
@@ -167,6 +174,7 @@ bool RecordReader::next() {
       ++repeated_headers_;
     } else {
       check_row();
+      if (says_total(cells_.front())) total_lines_.push_back(line_);
       if (one_column && line_ > first_line) {
         waiting_line_ = std::exchange(line_, first_line);
         cells_ = {};
@@ -182,6 +190,10 @@ Notices RecordReader::notices() const {
   const auto add = [&](const std::string& text) { all.push_back(fmt::format("{}: {}", file(), text)); };
   if (text_.assumed_windows_1252()) add("it is not UTF-8, so it is read as Windows-1252 (data.encoding)");
   if (empty_rows_ > 0) add(fmt::format("skipped {} of empty cells", counted(empty_rows_, "row")));
+  if (total_lines_.size() == 1) {
+    add(fmt::format("line {} looks like a row of totals, and is read as any other; remove it if it is one",
+                    total_lines_[0]));
+  }
   if (repeated_headers_ > 0) add(fmt::format("skipped {} of the header", counted(repeated_headers_, "repeat")));
   return all;
 }

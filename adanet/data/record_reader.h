@@ -59,6 +59,7 @@ class RecordReader {
   Notices notices_;
   std::size_t empty_rows_ = 0;
   std::size_t repeated_headers_ = 0;
+  std::vector<std::size_t> total_lines_;
 };
 
 }  // namespace adanet

@@ -91,6 +91,24 @@ BOOST_FIXTURE_TEST_CASE(the_picked_method_suits_the_groups_and_is_recorded, Load
   BOOST_CHECK(loaded.validation.folds == static_cast<int>(loaded.problem.splits.folds.size()));
 }
 
+BOOST_FIXTURE_TEST_CASE(rows_of_weight_zero_do_not_shape_the_target, Loading) {
+  spec.data.train = write("train.csv", "x,w,y\n1,1,1.5\n2,2,2.5\n3,0,1e9\n4,1,3.5\n");
+  spec.data.weight = "w";
+  const LoadedData loaded = load_problem(spec, built_in_registry());
+  BOOST_TEST(loaded.problem.schema.targets.at(0).mean == 2.5);
+  BOOST_CHECK((loaded.lines == std::vector<std::size_t>{2, 3, 5}));
+}
+
+BOOST_FIXTURE_TEST_CASE(every_picked_fold_holds_out_several_rows_of_a_rare_class, Loading) {
+  std::string text = "x,y\n";
+  for (int i = 0; i < 600; ++i) text += fmt::format("{},{}\n", i % 7, i % 50 == 0 ? "rare" : "common");
+  spec.data.train = write("train.csv", text);
+  for (const double seconds : {60.0, 0.001}) {  // which would otherwise get 8 folds, and a holdout
+    spec.search.time_limit = seconds;
+    BOOST_CHECK(load_problem(spec, built_in_registry()).validation.folds == 3);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -1,0 +1,156 @@
+// What columns of dates, text and identifiers become, in training and afterwards.
+
+#include <fmt/format.h>
+
+#include <boost/test/unit_test.hpp>
+
+#include "adanet/data/encode.h"
+#include "adanet/data/infer.h"
+#include "adanet/data/leaks.h"
+#include "adanet/data/spread.h"
+#include "tests/support/checks.h"
+#include "tests/support/numbers.h"
+#include "tests/support/scratch.h"
+
+namespace adanet::testing {
+namespace {
+
+std::string rows_of(int count, const std::function<std::string(int)>& row) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += row(i) + '\n';
+  return text;
+}
+
+struct Fitted : Scratch {
+  Notices notices;
+  Schema schema;
+
+  /// Every column but `y` is a feature.
+  Table fit(const std::string& text) {
+    notices.clear();
+    Table table = read_table(write("t.csv", text), {.others = Reading::either, .format = {.header = true}});
+    schema = {};
+    for (const Column& column : table.columns) {
+      if (column.name == "y") {
+        schema.targets.push_back(infer_target(table, {"y"}, notices));
+      } else {
+        std::ranges::copy(infer_features(table, column, {}, notices), back_inserter(schema.features));
+      }
+    }
+    return table;
+  }
+
+  /// With each feature's offset put back.
+  std::vector<double> encode(const std::string& text, const FileFormat& format = {}) const {
+    Encoder encoder(schema);
+    std::vector<double> values =
+        doubles(encoder.features(read_table(write("new.csv", text), encoder.features_plan(format))).flat());
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] += schema.features[i % schema.features.size()].offset;
+    return values;
+  }
+
+  std::string told() const { return fmt::format("{}", fmt::join(notices, "\n")); }
+};
+
+BOOST_AUTO_TEST_SUITE(columns)
+
+BOOST_FIXTURE_TEST_CASE(a_date_gives_the_parts_that_vary_and_a_later_file_may_write_it_otherwise, Fitted) {
+  fit("when\n01/02/2024\n31/03/2024\nNA\n");
+  const std::vector<double> first_of_february{19754, 2, 1, 3};
+  BOOST_TEST(near(encode("when\n01/02/2024\n"), first_of_february));
+  BOOST_TEST(near(encode("when\n2024-02-01\n"), first_of_february));
+  BOOST_TEST(near(encode("when\n2/1/24\n", {.date_order = DateOrder::month_first}), first_of_february));
+  BOOST_TEST(encode("when\n02/01/2024\n03/31/2024\n").at(0) == 19754);
+  BOOST_TEST(refuses([&] { encode("when\n2024-02-01\nsoon\n"); }, {"new.csv:3:", "'when'", "'soon'"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(an_order_of_day_and_month_that_nothing_settles_is_refused, Fitted) {
+  BOOST_TEST(refuses([&] { fit("when\n01/02/2024\n03/04/2024\n"); }, {"t.csv:2:", "data.date_order"}));
+  BOOST_TEST(refuses([&] { fit("when\n13/02/2024\n14/02/2024\n02/15/2024\n"); }, {"t.csv:4:", "day first"}));
+  fit("when,until\n01/02/2024,01/20/2024\n03/04/2024,03/05/2024\n");
+  BOOST_CHECK(schema.features.at(0).date_order == DateOrder::month_first);
+  fit("when\n2024-01-02\n2024-03-04\n");
+  BOOST_TEST(refuses([&] { encode("when\n01/02/2024\n"); }, {"data.date_order"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_time_of_day_is_its_seconds, Fitted) {
+  fit("at\n18.00.00\n01.00.00\n");
+  BOOST_TEST(near(encode("at\n1:30 AM\n"), {5400}));
+}
+
+BOOST_FIXTURE_TEST_CASE(free_text_gives_its_length_and_its_recurring_words, Fitted) {
+  fit("note\n" + rows_of(30, [](int i) { return fmt::format("the {} thing{}", i % 3 == 0 ? "Bad" : "good", i); }));
+  BOOST_REQUIRE(schema.features.size() == 3);
+  BOOST_TEST(schema.features[1].word == "good");
+  BOOST_TEST(near(encode("note\n\"BAD, really bad\"\n\"\"\n"), {3, 0, 1, 0, 0, 0}));
+}
+
+BOOST_FIXTURE_TEST_CASE(one_cell_encodes_as_it_does_in_a_table, Fitted) {
+  fit("n;when;note\n" +
+      rows_of(30, [](int i) { return fmt::format("{0},5;{1}/03/2024;a {2} b{0}", i, i + 1, i % 2); }));
+  const std::array<const char*, 3> cells{"2,25", "01/02/2024", "1 and 1"};
+  Encoder encoder(schema);
+  const Matrix expected = encoder.features(
+      read_table(write("new.csv", fmt::format("n;when;note\n{}\n", fmt::join(cells, ";"))), encoder.features_plan()));
+  std::vector<float> values;
+  const std::vector<CellEncoder> encoders = cell_encoders(schema);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    values.resize(values.size() + encoders.at(i).width());
+    encoders[i].encode(cells.at(i), std::span(values).last(encoders[i].width()));
+  }
+  BOOST_TEST(near(values, doubles(expected.flat())));
+}
+
+BOOST_FIXTURE_TEST_CASE(identifiers_are_left_out_and_other_whole_numbers_are_kept, Fitted) {
+  fit(",row,CustomerId,code,year,price\n" + rows_of(30, [](int i) {
+        return fmt::format("{},{},{},k-{},{},{}", i * 7 % 11, i + 1, i * 17 % 31, i, 1990 + i, i * 17 % 31);
+      }));
+  BOOST_REQUIRE(schema.features.size() == 2);
+  BOOST_TEST(schema.features[0].name == "year");
+  BOOST_TEST(mentions(told(), {"'column_1'", "'row'", "'CustomerId'", "'code'", "data.types"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_column_that_was_nearly_numbers_says_why_it_is_not, Fitted) {
+  fit("a,b\n" +
+      rows_of(90, [](int i) { return fmt::format("{},{} kg", i % 5 == 0 ? "n.d." : std::to_string(i % 40), i % 30); }));
+  BOOST_TEST(mentions(told(), {"'a'", "'n.d.'", "18 rows", "data.missing", "'b'", "units"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(classes_that_look_like_slips_are_kept_with_a_warning, Fitted) {
+  fit("y\nyes\nno\nNA\nYes\n");
+  BOOST_TEST(schema.targets.at(0).classes.size() == 4);
+  BOOST_TEST(mentions(told(), {"class 'NA' in 1 row", "data.missing", "'Yes' and 'yes'"}));
+  fit("y\nTRUE\nfalse\nTrue\n");
+  BOOST_CHECK((schema.targets.at(0).classes == std::vector<std::string>{"false", "TRUE"}));
+}
+
+BOOST_AUTO_TEST_CASE(outliers_do_not_move_the_offset) {
+  BOOST_TEST(centring_offset(std::vector<double>{0, 1700000001, 1700000002, 1700000003, 1700000004}) == 1700000002);
+  BOOST_TEST(centring_offset(std::vector<double>{0.1, 0.2, 0.3, 1e30, 0.4}) == 0);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_column_that_gives_the_target_away_gets_a_warning_and_a_good_one_does_not, Fitted) {
+  for (const bool classes : {false, true}) {
+    Random random(1);
+    const Table table =
+        fit("sorted_ties,good,leak,y\n" + rows_of(400, [&](int i) {
+              const double y = classes ? std::floor(i / 200.0) : i;
+              return fmt::format("{},{},{},{}", i % 2, y + random.normal() * (classes ? 0.5 : 30), std::exp(y / 50), y);
+            }));
+    const Notices leaks = find_leaks(schema, Encoder(schema).labelled(table));
+    BOOST_REQUIRE(leaks.size() == 1);
+    BOOST_TEST(mentions(leaks[0], {"'leak'", "'y'", "data.ignore"}));
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(a_file_with_no_header_may_lack_the_target_and_nothing_else, Fitted) {
+  schema = {.features = {{"column_2"}, {"column_3"}}, .targets = {{"column_1"}}, .unnamed_columns = 4};
+  BOOST_TEST(near(encode("9,1,2,0\n"), {1, 2}));
+  BOOST_TEST(near(encode("1,2,0\n"), {1, 2}));
+  BOOST_TEST(refuses([&] { encode("1,2\n"); }, {"2 columns", "3 or 4"}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace adanet::testing

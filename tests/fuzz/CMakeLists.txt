@@ -1,0 +1,25 @@
+option(ADANET_BUILD_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)
+if(NOT ADANET_BUILD_FUZZERS)
+  return()
+endif()
+
+# An instrumented copy of the readers alone, which builds far sooner than the whole core.
+set(core ${PROJECT_SOURCE_DIR}/adanet)
+file(GLOB reader_sources CONFIGURE_DEPENDS ${core}/data/*.cpp)
+list(FILTER reader_sources EXCLUDE REGEX "/(csv_writer|dataset|file_format|row_keys|schema|splits|summary)\\.cpp$")
+add_library(fuzzed_readers STATIC ${reader_sources}
+  ${core}/base/machine.cpp ${core}/base/matrix.cpp ${core}/base/text.cpp ${core}/options/setting.cpp)
+set(sanitizers address,undefined)
+target_compile_features(fuzzed_readers PUBLIC cxx_std_20)
+target_compile_definitions(fuzzed_readers PUBLIC _GLIBCXX_ASSERTIONS)
+target_compile_options(fuzzed_readers PUBLIC -O1 -g1 -fsanitize=fuzzer-no-link,${sanitizers} -fno-sanitize-recover=all)
+target_link_options(fuzzed_readers PUBLIC -fsanitize=fuzzer,${sanitizers})
+target_include_directories(fuzzed_readers PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(fuzzed_readers PRIVATE FastFloat::fast_float fmt::fmt utf8proc ZLIB::ZLIB)
+
+foreach(format IN ITEMS table idx npy)
+  add_executable(fuzz_${format} fuzz_reader.cpp)
+  target_link_libraries(fuzz_${format} PRIVATE fuzzed_readers)
+endforeach()
+target_compile_definitions(fuzz_idx PRIVATE [[FUZZ_PREFIX="\0\0"]])
+target_compile_definitions(fuzz_npy PRIVATE [[FUZZ_PREFIX="\223NUMPY"]])

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "adanet/base/error.h"
+#include "adanet/data/encode.h"
+#include "adanet/data/infer.h"
+#include "adanet/data/leaks.h"
+
+namespace adanet::testing {
+
+/// Takes a file through all that training and predicting do to one. Returns false if it was refused. Any exception
+/// that gets out is a fault of the readers.
+inline bool read_anything(const std::string& path) {
+  try {
+    const Table table = read_table(path, {.others = Reading::either});
+    Notices notices;
+    Schema schema{.unnamed_columns = table.unnamed_columns};
+    if (table.images) schema.features.resize(table.images->row_size());
+    for (const Column& column : table.columns) {
+      for (Feature& feature : infer_features(table, column, {}, notices)) schema.features.push_back(std::move(feature));
+    }
+    if (schema.features.empty()) return false;
+    if (Encoder(schema).features(table).rows() != table.rows()) throw std::logic_error("rows were lost");
+    if (table.images) return true;
+
+    Encoder encoder(schema);
+    TableReader reader(path, encoder.features_plan());
+    for (Table part = reader.read(7); part.rows() > 0; part = reader.read(7)) encoder.features(part);
+
+    const std::string& target = table.columns.back().name;
+    schema.targets.push_back(
+        infer_target(read_labelled_table({path}, {{{target, Reading::either}}}, {.targets = {{target}}}, notices),
+                     {target}, notices));
+    find_leaks(schema, read_dataset({path}, schema, notices));
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace adanet::testing
