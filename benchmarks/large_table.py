@@ -32,16 +32,19 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=BINARIES / "adanet")
     parser.add_argument("--time-limit", type=float, default=60)
+    parser.add_argument("--tables", type=Path, help="a folder in which to keep the tables for later calls")
     arguments = parser.parse_args()
     program, limit = arguments.program, arguments.time_limit
 
     rows = [["rows", "seconds", "test loss", "peak MB", "ms a tree", "s an epoch"]]
     costs = []
     with tempfile.TemporaryDirectory() as scratch:
-        train, test, folder = (Path(scratch) / name for name in ("train.csv", "test.csv", "run"))
+        test, folder = Path(scratch) / "test.csv", Path(scratch) / "run"
         least_loss = write_synthetic_table(test, 50_000, COLUMNS, seed=1)
         for count in (100_000, 1_000_000):
-            write_synthetic_table(train, count, COLUMNS, seed=0)
+            train = (arguments.tables or Path(scratch)) / f"train_{count}.csv"
+            if not train.exists():
+                write_synthetic_table(train, count, COLUMNS, seed=0)
             run = search(program, folder, "--train", train, "--target", "y", "--time-limit", limit, "--threads", 2)
             loss = float(run.evaluate(test)["average_loss"])
             tree = seconds_per_unit(program, train, folder, "boosted_trees", "max_steps", 100)

@@ -22,6 +22,8 @@ constexpr double exploring_share = 0.45;
 constexpr std::size_t many_logits = 10;
 /// A fold that holds out fewer rows than this picks its best step largely by luck.
 constexpr std::size_t few_heldout_rows = 500;
+/// On a noisy target, networks pass their best well before this many steps.
+constexpr std::int64_t steps_of_a_clean_target = 120;
 
 bool has_stalled(std::span<const double> losses) {
   const std::size_t window = std::max<std::size_t>(12, losses.size() / 2);
@@ -98,6 +100,8 @@ class Planner {
     if (affords(seconds_for_a_fair_forest(data_))) offer<Forest>(extra_trees(data_), nullptr);
     offer<Dnn>(smooth_network(data_), network);
     if (data_.numeric_columns > 1) offer_boosting(generated_boosting(data_));
+    if (network != nullptr && network->report->kept_steps >= steps_of_a_clean_target)
+      offer<Dnn>(exact_network(data_), nullptr);
     offer_boosting(shallow_boosting(data_));
   }
 

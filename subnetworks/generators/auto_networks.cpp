@@ -36,7 +36,10 @@ double steps_per_epoch(const DnnOptions& options, const DataShape& data) {
 // A network that peaked early should anneal soon after its peak. One that was still improving should go on far longer.
 double steps_wanted(const DnnOptions& options, const Trial* like, const DataShape& data) {
   const double epoch = steps_per_epoch(options, data);
-  if (like == nullptr) return std::clamp(40 * epoch, 500.0, std::max(2000.0, 5 * epoch));
+  if (like == nullptr) {
+    const auto& asked = options.training.stopping.max_steps;
+    return asked ? static_cast<double>(*asked) : std::clamp(40 * epoch, 500.0, std::max(2000.0, 5 * epoch));
+  }
   const double batch_ratio = like->report->hparams["batch_size"].number() / options.training.batch_size;
   const double kept = static_cast<double>(like->report->kept_steps) * std::sqrt(batch_ratio);
   if (!like->wanted_more()) return std::max(2 * kept, 200.0);
@@ -83,6 +86,18 @@ DnnOptions smooth_network(const DataShape& data) {
   options.hidden = {128, 128};
   options.inputs.scaling = Scaling::clipped;
   options.inputs.numeric_embedding.width = 0;
+  return options;
+}
+
+DnnOptions exact_network(const DataShape& data) {
+  DnnOptions options = general_network(data);
+  options.name = "exact_dnn";
+  options.dropout = 0;
+  options.inputs.scaling = Scaling::standard;
+  options.inputs.numeric_embedding.width = 0;
+  optimizer_of(options).learning_rate = 0.05;
+  optimizer_of(options).weight_decay = 0.01;
+  options.training.stopping.max_steps = std::llround(std::max(3000.0, 100 * steps_per_epoch(options, data)));
   return options;
 }
 

@@ -13,10 +13,13 @@ DnnOptions general_network(const DataShape& data);
 DnnOptions detailed_network(const DataShape& data);
 /// One without numeric embeddings, which sees the numbers' own spacing, for smooth functions of many columns.
 DnnOptions smooth_network(const DataShape& data);
+/// One with next to no regularisation and a long run, for targets with little noise.
+DnnOptions exact_network(const DataShape& data);
 
 void mutate(DnnOptions& options, const DataShape& data, Mutation& mutation);
 
-/// Sets the steps, and with time to spare the width, from how `like` trained. It may be null.
+/// Sets the steps, and with time to spare the width, from how `like` trained. Without one, a
+/// `max_steps` in the options says how many are wanted.
 void fit_to_effort(DnnOptions& options, const Trial* like, const DataShape& data, const Effort& effort);
 
 /// Repeats the steps of `rehearsal`, whose options these are, up to its best.
