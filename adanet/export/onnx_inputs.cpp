@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
+#include <set>
 
 #include "adanet/base/text.h"
+#include "adanet/data/cell_encoder.h"
 
 namespace adanet {
 namespace {
@@ -44,6 +45,14 @@ Doubles part_of(const Doubles& value, Part part) {
   if (part == Part::weekday) return (value.floor() + 3).remainder(7);
   if (part == Part::hour) return (value - value.floor()) * 24;
   return value;
+}
+
+/// Moves the ASCII letters of the alphabet that starts at `from` to the one that starts at `to`.
+std::string in_case(std::string text, char from, char to) {
+  for (char& letter : text) {
+    if (letter >= from && letter < from + 26) letter = static_cast<char>(letter - from + to);
+  }
+  return text;
 }
 
 class InputLowering {
@@ -92,6 +101,9 @@ class InputLowering {
       plain_.push_back(input);
       return places_.push_back(-std::ssize(plain_));
     }
+    if (first.part != Part::whole) {
+      onnx_.metadata(first.name + "/unit", first.part == Part::clock ? "seconds since midnight" : "days since 1970");
+    }
     const std::string wide = onnx_.cast(input, Type::float64);
     const Doubles value{onnx_, first.part == Part::whole ? mark_gaps(wide, Type::float64) : wide};
     for (const Feature& feature : features) {
@@ -104,14 +116,18 @@ class InputLowering {
     encoded_.push_back(std::move(tensor));
   }
 
+  // ONNX matches strings exactly, so the likeliest other spellings of each level are listed too.
   std::string category_codes(const Feature& feature) {
-    std::vector<std::string> keys = feature.levels;
-    std::vector<float> codes(keys.size());
-    std::iota(codes.begin(), codes.end(), 1.F);
-    if (keys.empty()) {  // ONNX needs a key
-      keys.emplace_back();
-      codes.push_back(0);
+    const CellEncoder encoder(schema_, static_cast<std::size_t>(&feature - schema_.features.data()));
+    std::set<std::string> spellings{""};
+    for (const std::string& level : feature.levels) {
+      spellings.insert({level, in_case(level, 'A', 'a'), in_case(level, 'a', 'A')});
+      if (const auto number = parse_number(level))
+        spellings.insert({fmt::to_string(*number), fmt::format("{:.1f}", *number)});
     }
+    const std::vector<std::string> keys(spellings.begin(), spellings.end());
+    std::vector<float> codes(keys.size());
+    for (std::size_t i = 0; i < keys.size(); ++i) encoder.encode(keys[i], {&codes[i], 1});
     return onnx_.node("ai.onnx.ml.LabelEncoder", {onnx_.input(feature.name, Type::string, {1})},
                       {{"keys_strings", keys}, {"values_floats", codes}, {"default_float", 0.F}});
   }

@@ -38,6 +38,16 @@ void assign(const Parameters& target, const Parameters& source) {
 Module::Module(std::string name, std::uint64_t seed, std::shared_ptr<Parameters> store)
     : name_(std::move(name)), seed_(seed), store_(std::move(store)) {
   require(!name_.empty() && store_ != nullptr, "a module needs a name and a store");
+  is_preloaded_ = !parameters().empty();
+}
+
+void Module::load(const Parameters& source) const {
+  const Parameters made = parameters();
+  if (made.empty()) {
+    throw GraphError(fmt::format(
+        "the module {} has no parameters to load into; call it first, or construct it with a store", in_quotes(name_)));
+  }
+  assign(made, own(source));
 }
 
 Parameters Module::own(const Parameters& all) const {
@@ -59,7 +69,11 @@ Values Module::scoped(const Values& inputs, const Function& body) const {
   const Values results = body(stand_ins);
 
   for (const auto& [path, fresh] : local.parameters()) {
-    if (const auto stored = store_->find(path); stored != store_->end()) check_shape(path, fresh, stored->second);
+    if (const auto stored = store_->find(path); stored != store_->end()) {
+      check_shape(path, fresh, stored->second);
+    } else if (is_preloaded_) {
+      throw GraphError(fmt::format("the parameter {} is missing from the store", in_quotes(path)));
+    }
   }
   Copier copier(local, caller);
   for (std::size_t i = 0; i < inputs.size(); ++i) copier.replace(stand_ins[i].id(), inputs[i]);

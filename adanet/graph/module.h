@@ -26,14 +26,15 @@ void assign(const Parameters& target, const Parameters& source);
 /// calls, so a submodule may be a temporary. Two modules of one name in one call are an error.
 class Module {
  public:
-  /// Parameters already in `store`, from a file or from another module of this name, are used as they are.
+  /// If `store` has parameters of this module, from a file or another instance, they are used, and a call that needs
+  /// any other is an error. They reach a submodule only when it is called through this module.
   explicit Module(std::string name, std::uint64_t seed = 0,
                   std::shared_ptr<Parameters> store = std::make_shared<Parameters>());
 
   /// Those made so far.
   Parameters parameters() const { return own(*store_); }
-  /// Assigns them from a parameter file's or a graph's. Names outside this module are passed over.
-  void load(const Parameters& source) const { assign(parameters(), own(source)); }
+  /// Assigns them from a parameter file's or a graph's, after the first call. Other modules' names are passed over.
+  void load(const Parameters& source) const;
 
  protected:
   /// Runs a method's body within this module. The body may use no values but its inputs.
@@ -46,6 +47,7 @@ class Module {
   std::string name_;
   std::uint64_t seed_;
   std::shared_ptr<Parameters> store_;
+  bool is_preloaded_ = false;
 };
 
 }  // namespace adanet

@@ -62,6 +62,9 @@ Model parse_model(std::string_view bytes) {
     Model model{load_schema(message.schema()), load_graph(message.graph()), parse_json(message.description_json())};
     check_graph_fits_schema(model);
     check_outputs(model.graph);
+    for (const Setting& member : model.description["members"].items()) {
+      model.graph.network(member["name"].text()).output(logits_output);  // throws if there is none
+    }
     return model;
   } catch (const GraphError& error) {
     throw InputError(fmt::format("the model file is invalid: {}", error.what()));

@@ -133,8 +133,19 @@ BOOST_AUTO_TEST_CASE(rounding_leaves_a_large_forest_few_distinct_values_near_the
   for (float& value : tables.leaves) value = static_cast<float>(0.01 * random.normal());
   const std::vector<double> before(tables.leaves.begin(), tables.leaves.end());
   tables.round_leaves();
-  BOOST_TEST(testing::near(tables.leaves, before, 0.01 / 32));
+  BOOST_TEST(testing::near(tables.leaves, before, 0.01 / 25));
   BOOST_TEST(std::set(tables.leaves.begin(), tables.leaves.end()).size() < 256U);
+}
+
+BOOST_AUTO_TEST_CASE(rounding_keeps_the_small_values_of_a_skewed_target_apart) {
+  Random random(4);
+  ForestTables tables{.leaves = std::vector<float>(30'000)};
+  // Half of these lie within 1 of the lowest, and their standard deviation is about 50.
+  for (float& value : tables.leaves) value = static_cast<float>(std::exp(2 * random.normal()) - 7);
+  const std::vector<float> before = tables.leaves;
+  tables.round_leaves();
+  BOOST_CHECK(tables.leaves != before);
+  BOOST_CHECK(std::ranges::equal(tables.leaves, before, [](float a, float b) { return std::abs(a - b) < 0.02; }));
 }
 
 BOOST_AUTO_TEST_CASE(inconsistent_tables_are_refused) {

@@ -191,6 +191,9 @@ BOOST_AUTO_TEST_CASE(rule_6_a_wrong_shape_or_name_is_named_and_changes_nothing) 
   BOOST_TEST(refuses<GraphError>([&] { Recorded(3, std::make_shared<Parameters>(source)); }, {"net/out/weights"}));
   source.erase("net/out/weights");
   BOOST_TEST(refuses<GraphError>([&] { net.load(source); }, {"net/out/weights", "missing"}));
+  BOOST_TEST(
+      refuses<GraphError>([&] { Recorded(3, std::make_shared<Parameters>(source)); }, {"net/out/weights", "missing"}));
+  BOOST_TEST(refuses<GraphError>([&] { Net("uncalled").load(other); }, {"uncalled", "call it first"}));
   source = other;
   source["net/spare"] = other.at("net/out/bias");
   BOOST_TEST(refuses<GraphError>([&] { net.load(source); }, {"net/spare", "unknown"}));

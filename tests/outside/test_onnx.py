@@ -273,6 +273,13 @@ def test_convolutional_networks_agree(run, options):
     run.check(table=table, inputs={"image": images})
 
 
+def test_usual_respellings_of_categories_agree(run):
+    table = make_table(seed=0)
+    table["town"] = np.array([name.removeprefix("town ") for name in table["town"]], dtype=object)
+    run.search([BUILDERS["linear"]], HEADS["regression"], table, {"types": {"town": "categorical"}})
+    run.check(table={**table, "town": table["town"] + ".0", "colour": np.array(["RED"] * ROWS, dtype=object)})
+
+
 def test_free_text_is_refused(run):
     table = make_table(seed=0)
     words = np.random.default_rng(0).choice(["late", "parcel", "good", "very", "box", "was", "the", "red"], (ROWS, 9))

@@ -1,7 +1,7 @@
 #include "adanet/graph/ops/forest.h"
 
 #include <cmath>
-#include <numeric>
+#include <limits>
 #include <utility>
 
 #include "adanet/graph/ops/common.h"
@@ -73,17 +73,33 @@ class Logarithm final : public NamedOp<Logarithm> {
   }
 };
 
+/// The width of the narrowest range that holds a quarter of the distinct values, from a sample. Zero if there are few.
+double densest_quarter(std::span<const float> values) {
+  constexpr std::size_t sample_size = 8192;
+  Random random;
+  std::vector<float> sample(sample_size);
+  std::ranges::generate(sample, [&] { return values[random.below(values.size())]; });
+  std::erase_if(sample, [](float x) { return !std::isfinite(x); });
+  std::ranges::sort(sample);
+  sample.erase(std::ranges::unique(sample).begin(), sample.end());
+  const std::size_t quarter = sample.size() / 4;
+  double width = std::numeric_limits<double>::infinity();
+  for (std::size_t i = quarter; i < sample.size(); ++i)
+    width = std::min<double>(width, sample[i] - sample[i - quarter]);
+  return width;
+}
+
 }  // namespace
 
+// The step follows the leaves where they lie closest. One from their overall size would merge the many small values of
+// a skewed target.
 void ForestTables::round_leaves() {
   constexpr std::size_t fewest_worth_rounding = 20'000;
-  constexpr int steps_in_a_typical_leaf = 16;
+  constexpr int fewest_steps = 8;
   if (leaves.size() < fewest_worth_rounding) return;
-  const auto square = [](double x) { return x * x; };
-  const double squares = std::transform_reduce(leaves.begin(), leaves.end(), 0.0, std::plus(), square);
-  const double typical = std::sqrt(squares / static_cast<double>(leaves.size()));
-  if (!std::isnormal(typical)) return;
-  const double step = std::ldexp(1.0, std::ilogb(typical / steps_in_a_typical_leaf));
+  const double width = densest_quarter(leaves);
+  if (!std::isnormal(width)) return;
+  const double step = std::ldexp(1.0, std::ilogb(width / fewest_steps));
   // Adding zero turns −0 into 0, which is a whole number of steps.
   for (float& value : leaves) value = static_cast<float>(std::nearbyint(value / step) * step + 0.0);
 }

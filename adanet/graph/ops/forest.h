@@ -19,8 +19,8 @@ struct ForestTables {
   /// Rows of one value for each output. Equal leaves may share a row.
   std::vector<float> leaves;
 
-  /// Rounds a large forest's leaves to steps of at most a sixteenth of their typical size, which a model file stores in
-  /// under a byte each. The errors largely cancel over the trees.
+  /// Rounds a large forest's leaves to a grid, which a model file stores in a byte or two each. The densest quarter of
+  /// the values still spans at least eight steps.
   void round_leaves();
 
   static constexpr std::int32_t split(std::int32_t column, bool gaps_go_left) {
