@@ -30,12 +30,12 @@ def main() -> None:
             "1,000 rows of 5,000 numbers": (wide, "--target", "y"),
             "60,000 images, gzipped IDX": (images / "train-images-idx3-ubyte.gz", "--train-labels", labels),
         }
-        rows = [["Input", "CPU seconds", "Peak MB"]]
+        rows = [["Input", "Seconds", "CPU seconds"]]
         for name, words in cases.items():
             before = cpu_seconds()
             # Too short a limit to train anything, so the run is the reading.
             run = search(BINARIES / "adanet", folder / "run", "--train", *words, "--time-limit", 1e-3, "--threads", 1)
-            rows.append([name, f"{cpu_seconds() - before:.2f}", f"{run.peak_megabytes:.0f}"])
+            rows.append([name, f"{run.seconds:.2f}", f"{cpu_seconds() - before:.2f}"])
         print_table(rows)
 
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <iostream>
 
@@ -62,9 +63,18 @@ void print_members(const Setting& description) {
 void print_scores(const Setting& description, const Setting& test_scores) {
   TextTable rows{
       {"metric", brief(description["scored_on"]), "constant predictor", test_scores.is_null() ? "" : "test"}};
-  for (const char* name : {"average_loss", "rmse", "mae", "r2", "accuracy", "balanced_accuracy", "auc"}) {
-    const Setting& score = description["metrics"][name];
-    if (score.is_null()) continue;
+  constexpr std::size_t most_rows = 25;
+  for (const auto& [name, score] : description["metrics"].entries()) {
+    // These repeat another score, or only describe the labels.
+    const auto is_named = [&key = name](const std::string& minor) {
+      return key == minor || key.starts_with(minor + '/');
+    };
+    const std::array minor{"adanet_loss", "loss", "accuracy_baseline", "label/mean", "prediction/mean"};
+    if (std::ranges::any_of(minor, is_named) || score.is_null()) continue;
+    if (rows.size() > most_rows) {
+      rows.push_back({"(more in metrics.csv)", "", "", ""});
+      break;
+    }
     rows.push_back({name, brief(score), brief(description["constant_metrics"][name]),
                     test_scores.is_null() ? "" : brief(test_scores[name])});
   }

@@ -27,6 +27,20 @@ std::optional<ImageShape> image_in(const DataSpec& data) {
   return ImageShape{data.image[0], data.image[1], data.image.size() > 2 ? data.image[2] : std::size_t{1}};
 }
 
+/// Among several labels, a rare one may be 0 in every training row.
+std::optional<Target> constant_label(const Table& table, const TargetRequest& request, Notices& notices) {
+  const std::vector<std::string>& cells = table.column(request.name).spellings;
+  if (request.task.value_or(Task::binary) != Task::binary || cells.size() != 1 ||
+      (cells[0] != "0" && cells[0] != "1")) {
+    return std::nullopt;
+  }
+  notices.push_back(
+      fmt::format("the target {} is always {}, so the model will always say so", in_quotes(request.name), cells[0]));
+  Target target{.name = request.name, .task = Task::binary, .classes = {"0", "1"}, .head = request.head};
+  if (request.positive == "0") std::ranges::reverse(target.classes);
+  return target;
+}
+
 std::vector<Feature> features_of(const Table& table, std::span<const Column* const> columns, const Spec& spec,
                                  Notices& notices) {
   std::vector<Feature> features;
@@ -78,6 +92,9 @@ ReadingPlan training_plan(const Spec& spec, std::span<const TargetRequest> targe
   if (targets.size() > most_targets) {
     throw InputError(fmt::format("head: {} targets are over the limit of {}", targets.size(), most_targets));
   }
+  if (const Setting& weight = spec.head.setting["weight"]; weight.is_number() && weight.number() != 1) {
+    throw InputError("head.weight weighs one of several heads; for a column of row weights, use data.weight");
+  }
   ReadingPlan plan{.others = Reading::either, .format = spec.data.format, .image = image_in(spec.data)};
   for (const auto& [name, kind] : spec.data.types) {
     plan.columns[name] = kind == ColumnKind::numeric ? Reading::numbers : Reading::text;
@@ -112,7 +129,8 @@ Schema infer_schema(const Table& table, const Spec& spec, std::span<const Target
                 .unnamed_columns = table.unnamed_columns};
   std::set<std::string> excluded = columns_with_other_roles(spec);
   for (const TargetRequest& target : targets) {
-    schema.targets.push_back(infer_target(table, target, notices));
+    const std::optional<Target> constant = targets.size() > 1 ? constant_label(table, target, notices) : std::nullopt;
+    schema.targets.push_back(constant ? *constant : infer_target(table, target, notices));
     excluded.insert(target.name);
   }
   schema.head = settle_head_type(spec.head.setting, schema.targets);

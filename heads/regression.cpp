@@ -52,9 +52,11 @@ struct Huber {
 
 struct PoissonDeviance {
   Point operator()(float logit, float outcome) const {
-    const float rate = std::exp(logit);
-    const float surprise = outcome > 0 ? outcome * (std::log(outcome) - logit) : 0;
-    return {2 * (surprise + rate - outcome), 2 * (rate - outcome), 2 * rate};
+    // In double precision, because the terms nearly cancel for large counts.
+    const double rate = std::exp(double{logit});
+    const double surprise = outcome > 0 ? outcome * (std::log(double{outcome}) - logit) : 0;
+    return {static_cast<float>(2 * (surprise + rate - outcome)), static_cast<float>(2 * (rate - outcome)),
+            static_cast<float>(2 * rate)};
   }
 };
 

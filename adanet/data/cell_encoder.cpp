@@ -76,7 +76,11 @@ double CellEncoder::read_number(std::string_view cell) const {
     const std::optional<double> seconds = parse_clock(cell);
     return seconds ? *seconds : throw refuse("holds times of day, but this cell is " + in_quotes(cell));
   }
-  if (const std::optional<double> plain = parse_number(cell)) return *plain;
+  if (const std::optional<double> plain = parse_number(cell)) {
+    if (!feature().decimal_comma || parse_formatted(cell, Decimal::comma).value_or(*plain) == *plain) return *plain;
+    throw refuse(fmt::format("had decimal commas in training, so the point in {} could mark thousands; pass a number",
+                             in_quotes(cell)));
+  }
   NumberReader reader(feature().decimal_comma ? Decimal::comma : Decimal::infer, sentinels_);
   const std::optional<double> number = reader.read(cell);
   return number ? *number : throw refuse(reader.fault(cell, "correct it or leave it empty"));

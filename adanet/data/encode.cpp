@@ -80,6 +80,15 @@ std::vector<double> Encoder::ColumnState::read_numbers(const Table& table, const
   if (feature.part == Part::clock) return read_clocks(table, column);
   if (date_order == DateOrder::infer) date_order = date_order_of(table, column);
   if (date_order == DateOrder::infer) date_order = feature.date_order;
+  // A date must not mean one day alone and another beside other rows.
+  const bool differs = feature.date_order != DateOrder::infer && date_order != feature.date_order;
+  for (std::size_t row = 0; differs && table.date_order == DateOrder::infer && row < table.rows(); ++row) {
+    if (read_date(column.text(row), DateOrder::infer) || !read_date(column.text(row), date_order)) continue;
+    table.refuse(column, row,
+                 fmt::format("has {}, and the other dates here do not have the training file's order of "
+                             "day and month; give --set data.date_order=day_first or month_first",
+                             in_quotes(column.text(row))));
+  }
   return read_days(table, column, date_order);
 }
 

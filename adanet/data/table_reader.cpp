@@ -81,8 +81,12 @@ std::vector<std::string> TableReader::names_by_position(std::size_t width) {
     widths.insert(naming.size());
   }
   if (!widths.empty()) {
-    throw InputError(fmt::format("{} has {} and does not name them, so it must have {}", blank_.file,
-                                 counted(width, "column"), fmt::join(widths, " or ")));
+    throw InputError(
+        fmt::format("{} has {} and does not name them, so it must have {}{}", blank_.file, counted(width, "column"),
+                    fmt::join(widths, " or "),
+                    plan_.namings.size() == 1
+                        ? ", one for each target; name more targets, or turn one-hot labels into class numbers"
+                        : ""));
   }
   return column_names(std::vector<std::string>(width), blank_.file, notices_);
 }
@@ -100,8 +104,13 @@ void TableReader::choose_columns(std::vector<std::string> names, ReadingPlan* la
   if (lacking != nullptr || absent.empty()) return;
   const std::string& name = absent.begin()->first;
   std::string advice = suggest(name, names);
-  if (array_) {
+  if (array_ && blank_.images) {
     advice = "it is an array, whose labels go in a file of their own (--train-labels, --test-labels or --labels)";
+  } else if (array_) {
+    advice = fmt::format(
+        "it is an array, with the columns column_1 to column_{}; labels can have a file of their own "
+        "(--train-labels, --test-labels or --labels)",
+        names.size());
   } else if (!records_->has_header()) {
     advice =
         fmt::format("it seems to have no header, so its columns are column_1 to column_{} (data.header)", names.size());
@@ -113,11 +122,21 @@ void TableReader::choose_columns(std::vector<std::string> names, ReadingPlan* la
 
 // The surest sign decides: the spec, the column's own cells, the other columns, the training file, then custom.
 Decimal TableReader::settle_decimal(const std::string& name, const DecimalEvidence& evidence) {
-  for (const Decimal decimal : {plan_.format.decimal, evidence.verdict(), common_decimal_}) {
-    if (decimal != Decimal::infer) return decimal;
-  }
+  if (plan_.format.decimal != Decimal::infer) return plan_.format.decimal;
+  const Decimal shown = evidence.verdict() == Decimal::infer ? common_decimal_ : evidence.verdict();
   const char separator = records_->dialect().separator;
-  if (plan_.decimal_commas.contains(name) && (separator != ',' || evidence.doubtful_commas)) return Decimal::comma;
+  if (plan_.decimal_commas.contains(name) && shown != Decimal::comma) {
+    // A cell must not mean one number alone and another beside other rows.
+    const bool seems_point = shown == Decimal::point || (separator == ',' && !evidence.doubtful_commas);
+    if (!seems_point) return Decimal::comma;
+    if (evidence.doubtful_points || evidence.doubtful_commas) {
+      throw InputError(
+          fmt::format("{}: column {} had decimal commas in training, and here has numbers like 1.234 or "
+                      "1,234 in a file that seems to have points; give --set data.decimal=point or comma",
+                      blank_.file, in_quotes(name)));
+    }
+  }
+  if (shown != Decimal::infer) return shown;
   const bool thousands = evidence.doubtful_commas && (separator == ',' || evidence.hundreds);
   if (evidence.words > 0 || !(thousands || (evidence.doubtful_points && separator == ';'))) return Decimal::infer;
   if (!thousands && evidence.hundreds) {

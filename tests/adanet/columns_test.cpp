@@ -60,7 +60,8 @@ BOOST_FIXTURE_TEST_CASE(a_date_gives_the_parts_that_vary_and_a_later_file_may_wr
   BOOST_TEST(near(encode("when\n01/02/2024\n"), first_of_february));
   BOOST_TEST(near(encode("when\n2024-02-01\n"), first_of_february));
   BOOST_TEST(near(encode("when\n2/1/24\n", {.date_order = DateOrder::month_first}), first_of_february));
-  BOOST_TEST(encode("when\n02/01/2024\n03/31/2024\n").at(0) == 19754);
+  BOOST_TEST(encode("when\n03/31/2024\n").at(0) == 19813);
+  BOOST_TEST(refuses([&] { encode("when\n02/01/2024\n03/31/2024\n"); }, {"new.csv:2:", "data.date_order"}));
   BOOST_TEST(refuses([&] { encode("when\n2024-02-01\nsoon\n"); }, {"new.csv:3:", "'when'", "'soon'"}));
 }
 
@@ -71,6 +72,17 @@ BOOST_FIXTURE_TEST_CASE(an_order_of_day_and_month_that_nothing_settles_is_refuse
   BOOST_CHECK(schema.features.at(0).date_order == DateOrder::month_first);
   fit("when\n2024-01-02\n2024-03-04\n");
   BOOST_TEST(refuses([&] { encode("when\n01/02/2024\n"); }, {"data.date_order"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(other_rows_cannot_overturn_the_training_files_decimal_comma, Fitted) {
+  fit("n;m\n1,5;1\n2,5;2\n");
+  BOOST_TEST(near(encode("n;m\n1,234;1\n"), {1.234, 1}));
+  BOOST_TEST(near(encode("n,m\n2.5,1\n"), {2.5, 1}));
+  for (const char* text : {"n;m\n1,234;1\n2.5;1\n", "n,m\n1.234,1\n"}) {
+    BOOST_TEST(refuses([&] { encode(text); }, {"'n'", "data.decimal"}));
+  }
+  std::array<float, 1> feature{};
+  BOOST_TEST(refuses([&] { CellEncoder(schema, 0).encode("1.234", feature); }, {"'n'", "thousands"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_time_of_day_is_its_seconds, Fitted) {

@@ -109,6 +109,16 @@ BOOST_FIXTURE_TEST_CASE(every_picked_fold_holds_out_several_rows_of_a_rare_class
   }
 }
 
+BOOST_FIXTURE_TEST_CASE(one_of_several_labels_may_never_occur, Loading) {
+  spec.data.train = write("train.csv", "x,a,b\n1,0,0\n2,1,0\n3,0,0\n4,1,0\n");
+  spec.head.setting.entry("target") = Setting::List{"a", "b"};
+  const LoadedData loaded = load_problem(spec, built_in_registry());
+  BOOST_TEST(loaded.problem.schema.head["type"].text() == "multilabel");
+  BOOST_TEST(mentions(loaded.notices.at(0), {"'b'", "always 0"}));
+  spec.head.setting.entry("weight") = 2;
+  BOOST_TEST(is_refused({"head.weight", "data.weight"}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

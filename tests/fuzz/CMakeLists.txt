@@ -15,7 +15,7 @@ target_compile_definitions(fuzzed_readers PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(fuzzed_readers PUBLIC -O1 -g1 -fsanitize=fuzzer-no-link,${sanitizers} -fno-sanitize-recover=all)
 target_link_options(fuzzed_readers PUBLIC -fsanitize=fuzzer,${sanitizers})
 target_include_directories(fuzzed_readers PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(fuzzed_readers PRIVATE FastFloat::fast_float fmt::fmt utf8proc ZLIB::ZLIB)
+target_link_libraries(fuzzed_readers PRIVATE FastFloat::fast_float fmt::fmt TBB::tbb utf8proc ZLIB::ZLIB)
 
 foreach(format IN ITEMS table idx npy)
   add_executable(fuzz_${format} fuzz_reader.cpp)
