@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "adanet/base/error.h"
@@ -101,9 +102,19 @@ void show_tensor(const Stores& stores, const std::string& name, bool json) {
 
 void run_tensors(const TensorsArguments& arguments) {
   if (!std::filesystem::is_directory(arguments.run)) throw InputError(arguments.run + " is not a run folder");
-  const Stores stores = debug::TensorStore::all_in(std::filesystem::path(arguments.run) / debug::tensors_folder);
+  std::set<std::string> damaged;
+  const auto warn_once = [&](const std::string& message) {
+    if (damaged.insert(message).second) warn(message + "; it is skipped");
+  };
+  const Stores stores =
+      debug::TensorStore::all_in(std::filesystem::path(arguments.run) / debug::tensors_folder, warn_once);
   if (stores.empty()) {
     throw InputError(arguments.run + " has no saved tensors; a search saves them if its spec has a `debug` section");
+  }
+  if (std::ranges::all_of(stores, [](const auto& entry) { return entry.second.steps().empty(); })) {
+    throw InputError(arguments.run +
+                     " has no saved tensors: no included collection matched one at a step that was due; "
+                     "`include_collections: [all]` shows every name");
   }
   if (arguments.name.empty()) {
     list_tensors(stores, arguments.json);

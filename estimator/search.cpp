@@ -72,6 +72,11 @@ class Run {
     checkpoints_.begin(identity_, problem().splits.folds.size(), request_.clock);
     observer_.on_start(problem(), spec_);
     for (const std::string& notice : loaded_.notices) warn(notice);
+    if (problem().schema.image && spec_.generator.setting["type"].text() == "auto") {
+      warn(
+          "the auto generator takes pixels for columns; a `cnn` in a pool usually does better on images (adanet "
+          "options cnn)");
+    }
 
     RunProgress& progress = checkpoints_.progress();
     const bool is_over =

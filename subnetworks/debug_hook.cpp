@@ -48,7 +48,7 @@ class JobDebugger final : public Hook {
     observe(job, debug::Mode::train, job.loss, [&] { gather_training(job); });
     if (job.step % eval_interval_ != 0 || !std::isfinite(job.loss) || job.context.fold().heldout.empty()) return;
     const Scores scores = job.score_heldout();
-    const double loss = find_score(scores, "average_loss").value;
+    const double loss = find_score(scores, debug::heldout_loss_name).value;
     observe(job, debug::Mode::eval, loss, [&] { gather_evaluation(loss, scores); });
   }
 
@@ -82,13 +82,15 @@ class JobDebugger final : public Hook {
   }
 
   void gather_evaluation(double loss, const Scores& scores) {
-    numbers_.resize(1 + scores.size());
+    numbers_.resize(scores.size());
     const auto add = [&](const std::string& name, double value) {
       float& number = numbers_[tensors_.size()] = static_cast<float>(value);
       tensors_.push_back({name, {}, {&number, 1}});
     };
     add(debug::heldout_loss_name, loss);
-    for (const Score& score : scores) add(debug::metric_prefix + score.name, score.value);
+    for (const Score& score : scores) {
+      if (score.name != debug::heldout_loss_name) add(debug::metric_prefix + score.name, score.value);
+    }
   }
 
   debug::Recorder recorder_;

@@ -40,7 +40,11 @@ JobLoop::JobLoop(const TrainOpSpec& spec, const TrainContext& context, const Job
   view_.score_heldout = [this] {
     if (context_.fold().heldout.empty()) return Scores();
     HeldoutScorer scorer(context_);
-    return scorer.scores(scorer.current_logits(op_));
+    const ConstView logits = scorer.current_logits(op_);
+    Scores scores = scorer.scores(logits);
+    // The metrics are in the target's units. This one is on the scale of the training loss.
+    scores.push_back({"heldout_loss", scorer.mean_loss(logits), Direction::lower});
+    return scores;
   };
 }
 

@@ -48,10 +48,10 @@ void read_fold(const fs::path& file, std::size_t fold, std::vector<SavedTensor>&
 
 }  // namespace
 
-std::map<std::string, TensorStore> TensorStore::all_in(const fs::path& folder) {
+std::map<std::string, TensorStore> TensorStore::all_in(const fs::path& folder, const OnDamage& on_damage) {
   std::map<std::string, TensorStore> stores;
   for (const fs::path& entry : events::sorted_entries(folder)) {
-    if (fs::is_directory(entry)) stores.emplace(entry.filename().string(), entry);
+    if (fs::is_directory(entry)) stores.try_emplace(entry.filename().string(), entry, on_damage);
   }
   return stores;
 }
@@ -71,8 +71,12 @@ std::vector<std::int64_t> TensorStore::steps() const {
 std::vector<SavedTensor> TensorStore::read(std::int64_t step) const {
   std::vector<SavedTensor> tensors;
   for (const fs::path& file : events::sorted_entries(step_folder(step))) {
-    if (const auto fold = number_in(file.filename().string(), "fold_", ".tfevents")) {
-      read_fold(file, static_cast<std::size_t>(*fold), tensors);
+    const auto fold = number_in(file.filename().string(), "fold_", ".tfevents");
+    try {
+      if (fold) read_fold(file, static_cast<std::size_t>(*fold), tensors);
+    } catch (const InputError& error) {
+      if (!on_damage_) throw;
+      on_damage_(error.what());
     }
   }
   std::ranges::stable_sort(tensors, {}, &SavedTensor::fold);

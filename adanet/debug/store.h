@@ -36,14 +36,18 @@ using SavedCollections = std::map<std::string, SavedCollection>;
 /// Files appear whole or not at all, so a store can be read while a search writes to it.
 class TensorStore {
  public:
-  explicit TensorStore(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  /// Told of a damaged file, which is then skipped. Without one, reading such a file throws an InputError.
+  using OnDamage = std::function<void(const std::string& message)>;
+
+  explicit TensorStore(std::filesystem::path folder, OnDamage on_damage = {})
+      : folder_(std::move(folder)), on_damage_(std::move(on_damage)) {}
 
   /// The stores in a run's `tensors` folder, by subnetwork.
-  static std::map<std::string, TensorStore> all_in(const std::filesystem::path& folder);
+  static std::map<std::string, TensorStore> all_in(const std::filesystem::path& folder, const OnDamage& on_damage = {});
 
   /// Rising.
   std::vector<std::int64_t> steps() const;
-  /// What all folds saved at a step. Throws an InputError for a damaged file.
+  /// What all folds saved at a step.
   std::vector<SavedTensor> read(std::int64_t step) const;
   /// Every saved value of one tensor, by step and then by fold.
   std::vector<SavedTensor> read(const std::string& name) const;
@@ -62,6 +66,7 @@ class TensorStore {
   std::filesystem::path step_folder(std::int64_t step) const;
 
   std::filesystem::path folder_;
+  OnDamage on_damage_;
 };
 
 }  // namespace adanet::debug

@@ -32,6 +32,16 @@ BOOST_AUTO_TEST_CASE(it_lists_tensors_and_shows_one) {
 
   BOOST_TEST(rejects("tensors run logits/weigths", {"'logits/weigths'", "'logits/weights'"}));
   BOOST_TEST(rejects("tensors nowhere", {"nowhere is not a run folder"}));
+
+  write("run/tensors/t0_linear/events/000000000050/fold_0.tfevents", "not an event file at all");
+  const Outcome partly = succeed("tensors run logits/weights --json");
+  BOOST_TEST(parse_json(partly.out).items().size() == 7U);
+  BOOST_TEST(mentions(partly.err, {"000000000050/fold_0.tfevents is damaged", "skipped"}));
+}
+
+BOOST_AUTO_TEST_CASE(it_says_when_no_pattern_matched) {
+  train("flag", "--set 'debug={include_regex: [nothing]}'");
+  BOOST_TEST(rejects("tensors run", {"no included collection matched"}));
 }
 
 BOOST_AUTO_TEST_CASE(the_spec_and_the_environment_save_the_same_and_neither_changes_the_model) {

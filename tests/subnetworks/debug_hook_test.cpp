@@ -123,6 +123,14 @@ BOOST_AUTO_TEST_CASE(each_fold_saves_its_own_heldout_metrics) {
   BOOST_TEST(events::sorted_entries(scratch.path("t0_dnn/events/000000000009")).size() == 2U);
 }
 
+BOOST_AUTO_TEST_CASE(the_heldout_loss_is_on_the_scale_of_the_training_loss) {
+  problem.schema.targets[0].scale = 10;
+  problem.head = make_head(problem.schema.targets);
+  watch_json(R"({"eval_interval": 10})");
+  run(Dnn(ten_steps()));
+  BOOST_TEST(near(store.read("heldout_loss").at(0).values, {store.read("metrics/average_loss").at(0).values[0] / 100}));
+}
+
 BOOST_AUTO_TEST_CASE(watching_everything_changes_no_model_and_a_gap_is_no_fault) {
   problem.schema.features[0].has_missing = true;
   for (std::size_t row = 0; row < 60; row += 3) problem.data.features(row, 0) = not_a_number;
