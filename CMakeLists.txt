@@ -32,6 +32,9 @@ foreach(layer IN LISTS ADANET_LAYERS)
 endforeach()
 
 include(cmake/Install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
+endif()
 
 if(ADANET_BUILD_TESTS)
   enable_testing()
