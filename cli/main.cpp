@@ -194,7 +194,8 @@ int main(int argc, char** argv) {
   try {
     return adanet::cli::run(argc, argv);
   } catch (const adanet::Interrupted&) {
-    std::cerr << "Interrupted. The best model so far is saved; run the same command to resume.\n";
+    std::cerr << "Interrupted. The model is that of the last finished iteration, or the constant predictor if there is "
+                 "none. Run the same command to resume.\n";
     return adanet::cli::interrupted_status;
   } catch (const adanet::InputError& error) {
     std::cerr << "error: " << error.what() << '\n';

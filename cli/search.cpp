@@ -40,7 +40,7 @@ Setting written_spec(const SearchArguments& arguments) {
 std::string describe_time(const SearchSummary& summary) {
   const auto& [reading, searching, total, earlier] = summary.seconds;
   if (summary.was_finished)
-    return fmt::format("{:.1f} s. It had already finished; give it more time or iterations to grow it", total);
+    return fmt::format("{:.1f} s. It had already finished; raise the limit that stopped it to grow it", total);
   return fmt::format("{:.1f} s ({}{:.1f} s reading, {:.1f} s searching)", total,
                      earlier > 0 ? fmt::format("{:.1f} s earlier, ", earlier) : "", reading, searching);
 }

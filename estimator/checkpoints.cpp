@@ -46,9 +46,13 @@ void RunProgress::archive(Archive& state) {
 struct Checkpoints::StateFile {
   RunIdentity identity;
   double seconds = 0;
+  std::size_t iterations_reached = 0;
   std::string search;
 
-  void archive(Archive& state) { state.field("identity", identity).field("seconds", seconds).field("search", search); }
+  void archive(Archive& state) {
+    state.field("identity", identity).field("seconds", seconds);
+    state.field("iterations_reached", iterations_reached).field("search", search);
+  }
 };
 
 Checkpoints::Checkpoints(fs::path folder, Warn warn)
@@ -60,7 +64,8 @@ fs::path Checkpoints::state_path(std::int64_t version) const {
 
 std::vector<std::int64_t> Checkpoints::versions() const {
   std::vector<std::int64_t> found;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_, absent)) {
     const std::string name = entry.path().filename();
     std::int64_t version = 0;
     if (name.starts_with(state_prefix)) std::from_chars(&name[state_prefix.size()], name.data() + name.size(), version);
@@ -82,6 +87,7 @@ std::optional<RunIdentity> Checkpoints::look() {
     StateFile file;
     if (damage_in([&] { Archive::decode(read_checkpoint(state_path(version)), file); })) continue;
     earlier_seconds_ = std::max(progress_.seconds, file.seconds);
+    iterations_reached_ = std::max(file.iterations_reached, static_cast<std::size_t>(versions().front()));
     return std::move(file.identity);
   }
   progress_ = {};
@@ -96,10 +102,11 @@ void Checkpoints::begin(RunIdentity identity, std::size_t folds, Stopwatch clock
 }
 
 std::optional<Checkpoints::Saved> Checkpoints::load_latest() {
+  bool fell_back = false;
   for (const std::int64_t version : versions()) {
     Saved saved{.version = version};
+    StateFile file;
     const auto damage = damage_in([&] {
-      StateFile file;
       Archive::decode(read_checkpoint(state_path(version)), file);
       saved.state = decode_state(file.search, [&](const std::string& builder, std::size_t iteration) {
         return decode_member(builder, iteration, jobs_.read_results(subnetwork_name(iteration, builder), folds_));
@@ -107,16 +114,19 @@ std::optional<Checkpoints::Saved> Checkpoints::load_latest() {
     });
     if (!damage) {
       previous_members_ = members_of(saved.state);
+      if (fell_back) earlier_seconds_ = file.seconds;
       return saved;
     }
     warn_(fmt::format("checkpoint {} is damaged, so the run falls back to the one before: {}", version, *damage));
-    progress_.end.reset();
+    progress_ = {};
+    fell_back = true;
   }
+  earlier_seconds_ = 0;
   return std::nullopt;
 }
 
 void Checkpoints::save(const SearchState& state, std::int64_t version) {
-  StateFile file{identity_, earlier_seconds_ + clock_.seconds(), encode_state(state)};
+  StateFile file{identity_, earlier_seconds_ + clock_.seconds(), iterations_reached_, encode_state(state)};
   write_checkpoint(state_path(version), Archive::encode(file));
   prune(state, version);
 }

@@ -43,7 +43,10 @@ class Checkpoints final : public StateManager<SearchState> {
   void save(const SearchState& state, std::int64_t version) override;
 
   const JobStore& jobs() const { return jobs_; }
+  /// The time behind the state that was loaded. Work that damage has undone does not count.
   double earlier_seconds() const { return earlier_seconds_; }
+  /// The iterations of the newest state that was ever saved, whether or not it could be loaded.
+  std::size_t iterations_reached() const { return iterations_reached_; }
   RunProgress& progress() { return progress_; }
   /// Stores the progress, with the time as it stands. Unless `now`, at most once a second. Any thread may call it.
   void save_progress(bool now);
@@ -63,6 +66,7 @@ class Checkpoints final : public StateManager<SearchState> {
   std::size_t folds_ = 1;
   Stopwatch clock_;
   double earlier_seconds_ = 0;
+  std::size_t iterations_reached_ = 0;
   RunProgress progress_;
   std::mutex progress_mutex_;
   double progress_saved_at_ = -1;

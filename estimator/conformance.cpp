@@ -78,13 +78,22 @@ class Checks {
     return {};
   }
 
+  std::string follows() {
+    std::vector<JobResult> folds(problem_.splits.folds.size(), first_);
+    previous_ = {.members = {join_folds(builder_.name(), 0, folds)}, .mixture = {.weights = {1}}};
+    first_ = run(1, {});
+    reloads();
+    return repeats();
+  }
+
  private:
   JobResult run(std::size_t threads, const JobCheckpoints& checkpoints) const {
     JobResult result;
     with_threads(threads, [&] {
       result = run_job({.builder = builder_,
                         .problem = problem_,
-                        .previous_ensemble = no_members_,
+                        .previous_ensemble = previous_,
+                        .iteration = previous_.members.size(),
                         .max_iteration_steps = default_steps,
                         .services = {.assets = assets_.path()},
                         .checkpoints = checkpoints});
@@ -98,7 +107,7 @@ class Checks {
 
   const Builder& builder_;
   const Problem& problem_;
-  FrozenEnsemble no_members_;
+  FrozenEnsemble previous_;
   TemporaryFolder assets_;
   JobResult first_;
 };
@@ -112,7 +121,8 @@ std::vector<ConformanceResult> check_builder(const Builder& builder, const Probl
                                     {"repeats", &Checks::repeats},
                                     {"reloads", &Checks::reloads},
                                     {"exports", &Checks::exports},
-                                    {"resumes", &Checks::resumes}}) {
+                                    {"resumes", &Checks::resumes},
+                                    {"follows a member", &Checks::follows}}) {
     try {
       results.push_back({.check = name, .note = (checks.*check)()});
     } catch (const std::exception& error) {
@@ -137,6 +147,9 @@ std::vector<ConformanceResult> check_builder(const Builder& builder) {
       builder.check(problem);
     } catch (const InputError& error) {
       results.push_back({.check = name, .note = std::string("refused: ") + error.what()});
+      continue;
+    } catch (const std::exception& error) {
+      results.push_back({name, std::string("its `check` threw something other than an InputError: ") + error.what()});
       continue;
     }
     accepted = true;

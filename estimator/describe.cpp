@@ -1,4 +1,5 @@
 #include "estimator/describe.h"
+#include <algorithm>
 #include "adanet/options/declare.h"
 #include "subnetworks/row_sketch.h"
 
@@ -116,7 +117,8 @@ Setting describe_model(const Problem& problem, const SearchState& state) {
              {"metrics", describe(state.best.scores)},
              {"constant_metrics", describe(state.constant_scores)},
              {"iterations", choices},
-             {training_rows_key, sketch_training_rows(problem)}};
+             {training_rows_key, sketch_training_rows(problem, std::ranges::count(mixture.weights, Weight::Form::matrix,
+                                                                                  &Weight::form) > 0)}};
 }
 
 }  // namespace adanet

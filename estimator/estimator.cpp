@@ -35,6 +35,34 @@ bool is_nearly_spent(const std::optional<Budget::Time>& time) {
   return time && time->seconds_left < 0.05 * time->seconds;
 }
 
+// A metric may be a plugin's, and throw on just this candidate's predictions.
+void add_metrics(Candidate& candidate, const Evaluator& evaluator, const JudgedEnsemble& previous) {
+  try {
+    const Scores scores = evaluator.score(*candidate.subnetwork, previous);
+    Scores& metrics = candidate.report.metrics;
+    std::erase_if(metrics, [&](const Score& own) { return std::ranges::count(scores, own.name, &Score::name) > 0; });
+    metrics.insert(metrics.begin(), scores.begin(), scores.end());
+  } catch (const std::exception& error) {
+    candidate.outcome = Outcome::disqualified;
+    candidate.subnetwork = nullptr;
+    candidate.report.failure = std::string("a metric failed on it: ") + error.what();
+  }
+}
+
+// A correction that was trained on top of the whole previous ensemble is no use beside a fraction of it.
+std::optional<std::string> misused_correction(const SearchState& state) {
+  const double loss = find_score(state.best.scores, "average_loss").value;
+  for (const Member& member : state.best.ensemble.members) {
+    if (!member->residual || member->iteration + 1 != state.iterations.size()) continue;
+    if (loss <= 1.25 * find_score(state.report_of(*member).metrics, "average_loss").value) continue;
+    return fmt::format(
+        "{} corrects the previous ensemble, and does much better on top of that than in {}; use the `grow` strategy "
+        "with learned weights",
+        member->name, state.best.ensemble.name);
+  }
+  return std::nullopt;
+}
+
 [[noreturn]] void fail_search(std::span<const Candidate> candidates) {
   std::string message = "every candidate failed";
   for (const Candidate& candidate : candidates)
@@ -98,6 +126,7 @@ std::optional<SearchEnd> Estimator::next(SearchState& state, const Allowance& al
   const Stopwatch mixing;
   choose(judge(propose(components_, state, builders, trained), state, allowance), mean_steps(candidates), state);
   remember(std::move(candidates), state);
+  if (const auto misuse = misused_correction(state)) warn(*misuse);
   state.mixing_seconds = mixing.seconds();
   return std::nullopt;
 }
@@ -143,14 +172,10 @@ std::vector<Candidate> Estimator::train(const Builders& builders, const SearchSt
                                                                   .on_progress = show_progress,
                                                                   .keep_last_layers = components_.needs_last_layers(),
                                                                   .environment = environment_});
-  warn_of_failures(candidates);
   for (Candidate& candidate : candidates) {
-    if (!candidate.subnetwork) continue;
-    const Scores scores = evaluator_.score(*candidate.subnetwork, state.best.ensemble);
-    Scores& metrics = candidate.report.metrics;
-    std::erase_if(metrics, [&](const Score& own) { return std::ranges::count(scores, own.name, &Score::name) > 0; });
-    metrics.insert(metrics.begin(), scores.begin(), scores.end());
+    if (candidate.subnetwork) add_metrics(candidate, evaluator_, state.best);
   }
+  warn_of_failures(candidates);
   return candidates;
 }
 
@@ -172,21 +197,27 @@ std::vector<JudgedEnsemble> Estimator::judge(std::span<const Proposal> proposals
   const Deadline deadline = allowance.deadline.earlier_by(-allowance.grace_seconds - 1.3 * state.mixing_seconds);
   std::vector<JudgedEnsemble> ensembles;
   if (!state.iterations.empty()) ensembles.push_back(state.best);
+  std::exception_ptr failure;
   for (const Proposal& proposal : proposals) {
-    const Judging judging{proposal.candidate, *proposal.ensembler, state.best.ensemble, state.iterations.size(),
-                          deadline};
+    const Judging judging{proposal.candidate, *proposal.ensembler,    state.best.ensemble, state.iterations.size(),
+                          deadline,           state.best.cross_fitted};
     const bool is_passed_over = replay_index(state).value_or(ensembles.size()) != ensembles.size();
-    if (proposal.is_void || is_passed_over) {
-      ensembles.push_back(unjudged(judging, state.constant_scores));
-    } else {
-      ensembles.push_back(speed_limit_ ? speed_limit_->judge(judging, state.constant_scores)
-                                       : evaluator_.judge(judging));
+    JudgedEnsemble& entry = ensembles.emplace_back(unjudged(judging, state.constant_scores));
+    if (proposal.is_void || is_passed_over) continue;
+    try {
+      entry = speed_limit_ ? speed_limit_->judge(judging, state.constant_scores) : evaluator_.judge(judging);
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const std::exception& error) {
+      warn(fmt::format("{} is disqualified: {}", entry.ensemble.name, error.what()));
+      failure = std::current_exception();
     }
   }
+  if (std::ranges::any_of(ensembles, [](const JudgedEnsemble& entry) { return entry.logits.rows() > 0; }))
+    return ensembles;
+  if (failure) std::rethrow_exception(failure);
   // The constant predictor stands in until something is fast enough.
-  const auto is_judged = [](const JudgedEnsemble& entry) { return entry.logits.rows() > 0; };
-  if (speed_limit_ && state.iterations.empty() && std::ranges::none_of(ensembles, is_judged))
-    ensembles.push_back(state.best);
+  if (speed_limit_) ensembles.push_back(state.best);
   return ensembles;
 }
 

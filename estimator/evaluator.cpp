@@ -13,13 +13,14 @@
 namespace adanet {
 namespace {
 
-void drop_unweighted_members(FrozenEnsemble& ensemble) {
-  std::vector<Member> kept;
-  for (std::size_t j = 0; j < ensemble.members.size(); ++j) {
-    if (!ensemble.mixture.weights[j].is_zero()) kept.push_back(ensemble.members[j]);
+void drop_unweighted_members(JudgedEnsemble& judged) {
+  FrozenEnsemble& ensemble = judged.ensemble;
+  for (auto j = std::ssize(ensemble.members); j-- > 0;) {
+    if (!ensemble.mixture.weights[j].is_zero()) continue;
+    ensemble.members.erase(ensemble.members.begin() + j);
+    ensemble.mixture.weights.erase(ensemble.mixture.weights.begin() + j);
+    for (Mixture& mixture : judged.cross_fitted) mixture.weights.erase(mixture.weights.begin() + j);
   }
-  ensemble.members = std::move(kept);
-  std::erase_if(ensemble.mixture.weights, std::mem_fn(&Weight::is_zero));
 }
 
 // An ensembler may be a plugin's, and mixing trusts these sizes.
@@ -37,7 +38,7 @@ void check_fits(const Mixture& mixture, const MixingTask& task, const std::strin
 }  // namespace
 
 JudgedEnsemble unjudged(const Judging& judging, Scores like) {
-  const auto& [candidate, ensembler, previous, iteration, deadline] = judging;
+  const auto& [candidate, ensembler, previous, iteration, deadline, cross_fitted] = judging;
   for (Score& score : like) score.value = std::numeric_limits<double>::quiet_NaN();
   return {.ensemble = {fmt::format("t{}_{}_{}", iteration, candidate.name, ensembler.name()), candidate.members},
           .candidate_name = candidate.name,
@@ -57,11 +58,10 @@ Scores Evaluator::metrics(ConstView judged_logits) const {
              std::span(scored_rows_).subspan(judged_.first, judged_.count));
 }
 
-Scores Evaluator::score(const FrozenSubnetwork& subnetwork, const FrozenEnsemble& previous) const {
+Scores Evaluator::score(const FrozenSubnetwork& subnetwork, const JudgedEnsemble& previous) const {
   const ConstView own = subnetwork.outputs.view().slice(judged_.first, judged_.count);
-  if (!subnetwork.residual || previous.members.empty()) return metrics(own);
-  Matrix sum(own.rows, own.columns);
-  mix(previous.members, previous.mixture, judged_.first, sum);
+  if (!subnetwork.residual || previous.ensemble.members.empty()) return metrics(own);
+  Matrix sum = previous.logits;
   kernels::add_scaled(1, own.flat(), sum.flat());
   return metrics(sum);
 }
@@ -99,17 +99,23 @@ JudgedEnsemble Evaluator::judge(const Judging& judging) const {
   const std::vector<CrossFit>& cross_fits = problem_.splits.cross_fits;
   const RowRange all_rows{0, labels_.values.rows()};
   Mixture& mixture = judged.ensemble.mixture;
+  judged.cross_fitted.resize(cross_fits.size());
   parallel_for(1 + cross_fits.size(), [&](std::size_t task) {
     if (task == 0) {
       mixture = fit(judging);
-    } else {
-      predict(fit(judging, cross_fits[task - 1].fitted), cross_fits[task - 1].judged);
+      return;
     }
+    const std::size_t part = task - 1;
+    FrozenEnsemble previous = judging.previous;
+    if (part < judging.previous_cross_fitted.size()) previous.mixture = judging.previous_cross_fitted[part];
+    judged.cross_fitted[part] =
+        fit({candidate, judging.ensembler, previous, judging.iteration, judging.deadline}, cross_fits[part].fitted);
+    predict(judged.cross_fitted[part], cross_fits[part].judged);
   });
   if (cross_fits.empty()) predict(mixture, all_rows);
 
   judged.scores = score(judged.logits, judging.ensembler.penalty(task_on(judging, {&all_rows, 1}), mixture));
-  if (candidate.weights_choose_members) drop_unweighted_members(judged.ensemble);
+  if (candidate.weights_choose_members) drop_unweighted_members(judged);
   return judged;
 }
 

@@ -17,6 +17,8 @@ struct JudgedEnsemble {
   Scores scores;
   /// For the splits' judged rows.
   Matrix logits;
+  /// The mixtures behind those, one for each of the splits' cross-fits.
+  std::vector<Mixture> cross_fitted;
 };
 
 /// An ensemble that is still to be given weights and scores.
@@ -26,6 +28,8 @@ struct Judging {
   const FrozenEnsemble& previous;
   std::size_t iteration = 0;
   Deadline deadline;
+  /// A cross-fit starts from its own earlier mixture: the previous ensemble's final one has seen the rows it judges.
+  std::span<const Mixture> previous_cross_fitted;
 };
 
 /// A leaderboard's entry for an ensemble that was not judged: it has the metrics of `like`, each NaN.
@@ -37,7 +41,7 @@ class Evaluator {
   explicit Evaluator(const Problem& problem);
 
   /// A residual subnetwork is scored on top of `previous`.
-  Scores score(const FrozenSubnetwork& subnetwork, const FrozenEnsemble& previous) const;
+  Scores score(const FrozenSubnetwork& subnetwork, const JudgedEnsemble& previous) const;
 
   /// Weights fitted and judged on the same rows would always favour the larger ensemble. So each part of the rows is
   /// judged with weights fitted on other parts, and only the weights that are kept are fitted on all.

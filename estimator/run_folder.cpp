@@ -25,7 +25,7 @@ constexpr const char* heldout_file = "heldout_predictions.csv";
 std::string architecture_file(std::size_t iteration) { return fmt::format("architecture-{}.json", iteration); }
 
 /// A file that only a run's folder has.
-fs::path mark_of(const fs::path& folder) { return folder / checkpoints_folder / "adanet-run"; }
+fs::path mark_of(const fs::path& folder) { return folder / ".adanet-run"; }
 
 // "<prefix><digits><suffix>…"
 bool is_numbered(std::string_view name, std::string_view prefix, std::string_view suffix) {
@@ -43,6 +43,11 @@ bool is_result(const std::string& name) {
 
 // What AtomicFile leaves when its process is killed: "<name>.<process>.tmp".
 bool is_leftover(const std::string& name) { return name.ends_with(".tmp") && is_result(fs::path(name).stem().stem()); }
+
+bool is_in_the_way(const std::string& name) {
+  return is_result(name) || name == checkpoints_folder || name == "assets" || name == "tensors" ||
+         name == "tensorboard";
+}
 
 bool is_subnetwork(const std::string& name) { return is_numbered(name, "t", "_"); }
 
@@ -78,20 +83,13 @@ void remove_run(const fs::path& folder) {
 
 std::vector<std::string> set_aside_namesakes(const fs::path& folder) {
   std::vector<std::string> notices;
-  for (const fs::path& file : entries(folder, is_result)) {
+  for (const fs::path& file : entries(folder, is_in_the_way)) {
     fs::path spare = file.string() + ".orig";
     while (fs::exists(spare)) spare += ".orig";
     fs::rename(file, spare);
     notices.push_back(fmt::format("{} was not a run's, and is now {}", file.string(), spare.filename().string()));
   }
   return notices;
-}
-
-// A run that is killed in its first moment leaves only an empty `checkpoints`.
-bool is_vacant(const fs::path& folder) {
-  return std::all_of(fs::directory_iterator(folder), {}, [](const fs::directory_entry& entry) {
-    return entry.path().filename() == checkpoints_folder && entry.is_directory() && fs::is_empty(entry.path());
-  });
 }
 
 }  // namespace
@@ -106,7 +104,7 @@ RunFolder::RunFolder(fs::path path, bool overwrite) : path_(std::move(path)), ov
 void RunFolder::lock_and_look() {
   lock_.emplace(path_);
   is_run_ = fs::exists(mark_of(path_));
-  if (!is_run_ && !overwrite_ && !is_vacant(path_)) {
+  if (!is_run_ && !overwrite_ && !fs::is_empty(path_)) {
     throw InputError(path_.string() +
                      " is not empty and is not a run; choose another --out, or write there with --overwrite");
   }
@@ -123,11 +121,11 @@ std::vector<std::string> RunFolder::open() {
     lock_and_look();
     if (is_run_) throw InputError("another process has meanwhile made a run in " + path_.string());
   }
-  make(checkpoints_path());
   std::vector<std::string> notices;
   if (!is_run_) notices = set_aside_namesakes(path_);
   if (is_run_ && overwrite_) remove_run(path_);
-  if (!is_run_ && !std::ofstream(mark_of(path_))) throw StorageError("cannot write in " + checkpoints_path().string());
+  if (!is_run_ && !std::ofstream(mark_of(path_))) throw StorageError("cannot write in " + path_.string());
+  make(checkpoints_path());
   remove_entries(path_, is_leftover);
   return notices;
 }
@@ -148,6 +146,9 @@ void RunFolder::write_history(const SearchState& state) const {
   Setting::List reports;
   for (const Report& report : state.reports) reports.push_back(describe(report));
   write_file(path_ / reports_file, to_json(Setting::Map{{"format_version", 1}, {"reports", std::move(reports)}}));
+  // A run that fell back to an earlier checkpoint has left the files of later iterations.
+  for (std::size_t later = state.iterations.size(); fs::remove(path_ / architecture_file(later)); ++later) {
+  }
   if (state.iterations.empty()) return;
   write_file(path_ / architecture_file(state.iterations.back().iteration), to_json(describe_architecture(state)));
 }

@@ -87,7 +87,9 @@ Setting brought_up_to_date(const Setting& spec, const Registry& registry) {
 
 }  // namespace
 
-void RunIdentity::archive(Archive& state) { state.field("spec", spec).field("hashes", hashes); }
+void RunIdentity::archive(Archive& state) {
+  state.field("spec", spec).field("hashes", hashes).field("plugins_hash", plugins_hash);
+}
 
 RunIdentity identify_run(const Spec& spec, const Problem& problem) {
   RunIdentity identity{to_setting(spec), {{data_hash, hash_rows(problem)}}};
@@ -96,6 +98,9 @@ RunIdentity identify_run(const Spec& spec, const Problem& problem) {
     std::filesystem::path path = value.text();
     if (std::filesystem::is_directory(path)) path /= model_file_name;
     if (std::filesystem::is_regular_file(path)) identity.hashes["the file at " + key] = hash_of(read_file(path));
+  }
+  for (const std::string& library : spec.plugins) {
+    if (std::filesystem::is_regular_file(library)) identity.plugins_hash ^= hash_of(read_file(library));
   }
   return identity;
 }

@@ -15,6 +15,8 @@ struct RunIdentity {
   Setting spec;
   /// Of the rows as they were read, and of the files that candidates name.
   std::map<std::string, std::uint64_t> hashes;
+  /// A change of this only earns a warning: a plugin may have been rebuilt to mend a crash.
+  std::uint64_t plugins_hash = 0;
 
   void archive(Archive& state);
 };

@@ -83,7 +83,7 @@ class Run {
         progress.end && progress.limits == limits_of(spec_.search) && std::filesystem::exists(folder_.model_path());
     if (is_over) {
       const auto saved = checkpoints_.load_latest();
-      if (saved && progress.end) return summarize(saved->state, assemble_model(problem(), saved->state), true);
+      if (saved && progress.end) return recall(saved->state);
     }
     progress.end.reset();
     return search_with_lineage();
@@ -97,6 +97,19 @@ class Run {
   }
 
   double total_seconds() const { return checkpoints_.earlier_seconds() + request_.clock.seconds(); }
+
+  // A finished run may be asked again with another test table or other notes, which only its records show.
+  SearchSummary recall(const SearchState& state) {
+    SearchSummary summary = summarize(state, assemble_model(problem(), state), true);
+    LineageWriter lineage(folder_.path(), spec_, problem());
+    lineage.update(state);
+    if (summary.test_scores) lineage.add_test_scores(*summary.test_scores);
+    if (lineage.has_news()) {
+      folder_.write_spec(spec_);
+      lineage.write(RunStatus::finished, summary.seconds.total);
+    }
+    return summary;
+  }
 
   SearchSummary search_with_lineage() {
     LineageWriter& lineage = lineage_.emplace(folder_.path(), spec_, problem());
@@ -132,6 +145,8 @@ class Run {
 
   void check_is_same_run(const RunIdentity& stored) const {
     const std::vector<std::string> found = differences(stored, identity_, registry_);
+    if (found.empty() && stored.plugins_hash != identity_.plugins_hash)
+      warn("the plugins are not the ones that this run began with; --overwrite trains everything again");
     if (found.empty()) return;
     throw InputError(fmt::format("{} holds a different run; choose another --out, or replace it with --overwrite\n  {}",
                                  folder_.path().string(), fmt::join(found, "\n  ")));
@@ -144,12 +159,12 @@ class Run {
                                  .checkpoint_seconds = spec_.search.checkpoint_seconds,
                                  .on_stored = [this] { checkpoints_.save_progress(false); },
                                  .workers = workers_ ? &*workers_ : nullptr});
-    const TimeKeeper time(spec_.search.time_limit, total_seconds(), loaded_);
+
     CsvSink csv(folder_.metrics_path());
     // Every round trains on the same rows, so all that the loop selects for one is its number.
     return run_training_loop(TrainingLoop<SearchState, std::int64_t>{
         .process = {[this] { return estimator_->initialize(); },
-                    [&](SearchState& state, std::int64_t /*round*/) { return run_round(state, time); }},
+                    [&](SearchState& state, std::int64_t /*round*/) { return run_round(state); }},
         .select_data = std::identity(),
         .evaluate = [](const SearchState& state,
                        std::int64_t /*round*/) { return describe(state.best.scores).entries(); },
@@ -157,25 +172,31 @@ class Run {
         .sinks = {&csv, &*watchers_, &observer_}});
   }
 
-  std::optional<RoundMetrics> run_round(SearchState& state, const TimeKeeper& time) {
-    if (!std::exchange(has_begun_, true) && checkpoints_.earlier_seconds() > 0) {
-      observer_.on_resume(state.iterations.size(), checkpoints_.earlier_seconds());
+  std::optional<RoundMetrics> run_round(SearchState& state) {
+    // How much time is left is known only once a state has been loaded.
+    if (!time_) {
+      time_.emplace(spec_.search.time_limit, total_seconds(), loaded_);
+      if (checkpoints_.earlier_seconds() > 0)
+        observer_.on_resume(state.iterations.size(), checkpoints_.earlier_seconds());
     }
     lineage_->update(state);
-    const Allowance allowance = plan(state, time);
+    const Allowance allowance = plan(state, *time_);
     if (workers_) workers_->begin_iteration(state, allowance.planned_time, checkpoints_.jobs(), folder_.path());
     try {
       end_ = estimator_->next(state, allowance);
     } catch (const Interrupted&) {
       checkpoints_.save_progress(true);
-      if (state.iterations.empty()) folder_.write_model(assemble_model(problem(), state));
+      if (!std::filesystem::exists(folder_.model_path())) folder_.write_model(assemble_model(problem(), state));
       throw;
     }
     if (end_) return std::nullopt;
     const Stopwatch saving;
     watchers_->after_iteration(state);
     folder_.write_history(state);
-    model_is_current_ = !state.iterations.back().kept_previous();
+    // A run that is making up for damaged checkpoints leaves its earlier model until it has caught up.
+    const std::size_t reached = checkpoints_.iterations_reached();
+    model_is_current_ = state.iterations.size() == reached ||
+                        (state.iterations.size() > reached && !state.iterations.back().kept_previous());
     if (model_is_current_) {
       folder_.write_model(assemble_model(problem(), state));
       saving_seconds_ = saving.seconds();
@@ -238,7 +259,7 @@ class Run {
   std::optional<Workers> workers_;
   std::optional<LineageWriter> lineage_;
   std::optional<SearchEnd> end_;
-  bool has_begun_ = false;
+  std::optional<TimeKeeper> time_;
   bool model_is_current_ = false;
   double reading_seconds_ = 0;
   double saving_seconds_ = 0;

@@ -41,7 +41,8 @@ void SpeedLimit::thin(EnsembleCandidate& candidate, const Judging& judging) cons
 
 JudgedEnsemble SpeedLimit::judge(const Judging& judging, const Scores& like) const {
   EnsembleCandidate candidate = judging.candidate;
-  const Judging own{candidate, judging.ensembler, judging.previous, judging.iteration, judging.deadline};
+  const Judging own{candidate,         judging.ensembler, judging.previous,
+                    judging.iteration, judging.deadline,  judging.previous_cross_fitted};
   if (candidate.weights_choose_members) thin(candidate, own);
   if (candidate.members.empty()) return unjudged(judging, like);
   JudgedEnsemble judged = evaluator_.judge(own);

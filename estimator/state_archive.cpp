@@ -19,6 +19,10 @@ static void archive(Archive& state, Weight& weight) {
   state.field("form", weight.form).field("values", weight.values).field("columns", weight.columns);
 }
 
+static void archive(Archive& state, Mixture& mixture) {
+  state.field("weights", mixture.weights).field("bias", mixture.bias).field("mean_last_layer", mixture.mean_last_layer);
+}
+
 static void archive(Archive& state, Report& report) {
   state.field("name", report.name).field("iteration_number", report.iteration_number);
   state.field("hparams", report.hparams).field("attributes", report.attributes).field("metrics", report.metrics);
@@ -41,11 +45,11 @@ static void archive(Archive& state, IterationRecord& record) {
 
 static void archive(Archive& state, SearchState& search) {
   JudgedEnsemble& best = search.best;
-  Mixture& mixture = best.ensemble.mixture;
+
   state.field("ensemble", best.ensemble.name)
       .field("candidate", best.candidate_name)
       .field("ensembler", best.ensembler_name);
-  state.field("weights", mixture.weights).field("bias", mixture.bias).field("mean_last_layer", mixture.mean_last_layer);
+  state.field("mixture", best.ensemble.mixture).field("cross_fitted", best.cross_fitted);
   state.field("scores", best.scores).field("logits", best.logits).field("constant_scores", search.constant_scores);
   state.field("iterations", search.iterations).field("reports", search.reports);
   state.field("seconds_per_row", search.seconds_per_row).field("mixing_seconds", search.mixing_seconds);

@@ -48,8 +48,8 @@ double share_listed(const Hashes& listed, std::uint64_t bound, const Hashes& has
 
 }  // namespace
 
-const std::string& sketch_training_rows(const Problem& problem) {
-  return problem.cache->get<std::string>(training_rows_key, [&] {
+const std::string& sketch_training_rows(const Problem& problem, bool with_heldout) {
+  return problem.cache->get<std::string>(fmt::format("{} {}", training_rows_key, with_heldout), [&] {
     Hashes lowest;
     std::uint64_t bound = highest_hash;
     const auto trim = [&] {
@@ -59,7 +59,9 @@ const std::string& sketch_training_rows(const Problem& problem) {
       bound = lowest.back();
     };
     std::vector<float> scratch;
-    for (const Row row : problem.splits.training_rows()) {
+    std::vector<Row> rows = problem.splits.training_rows();
+    if (with_heldout) std::ranges::copy(problem.splits.scored_rows(), std::back_inserter(rows));
+    for (const Row row : rows) {
       const std::uint64_t hash = hash_row(problem.data.features.row(row), problem.schema, scratch);
       if (hash <= bound) lowest.push_back(hash);
       if (lowest.size() >= 4 * sketch_size) trim();

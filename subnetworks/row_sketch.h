@@ -15,7 +15,8 @@ inline constexpr const char* training_rows_key = "training_row_sketch";
 /// Equal rows occur by chance, so a smaller share of the held-out rows than this may have been trained on.
 inline constexpr double tolerated_overlap = 0.1;
 
-const std::string& sketch_training_rows(const Problem& problem);
+/// Matrix weights are a layer that trains on the held-out rows, so those then count `with_heldout`.
+const std::string& sketch_training_rows(const Problem& problem, bool with_heldout);
 
 /// An estimate of the share of `rows` that were among the sketched ones. `schema` is what encoded both.
 double share_seen(const std::string& sketch, ConstView rows, const Schema& schema);

@@ -24,6 +24,16 @@ MachineShare share_of_rank(const Cluster& cluster, std::optional<std::size_t> th
   return {threads.value_or(cluster.threads_for_rank()), cluster.ranks_on_machine()};
 }
 
+// The hashes in the first line make a changed table look like a changed spec.
+std::string spec_with_hashes(const Spec& spec) {
+  std::string text = "# tables:";
+  for (const auto& path : {std::optional(spec.data.train), spec.data.train_labels, spec.data.test,
+                           spec.data.test_labels, spec.validation.file, spec.validation.labels}) {
+    if (path) text.append(" ").append(content_hash(*path).to_string());
+  }
+  return text + "\n" + spec_to_yaml(spec);
+}
+
 class Batch {
  public:
   explicit Batch(const BatchRequest& request) : request_(request), folder_(request.folder) {
@@ -50,11 +60,11 @@ class Batch {
   bool is_finished(const BatchRun& run) const {
     try {
       const Setting lineage = read_lineage(folder_.run(run.name));
-      const Setting hash = content_hash(run.spec.data.train);
+
       return !request_.overwrite && lineage["model"]["status"] == name_of(RunStatus::finished) &&
              fs::exists(folder_.run(run.name) / model_file_name) &&
-             (hash.is_null() || hash == lineage["train_dataset"]["hash"]) &&
-             read_file(folder_.spec(run.name)) == spec_to_yaml(run.spec);
+
+             read_file(folder_.spec(run.name)) == spec_with_hashes(run.spec);
     } catch (const InputError&) {
       return false;
     }
@@ -103,7 +113,7 @@ class Batch {
       std::string error;
       try {
         fs::remove(folder_.spec(run.name));
-        write_file(unconfirmed(run.name), spec_to_yaml(run.spec));
+        write_file(unconfirmed(run.name), spec_with_hashes(run.spec));
         error = search({unconfirmed(run.name), folder_.run(run.name), folder_.log(run.name), request_.overwrite,
                         run.spec.search.memory_limit.has_value()});
         if (error.empty()) fs::rename(unconfirmed(run.name), folder_.spec(run.name));

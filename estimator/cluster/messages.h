@@ -73,8 +73,17 @@ struct SummaryCall {
 };
 
 struct JobEvent {
-  /// The last four end the job.
-  enum class Kind : std::uint8_t { needs_briefing, warning, checkpoint, result, failure, out_of_time, interrupted };
+  /// The last five end the job. A `failure` is the candidate's, and a `breakdown` the worker's own.
+  enum class Kind : std::uint8_t {
+    needs_briefing,
+    warning,
+    checkpoint,
+    result,
+    failure,
+    breakdown,
+    out_of_time,
+    interrupted
+  };
 
   Kind kind = Kind::result;
   /// The names of the members that the worker has, a message, a job's state or its result.

@@ -82,11 +82,16 @@ class Worker {
 
   void serve(Line line) {
     while (const auto message = line.receive()) {
-      JobOrder order;
-      Archive::decode(*message, order);
-      const TemporaryFolder folder;
-      JobEvent ending = attempt(order, folder.path(), line);
-      ending.files = files_under(folder.path());
+      JobEvent ending;
+      try {
+        JobOrder order;
+        Archive::decode(*message, order);
+        const TemporaryFolder folder;
+        ending = attempt(order, folder.path(), line);
+        ending.files = files_under(folder.path());
+      } catch (const std::exception& error) {
+        ending = {Kind::breakdown, error.what()};
+      }
       line.send(std::move(ending));
     }
   }
@@ -106,6 +111,8 @@ class Worker {
       return {Kind::out_of_time};
     } catch (const Interrupted&) {
       return {Kind::interrupted};
+    } catch (const StorageError&) {
+      throw;
     } catch (const std::exception& error) {
       return {Kind::failure, error.what()};
     } catch (...) {

@@ -24,7 +24,8 @@ JobOrder order_for(const JobRequest& request) {
           .saved_state = request.checkpoints.saved};
 }
 
-JobResult outcome_of(const JobEvent& event) {
+JobResult outcome_of(const JobEvent& event, std::size_t rank) {
+  if (event.kind == Kind::breakdown) throw StorageError(fmt::format("rank {}: {}", rank, event.contents));
   if (event.kind == Kind::out_of_time) throw OutOfTime();
   if (event.kind == Kind::interrupted) throw Interrupted();
   if (event.kind == Kind::failure) throw std::runtime_error(event.contents);
@@ -119,9 +120,9 @@ JobResult Workers::run(std::size_t lane, const JobRequest& request) const {
     if (event.kind == Kind::needs_briefing) cluster_.send(rank, channel, reply);
     if (event.kind < Kind::result) continue;
     if (trouble) std::rethrow_exception(trouble);
-    return outcome_of(event);
+    return outcome_of(event, rank);
   }
-  throw Interrupted();
+  throw StorageError(fmt::format("rank {} stopped before it had sent a job's result", rank));
 }
 
 }  // namespace adanet

@@ -134,6 +134,16 @@ void LineageWriter::add_test_scores(const Scores& scores) {
   for (const Score& score : scores) lineage_.entry("metric").entry("test/" + score.name) = score.value;
 }
 
+bool LineageWriter::has_news() const {
+  try {
+    const Setting stored = read_lineage(folder_);
+    return to_json(stored["metric"]) != to_json(lineage_["metric"]) ||
+           stored["user_defined"] != lineage_["user_defined"];
+  } catch (const InputError&) {
+    return true;
+  }
+}
+
 void LineageWriter::write(RunStatus status, double seconds, const std::string& error) {
   std::error_code absent;
   const std::uintmax_t size = fs::file_size(folder_ / model_file_name, absent);

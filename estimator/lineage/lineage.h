@@ -23,6 +23,9 @@ class LineageWriter {
   void update(const SearchState& state);
   void add_test_scores(const Scores& scores);
 
+  /// Whether the metrics or the user's notes differ from those in the file.
+  bool has_news() const;
+
   void write(RunStatus status, double seconds, const std::string& error = "");
   /// Throws nothing of its own, which would hide the failure that it records.
   void write_failure(double seconds, const std::string& error);

@@ -117,6 +117,18 @@ void check_fields(const RunQuery& query, const std::vector<Setting>& runs) {
   for (const Condition& condition : query.conditions) check(condition.field);
 }
 
+// A slip such as `=>` or `0,9` would otherwise just match nothing.
+void check_values(const Condition& condition, const std::vector<Setting>& runs) {
+  const auto has = [&](bool (Setting::*is_kind)() const) {
+    return std::ranges::any_of(runs, [&](const Setting& run) { return (field_of(run, condition.field).*is_kind)(); });
+  };
+  if (!has(&Setting::is_number) || has(&Setting::is_text)) return;
+  for (const std::string& value : condition.values) {
+    if (Comparable(value).is_text)
+      throw InputError(fmt::format("{} is a number, and {} is not", in_quotes(condition.field), in_quotes(value)));
+  }
+}
+
 void sort_runs(std::vector<Setting>& runs, const RunQuery& query) {
   const auto lacking =
       std::ranges::stable_partition(runs, [&](const Setting& run) { return !field_of(run, query.sort).is_null(); });
@@ -154,6 +166,7 @@ RunList find_runs(const fs::path& folder, const RunQuery& query) {
   collect(folder, folder, list);
   std::ranges::sort(list.skipped);
   check_fields(query, list.runs);
+  for (const Condition& condition : query.conditions) check_values(condition, list.runs);
   for (const Condition& condition : query.conditions) {
     std::erase_if(list.runs, [&](const Setting& run) { return !passes(run, condition); });
   }

@@ -1,6 +1,7 @@
 #include "subnetworks/candidates/saved_model.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <cmath>
 #include "adanet/base/error.h"
 #include "adanet/graph/copier.h"
@@ -28,6 +29,11 @@ double weighted_complexity(const Setting& description) {
   return complexity;
 }
 
+bool has_rows_from_elsewhere(const Setting& description) {
+  return std::ranges::any_of(description["members"].items(),
+                             [](const Setting& member) { return !member["hparams"]["file"].is_null(); });
+}
+
 }  // namespace
 
 /// The saved graph between the ops that translate its columns and its logits. All folds import the one copy.
@@ -36,6 +42,7 @@ struct SavedModel::Loaded {
   NodeId logits = 0;
   double complexity = 0;
   double share_of_heldout_seen = 0;
+  bool has_rows_from_elsewhere = false;
 };
 
 void SavedModelOptions::declare(OptionList& options) {
@@ -53,6 +60,7 @@ const SavedModel::Loaded& SavedModel::load(const Problem& problem) const {
     const Model model = load_model(options_.file);
     Loaded loaded{.graph = Graph("saved/" + name() + "/"),
                   .complexity = options_.complexity.value_or(weighted_complexity(model.description))};
+    loaded.has_rows_from_elsewhere = has_rows_from_elsewhere(model.description);
     const Value own = loaded.graph.input(features_input, Shape::rows_of(problem.schema.features.size()));
     const Value features = features_for_saved(own, problem.schema, model.schema);
     Copier copier(model.graph, loaded.graph);
@@ -85,6 +93,9 @@ void SavedModel::check(const Problem& problem) const {
 Subnetwork SavedModel::build(BuildContext& context) const {
   check(context.problem());
   const Loaded& loaded = load(context.problem());
+  if (loaded.has_rows_from_elsewhere && !options_.allow_overlap && context.job().fold == 0) {
+    context.warn("a member of it came from another model or file, and whether that saw the held-out rows is unknown");
+  }
   return {.logits = context.graph().import(loaded.graph, loaded.logits), .complexity = loaded.complexity};
 }
 

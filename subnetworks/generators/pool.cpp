@@ -63,7 +63,15 @@ Pool::Pool(Builders builders) : builders_(std::move(builders)) { check_names(bui
 Pool::Pool(const PoolOptions& options, const Registry& registry) : Pool(make_builders(options, registry)) {}
 
 void Pool::check(const Problem& problem) const {
-  for (const auto& builder : builders_) builder->check(problem);
+  for (const auto& builder : builders_) {
+    try {
+      builder->check(problem);
+    } catch (const InputError&) {
+      throw;
+    } catch (const std::exception&) {
+      continue;  // Not the user's fault, so it may cost this candidate when it trains, but not the search.
+    }
+  }
 }
 
 }  // namespace adanet

@@ -125,6 +125,36 @@ BOOST_FIXTURE_TEST_CASE(a_saved_model_is_refused_if_it_saw_the_held_out_rows_or_
   BOOST_TEST(refuses([&] { run(spec_for("kind", yaml)); }, {"target 'flag'", "'kind'"}));
 }
 
+BOOST_FIXTURE_TEST_CASE(weights_that_are_copied_from_the_previous_ensemble_bring_no_held_out_labels, Components) {
+  const std::string matrix = "type: complexity_regularized, weights: matrix";
+  const SearchSummary summary = run(spec_for(
+      "coin",
+      fmt::format(
+          "generator: {{type: pool, candidates: [{{type: dnn, hidden: 60, max_steps: 1}}]}}\nvalidation: {{holdout: "
+          "0.3}}\n"
+          "search: {{replay: [0, 2]}}\nensemblers: [{{{0}}}, {{{0}, name: copy, learn: false, warm_start: true}}]",
+          matrix),
+      200));
+  BOOST_TEST(summary.model.description["metrics"]["loss"].number() >
+             summary.model.description["constant_metrics"]["loss"].number());
+}
+
+BOOST_FIXTURE_TEST_CASE(an_ensemble_that_cannot_be_mixed_loses_only_itself, Components) {
+  Spec spec = spec_for("flag", pool_of("{type: dnn, hidden: 3}, {type: dnn, hidden: 4}",
+                                       "validation: none\nensemblers: {type: mean, mean_last_layer: true}"));
+  spec.search.max_iterations = 2;
+  spec.search.max_iteration_steps = 5;
+  BOOST_TEST(run(spec).iterations == 2);
+  BOOST_TEST(mentions(warnings.text, {"_grow_mean is disqualified", "one width"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(averaging_a_correction_earns_a_warning, Components) {
+  run(spec_for("amount",
+               "generator: {type: layerwise, optimizer: {learning_rate: 0.05}}\nvalidation: {holdout: "
+               "0.3}\nensemblers: mean\nsearch: {max_iterations: 2, max_iteration_steps: 60, force_grow: true}"));
+  BOOST_TEST(mentions(warnings.text, {"corrects the previous ensemble"}));
+}
+
 BOOST_AUTO_TEST_CASE(numbers_in_memory_can_be_classes_and_have_gaps) {
   std::vector<double> features;
   std::vector<double> labels;

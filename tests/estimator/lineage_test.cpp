@@ -69,6 +69,17 @@ BOOST_FIXTURE_TEST_CASE(a_search_records_its_data_model_metrics_and_the_users_no
   BOOST_CHECK(lineage["user_defined"] == Setting(Setting::Map{{"agent", "007"}, {"team", "risk"}, {"ticket", 12}}));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_finished_run_takes_in_a_new_test_table_and_new_notes, Runs) {
+  Spec spec = spec_for("flag", networks);
+  run(spec);
+  spec.data.test = write("test.csv", sample_csv("flag", 50, 1));
+  spec.lineage["team"] = "fraud";
+  BOOST_TEST(search({spec, path("run")}, registry, warnings).was_finished);
+  BOOST_TEST(
+      find_runs(path(), {{parse_condition("user_defined/team=fraud"), parse_condition("metric/test/auc>0.5")}}).count ==
+      1);
+}
+
 BOOST_FIXTURE_TEST_CASE(names_are_found_by_looking_through_wrappers, Runs) {
   registry.add<Builder, Silent, NoOptions>("silent", "");
   run(spec_for("flag",
@@ -128,6 +139,7 @@ BOOST_FIXTURE_TEST_CASE(an_unknown_field_lists_the_known_ones_and_a_damaged_run_
   BOOST_TEST(refuses([&] { where("metric/acu>1"); }, {"'metric/acu'", "metric/auc", "user_defined/team"}));
   BOOST_TEST(refuses([&] { names({.sort = "auc"}); }, {"'auc'", "metric/auc"}));
   BOOST_TEST(refuses([&] { where("metric/auc"); }, {"must be like"}));
+  BOOST_TEST(refuses([&] { where("metric/auc=>0.5"); }, {"is a number", "'>0.5'"}));
   write("c/lineage.json", "{\"format_version\": 1, ");
   BOOST_TEST(names({}) == "adb");
   BOOST_TEST(mentions(find_runs(path()).skipped.at(0), {"c/lineage.json"}));

@@ -140,6 +140,20 @@ BOOST_FIXTURE_TEST_CASE(old_checkpoints_are_pruned_and_a_model_without_any_is_ne
   BOOST_TEST(refuses([&] { resume(); }, {"no checkpoint that can be read", "--overwrite"}));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_run_that_falls_back_gets_the_lost_time_again_and_keeps_its_model_meanwhile, Resuming) {
+  spec.search.time_limit = 1000;
+  resume();
+  const std::string model = read("run/model.adanet");
+  fs::remove_all(path("run/checkpoints/jobs"));
+  steps.interrupt_at = steps.taken + 250;
+  BOOST_CHECK_THROW(resume(), Interrupted);
+  BOOST_CHECK(read("run/model.adanet") == model);
+  fs::remove_all(path("run/checkpoints/jobs"));
+  fs::remove(path("run/checkpoints/state-000000"));
+  BOOST_TEST(resume().seconds.earlier == 0);
+  BOOST_TEST(load_model(path("run")).description["iteration"].integer() == 2);
+}
+
 BOOST_FIXTURE_TEST_CASE(two_processes_cannot_write_one_folder, Resuming) {
   fs::create_directory(path("run"));
   const FolderLock other(path("run"));
@@ -153,7 +167,8 @@ BOOST_FIXTURE_TEST_CASE(a_folder_that_is_not_a_run_is_refused_and_loses_nothing_
   BOOST_TEST(refuses([&] { resume(); }, {"not a run", "--overwrite"}));
   run(spec);
   BOOST_TEST(read("run/metrics.csv.orig") == "mine");
-  BOOST_TEST(has("run/assets/t1_logo.png"));
+  run(spec);
+  BOOST_TEST(has("run/assets.orig/t1_logo.png"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
