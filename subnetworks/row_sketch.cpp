@@ -16,15 +16,27 @@ constexpr std::uint64_t highest_hash = (std::uint64_t{1} << 4 * digits) - 1;
 
 using Hashes = std::vector<std::uint64_t>;
 
-// Columns with an offset are left out: their values round differently when they pass from one schema to another.
-std::uint64_t hash_row(std::span<const float> row, const Schema& schema, std::vector<float>& values) {
-  values.resize(row.size());
-  for (std::size_t i = 0; i < row.size(); ++i) {
-    const bool counts = schema.features[i].offset == 0 && row[i] != 0;
-    values[i] = !counts ? 0 : std::isnan(row[i]) ? std::numeric_limits<float>::max() : row[i];
+class RowHasher {
+ public:
+  explicit RowHasher(const Schema& schema) : values_(schema.features.size()) {
+    for (std::size_t i = 0; i < schema.features.size(); ++i) {
+      if (schema.features[i].offset != 0) with_offsets_.push_back(i);
+    }
   }
-  return hash_of(std::as_bytes(std::span(values))) & highest_hash;
-}
+
+  std::uint64_t operator()(std::span<const float> row) {
+    // Adding zero turns −0 into 0, and all gaps get one spelling.
+    std::ranges::transform(row, values_.begin(),
+                           [](float x) { return std::isnan(x) ? std::numeric_limits<float>::max() : x + 0.F; });
+    // These round differently when they pass from one schema to another.
+    for (const std::size_t column : with_offsets_) values_[column] = 0;
+    return hash_of(std::as_bytes(std::span(values_))) & highest_hash;
+  }
+
+ private:
+  std::vector<std::size_t> with_offsets_;
+  std::vector<float> values_;
+};
 
 void sort_distinct(Hashes& hashes) {
   std::ranges::sort(hashes);
@@ -33,8 +45,8 @@ void sort_distinct(Hashes& hashes) {
 
 Hashes hash_rows(ConstView rows, const Schema& schema) {
   Hashes hashes;
-  std::vector<float> scratch;
-  for (std::size_t row = 0; row < rows.rows; ++row) hashes.push_back(hash_row(rows.row(row), schema, scratch));
+  RowHasher hash_row(schema);
+  for (std::size_t row = 0; row < rows.rows; ++row) hashes.push_back(hash_row(rows.row(row)));
   sort_distinct(hashes);
   return hashes;
 }
@@ -58,11 +70,11 @@ const std::string& sketch_training_rows(const Problem& problem, bool with_heldou
       lowest.resize(sketch_size);
       bound = lowest.back();
     };
-    std::vector<float> scratch;
+    RowHasher hash_row(problem.schema);
     std::vector<Row> rows = problem.splits.training_rows();
     if (with_heldout) std::ranges::copy(problem.splits.scored_rows(), std::back_inserter(rows));
     for (const Row row : rows) {
-      const std::uint64_t hash = hash_row(problem.data.features.row(row), problem.schema, scratch);
+      const std::uint64_t hash = hash_row(problem.data.features.row(row));
       if (hash <= bound) lowest.push_back(hash);
       if (lowest.size() >= 4 * sketch_size) trim();
     }
