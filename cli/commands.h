@@ -75,6 +75,14 @@ struct TensorsArguments {
 };
 void run_tensors(const TensorsArguments& arguments);
 
+struct ReportArguments {
+  std::string run;
+  std::optional<std::string> train;
+  double time_limit = 60;
+  std::vector<std::string> plugins;
+};
+void run_report(const ReportArguments& arguments);
+
 struct OptionsArguments {
   std::string type;
   bool schema = false;

@@ -119,6 +119,16 @@ void add_tensors(CLI::App& app) {
   command.add_flag("--json", arguments.json, "Print JSON, with every value");
 }
 
+void add_report(CLI::App& app) {
+  const auto [command, arguments] = add_command(app, "report", "Complete and rewrite a run's report.html", run_report);
+  command.add_option("RUN", arguments.run, "A run's folder, or a batch's")->required()->type_name("");
+  command.add_option("--train", arguments.train, "The training table, if it has moved")->type_name("FILE");
+  command.add_option("--time-limit", arguments.time_limit, "For each run's importance; 60 by default")
+      ->check(CLI::PositiveNumber.description(""))
+      ->type_name("SECONDS");
+  add_plugin_option(command, arguments.plugins);
+}
+
 void add_options(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "options", "List a spec's keys, or a type's options", run_options);
   auto* type =
@@ -171,8 +181,8 @@ int run(int argc, char** argv) {
   CLI::App app("Grows a complexity-regularised ensemble on a table, and predicts with it.", "adanet");
   app.set_version_flag("--version", "adanet " ADANET_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add : {add_search, add_predict, add_evaluate, add_inspect, add_export, add_batch, add_runs,
-                         add_tensors, add_options, add_check})
+  for (const auto add : {add_search, add_predict, add_evaluate, add_inspect, add_report, add_export, add_batch,
+                         add_runs, add_tensors, add_options, add_check})
     add(app);
   try {
     app.parse(argc, argv);

@@ -12,6 +12,7 @@
 #include "cli/progress.h"
 #include "estimator/cluster/worker.h"
 #include "estimator/describe.h"
+#include "estimator/report/findings_file.h"
 #include "estimator/spec_file.h"
 
 namespace adanet::cli {
@@ -45,16 +46,6 @@ std::string describe_time(const SearchSummary& summary) {
                      earlier > 0 ? fmt::format("{:.1f} s earlier, ", earlier) : "", reading, searching);
 }
 
-const char* explain(SearchEnd end) {
-  switch (end) {
-    case SearchEnd::max_iterations: return "it reached search.max_iterations";
-    case SearchEnd::time_limit: return "it reached the time limit";
-    case SearchEnd::no_candidates: return "the generator had nothing left to try";
-    case SearchEnd::no_gain: return "the last iterations brought no gain (search.patience)";
-  }
-  return "";
-}
-
 void print_summary(const SearchSummary& summary) {
   std::cout << '\n';
   print_members(summary.model.description);
@@ -69,7 +60,8 @@ void print_summary(const SearchSummary& summary) {
             << fmt::format("Model: {} ({} kB, about {:.3g} microseconds a row in batches)\n",
                            printable(summary.model_path.string()),
                            (std::filesystem::file_size(summary.model_path) + 999) / 1000,
-                           predict_microseconds(summary.model));
+                           predict_microseconds(summary.model))
+            << "Report: " << printable((summary.model_path.parent_path() / reporting::page_file).string()) << '\n';
 }
 
 }  // namespace

@@ -17,6 +17,9 @@ constexpr std::array<const char*, 4> names_of(SearchEnd /*any*/) {
   return {"max_iterations", "time_limit", "no_candidates", "no_gain"};
 }
 
+/// What follows "The search stopped because".
+const char* explain(SearchEnd end);
+
 /// What the next iteration may use up.
 struct Allowance {
   /// For training. What follows it must have been reserved already.

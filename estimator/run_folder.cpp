@@ -9,6 +9,7 @@
 #include "adanet/options/json.h"
 #include "estimator/describe.h"
 #include "estimator/heldout_predictions.h"
+#include "estimator/report/findings_file.h"
 #include "estimator/spec_file.h"
 
 namespace adanet {
@@ -35,8 +36,8 @@ bool is_numbered(std::string_view name, std::string_view prefix, std::string_vie
 }
 
 bool is_result(const std::string& name) {
-  constexpr std::array names{model_file_name, spec_file,      metrics_file, reports_file,
-                             heldout_file,    "lineage.json", "report.html"};
+  constexpr std::array names{model_file_name, spec_file,      metrics_file,         reports_file,
+                             heldout_file,    "lineage.json", reporting::page_file, reporting::findings_file};
   return std::ranges::count(names, name) > 0 ||
          (is_numbered(name, "architecture-", ".json") && name.ends_with(".json"));
 }

@@ -12,6 +12,7 @@
 #include "estimator/describe.h"
 #include "estimator/evaluate_model.h"
 #include "estimator/lineage/lineage.h"
+#include "estimator/report/reporter.h"
 #include "estimator/run_folder.h"
 #include "estimator/time_keeper.h"
 #include "estimator/watchers.h"
@@ -115,6 +116,7 @@ class Run {
     LineageWriter& lineage = lineage_.emplace(folder_.path(), spec_, problem());
     lineage.write(RunStatus::running, total_seconds());
     try {
+      reporter_.emplace(folder_.path(), spec_, loaded_, request_.clock, checkpoints_.earlier_seconds());
       const SearchState state = run_loop();
       lineage.update(state);
       SearchSummary summary = summarize(state, write_results(state), false);
@@ -187,6 +189,7 @@ class Run {
     } catch (const Interrupted&) {
       checkpoints_.save_progress(true);
       if (!std::filesystem::exists(folder_.model_path())) folder_.write_model(assemble_model(problem(), state));
+      reporter_->write(state);
       throw;
     }
     if (end_) return std::nullopt;
@@ -201,6 +204,7 @@ class Run {
       folder_.write_model(assemble_model(problem(), state));
       saving_seconds_ = saving.seconds();
     }
+    reporter_->after_iteration(state);
     return describe_round(state);
   }
 
@@ -240,6 +244,7 @@ class Run {
                           .beats_constant = evaluator.clearly_beats(state.best, evaluator.constant()),
                           .was_finished = was_finished};
     if (Notices none; loaded_.test) summary.test_scores = evaluate(summary.model, *loaded_.test, registry_, none);
+    if (!was_finished) reporter_->finish(state, summary, request_.interrupt);
     const double own = was_finished ? 0 : request_.clock.seconds();
     const double reading = was_finished ? 0 : reading_seconds_;
     summary.seconds = {reading, own - reading, checkpoints_.earlier_seconds() + own, checkpoints_.earlier_seconds()};
@@ -258,6 +263,7 @@ class Run {
   std::optional<Watchers> watchers_;
   std::optional<Workers> workers_;
   std::optional<LineageWriter> lineage_;
+  std::optional<Reporter> reporter_;
   std::optional<SearchEnd> end_;
   std::optional<TimeKeeper> time_;
   bool model_is_current_ = false;

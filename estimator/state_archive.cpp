@@ -11,7 +11,7 @@ void archive(Archive& state, Budget::Time& time) {
   state.field("seconds", time.seconds).field("seconds_left", time.seconds_left).field("threads", time.threads);
 }
 
-static void archive(Archive& state, Score& score) {
+void archive(Archive& state, Score& score) {
   state.field("name", score.name).field("value", score.value).field("better", score.better);
 }
 

@@ -11,6 +11,10 @@ class Archive;
 
 void archive(Archive& state, Budget::Time& time);
 
+class Archive;
+
+void archive(Archive& state, Score& score);
+
 /// Members are stored by name only: their jobs' files hold them.
 std::string encode_state(const SearchState& state);
 

@@ -11,6 +11,7 @@
 #include "estimator/batch/search_process.h"
 #include "estimator/cluster/cluster.h"
 #include "estimator/lineage/lineage.h"
+#include "estimator/report/batch_page.h"
 #include "estimator/spec_file.h"
 
 namespace adanet {
@@ -52,6 +53,7 @@ class Batch {
     run_pending();
     BatchTable table = tabulate(std::move(rows_));
     write_summary(folder_.summary(), table);
+    write_batch_page(folder_.page(), table);
     return table;
   }
 

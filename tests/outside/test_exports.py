@@ -47,7 +47,7 @@ def test_a_forests_trees_are_among_the_tensors(adanet, tmp_path):
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
 def test_graphviz_draws_the_layers_and_keeps_a_columns_name_as_text(adanet, tmp_path):
-    name = 'say "hi" \\N &lt;'
+    name = '<script> "hi" \\N &lt;'
     table = tmp_path / "train.csv"
     with table.open("w", newline="") as file:
         csv.writer(file).writerows([(name, "y"), *((i / 7, i / 3) for i in range(100))])

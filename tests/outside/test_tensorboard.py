@@ -1,14 +1,17 @@
 """TensorBoard's own loaders must read what a search writes."""
 
 import csv
+import html
 import json
 import os
+import re
 import signal
 import subprocess
 import time
 
 import numpy as np
 import pytest
+from tensorboard import plugin_util
 from tensorboard.backend.event_processing import event_accumulator, event_file_loader, plugin_event_accumulator
 from tensorboard.util import tensor_util
 
@@ -143,3 +146,25 @@ def test_no_step_repeats_after_a_kill_and_a_resume(adanet, tmp_path):
         assert series(load(killed, folder), tag) == series(load(tmp_path / "calm", folder), tag)
     for tensor in ("loss", "heldout_loss"):
         assert adanet("tensors", killed, tensor, "--json") == adanet("tensors", tmp_path / "calm", tensor, "--json")
+
+
+def test_markup_in_names_stays_text(adanet, tmp_path):
+    name = '<script> "it\'s" **bold** [a](b)'
+    limits = {"max_iterations": 1, "max_iteration_steps": 2}
+    spec = write_spec(tmp_path, {}, search=limits)
+    table = tmp_path / "train.csv"
+    table.write_text(table.read_text().replace("a,", '"' + name.replace('"', '""') + '",', 1))
+    adanet("search", spec, "--out", tmp_path / name, "--quiet")
+    # A path among a candidate's options is written out as text.
+    saved = {"type": "saved_model", "file": name, "allow_overlap": True}
+    spec.write_text(json.dumps(json.loads(spec.read_text()) | {"generator": {"type": "pool", "candidates": [saved]}}))
+    adanet("search", spec, "--out", tmp_path / "run", "--quiet")
+
+    shown = ""
+    for file in tmp_path.glob("*/tensorboard/**/events.out.*"):
+        accumulator = plugin_event_accumulator.EventAccumulator(str(file)).Reload()
+        for tag in accumulator.Tags()["tensors"]:
+            if accumulator.SummaryMetadata(tag).plugin_data.plugin_name == "text":
+                shown += plugin_util.markdown_to_safe_html(last(accumulator, tag).item())
+    assert set(re.findall(r"<(\w+)", shown)) == {"pre", "code"}
+    assert json.dumps(name)[1:] in html.unescape(shown)

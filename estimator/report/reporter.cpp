@@ -1,0 +1,76 @@
+#include "estimator/report/reporter.h"
+
+#include <algorithm>
+
+#include "adanet/base/error.h"
+#include "estimator/report/describe_data.h"
+#include "estimator/report/describe_search.h"
+#include "estimator/report/findings_file.h"
+#include "estimator/report/importance.h"
+#include "estimator/report/run_page.h"
+#include "estimator/spec_file.h"
+
+namespace adanet {
+namespace {
+
+// All else is found again from the search's state.
+std::vector<double> earlier_iteration_seconds(const std::filesystem::path& folder) {
+  try {
+    return reporting::load_findings(folder).iteration_seconds;
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+Reporter::Reporter(std::filesystem::path folder, const Spec& spec, const LoadedData& loaded, Stopwatch clock,
+                   double earlier_seconds)
+    : folder_(std::move(folder)),
+      problem_(loaded.problem),
+      time_limit_(spec.search.time_limit),
+      clock_(clock),
+      earlier_seconds_(earlier_seconds),
+      findings_{.spec = spec_to_yaml(spec),
+                .data = reporting::describe_data(loaded, spec.data.train),
+                .deciding_metric = spec.search.evaluator.metric} {
+  if (earlier_seconds > 0) findings_.iteration_seconds = earlier_iteration_seconds(folder_);
+}
+
+void Reporter::after_iteration(const SearchState& state) {
+  findings_.iteration_seconds.resize(state.iterations.size(), reporting::unknown);
+  findings_.iteration_seconds.back() = seconds();
+  if (seconds() >= next_write_at_) write(state);
+}
+
+void Reporter::write(const SearchState& state) {
+  constexpr double share_of_time = 0.002;
+  const Stopwatch writing;
+  describe_search(problem_, state, folder_, findings_);
+  save();
+  next_write_at_ = seconds() + writing.seconds() / share_of_time;
+}
+
+void Reporter::finish(const SearchState& state, const SearchSummary& summary, const std::atomic<bool>* interrupt) {
+  describe_search(problem_, state, folder_, findings_);
+  findings_.ending = explain(summary.end);
+  findings_.test_scores = summary.test_scores.value_or(Scores());
+  findings_.is_no_better_than_constant = !summary.beats_constant;
+  findings_.importance =
+      reporting::measure_importance(problem_, state.best.ensemble, importance_deadline().unless(interrupt));
+  save();
+}
+
+// A search may overrun its limit by 5% and half a second, and has spent some of that on its last jobs.
+Deadline Reporter::importance_deadline() const {
+  const double share = std::max(0.008 * clock_.seconds(), 0.005);
+  return Deadline::in(time_limit_ ? std::min(share, 1.02 * *time_limit_ + 0.2 - seconds()) : share);
+}
+
+void Reporter::save() {
+  findings_.seconds = seconds();
+  save_findings(findings_, folder_);
+  write_run_page(findings_, folder_);
+}
+
+}  // namespace adanet

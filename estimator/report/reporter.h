@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+
+#include "estimator/report/findings.h"
+#include "estimator/search.h"
+
+namespace adanet {
+
+/// Keeps a run's report up to date while it searches, for about a hundredth of its time.
+class Reporter {
+ public:
+  /// `clock` gives this process's seconds, and `earlier_seconds` those of the run before it. `loaded` must outlive it.
+  Reporter(std::filesystem::path folder, const Spec& spec, const LoadedData& loaded, Stopwatch clock,
+           double earlier_seconds);
+
+  /// Notes the time, and writes the report if enough has passed to pay for that.
+  void after_iteration(const SearchState& state);
+  /// Writes the report of a search that has not ended.
+  void write(const SearchState& state);
+  /// Writes the final report, with as much of the columns' importance as there is time for.
+  void finish(const SearchState& state, const SearchSummary& summary, const std::atomic<bool>* interrupt);
+
+ private:
+  double seconds() const { return earlier_seconds_ + clock_.seconds(); }
+  Deadline importance_deadline() const;
+  void save();
+
+  std::filesystem::path folder_;
+  const Problem& problem_;
+  std::optional<double> time_limit_;
+  Stopwatch clock_;
+  double earlier_seconds_;
+  reporting::Findings findings_;
+  double next_write_at_ = 0;
+};
+
+}  // namespace adanet

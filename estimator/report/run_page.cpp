@@ -1,0 +1,50 @@
+#include "estimator/report/run_page.h"
+
+#include "adanet/base/files.h"
+#include "estimator/report/findings_file.h"
+#include "estimator/report/sections/sections.h"
+
+namespace adanet::reporting {
+namespace {
+
+std::string title_of(std::span<const TargetFindings> targets) {
+  if (targets.size() > 3) return "Predicting " + how_many(targets.size(), "target");
+  std::string title = "Predicting ";
+  for (std::size_t k = 0; k < targets.size(); ++k) {
+    if (k > 0) title += k + 1 == targets.size() ? " and " : ", ";
+    title += shortened(targets[k].name, 60);
+  }
+  return title;
+}
+
+std::string validation_of(const DataFindings& data) {
+  if (!data.has_heldout) return "no validation";
+  return data.folds > 1 ? fmt::format("validated in {} folds", data.folds)
+                        : how_many(data.judged_rows, "row") + " held out";
+}
+
+}  // namespace
+
+std::string run_page(const Findings& findings) {
+  const DataFindings& data = findings.data;
+  const Html subtitle = Html::of("{} · {} · {} · {}", name(data.file), how_many(data.rows, "row"),
+                                 how_many(data.column_count, "input column"), validation_of(data));
+  const std::array<Section, 9> sections{{
+      {"Summary", summary_section(findings)},
+      {"Predictions", predictions_section(findings)},
+      {"Column importance", importance_section(findings)},
+      {"Ensemble", ensemble_section(findings)},
+      {"Learning curves", learning_section(findings)},
+      {"Progress", progress_section(findings)},
+      {"Iterations", iterations_section(findings)},
+      {"Data", data_section(findings)},
+      {"Spec", folded("Every setting of this search", Html::of("<pre>{}</pre>", shortened(findings.spec, 20'000)))},
+  }};
+  return page(title_of(findings.targets), subtitle, sections);
+}
+
+void write_run_page(const Findings& findings, const std::filesystem::path& run_folder) {
+  write_file(run_folder / page_file, run_page(findings));
+}
+
+}  // namespace adanet::reporting
