@@ -124,7 +124,7 @@ std::vector<std::string> differences(const RunIdentity& stored, const RunIdentit
     const Setting& validation_file = wanted.spec["validation"]["file"];
     const std::string tables = wanted.spec["data"]["train"].to_string() +
                                (validation_file.is_null() ? "" : " or " + validation_file.to_string());
-    found.push_back((name == data_hash ? name + " in " + tables : name) + " has changed");
+    found.push_back(fmt::format("{}{} has changed", name, name == data_hash ? " in " + tables : ""));
   }
   return found;
 }

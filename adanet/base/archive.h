@@ -95,7 +95,8 @@ class Archive {
 
   template <class T>
   void describe(std::optional<T>& value) {
-    if (loading_) value = has("value") ? std::optional<T>(std::in_place) : std::nullopt;
+    if (loading_) value.reset();
+    if (loading_ && has("value")) value = T();
     if (value) field("value", *value);
   }
 

@@ -51,7 +51,7 @@ struct Recorded : StateManager<int>, MetricSink {
     released[round] = metrics;
   }
 
-  const Lines& run() {
+  const Lines& run() const {
     run_training_loop(loop);
     return events;
   }

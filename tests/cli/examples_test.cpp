@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <boost/test/unit_test.hpp>
 #include <set>
 #include "adanet/base/files.h"
@@ -36,7 +37,7 @@ BOOST_FIXTURE_TEST_CASE(every_config_runs_at_a_tiny_budget, Program) {
     BOOST_TEST_INFO_SCOPE(name);
     std::string flags = " --quiet --set search.max_iteration_steps=4 --set search.max_iterations=2";
     if (name.starts_with("fashion_mnist")) flags += use_small_images(*this);
-    succeed("search configs/" + name + ".yaml --out runs/" + name + flags);
+    succeed(fmt::format("search configs/{0}.yaml --out runs/{0}{1}", name, flags));
     BOOST_TEST(mentions(succeed("inspect runs/" + name).out, {"Columns"}));
     BOOST_TEST(has("runs/" + name + "/architecture-1.json"));
   }
