@@ -13,8 +13,8 @@ namespace adanet::kernels::HWY_NAMESPACE {
 constexpr std::size_t tile_rows = 6;
 constexpr std::size_t tile_vectors = HWY_TARGET <= HWY_AVX3 || HWY_ARCH_ARM_A64 ? 4 : 2;
 constexpr std::size_t panel_width = tile_vectors * lanes;
-// A panel of the right factor fills 32 kB, and so stays in the first-level cache.
-constexpr std::size_t panel_depth = 8192 / panel_width;
+// A panel of the right factor fills 16 kB, and so stays in the first-level cache beside the rows that pass over it.
+constexpr std::size_t panel_depth = 4096 / panel_width;
 
 struct Block {
   std::size_t first = 0;
