@@ -40,6 +40,12 @@ std::string read_file(const std::filesystem::path& path) {
   return std::move(contents).str();
 }
 
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+}
+
 AtomicFile::AtomicFile(std::filesystem::path path) : path_(std::move(path)) {
   if (can_be_replaced(path_)) temporary_ = fmt::format("{}.{}.tmp", path_.string(), getpid());
   stream_.open(temporary_.empty() ? path_ : temporary_, std::ios::binary);

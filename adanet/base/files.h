@@ -19,6 +19,9 @@ std::ifstream open_input(const std::filesystem::path& path);
 
 std::string read_file(const std::filesystem::path& path);
 
+/// Makes the folder and its parents where they are missing, or throws an InputError that says why it cannot.
+void make_folder(const std::filesystem::path& folder);
+
 /// Writes under a temporary name and renames on `commit`, so the path never holds half a file.
 class AtomicFile {
  public:
