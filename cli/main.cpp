@@ -21,16 +21,24 @@ std::pair<CLI::App&, Arguments&> add_command(CLI::App& app, const char* name, co
   return {*app.add_subcommand(name, help)->callback([=] { run(*arguments); }), *arguments};
 }
 
+/// A positional argument that must be given.
+void add_operand(CLI::App& command, const char* name, std::string& value, const char* help) {
+  command.add_option(name, value, help)->required()->type_name("");
+}
+
+/// An option that takes one value each time that it is given.
+void add_repeatable(CLI::App& command, const char* name, const char* value_name, std::vector<std::string>& values,
+                    const std::string& help) {
+  command.add_option(name, values, help + "; repeatable")->type_name(value_name)->allow_extra_args(false);
+}
+
 void add_plugin_option(CLI::App& command, std::vector<std::string>& plugins) {
-  command.add_option("--plugin", plugins, "Load this shared library's types; repeatable")
-      ->type_name("LIBRARY")
-      ->allow_extra_args(false);
+  add_repeatable(command, "--plugin", "LIBRARY", plugins, "Load this shared library's types");
 }
 
 void add_format_flag(CLI::App& command, std::vector<std::string>& assignments) {
-  command.add_option("--set", assignments, "Say how the file is written, as in data.decimal=comma; repeatable")
-      ->type_name("data.KEY=VALUE")
-      ->allow_extra_args(false);
+  add_repeatable(command, "--set", "data.KEY=VALUE", assignments,
+                 "Say how the file is written, as in data.decimal=comma");
 }
 
 void add_search(CLI::App& app) {
@@ -46,18 +54,14 @@ void add_search(CLI::App& app) {
   };
   add_flag("--train", "FILE", "data.train", "The table, or IDX or .npy array, to learn from");
   add_flag("--train-labels", "FILE", "data.train_labels", "Its targets, if they have a file of their own");
-  command.add_option("--target", arguments.targets, "The column to predict; repeatable")
-      ->type_name("COLUMN")
-      ->allow_extra_args(false);
+  add_repeatable(command, "--target", "COLUMN", arguments.targets, "The column to predict");
   add_flag("--task", "TASK", "head.type", "binary, multiclass, multilabel or regression; inferred by default");
   add_flag("--test", "FILE", "data.test", "A table to score once at the end");
   add_flag("--test-labels", "FILE", "data.test_labels", "Its targets, if they have a file of their own");
   add_flag("--time-limit", "SECONDS", "search.time_limit", "For the whole run; 60 by default");
   add_flag("--threads", "N", "search.threads", "All usable cores by default");
   add_flag("--seed", "N", "seed", "0 by default");
-  command.add_option("--set", arguments.assignments, "Set a dotted spec key to a YAML value; repeatable")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_repeatable(command, "--set", "KEY=VALUE", arguments.assignments, "Set a dotted spec key to a YAML value");
   add_plugin_option(command, arguments.plugins);
   command.add_flag("--overwrite", arguments.overwrite, "Replace the run that is in the folder, instead of resuming it");
   command.add_flag("--quiet", arguments.quiet, "Show no progress, only warnings and the summary");
@@ -65,21 +69,15 @@ void add_search(CLI::App& app) {
 
 void add_output_choice(CLI::App& command, std::string& member, std::vector<std::string>& extras) {
   command.add_option("--member", member, "Use this member alone; see `adanet inspect`")->type_name("NAME");
-  command.add_option("--extra", extras, "Also output each member's logits or last_layer; repeatable")
-      ->type_name("OUTPUT")
-      ->allow_extra_args(false);
+  add_repeatable(command, "--extra", "OUTPUT", extras, "Also output each member's logits or last_layer");
 }
 
 void add_predict(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "predict", "Write a model's predictions as CSV", run_predict);
-  command.add_option("MODEL", arguments.model, model_help)->required()->type_name("");
-  command.add_option("FILE", arguments.table, "A table with the model's columns, or - for standard input")
-      ->required()
-      ->type_name("");
+  add_operand(command, "MODEL", arguments.model, model_help);
+  add_operand(command, "FILE", arguments.table, "A table with the model's columns, or - for standard input");
   command.add_option("--output", arguments.output, "Write here, not to standard output")->type_name("FILE");
-  command.add_option("--keep", arguments.keep, "Copy this column to the output; repeatable")
-      ->type_name("COLUMN")
-      ->allow_extra_args(false);
+  add_repeatable(command, "--keep", "COLUMN", arguments.keep, "Copy this column to the output");
   command.add_option("--threshold", arguments.threshold, "Predict the positive class above this probability")
       ->type_name("P");
   add_format_flag(command, arguments.assignments);
@@ -88,7 +86,7 @@ void add_predict(CLI::App& app) {
 
 void add_export(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "export", "Write a model in another format", run_export);
-  command.add_option("MODEL", arguments.model, model_help)->required()->type_name("");
+  add_operand(command, "MODEL", arguments.model, model_help);
   command.add_option("--output", arguments.output, "Ending in .onnx, .safetensors, .dot or .adanet")
       ->required()
       ->type_name("FILE");
@@ -98,8 +96,8 @@ void add_export(CLI::App& app) {
 void add_evaluate(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "evaluate", "Score a model on a labelled table", run_evaluate);
   add_plugin_option(command, arguments.plugins);
-  command.add_option("MODEL", arguments.model, model_help)->required()->type_name("");
-  command.add_option("FILE", arguments.table, "A table with the model's columns and target")->required()->type_name("");
+  add_operand(command, "MODEL", arguments.model, model_help);
+  add_operand(command, "FILE", arguments.table, "A table with the model's columns and target");
   command.add_option("--labels", arguments.labels, "The targets, if they have a file of their own")->type_name("FILE");
   add_format_flag(command, arguments.assignments);
   command.add_flag("--json", arguments.json, "Print JSON");
@@ -107,13 +105,13 @@ void add_evaluate(CLI::App& app) {
 
 void add_inspect(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "inspect", "Show a model's columns and members", run_inspect);
-  command.add_option("MODEL", arguments.model, model_help)->required()->type_name("");
+  add_operand(command, "MODEL", arguments.model, model_help);
   command.add_flag("--json", arguments.json, "Print JSON");
 }
 
 void add_tensors(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "tensors", "Show what the debug hook saved", run_tensors);
-  command.add_option("RUN", arguments.run, "A run folder")->required()->type_name("");
+  add_operand(command, "RUN", arguments.run, "A run folder");
   command.add_option("NAME", arguments.name, "A tensor, perhaps after SUBNETWORK/; by default, list them all")
       ->type_name("");
   command.add_flag("--json", arguments.json, "Print JSON, with every value");
@@ -121,7 +119,7 @@ void add_tensors(CLI::App& app) {
 
 void add_report(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "report", "Complete and rewrite a run's report.html", run_report);
-  command.add_option("RUN", arguments.run, "A run's folder, or a batch's")->required()->type_name("");
+  add_operand(command, "RUN", arguments.run, "A run's folder, or a batch's");
   command.add_option("--train", arguments.train, "The training table, if it has moved")->type_name("FILE");
   command.add_option("--time-limit", arguments.time_limit, "For each run's importance; 60 by default")
       ->check(CLI::PositiveNumber.description(""))
@@ -140,9 +138,7 @@ void add_options(CLI::App& app) {
 
 void add_batch(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "batch", "Run many searches, and compare them", run_batch);
-  command.add_option("BATCH", arguments.batch, "A YAML file with `base`, `runs` and `matrix`")
-      ->required()
-      ->type_name("");
+  add_operand(command, "BATCH", arguments.batch, "A YAML file with `base`, `runs` and `matrix`");
   command.add_option("--out", arguments.out, "The folder for the runs and their comparison")->type_name("DIR");
   command.add_option("--threads", arguments.threads, "For all runs together; all usable cores by default")
       ->type_name("N")
@@ -153,10 +149,8 @@ void add_batch(CLI::App& app) {
 
 void add_runs(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "runs", "Find and compare runs by their lineage", run_runs);
-  command.add_option("DIR", arguments.folder, "A folder with runs at any depth")->required()->type_name("");
-  command.add_option("--where", arguments.conditions, "Such as 'metric/auc>0.9'; repeatable")
-      ->type_name("CONDITION")
-      ->allow_extra_args(false);
+  add_operand(command, "DIR", arguments.folder, "A folder with runs at any depth");
+  add_repeatable(command, "--where", "CONDITION", arguments.conditions, "Such as 'metric/auc>0.9'");
   command.add_option("--sort", arguments.sort, "Such as metric/auc; lowest first")->type_name("FIELD");
   command.add_flag("--descending", arguments.descending, "Sort highest first");
   command.add_option("--limit", arguments.limit, "Show at most this many")
@@ -171,9 +165,7 @@ void add_runs(CLI::App& app) {
 void add_check(CLI::App& app) {
   const auto [command, arguments] =
       add_command(app, "check", "Test that a builder trains, saves and repeats itself", run_check);
-  command.add_option("BUILDER", arguments.builder, "A type, or YAML such as '{type: dnn, hidden: 8}'")
-      ->required()
-      ->type_name("");
+  add_operand(command, "BUILDER", arguments.builder, "A type, or YAML such as '{type: dnn, hidden: 8}'");
   add_plugin_option(command, arguments.plugins);
 }
 

@@ -29,7 +29,7 @@ std::string describe_task(const Target& target) {
 }  // namespace
 
 ProgressDisplay::ProgressDisplay(bool quiet, Stopwatch clock)
-    : quiet_(quiet), is_terminal_(isatty(STDERR_FILENO) == 1), clock_(clock) {}
+    : quiet_(quiet), is_terminal_(isatty(STDERR_FILENO) == 1), clock_{clock} {}
 
 void ProgressDisplay::on_start(const Problem& problem, const Spec& spec) {
   limits_ = spec.search;
@@ -59,7 +59,7 @@ void ProgressDisplay::on_candidates(std::size_t iteration, const Builders& build
 }
 
 void ProgressDisplay::on_progress(double done) {
-  const double seconds = earlier_seconds_ + clock_.seconds();
+  const double seconds = clock_.seconds();
   if (quiet_ || seconds - last_shown_ < (is_terminal_ ? 0.1 : 10)) return;
   if (!is_terminal_) return print(fmt::format("{:6.1f} s  {} ({:.0f}% trained)", seconds, activity_, 100 * done));
 
@@ -75,25 +75,25 @@ void ProgressDisplay::on_progress(double done) {
 }
 
 void ProgressDisplay::on_resume(std::size_t iterations, double seconds) {
-  earlier_seconds_ = seconds;
+  clock_.earlier_seconds = seconds;
   print(fmt::format("Resuming after {} and {:.1f} s", counted(iterations, "iteration"), seconds));
 }
 
-void ProgressDisplay::release(std::int64_t round, const RoundMetrics& metrics) {
+void ProgressDisplay::on_round(std::int64_t round, const Setting::Map& metrics) {
   const Setting values = metrics;
   const std::string& metric = limits_.evaluator.metric;
   std::string outcome = "constant";
   if (round > 0)
     outcome = values["changed"].integer() == 0 ? "no gain" : counted(values["members"].integer(), "member");
-  print(fmt::format("{:6.1f} s  {} {:<9}  {:<10}  {}", earlier_seconds_ + clock_.seconds(), metric,
-                    brief(values["evaluation/" + metric]), outcome, round > 0 ? activity_ : "before any training"));
+  print(fmt::format("{:6.1f} s  {} {:<9}  {:<10}  {}", clock_.seconds(), metric, brief(values["evaluation/" + metric]),
+                    outcome, round > 0 ? activity_ : "before any training"));
 }
 
 void ProgressDisplay::print(const std::string& line) {
   if (quiet_) return;
   clear_bar();
   std::cerr << printable(line) + '\n';
-  if (!is_terminal_) last_shown_ = earlier_seconds_ + clock_.seconds();
+  if (!is_terminal_) last_shown_ = clock_.seconds();
 }
 
 void ProgressDisplay::clear_bar() {

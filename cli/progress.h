@@ -1,7 +1,9 @@
 #pragma once
 
-#include "adanet/base/clock.h"
+#include <string>
+
 #include "estimator/observer.h"
+#include "estimator/run_clock.h"
 
 namespace adanet::cli {
 
@@ -19,7 +21,7 @@ class ProgressDisplay final : public Observer {
   void on_candidates(std::size_t iteration, const Builders& builders) override;
   void on_progress(double done) override;
   void on_resume(std::size_t iterations, double seconds) override;
-  void release(std::int64_t round, const RoundMetrics& metrics) override;
+  void on_round(std::int64_t round, const Setting::Map& metrics) override;
 
  private:
   void print(const std::string& line);
@@ -27,8 +29,7 @@ class ProgressDisplay final : public Observer {
 
   bool quiet_;
   bool is_terminal_;
-  Stopwatch clock_;
-  double earlier_seconds_ = 0;
+  RunClock clock_;
   SearchSpec limits_;
   std::size_t iteration_ = 0;
   std::string activity_;

@@ -12,7 +12,8 @@
 #include "cli/progress.h"
 #include "estimator/cluster/worker.h"
 #include "estimator/describe.h"
-#include "estimator/report/findings_file.h"
+#include "estimator/run_files.h"
+#include "estimator/search_extras.h"
 #include "estimator/spec_file.h"
 
 namespace adanet::cli {
@@ -61,7 +62,7 @@ void print_summary(const SearchSummary& summary) {
                            printable(summary.model_path.string()),
                            (std::filesystem::file_size(summary.model_path) + 999) / 1000,
                            predict_microseconds(summary.model))
-            << "Report: " << printable((summary.model_path.parent_path() / reporting::page_file).string()) << '\n';
+            << "Report: " << printable((summary.model_path.parent_path() / run_files::page).string()) << '\n';
 }
 
 }  // namespace
@@ -77,11 +78,10 @@ void run_search(const SearchArguments& arguments) {
                               .folder = arguments.out,
                               .overwrite = arguments.overwrite,
                               .clock = arguments.since_start,
-                              .interrupt = &interrupt,
-                              .cluster = cluster.get()};
+                              .interrupt = &interrupt};
   const SearchSummary summary = [&] {
     ProgressDisplay display(arguments.quiet, request.clock);
-    return search(request, registry, display);
+    return search(request, registry, display, {.cluster = cluster.get()});
   }();
   print_summary(summary);
 }

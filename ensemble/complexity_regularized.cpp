@@ -31,9 +31,10 @@ void ComplexityRegularizedOptions::declare(OptionList& options) {
   options.add("use_bias", use_bias, "Learn a bias too, to which lambda and beta do not apply.");
   options.add("warm_start", warm_start, "Members that are kept start from their weights in the previous ensemble.");
   options
-      .add("shrinkage", shrinkage,
-           "The precision of a Gaussian prior on each weight, and ten times that on the bias. It evens out the weights "
-           "when rows are few.")
+      .add(
+          "shrinkage", shrinkage,
+          "The precision of a Gaussian prior on each weight, and a tenth of that on the bias. It evens out the weights "
+          "when rows are few.")
       .at_least(0);
   options
       .add("min_share", min_share,

@@ -4,6 +4,7 @@
 
 namespace adanet {
 
+/// A strategy that reads nothing of new members but their names.
 class ByNames : public Strategy {
  public:
   bool goes_by_names() const final { return true; }

@@ -16,6 +16,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view state_prefix = "state-";
 constexpr const char* progress_file = "progress";
+constexpr const char* jobs_folder = "jobs";
 
 std::set<std::string> members_of(const SearchState& state) {
   std::set<std::string> names;
@@ -56,7 +57,7 @@ struct Checkpoints::StateFile {
 };
 
 Checkpoints::Checkpoints(fs::path folder, Warn warn)
-    : folder_(std::move(folder)), warn_(std::move(warn)), jobs_(folder_ / "jobs", warn_) {}
+    : folder_(std::move(folder)), warn_(std::move(warn)), jobs_(folder_ / jobs_folder, warn_) {}
 
 fs::path Checkpoints::state_path(std::int64_t version) const {
   return folder_ / fmt::format("{}{:06}", state_prefix, version);
@@ -86,7 +87,7 @@ std::optional<RunIdentity> Checkpoints::look() {
   for (const std::int64_t version : versions()) {
     StateFile file;
     if (damage_in([&] { Archive::decode(read_checkpoint(state_path(version)), file); })) continue;
-    earlier_seconds_ = std::max(progress_.seconds, file.seconds);
+    clock_.earlier_seconds = std::max(progress_.seconds, file.seconds);
     iterations_reached_ = std::max(file.iterations_reached, static_cast<std::size_t>(versions().front()));
     return std::move(file.identity);
   }
@@ -97,8 +98,8 @@ std::optional<RunIdentity> Checkpoints::look() {
 void Checkpoints::begin(RunIdentity identity, std::size_t folds, Stopwatch clock) {
   identity_ = std::move(identity);
   folds_ = folds;
-  clock_ = clock;
-  fs::create_directories(folder_ / "jobs");
+  clock_.this_process = clock;
+  make_folder(folder_ / jobs_folder);
 }
 
 std::optional<Checkpoints::Saved> Checkpoints::load_latest() {
@@ -114,19 +115,19 @@ std::optional<Checkpoints::Saved> Checkpoints::load_latest() {
     });
     if (!damage) {
       previous_members_ = members_of(saved.state);
-      if (fell_back) earlier_seconds_ = file.seconds;
+      if (fell_back) clock_.earlier_seconds = file.seconds;
       return saved;
     }
     warn_(fmt::format("checkpoint {} is damaged, so the run falls back to the one before: {}", version, *damage));
     progress_ = {};
     fell_back = true;
   }
-  earlier_seconds_ = 0;
+  clock_.earlier_seconds = 0;
   return std::nullopt;
 }
 
 void Checkpoints::save(const SearchState& state, std::int64_t version) {
-  StateFile file{identity_, earlier_seconds_ + clock_.seconds(), iterations_reached_, encode_state(state)};
+  StateFile file{identity_, clock_.seconds(), iterations_reached_, encode_state(state)};
   write_checkpoint(state_path(version), Archive::encode(file));
   prune(state, version);
 }
@@ -145,10 +146,10 @@ void Checkpoints::prune(const SearchState& state, std::int64_t version) {
 
 void Checkpoints::save_progress(bool now) {
   const std::scoped_lock lock(progress_mutex_);
-  const double seconds = clock_.seconds();
+  const double seconds = clock_.this_process.seconds();
   if (!now && seconds < progress_saved_at_ + 1) return;
   progress_saved_at_ = seconds;
-  progress_.seconds = earlier_seconds_ + seconds;
+  progress_.seconds = clock_.earlier_seconds + seconds;
   write_checkpoint(folder_ / progress_file, Archive::encode(progress_));
 }
 

@@ -4,10 +4,13 @@
 #include <functional>
 #include <mutex>
 #include <set>
+
 #include "adanet/loop/training_loop.h"
-#include "estimator/estimator.h"
 #include "estimator/job_store.h"
+#include "estimator/run_clock.h"
 #include "estimator/run_identity.h"
+#include "estimator/search_end.h"
+#include "estimator/state.h"
 
 namespace adanet {
 
@@ -43,8 +46,8 @@ class Checkpoints final : public StateManager<SearchState> {
   void save(const SearchState& state, std::int64_t version) override;
 
   const JobStore& jobs() const { return jobs_; }
-  /// The time behind the state that was loaded. Work that damage has undone does not count.
-  double earlier_seconds() const { return earlier_seconds_; }
+  /// Its earlier seconds are those behind the state that was loaded. Work that damage has undone does not count.
+  const RunClock& clock() const { return clock_; }
   /// The iterations of the newest state that was ever saved, whether or not it could be loaded.
   std::size_t iterations_reached() const { return iterations_reached_; }
   RunProgress& progress() { return progress_; }
@@ -64,8 +67,7 @@ class Checkpoints final : public StateManager<SearchState> {
   JobStore jobs_;
   RunIdentity identity_;
   std::size_t folds_ = 1;
-  Stopwatch clock_;
-  double earlier_seconds_ = 0;
+  RunClock clock_;
   std::size_t iterations_reached_ = 0;
   RunProgress progress_;
   std::mutex progress_mutex_;

@@ -1,5 +1,7 @@
 #include "estimator/describe.h"
+
 #include <algorithm>
+
 #include "adanet/options/declare.h"
 #include "subnetworks/row_sketch.h"
 

@@ -72,16 +72,6 @@ std::optional<std::string> misused_correction(const SearchState& state) {
 
 }  // namespace
 
-const char* explain(SearchEnd end) {
-  switch (end) {
-    case SearchEnd::max_iterations: return "it reached search.max_iterations";
-    case SearchEnd::time_limit: return "it reached the time limit";
-    case SearchEnd::no_candidates: return "the generator had nothing left to try";
-    case SearchEnd::no_gain: return "the last iterations brought no gain (search.patience)";
-  }
-  return "";
-}
-
 Estimator::Estimator(const Problem& problem, Components components, SearchSpec settings, std::uint64_t seed,
                      Observer& observer)
     : problem_(problem),

@@ -1,24 +1,17 @@
 #pragma once
 
-#include <array>
-
+#include <functional>
 #include <mutex>
+
 #include "estimator/components.h"
 #include "estimator/memory_budget.h"
 #include "estimator/observer.h"
 #include "estimator/proposals.h"
+#include "estimator/search_end.h"
 #include "estimator/speed_limit.h"
 #include "estimator/training.h"
 
 namespace adanet {
-
-enum class SearchEnd : std::uint8_t { max_iterations, time_limit, no_candidates, no_gain };
-constexpr std::array<const char*, 4> names_of(SearchEnd /*any*/) {
-  return {"max_iterations", "time_limit", "no_candidates", "no_gain"};
-}
-
-/// What follows "The search stopped because".
-const char* explain(SearchEnd end);
 
 /// What the next iteration may use up.
 struct Allowance {

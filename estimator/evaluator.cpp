@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <cmath>
-
 #include <limits>
 #include <map>
+
 #include "adanet/base/parallel.h"
 #include "adanet/kernels/arithmetic.h"
 #include "heads/scorer.h"

@@ -1,15 +1,18 @@
 #include "estimator/in_memory.h"
 
 #include <fmt/format.h>
+
 #include <cmath>
 #include <map>
 #include <numeric>
 #include <optional>
+
 #include "adanet/base/error.h"
 #include "adanet/base/machine.h"
 #include "adanet/base/parallel.h"
 #include "adanet/base/temporary_folder.h"
 #include "adanet/data/encode.h"
+#include "estimator/search_extras.h"
 #include "estimator/spec_file.h"
 #include "estimator/yaml.h"
 
@@ -70,15 +73,14 @@ SearchSummary search_in_memory(Numbers features, Numbers labels, const InMemoryS
   if (options.add_types) options.add_types(registry);
 
   std::optional<TemporaryFolder> temporary;
-  const auto load = [&](const Spec& spec, const Registry& types) {
-    return load_problem(spec, types, std::move(table));
-  };
   Observer silent;
-  return search({.spec = resolve_spec(written, registry),
-                 .folder = options.folder.empty() ? temporary.emplace().path() : options.folder,
-                 .clock = clock,
-                 .load = load},
-                registry, options.observer == nullptr ? silent : *options.observer);
+  SearchSummary summary =
+      search({.spec = resolve_spec(written, registry),
+              .folder = options.folder.empty() ? temporary.emplace().path() : options.folder,
+              .clock = clock},
+             registry, options.observer == nullptr ? silent : *options.observer, {std::move(table)});
+  if (temporary) summary.model_path.clear();
+  return summary;
 }
 
 std::vector<double> predict_in_memory(const Model& model, Numbers features) {

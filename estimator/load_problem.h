@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "adanet/data/infer.h"
+#include "adanet/data/table.h"
 #include "estimator/spec.h"
 #include "subnetworks/problem.h"
 

@@ -3,13 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "adanet/base/files.h"
+#include "adanet/debug/store.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
 #include "estimator/describe.h"
 #include "estimator/heldout_predictions.h"
-#include "estimator/report/findings_file.h"
+#include "estimator/run_files.h"
 #include "estimator/spec_file.h"
 
 namespace adanet {
@@ -17,16 +19,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* checkpoints_folder = "checkpoints";
-constexpr const char* spec_file = "spec.yaml";
-constexpr const char* metrics_file = "metrics.csv";
-constexpr const char* reports_file = "reports.json";
-constexpr const char* heldout_file = "heldout_predictions.csv";
+/// Of the folder as a whole, and of those of its files that have no place for a version of their own.
+constexpr int format_version = 1;
 
 std::string architecture_file(std::size_t iteration) { return fmt::format("architecture-{}.json", iteration); }
 
-/// A file that only a run's folder has.
+/// A file that only a run's folder has. It holds the format's version.
 fs::path mark_of(const fs::path& folder) { return folder / ".adanet-run"; }
+
+void write_mark(const fs::path& folder) {
+  std::ofstream mark(mark_of(folder));
+  if (!(mark << format_version << '\n').flush()) throw StorageError("cannot write in " + folder.string());
+}
+
+void check_format(const fs::path& folder) {
+  std::int64_t version = 0;
+  std::ifstream(mark_of(folder)) >> version;
+  if (version <= format_version) return;
+  throw InputError(fmt::format("{} has format version {}, and this adanet reads up to {}; upgrade it", folder.string(),
+                               version, format_version));
+}
 
 // "<prefix><digits><suffix>…"
 bool is_numbered(std::string_view name, std::string_view prefix, std::string_view suffix) {
@@ -36,8 +48,9 @@ bool is_numbered(std::string_view name, std::string_view prefix, std::string_vie
 }
 
 bool is_result(const std::string& name) {
-  constexpr std::array names{model_file_name, spec_file,      metrics_file,         reports_file,
-                             heldout_file,    "lineage.json", reporting::page_file, reporting::findings_file};
+  constexpr std::array names{
+      model_file_name,    run_files::spec, run_files::metrics, run_files::reports, run_files::heldout_predictions,
+      run_files::lineage, run_files::page, run_files::findings};
   return std::ranges::count(names, name) > 0 ||
          (is_numbered(name, "architecture-", ".json") && name.ends_with(".json"));
 }
@@ -46,8 +59,8 @@ bool is_result(const std::string& name) {
 bool is_leftover(const std::string& name) { return name.ends_with(".tmp") && is_result(fs::path(name).stem().stem()); }
 
 bool is_in_the_way(const std::string& name) {
-  return is_result(name) || name == checkpoints_folder || name == "assets" || name == "tensors" ||
-         name == "tensorboard";
+  return is_result(name) || name == run_files::checkpoints || name == run_files::assets ||
+         name == debug::tensors_folder || name == run_files::summaries;
 }
 
 bool is_subnetwork(const std::string& name) { return is_numbered(name, "t", "_"); }
@@ -76,10 +89,10 @@ void remove_entries(const fs::path& folder, bool (*wanted)(const std::string&)) 
 // The results go first: checkpoints without them are a run to resume, but the reverse would look like a damaged one.
 void remove_run(const fs::path& folder) {
   remove_entries(folder, is_result);
-  remove_entries(folder / "assets", is_subnetwork);
-  remove_entries(folder / "tensors", is_subnetwork);
-  remove_entries(folder / "tensorboard", is_summary);
-  remove_entries(folder / checkpoints_folder, is_checkpoint);
+  remove_entries(folder / run_files::assets, is_subnetwork);
+  remove_entries(folder / debug::tensors_folder, is_subnetwork);
+  remove_entries(folder / run_files::summaries, is_summary);
+  remove_entries(folder / run_files::checkpoints, is_checkpoint);
 }
 
 std::vector<std::string> set_aside_namesakes(const fs::path& folder) {
@@ -105,6 +118,7 @@ RunFolder::RunFolder(fs::path path, bool overwrite) : path_(std::move(path)), ov
 void RunFolder::lock_and_look() {
   lock_.emplace(path_);
   is_run_ = fs::exists(mark_of(path_));
+  if (has_run()) check_format(path_);
   if (!is_run_ && !overwrite_ && !fs::is_empty(path_)) {
     throw InputError(path_.string() +
                      " is not empty and is not a run; choose another --out, or write there with --overwrite");
@@ -112,32 +126,20 @@ void RunFolder::lock_and_look() {
 }
 
 std::vector<std::string> RunFolder::open() {
-  const auto make = [&](const fs::path& folder) {
-    std::error_code error;
-    fs::create_directories(folder, error);
-    if (error) throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
-  };
   if (!lock_) {
-    make(path_);
+    make_folder(path_);
     lock_and_look();
     if (is_run_) throw InputError("another process has meanwhile made a run in " + path_.string());
   }
   std::vector<std::string> notices;
   if (!is_run_) notices = set_aside_namesakes(path_);
   if (is_run_ && overwrite_) remove_run(path_);
-  if (!is_run_ && !std::ofstream(mark_of(path_))) throw StorageError("cannot write in " + path_.string());
-  make(checkpoints_path());
+  if (!has_run()) write_mark(path_);
   remove_entries(path_, is_leftover);
   return notices;
 }
 
-void RunFolder::write_spec(const Spec& spec) const { write_file(path_ / spec_file, spec_to_yaml(spec)); }
-
-fs::path RunFolder::metrics_path() const { return path_ / metrics_file; }
-
-fs::path RunFolder::checkpoints_path() const { return path_ / checkpoints_folder; }
-
-fs::path RunFolder::assets_path() const { return path_ / "assets"; }
+void RunFolder::write_spec(const Spec& spec) const { write_file(path_ / run_files::spec, spec_to_yaml(spec)); }
 
 fs::path RunFolder::model_path() const { return path_ / model_file_name; }
 
@@ -146,7 +148,7 @@ void RunFolder::write_model(const Model& model) const { save_model(model, model_
 void RunFolder::write_history(const SearchState& state) const {
   Setting::List reports;
   for (const Report& report : state.reports) reports.push_back(describe(report));
-  write_file(path_ / reports_file, to_json(Setting::Map{{"format_version", 1}, {"reports", std::move(reports)}}));
+  write_file(path_ / run_files::reports, to_json(Setting::Map{{"format_version", 1}, {"reports", std::move(reports)}}));
   // A run that fell back to an earlier checkpoint has left the files of later iterations.
   for (std::size_t later = state.iterations.size(); fs::remove(path_ / architecture_file(later)); ++later) {
   }
@@ -156,7 +158,8 @@ void RunFolder::write_history(const SearchState& state) const {
 
 void RunFolder::write_heldout_predictions(const Problem& problem, std::span<const std::size_t> lines,
                                           ConstView logits) const {
-  if (problem.splits.has_heldout()) adanet::write_heldout_predictions(path_ / heldout_file, problem, lines, logits);
+  if (problem.splits.has_heldout())
+    adanet::write_heldout_predictions(path_ / run_files::heldout_predictions, problem, lines, logits);
 }
 
 }  // namespace adanet

@@ -13,7 +13,7 @@ namespace adanet {
 class RunFolder {
  public:
   /// Changes nothing yet. Throws an InputError if another process is writing the folder, or if it holds something
-  /// other than a run and `overwrite` is not set.
+  /// other than a run that this release can read and `overwrite` is not set.
   RunFolder(std::filesystem::path path, bool overwrite);
 
   /// Whether it holds a run to go on with.
@@ -25,9 +25,7 @@ class RunFolder {
 
   const std::filesystem::path& path() const { return path_; }
   std::filesystem::path model_path() const;
-  std::filesystem::path metrics_path() const;
-  std::filesystem::path checkpoints_path() const;
-  std::filesystem::path assets_path() const;
+  bool has_model() const { return std::filesystem::exists(model_path()); }
 
   void write_spec(const Spec& spec) const;
   void write_model(const Model& model) const;

@@ -1,12 +1,12 @@
 #include "estimator/run_identity.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
 #include "adanet/base/archive.h"
 #include "adanet/base/error.h"
-#include "adanet/base/files.h"
 #include "adanet/base/hash.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/resolve.h"
@@ -63,7 +63,11 @@ std::uint64_t hash_rows(const Problem& problem) {
   add(data.weights);
   add(data.groups);
   add(data.times);
-  for (const Fold& fold : problem.splits.folds) add(std::array{fold.training.size()});
+  // Members' outputs are kept by position, and mean nothing under other splits.
+  for (const Fold& fold : problem.splits.folds) {
+    add(fold.training);
+    add(fold.heldout);
+  }
   for (const Feature& feature : problem.schema.features) {
     add(feature.name + feature.word);
     add(std::array{feature.offset});
@@ -97,12 +101,17 @@ RunIdentity identify_run(const Spec& spec, const Problem& problem) {
     if (!key.starts_with("generator.") || !key.ends_with(".file") || !value.is_text()) continue;
     std::filesystem::path path = value.text();
     if (std::filesystem::is_directory(path)) path /= model_file_name;
-    if (std::filesystem::is_regular_file(path)) identity.hashes["the file at " + key] = hash_of(read_file(path));
+    if (const auto hash = hash_of_file(path)) identity.hashes["the file at " + key] = *hash;
   }
-  for (const std::string& library : spec.plugins) {
-    if (std::filesystem::is_regular_file(library)) identity.plugins_hash ^= hash_of(read_file(library));
-  }
+  for (const std::string& library : spec.plugins) identity.plugins_hash ^= hash_of_file(library).value_or(0);
   return identity;
+}
+
+void keep_picked_method(const RunIdentity& stored, ValidationSpec& validation) {
+  if (validation.none || validation.folds || validation.holdout || validation.file || validation.fold_column) return;
+  const Setting& picked = stored.spec["validation"];
+  if (picked["folds"].is_integer()) validation.folds = static_cast<int>(picked["folds"].integer());
+  if (picked["holdout"].is_number()) validation.holdout = picked["holdout"].number();
 }
 
 std::vector<std::string> differences(const RunIdentity& stored, const RunIdentity& wanted, const Registry& registry) {

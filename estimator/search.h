@@ -1,32 +1,28 @@
 #pragma once
 
-#include <filesystem>
-
 #include <atomic>
-#include <functional>
+#include <filesystem>
+#include <optional>
+
+#include "adanet/base/clock.h"
 #include "adanet/model/model.h"
-#include "estimator/estimator.h"
-#include "estimator/load_problem.h"
+#include "estimator/observer.h"
+#include "estimator/search_end.h"
+#include "estimator/spec.h"
+#include "heads/metric.h"
 
 namespace adanet {
-
-class Cluster;
 
 struct SearchRequest {
   /// From `resolve_spec`.
   Spec spec;
   std::filesystem::path folder;
+  /// Replace the run that is in the folder, instead of resuming it.
   bool overwrite = false;
   /// The time limit counts from when this was made.
   Stopwatch clock;
   /// Once this is set, from any thread or a signal handler, the search saves its work and throws Interrupted.
   const std::atomic<bool>* interrupt = nullptr;
-  /// Where the rows come from, if not from the spec's files.
-  std::function<LoadedData(const Spec&, const Registry&)> load = [](const Spec& given, const Registry& registry) {
-    return load_problem(given, registry);
-  };
-  /// Other ranks to share the jobs with, each of which is in `serve_search`. May be null.
-  Cluster* cluster = nullptr;
 };
 
 struct SearchSummary {
@@ -39,6 +35,7 @@ struct SearchSummary {
   };
 
   Model model;
+  /// Empty if the search ran in a temporary folder.
   std::filesystem::path model_path;
   SearchEnd end = SearchEnd::max_iterations;
   std::size_t iterations = 0;
@@ -47,7 +44,7 @@ struct SearchSummary {
   bool beats_constant = false;
   std::optional<Scores> test_scores;
   Seconds seconds;
-  /// The folder held this run, finished. Nothing was trained or written.
+  /// The folder held this run, finished. Nothing was trained.
   bool was_finished = false;
 };
 

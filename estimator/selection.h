@@ -1,9 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 
-#include <optional>
 #include "heads/metric.h"
 
 namespace adanet {

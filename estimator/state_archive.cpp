@@ -5,7 +5,8 @@
 
 namespace adanet {
 
-// Archive finds these by their arguments' namespace.
+// Archive finds these by their arguments' namespace. Checkpoints outlive a release, so a field is never renamed, and a
+// new one is read only if the archive `has` it.
 
 void archive(Archive& state, Budget::Time& time) {
   state.field("seconds", time.seconds).field("seconds_left", time.seconds_left).field("threads", time.threads);
@@ -45,7 +46,6 @@ static void archive(Archive& state, IterationRecord& record) {
 
 static void archive(Archive& state, SearchState& search) {
   JudgedEnsemble& best = search.best;
-
   state.field("ensemble", best.ensemble.name)
       .field("candidate", best.candidate_name)
       .field("ensembler", best.ensembler_name);

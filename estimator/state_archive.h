@@ -10,9 +10,6 @@ namespace adanet {
 class Archive;
 
 void archive(Archive& state, Budget::Time& time);
-
-class Archive;
-
 void archive(Archive& state, Score& score);
 
 /// Members are stored by name only: their jobs' files hold them.

@@ -107,8 +107,12 @@ void Summaries::release(std::int64_t round, const RoundMetrics& metrics) {
   flush(*rounds_);
 }
 
+fs::path Summaries::job_folder(const fs::path& folder, const std::string& subnetwork, std::size_t fold) {
+  return fold_folder(folder / "subnetwork" / subnetwork, fold);
+}
+
 std::unique_ptr<SummarySink> Summaries::open_job(const std::string& subnetwork, std::size_t fold) {
-  return std::make_unique<JobSink>(*this, fold_folder(folder_ / "subnetwork" / subnetwork, fold));
+  return std::make_unique<JobSink>(*this, job_folder(folder_, subnetwork, fold));
 }
 
 void Summaries::write_reports(const SearchState& state) {

@@ -21,6 +21,10 @@ class Summaries final : public MetricSink {
 
   void release(std::int64_t round, const RoundMetrics& metrics) override;
 
+  /// The run of one job, among summaries that are kept in `folder`.
+  static std::filesystem::path job_folder(const std::filesystem::path& folder, const std::string& subnetwork,
+                                          std::size_t fold);
+
   /// For one job, which must end before this object does. May be called from any thread.
   std::unique_ptr<SummarySink> open_job(const std::string& subnetwork, std::size_t fold);
 

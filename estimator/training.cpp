@@ -3,18 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <exception>
 #include <mutex>
 #include <numeric>
-
-#include <atomic>
-#include <exception>
 #include <thread>
-#include "adanet/base/files.h"
+
 #include "adanet/base/hash.h"
 #include "adanet/base/parallel.h"
 #include "adanet/options/declare.h"
 #include "estimator/cluster/workers.h"
+#include "estimator/job_failure.h"
 #include "subnetworks/job.h"
 #include "subnetworks/model_size.h"
 
@@ -84,21 +84,14 @@ class Round {
                                         bytes / 1'000'000 + 1, round_.free_bytes / 1'000'000)};
   }
 
-  // A builder may be a plugin's, so whatever it throws costs only its candidate.
   void guarded(std::size_t job, const std::function<void()>& work) {
-    const std::size_t fold = job % folds_;
     try {
       work();
-    } catch (const Interrupted&) {
-      abandon();
-    } catch (const StorageError&) {
-      abandon();
-    } catch (const OutOfTime&) {
-      fail(job, {Outcome::unfinished, "time ran out before all its folds had finished", fold});
-    } catch (const std::exception& error) {
-      fail(job, {Outcome::disqualified, error.what(), fold});
     } catch (...) {
-      fail(job, {Outcome::disqualified, "it threw something that is not a std::exception", fold});
+      const JobFailure failure = JobFailure::current();
+      if (failure.ends_search()) return abandon();
+      const bool is_late = failure.kind == JobFailure::Kind::out_of_time;
+      fail(job, {is_late ? Outcome::unfinished : Outcome::disqualified, failure.message, job % folds_});
     }
   }
 

@@ -1,5 +1,7 @@
 #include "estimator/watchers.h"
 
+#include "adanet/debug/store.h"
+#include "estimator/run_files.h"
 #include "subnetworks/debug_hook.h"
 #include "subnetworks/summary_hook.h"
 
@@ -17,7 +19,8 @@ Watchers::Watchers(const Spec& spec, const std::filesystem::path& run_folder, co
                    Estimator& estimator)
     : hooks_(watching_hooks(spec, run_folder)) {
   if (spec.summaries) {
-    summaries_.emplace(run_folder / "tensorboard", problem, [&](const std::string& text) { estimator.warn(text); });
+    summaries_.emplace(run_folder / run_files::summaries, problem,
+                       [&](const std::string& text) { estimator.warn(text); });
     estimator.on_judged([this](const JudgedEnsemble& judged, std::int64_t global_step) {
       summaries_->write_ensemble(judged, global_step);
     });

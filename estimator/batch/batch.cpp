@@ -1,17 +1,23 @@
 #include "estimator/batch/batch.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <map>
 #include <mutex>
 #include <thread>
+
 #include "adanet/base/archive.h"
 #include "adanet/base/files.h"
+#include "adanet/base/hash.h"
 #include "adanet/base/machine.h"
 #include "adanet/model/model_file.h"
 #include "estimator/batch/batch_folder.h"
 #include "estimator/batch/search_process.h"
 #include "estimator/cluster/cluster.h"
-#include "estimator/lineage/lineage.h"
+#include "estimator/lineage/query.h"
 #include "estimator/report/batch_page.h"
+#include "estimator/run_records.h"
 #include "estimator/spec_file.h"
 
 namespace adanet {
@@ -25,21 +31,24 @@ MachineShare share_of_rank(const Cluster& cluster, std::optional<std::size_t> th
   return {threads.value_or(cluster.threads_for_rank()), cluster.ranks_on_machine()};
 }
 
-// The hashes in the first line make a changed table look like a changed spec.
-std::string spec_with_hashes(const Spec& spec) {
-  std::string text = "# tables:";
-  for (const auto& path : {std::optional(spec.data.train), spec.data.train_labels, spec.data.test,
-                           spec.data.test_labels, spec.validation.file, spec.validation.labels}) {
-    if (path) text.append(" ").append(content_hash(*path).to_string());
+std::vector<std::string> tables_of(const Spec& spec) {
+  std::vector<std::string> paths{spec.data.train};
+  for (const auto& path :
+       {spec.data.train_labels, spec.data.test, spec.data.test_labels, spec.validation.file, spec.validation.labels}) {
+    if (path) paths.push_back(*path);
   }
-  return text + "\n" + spec_to_yaml(spec);
+  return paths;
 }
 
 class Batch {
  public:
   explicit Batch(const BatchRequest& request) : request_(request), folder_(request.folder) {
-    for (const BatchRun& run : request.runs)
-      rows_.push_back({.name = run.name, .group = run.group, .status = "interrupted", .choices = run.choices});
+    for (const BatchRun& run : request.runs) {
+      rows_.push_back({.name = run.name, .group = run.group, .choices = run.choices});
+      for (const std::string& table : tables_of(run.spec)) {
+        if (!table_hashes_.contains(table)) table_hashes_[table] = hash_of_file(table).value_or(0);
+      }
+    }
   }
 
   BatchTable run() && {
@@ -58,15 +67,19 @@ class Batch {
   }
 
  private:
+  // The hashes in the first line make a changed table look like a changed spec.
+  std::string spec_with_hashes(const Spec& spec) const {
+    std::string text = "# tables:";
+    for (const std::string& table : tables_of(spec)) text += fmt::format(" {:016x}", table_hashes_.at(table));
+    return text + "\n" + spec_to_yaml(spec);
+  }
+
   // A run whose spec or table has changed is left to `adanet search`, which grows it or says why it cannot.
   bool is_finished(const BatchRun& run) const {
+    const fs::path folder = folder_.run(run.name);
     try {
-      const Setting lineage = read_lineage(folder_.run(run.name));
-
-      return !request_.overwrite && lineage["model"]["status"] == name_of(RunStatus::finished) &&
-             fs::exists(folder_.run(run.name) / model_file_name) &&
-
-             read_file(folder_.spec(run.name)) == spec_with_hashes(run.spec);
+      return !request_.overwrite && read_lineage(folder)["model"]["status"] == name_of(RunStatus::finished) &&
+             fs::exists(folder / model_file_name) && read_file(folder_.spec(run.name)) == spec_with_hashes(run.spec);
     } catch (const InputError&) {
       return false;
     }
@@ -122,7 +135,9 @@ class Batch {
       } catch (const std::exception& failure) {
         error = failure.what();
       }
-      if (error.empty() || !is_interrupted()) record(pending_[next], error, false);
+      if (!error.empty() && is_interrupted()) return;
+      if (!error.empty()) record_refusal(folder_.run(run.name), run.spec, error);
+      record(pending_[next], error, false);
     }
   }
 
@@ -139,12 +154,13 @@ class Batch {
     } catch (const InputError& damage) {
       row.error = damage.what();
     }
-    row.status = name_of(row.error.empty() ? RunStatus::finished : RunStatus::failed);
+    row.status = row.error.empty() ? RunStatus::finished : RunStatus::failed;
     if (request_.on_run) request_.on_run(row, was_skipped);
   }
 
   const BatchRequest& request_;
   BatchFolder folder_;
+  std::map<std::string, std::uint64_t> table_hashes_;
   std::vector<BatchTable::Run> rows_;
   std::vector<std::size_t> pending_;
   std::atomic<std::size_t> next_ = 0;

@@ -1,6 +1,7 @@
 #include "estimator/batch/batch_folder.h"
 
 #include "adanet/base/error.h"
+#include "adanet/base/files.h"
 
 namespace adanet {
 namespace {
@@ -12,9 +13,7 @@ constexpr const char* summary_file = "summary.csv";
 constexpr const char* page_file = "report.html";
 
 fs::path made(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw InputError("cannot make the folder " + folder.string() + ": " + error.message());
+  make_folder(folder);
   return fs::absolute(folder);
 }
 
@@ -26,7 +25,7 @@ BatchFolder::BatchFolder(const fs::path& path) : path_(made(path)), lock_(path_)
       throw InputError((path / name).string() + " is not a batch's, and would be replaced; choose another --out");
     }
   }
-  made(path_ / records_folder);
+  make_folder(path_ / records_folder);
 }
 
 bool BatchFolder::uses_name(const std::string& name) {

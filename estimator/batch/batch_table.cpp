@@ -4,9 +4,11 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+
 #include "adanet/base/files.h"
 #include "adanet/base/text.h"
 #include "adanet/data/csv_writer.h"
+#include "adanet/options/declare.h"
 
 namespace adanet {
 namespace {
@@ -30,7 +32,7 @@ void write_text(CsvWriter& csv, const std::string& text) {
 void write_number(CsvWriter& csv, std::optional<double> number) { number ? csv.number(*number) : csv.text(""); }
 
 void write_row(CsvWriter& csv, const BatchTable::Run& run, const BatchTable& table) {
-  for (const std::string& text : {run.name, run.group, run.status}) write_text(csv, text);
+  for (const std::string& text : {run.name, run.group, name_of(run.status)}) write_text(csv, text);
   for (const auto& [key, value] : run.choices) write_text(csv, value.to_string());
   write_number(csv, run.seconds);
   const Setting metrics = run.metrics;
@@ -59,7 +61,7 @@ BatchTable tabulate(std::vector<BatchTable::Run> runs) {
     auto group = std::ranges::find(table.groups, run.group, &BatchTable::Group::name);
     if (group == table.groups.end()) group = table.groups.insert(group, {run.group});
     ++group->runs;
-    group->finished += run.status == "finished" ? 1 : 0;
+    group->finished += run.status == RunStatus::finished ? 1 : 0;
     for (const auto& [metric, value] : run.metrics) {
       if (std::ranges::count(table.metrics, metric) == 0) table.metrics.push_back(metric);
       if (value.is_number()) values[run.group][metric].push_back(value.number());

@@ -4,7 +4,9 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "adanet/options/setting.h"
+#include "estimator/lineage/format.h"
 
 namespace adanet {
 
@@ -14,8 +16,8 @@ struct BatchTable {
     /// Also its folder's, beside the table's file.
     std::string name;
     std::string group;
-    /// "finished", "failed" or "interrupted".
-    std::string status;
+    /// Never `running`.
+    RunStatus status = RunStatus::interrupted;
     std::string error;
     /// The matrix's values for it, by dotted key.
     Setting::Map choices;

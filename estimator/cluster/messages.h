@@ -73,20 +73,11 @@ struct SummaryCall {
 };
 
 struct JobEvent {
-  /// The last five end the job. A `failure` is the candidate's, and a `breakdown` the worker's own.
-  enum class Kind : std::uint8_t {
-    needs_briefing,
-    warning,
-    checkpoint,
-    result,
-    failure,
-    breakdown,
-    out_of_time,
-    interrupted
-  };
+  /// The last two end the job.
+  enum class Kind : std::uint8_t { needs_briefing, warning, checkpoint, result, failure };
 
   Kind kind = Kind::result;
-  /// The names of the members that the worker has, a message, a job's state or its result.
+  /// The names of the members that the worker has, a message, a job's state, its result or its JobFailure.
   std::string contents;
   /// Since the last event.
   std::vector<SummaryCall> summaries;

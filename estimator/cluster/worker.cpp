@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <mutex>
 #include <utility>
+
 #include "adanet/base/files.h"
 #include "adanet/base/parallel.h"
 #include "adanet/base/temporary_folder.h"
 #include "adanet/options/resolve.h"
 #include "ensemble/linear_algebra.h"
 #include "estimator/cluster/messages.h"
+#include "estimator/job_failure.h"
 #include "estimator/job_store.h"
 #include "estimator/load_problem.h"
 #include "estimator/proposals.h"
+#include "estimator/run_files.h"
 #include "estimator/run_identity.h"
 #include "estimator/watchers.h"
 
@@ -67,6 +70,8 @@ std::map<std::string, std::string> files_under(const fs::path& folder) {
   return files;
 }
 
+JobEvent event_of(JobFailure failure) { return {Kind::failure, Archive::encode(failure)}; }
+
 class Worker {
  public:
   Worker(const Setting& written, const std::atomic<bool>* interrupt)
@@ -90,7 +95,8 @@ class Worker {
         ending = attempt(order, folder.path(), line);
         ending.files = files_under(folder.path());
       } catch (const std::exception& error) {
-        ending = {Kind::breakdown, error.what()};
+        // This rank is at fault, not the candidate.
+        ending = event_of({JobFailure::Kind::storage, error.what()});
       }
       line.send(std::move(ending));
     }
@@ -107,22 +113,14 @@ class Worker {
     try {
       JobResult result = run(order, folder, line);
       return {Kind::result, Archive::encode(result)};
-    } catch (const OutOfTime&) {
-      return {Kind::out_of_time};
-    } catch (const Interrupted&) {
-      return {Kind::interrupted};
-    } catch (const StorageError&) {
-      throw;
-    } catch (const std::exception& error) {
-      return {Kind::failure, error.what()};
     } catch (...) {
-      return {Kind::failure, "it threw something that is not a std::exception"};
+      return event_of(JobFailure::current());
     }
   }
 
   JobResult run(const JobOrder& order, const fs::path& folder, Line& line) {
     const Deadline deadline = Deadline::in(order.seconds_to_deadline).unless(interrupt_);
-    JobServices services{.assets = folder / "assets",
+    JobServices services{.assets = folder / run_files::assets,
                          .hooks = watching_hooks(spec_, folder),
                          .open_summaries = [&](const std::string&, std::size_t) { return line.open_summaries(); },
                          .warn = [&](const std::string& text) { line.send({Kind::warning, text}); }};

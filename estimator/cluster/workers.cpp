@@ -1,10 +1,13 @@
 #include "estimator/cluster/workers.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
+
 #include "adanet/base/error.h"
 #include "adanet/base/files.h"
 #include "estimator/cluster/messages.h"
+#include "estimator/job_failure.h"
 
 namespace adanet {
 namespace {
@@ -25,10 +28,12 @@ JobOrder order_for(const JobRequest& request) {
 }
 
 JobResult outcome_of(const JobEvent& event, std::size_t rank) {
-  if (event.kind == Kind::breakdown) throw StorageError(fmt::format("rank {}: {}", rank, event.contents));
-  if (event.kind == Kind::out_of_time) throw OutOfTime();
-  if (event.kind == Kind::interrupted) throw Interrupted();
-  if (event.kind == Kind::failure) throw std::runtime_error(event.contents);
+  if (event.kind == Kind::failure) {
+    JobFailure failure;
+    Archive::decode(event.contents, failure);
+    if (failure.kind == JobFailure::Kind::storage) failure.message = fmt::format("rank {}: {}", rank, failure.message);
+    failure.raise();
+  }
   JobResult result;
   Archive::decode(event.contents, result);
   return result;
@@ -82,7 +87,7 @@ void Workers::write_files(const std::map<std::string, std::string>& files) const
   const std::scoped_lock lock(files_mutex_);
   try {
     for (const auto& [name, contents] : files) {
-      std::filesystem::create_directories((run_folder_ / name).parent_path());
+      make_folder((run_folder_ / name).parent_path());
       write_file(run_folder_ / name, contents);
     }
   } catch (const std::runtime_error& error) {

@@ -1,10 +1,11 @@
 #include "estimator/lineage/lineage.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <set>
+
 #include "adanet/base/error.h"
 #include "adanet/base/files.h"
 #include "adanet/base/hash.h"
@@ -13,6 +14,8 @@
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
 #include "estimator/describe.h"
+#include "estimator/lineage/query.h"
+#include "estimator/run_files.h"
 
 namespace adanet {
 namespace {
@@ -20,10 +23,6 @@ namespace {
 namespace fs = std::filesystem;
 using List = Setting::List;
 using Map = Setting::Map;
-
-constexpr std::int64_t format_version = 1;
-constexpr std::array groups{"algorithm", "hyper_parameters", "train_dataset", "valid_dataset",
-                            "model",     "metric",           "user_defined"};
 
 std::string loss_function(const Setting& head) {
   const std::string type = head["type"].to_string();
@@ -35,14 +34,20 @@ std::string loss_function(const Setting& head) {
   return parts.empty() ? type : fmt::format("{}", fmt::join(parts, "+"));
 }
 
-Setting describe_dataset(const std::string& path, Setting hash, std::size_t rows, const Schema& schema) {
+Setting unread_dataset(const std::string& path) {
+  return Map{{"path", fs::absolute(path).lexically_normal().string()}, {"rows", {}}, {"columns", {}}, {"hash", {}}};
+}
+
+std::size_t count_columns(const Schema& schema) {
   std::set<std::string_view> columns;
   for (const Feature& feature : schema.features) columns.insert(feature.name);
   for (const Target& target : schema.targets) columns.insert(target.name);
-  return Map{{"path", fs::absolute(path).lexically_normal().string()},
-             {"rows", rows},
-             {"columns", columns.size()},
-             {"hash", std::move(hash)}};
+  return columns.size();
+}
+
+Setting content_hash(const fs::path& path) {
+  const std::optional<std::uint64_t> hash = hash_of_file(path);
+  return hash ? Setting(fmt::format("{:016x}", *hash)) : Setting();
 }
 
 // A wrapper lists what it wraps as `builder`. The optimizer's settings come from the train op, which knows them
@@ -70,39 +75,36 @@ Setting typed(const std::string& text) {
 
 }  // namespace
 
-Setting content_hash(const fs::path& path) {
-  std::error_code ignored;
-  if (!fs::is_regular_file(path, ignored)) return {};
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return {};
-  std::string block(std::size_t{1} << 18U, '\0');
-  std::uint64_t hash = 0;
-  while (file.read(block.data(), std::ssize(block)).gcount() > 0)
-    hash = hash_of(std::string_view(block).substr(0, file.gcount()), hash);
-  return fmt::format("{:016x}", hash);
-}
-
-LineageWriter::LineageWriter(fs::path folder, const Spec& spec, const Problem& problem) : folder_(std::move(folder)) {
-  lineage_.entry("format_version") = format_version;
-  for (const char* group : groups) lineage_.entry(group) = Map();
+LineageWriter::LineageWriter(fs::path folder, const Spec& spec) : folder_(std::move(folder)) {
+  lineage_.entry("format_version") = lineage_format_version;
+  for (const char* group : lineage_groups) lineage_.entry(group) = Map();
   lineage_.entry("algorithm") =
       Map{{"network", List()}, {"generator", spec.generator.setting["type"]}, {"ensembler", {}}, {"loss", {}}};
-  lineage_.entry("hyper_parameters") = Map{{"loss_function", loss_function(problem.schema.head)},
-                                           {"optimizer", {}},
-                                           {"learning_rate", {}},
-                                           {"batch_size", {}},
-                                           {"steps", {}},
-                                           {"seed", spec.seed},
-                                           {"threads", thread_count()},
-                                           {"members", List()}};
+  lineage_.entry("hyper_parameters") =
+      Map{{"loss_function", {}}, {"optimizer", {}},   {"learning_rate", {}}, {"batch_size", {}},
+          {"steps", {}},         {"seed", spec.seed}, {"threads", {}},       {"members", List()}};
+  lineage_.entry("train_dataset") = unread_dataset(spec.data.train);
+  lineage_.entry("valid_dataset") = unread_dataset(spec.validation.file.value_or(spec.data.train));
+  for (const auto& [key, text] : spec.lineage) lineage_.entry("user_defined").entry(key) = typed(text);
+}
+
+LineageWriter::LineageWriter(fs::path folder, const Spec& spec, const Problem& problem)
+    : LineageWriter(std::move(folder), spec) {
+  Setting& parameters = lineage_.entry("hyper_parameters");
+  parameters.entry("loss_function") = loss_function(problem.schema.head);
+  parameters.entry("threads") = thread_count();
+
   const std::size_t heldout = problem.splits.has_heldout() ? problem.splits.scored_rows().size() : 0;
   const std::optional<std::string>& file = spec.validation.file;
   const Setting hash = content_hash(spec.data.train);
-  lineage_.entry("train_dataset") =
-      describe_dataset(spec.data.train, hash, problem.data.rows() - (file ? heldout : 0), problem.schema);
-  lineage_.entry("valid_dataset") =
-      describe_dataset(file.value_or(spec.data.train), file ? content_hash(*file) : hash, heldout, problem.schema);
-  for (const auto& [key, text] : spec.lineage) lineage_.entry("user_defined").entry(key) = typed(text);
+  const auto describe_contents = [&](const char* group, std::size_t rows, const Setting& contents_hash) {
+    Setting& dataset = lineage_.entry(group);
+    dataset.entry("rows") = rows;
+    dataset.entry("columns") = count_columns(problem.schema);
+    dataset.entry("hash") = contents_hash;
+  };
+  describe_contents("train_dataset", problem.data.rows() - (file ? heldout : 0), hash);
+  describe_contents("valid_dataset", heldout, file ? content_hash(*file) : hash);
 }
 
 void LineageWriter::update(const SearchState& state) {
@@ -150,31 +152,7 @@ void LineageWriter::write(RunStatus status, double seconds, const std::string& e
   lineage_.entry("model") = Map{{"path", model_file_name},   {"size", absent ? Setting() : Setting(size)},
                                 {"version", ADANET_VERSION}, {"status", name_of(status)},
                                 {"duration", seconds},       {"error", error.empty() ? Setting() : error}};
-  write_file(folder_ / lineage_file_name, to_json(lineage_));
-}
-
-void LineageWriter::write_failure(double seconds, const std::string& error) {
-  try {
-    write(RunStatus::failed, seconds, error);
-  } catch (const std::runtime_error&) {
-    return;  // The disk may be what failed.
-  }
-}
-
-Setting read_lineage(const fs::path& run_folder) {
-  const fs::path path = run_folder / lineage_file_name;
-  const std::string text = read_file(path);
-  try {
-    Setting lineage = parse_json(text);
-    if (lineage["format_version"].integer() > format_version)
-      throw InputError("it is of a later release; upgrade adanet");
-    for (const char* group : groups) {
-      if (!lineage[group].is_map()) throw InputError(fmt::format("it has no `{}`", group));
-    }
-    return lineage;
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("cannot use {}: {}", path.string(), error.what()));
-  }
+  write_file(folder_ / run_files::lineage, to_json(lineage_));
 }
 
 }  // namespace adanet

@@ -1,14 +1,19 @@
 #include "estimator/lineage/query.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <compare>
 #include <set>
+
 #include "adanet/base/error.h"
+#include "adanet/base/files.h"
 #include "adanet/base/text.h"
-#include "estimator/lineage/lineage.h"
+#include "adanet/options/json.h"
+#include "estimator/lineage/format.h"
+#include "estimator/run_files.h"
 
 namespace adanet {
 namespace {
@@ -84,9 +89,9 @@ bool passes(const Setting& lineage, const Condition& condition) {
 // A run's own folders are not searched: they hold many files, and no runs.
 void collect(const fs::path& folder, const fs::path& root, RunList& list) {
   std::error_code error;
-  if (!fs::exists(folder / lineage_file_name, error)) {
+  if (!fs::exists(folder / run_files::lineage, error)) {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-      const bool may_loop = entry.is_symlink(error) && !fs::exists(entry.path() / lineage_file_name, error);
+      const bool may_loop = entry.is_symlink(error) && !fs::exists(entry.path() / run_files::lineage, error);
       if (entry.is_directory(error) && !may_loop) collect(entry.path(), root, list);
     }
     return;
@@ -139,6 +144,24 @@ void sort_runs(std::vector<Setting>& runs, const RunQuery& query) {
 }
 
 }  // namespace
+
+Setting read_lineage(const fs::path& run_folder) {
+  const fs::path path = run_folder / run_files::lineage;
+  const std::string text = read_file(path);
+  try {
+    Setting lineage = parse_json(text);
+    if (const std::int64_t version = lineage["format_version"].integer(); version > lineage_format_version) {
+      throw InputError(fmt::format("it has format version {}, and this adanet reads up to {}; upgrade it", version,
+                                   lineage_format_version));
+    }
+    for (const char* group : lineage_groups) {
+      if (!lineage[group].is_map()) throw InputError(fmt::format("it has no `{}`", group));
+    }
+    return lineage;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("cannot use {}: {}", path.string(), error.what()));
+  }
+}
 
 Condition parse_condition(std::string_view text) {
   for (std::size_t at = 1; at < text.size(); ++at) {

@@ -1,12 +1,18 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
+
 #include "adanet/options/setting.h"
 
 namespace adanet {
+
+/// A run's `lineage.json`. Throws an InputError if it is absent, damaged or of a later release.
+Setting read_lineage(const std::filesystem::path& run_folder);
 
 enum class Comparison : std::uint8_t { eq, lt, gt, le, ge, in, not_in };
 

@@ -1,12 +1,15 @@
 #include "estimator/report/batch_page.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include "adanet/base/files.h"
-#include "estimator/report/findings_file.h"
+#include "adanet/options/declare.h"
+#include "estimator/report/findings.h"
 #include "estimator/report/html/blocks.h"
 #include "estimator/report/html/strips.h"
+#include "estimator/run_files.h"
 
 namespace adanet {
 namespace {
@@ -34,16 +37,16 @@ std::vector<std::string> main_metrics(const BatchTable& table) {
 }
 
 Html link_to(const Run& run) {
-  if (run.status != "finished") return name(run.name);
+  if (run.status != RunStatus::finished) return name(run.name);
   std::string address;
   for (const unsigned char byte : run.name) {
     address += std::isalnum(byte) != 0 ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
   }
-  return Html::of(R"(<a href="./{}/{}">{}</a>)", address, page_file, name(run.name));
+  return Html::of(R"(<a href="./{}/{}">{}</a>)", address, run_files::page, name(run.name));
 }
 
 Html summary_of(const BatchTable& table) {
-  const auto count = [&](const char* status) {
+  const auto count = [&](RunStatus status) {
     return grouped(static_cast<double>(std::ranges::count(table.runs, status, &Run::status)));
   };
   double seconds = 0;
@@ -52,10 +55,10 @@ Html summary_of(const BatchTable& table) {
   std::size_t failed = 0;
   for (const Run& run : table.runs) {
     if (run.error.empty() || ++failed > 5) continue;
-    failures += warning(Html::of("<b>{}</b> {}: {}", name(run.name), run.status, shortened(run.error, 400)));
+    failures += warning(Html::of("<b>{}</b> {}: {}", name(run.name), name_of(run.status), shortened(run.error, 400)));
   }
-  return tiles(tile("Finished", count("finished"), "of " + how_many(table.runs.size(), "run")) +
-               tile("Failed", count("failed"), count("interrupted") + " interrupted") +
+  return tiles(tile("Finished", count(RunStatus::finished), "of " + how_many(table.runs.size(), "run")) +
+               tile("Failed", count(RunStatus::failed), count(RunStatus::interrupted) + " interrupted") +
                tile("Groups", std::to_string(table.groups.size()), "of runs that differ only in seed") +
                tile("Search time", duration(seconds), "summed over the runs")) +
          failures;
@@ -115,7 +118,7 @@ Html runs_table(const BatchTable& table, std::span<const std::string> metrics) {
     for (const auto& [key, value] : run.choices)
       choices += (choices.empty() ? "" : ", ") + key + ": " + value.to_string();
     std::vector<Html> cells{link_to(run) + Html::of("<br><small>{}</small>", shortened(choices, 200)),
-                            Html::of("{}<br><small>{}</small>", run.status, shortened(run.error, 200)),
+                            Html::of("{}<br><small>{}</small>", name_of(run.status), shortened(run.error, 200)),
                             duration(run.seconds.value_or(unknown))};
     for (const std::string& metric : metrics) cells.emplace_back(number(metric_of(run, metric)));
     grid.add(cells);
@@ -127,9 +130,9 @@ Html runs_table(const BatchTable& table, std::span<const std::string> metrics) {
 
 void write_batch_page(const std::filesystem::path& path, const BatchTable& table) {
   const std::vector<std::string> metrics = main_metrics(table);
-  const std::array<Section, 3> sections{{{"Summary", summary_of(table)},
-                                         {"Comparison", comparison_of(table, metrics)},
-                                         {"Runs", runs_table(table, metrics)}}};
+  const std::array<reporting::Section, 3> sections{{{"Summary", summary_of(table)},
+                                                    {"Comparison", comparison_of(table, metrics)},
+                                                    {"Runs", runs_table(table, metrics)}}};
   write_file(path,
              page("Batch comparison",
                   how_many(table.runs.size(), "run") + " in " + how_many(table.groups.size(), "group"), sections));

@@ -7,6 +7,8 @@
 #include "adanet/events/run.h"
 #include "estimator/report/describe_data.h"
 #include "estimator/report/diagnose.h"
+#include "estimator/run_files.h"
+#include "estimator/summaries.h"
 
 namespace adanet::reporting {
 namespace {
@@ -56,7 +58,7 @@ std::string list_options(const Setting& hparams) {
 void read_curves(const std::filesystem::path& run_folder, MemberFindings& member) {
   std::vector<events::Event> events;
   try {
-    events = events::read_run(run_folder / "tensorboard" / "subnetwork" / member.name / "fold_0");
+    events = events::read_run(Summaries::job_folder(run_folder / run_files::summaries, member.name, 0));
   } catch (const InputError&) {
     return;  // A damaged log costs only its curve.
   }

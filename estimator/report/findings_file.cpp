@@ -5,6 +5,7 @@
 #include "adanet/base/archive.h"
 #include "adanet/base/error.h"
 #include "adanet/loop/checkpoint_file.h"
+#include "estimator/run_files.h"
 #include "estimator/state_archive.h"
 
 namespace adanet::reporting {
@@ -80,9 +81,9 @@ static void archive(Archive& file, Findings& findings) {
   constexpr int current_version = 1;
   int version = current_version;
   file.field("version", version);
-  if (version != current_version) {
-    throw InputError(
-        fmt::format("{} is of version {}, and this program reads {}", findings_file, version, current_version));
+  if (version > current_version) {
+    throw InputError(fmt::format("{} has format version {}, and this adanet reads up to {}; upgrade it",
+                                 run_files::findings, version, current_version));
   }
   file.field("spec", findings.spec).field("data", findings.data).field("ending", findings.ending);
   file.field("seconds", findings.seconds).field("iteration_seconds", findings.iteration_seconds);
@@ -95,12 +96,12 @@ static void archive(Archive& file, Findings& findings) {
 }
 
 void save_findings(Findings& findings, const std::filesystem::path& run_folder) {
-  write_checkpoint(run_folder / findings_file, Archive::encode(findings));
+  write_checkpoint(run_folder / run_files::findings, Archive::encode(findings));
 }
 
 Findings load_findings(const std::filesystem::path& run_folder) {
   Findings findings;
-  Archive::decode(read_checkpoint(run_folder / findings_file), findings);
+  Archive::decode(read_checkpoint(run_folder / run_files::findings), findings);
   return findings;
 }
 

@@ -6,12 +6,9 @@
 
 namespace adanet::reporting {
 
-inline constexpr const char* findings_file = "report.findings";
-inline constexpr const char* page_file = "report.html";
-
 void save_findings(Findings& findings, const std::filesystem::path& run_folder);
 
-/// Throws an InputError if the file is absent, damaged or of another version.
+/// Throws an InputError if the file is absent, damaged or of a later release.
 Findings load_findings(const std::filesystem::path& run_folder);
 
 }  // namespace adanet::reporting

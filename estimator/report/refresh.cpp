@@ -12,6 +12,7 @@
 #include "estimator/report/findings_file.h"
 #include "estimator/report/importance.h"
 #include "estimator/report/run_page.h"
+#include "estimator/run_files.h"
 #include "estimator/spec_file.h"
 
 namespace adanet {
@@ -22,7 +23,7 @@ using reporting::Findings;
 
 /// The run's spec, without the test table, which importance never reads.
 Setting written_spec(const RefreshRequest& request) {
-  Setting spec = read_spec_file(request.folder / "spec.yaml");
+  Setting spec = read_spec_file(request.folder / run_files::spec);
   Setting::Map data = spec["data"].entries();
   std::erase_if(data, [](const auto& entry) { return entry.first.starts_with("test"); });
   spec.entry("data") = std::move(data);
@@ -32,7 +33,7 @@ Setting written_spec(const RefreshRequest& request) {
 
 // The model file has only the mean of the folds, which has trained on every row. The checkpoints have them apart.
 void complete_importance(const RefreshRequest& request, Findings& findings) {
-  const fs::path checkpoints_path = request.folder / "checkpoints";
+  const fs::path checkpoints_path = request.folder / run_files::checkpoints;
   Checkpoints checkpoints(checkpoints_path, [](const std::string& /*damage*/) {});
   const auto stored = fs::is_directory(checkpoints_path) ? checkpoints.look() : std::nullopt;
   if (!stored) throw InputError("the run has no checkpoints");
@@ -51,7 +52,7 @@ void complete_importance(const RefreshRequest& request, Findings& findings) {
   }
   if (saved->state.iterations.size() > findings.iterations.size()) {  // The search was killed between two reports.
     describe_search(problem, saved->state, request.folder, findings);
-    findings.seconds = checkpoints.earlier_seconds();
+    findings.seconds = checkpoints.clock().earlier_seconds;
   }
   auto measured = reporting::measure_importance(problem, saved->state.best.ensemble, request.deadline);
   if (measured.rows >= findings.importance.rows) findings.importance = std::move(measured);
@@ -61,7 +62,7 @@ void complete_importance(const RefreshRequest& request, Findings& findings) {
 
 std::vector<fs::path> runs_to_report(const fs::path& folder) {
   std::error_code absent;
-  const auto is_run = [&](const fs::path& path) { return fs::exists(path / reporting::findings_file, absent); };
+  const auto is_run = [&](const fs::path& path) { return fs::exists(path / run_files::findings, absent); };
   if (is_run(folder)) return {folder};
   std::vector<fs::path> runs;
   for (const fs::path& entry : fs::directory_iterator(folder, absent)) {
@@ -69,7 +70,7 @@ std::vector<fs::path> runs_to_report(const fs::path& folder) {
   }
   if (runs.empty()) {
     throw InputError(fmt::format("{} has no {}: it is not a run, or its search has yet to finish an iteration",
-                                 folder.string(), reporting::findings_file));
+                                 folder.string(), run_files::findings));
   }
   std::ranges::sort(runs);
   return runs;
@@ -78,7 +79,7 @@ std::vector<fs::path> runs_to_report(const fs::path& folder) {
 RefreshedReport refresh_report(const RefreshRequest& request) {
   const FolderLock lock(request.folder);
   Findings findings = reporting::load_findings(request.folder);
-  RefreshedReport refreshed{request.folder / reporting::page_file};
+  RefreshedReport refreshed{request.folder / run_files::page};
   if (!findings.importance.is_complete) {
     try {
       complete_importance(request, findings);

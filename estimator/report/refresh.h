@@ -13,7 +13,7 @@ struct RefreshRequest {
   std::filesystem::path folder;
   /// Where the training table is, if no longer where the run's spec says.
   std::optional<std::string> train;
-  /// Besides those that the spec names.
+  /// If any, in place of those that the spec names.
   std::vector<std::string> plugins;
   /// For measuring importance.
   Deadline deadline;

@@ -24,23 +24,21 @@ std::vector<double> earlier_iteration_seconds(const std::filesystem::path& folde
 
 }  // namespace
 
-Reporter::Reporter(std::filesystem::path folder, const Spec& spec, const LoadedData& loaded, Stopwatch clock,
-                   double earlier_seconds)
+Reporter::Reporter(std::filesystem::path folder, const Spec& spec, const LoadedData& loaded, const RunClock& clock)
     : folder_(std::move(folder)),
       problem_(loaded.problem),
       time_limit_(spec.search.time_limit),
       clock_(clock),
-      earlier_seconds_(earlier_seconds),
       findings_{.spec = spec_to_yaml(spec),
                 .data = reporting::describe_data(loaded, spec.data.train),
                 .deciding_metric = spec.search.evaluator.metric} {
-  if (earlier_seconds > 0) findings_.iteration_seconds = earlier_iteration_seconds(folder_);
+  if (clock.earlier_seconds > 0) findings_.iteration_seconds = earlier_iteration_seconds(folder_);
 }
 
 void Reporter::after_iteration(const SearchState& state) {
   findings_.iteration_seconds.resize(state.iterations.size(), reporting::unknown);
-  findings_.iteration_seconds.back() = seconds();
-  if (seconds() >= next_write_at_) write(state);
+  findings_.iteration_seconds.back() = clock_.seconds();
+  if (clock_.seconds() >= next_write_at_) write(state);
 }
 
 void Reporter::write(const SearchState& state) {
@@ -48,7 +46,7 @@ void Reporter::write(const SearchState& state) {
   const Stopwatch writing;
   describe_search(problem_, state, folder_, findings_);
   save();
-  next_write_at_ = seconds() + writing.seconds() / share_of_time;
+  next_write_at_ = clock_.seconds() + writing.seconds() / share_of_time;
 }
 
 void Reporter::finish(const SearchState& state, const SearchSummary& summary, const std::atomic<bool>* interrupt) {
@@ -63,12 +61,12 @@ void Reporter::finish(const SearchState& state, const SearchSummary& summary, co
 
 // A search may overrun its limit by 5% and half a second, and has spent some of that on its last jobs.
 Deadline Reporter::importance_deadline() const {
-  const double share = std::max(0.008 * clock_.seconds(), 0.005);
-  return Deadline::in(time_limit_ ? std::min(share, 1.02 * *time_limit_ + 0.2 - seconds()) : share);
+  const double share = std::max(0.008 * clock_.this_process.seconds(), 0.005);
+  return Deadline::in(time_limit_ ? std::min(share, 1.02 * *time_limit_ + 0.2 - clock_.seconds()) : share);
 }
 
 void Reporter::save() {
-  findings_.seconds = seconds();
+  findings_.seconds = clock_.seconds();
   save_findings(findings_, folder_);
   write_run_page(findings_, folder_);
 }

@@ -2,17 +2,19 @@
 
 #include <filesystem>
 
+#include "estimator/load_problem.h"
 #include "estimator/report/findings.h"
+#include "estimator/run_clock.h"
 #include "estimator/search.h"
+#include "estimator/state.h"
 
 namespace adanet {
 
 /// Keeps a run's report up to date while it searches, for about a hundredth of its time.
 class Reporter {
  public:
-  /// `clock` gives this process's seconds, and `earlier_seconds` those of the run before it. `loaded` must outlive it.
-  Reporter(std::filesystem::path folder, const Spec& spec, const LoadedData& loaded, Stopwatch clock,
-           double earlier_seconds);
+  /// `loaded` and `clock` must outlive it.
+  Reporter(std::filesystem::path folder, const Spec& spec, const LoadedData& loaded, const RunClock& clock);
 
   /// Notes the time, and writes the report if enough has passed to pay for that.
   void after_iteration(const SearchState& state);
@@ -22,15 +24,13 @@ class Reporter {
   void finish(const SearchState& state, const SearchSummary& summary, const std::atomic<bool>* interrupt);
 
  private:
-  double seconds() const { return earlier_seconds_ + clock_.seconds(); }
   Deadline importance_deadline() const;
   void save();
 
   std::filesystem::path folder_;
   const Problem& problem_;
   std::optional<double> time_limit_;
-  Stopwatch clock_;
-  double earlier_seconds_;
+  const RunClock& clock_;
   reporting::Findings findings_;
   double next_write_at_ = 0;
 };

@@ -1,8 +1,8 @@
 #include "estimator/report/run_page.h"
 
 #include "adanet/base/files.h"
-#include "estimator/report/findings_file.h"
 #include "estimator/report/sections/sections.h"
+#include "estimator/run_files.h"
 
 namespace adanet::reporting {
 namespace {
@@ -23,8 +23,6 @@ std::string validation_of(const DataFindings& data) {
                         : how_many(data.judged_rows, "row") + " held out";
 }
 
-}  // namespace
-
 std::string run_page(const Findings& findings) {
   const DataFindings& data = findings.data;
   const Html subtitle = Html::of("{} · {} · {} · {}", name(data.file), how_many(data.rows, "row"),
@@ -43,8 +41,10 @@ std::string run_page(const Findings& findings) {
   return page(title_of(findings.targets), subtitle, sections);
 }
 
+}  // namespace
+
 void write_run_page(const Findings& findings, const std::filesystem::path& run_folder) {
-  write_file(run_folder / page_file, run_page(findings));
+  write_file(run_folder / run_files::page, run_page(findings));
 }
 
 }  // namespace adanet::reporting

@@ -6,6 +6,7 @@
 #include "adanet/plugin.h"
 #include "estimator/conformance.h"
 #include "estimator/in_memory.h"
+#include "estimator/lineage/query.h"
 #include "estimator/search.h"
 #include "estimator/spec_file.h"
 #include "subnetworks/debug_hook.h"

@@ -98,6 +98,19 @@ BOOST_FIXTURE_TEST_CASE(a_run_that_fails_or_crashes_is_recorded_and_the_rest_go_
   BOOST_TEST(table.column("status").text(3) == "finished");
 }
 
+BOOST_FIXTURE_TEST_CASE(a_run_refused_for_its_data_has_a_lineage_and_starts_once_that_is_mended, Batches) {
+  const std::string arguments = batch("runs: [{name: late, data: {train: late.csv}, lineage: {team: risk}}]");
+  BOOST_TEST(run(arguments).status == 1);
+  BOOST_TEST(mentions(succeed("runs out --where user_defined/team=risk").out, {"late", "failed"}));
+  BOOST_TEST(mentions(lineage("late")["model"]["error"].text(), {"late.csv"}));
+
+  write("specs/late.csv", sample_csv("flag", 200));
+  succeed(arguments);
+  write("specs/late.csv", sample_csv("flag", 201));
+  BOOST_TEST(run(arguments).status == 1);
+  BOOST_TEST(lineage("late")["model"]["status"].text() == "finished");
+}
+
 BOOST_FIXTURE_TEST_CASE(running_again_skips_finished_runs_and_resumes_the_others, Batches) {
   succeed(batch(two_runs));
   const auto written = std::filesystem::last_write_time(path("out/batch/churn.log"));

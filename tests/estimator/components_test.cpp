@@ -162,9 +162,10 @@ BOOST_AUTO_TEST_CASE(numbers_in_memory_can_be_classes_and_have_gaps) {
     labels.push_back(10 * (row % 3));
     features.insert(features.end(), {7, row % 3 == 2 ? NAN : row % 3 + 0.001 * row});
   }
-  const Model model = search_in_memory({features.data(), 90, 2}, {labels.data(), 90, 1},
-                                       {.spec = Components::pool_of("{type: linear, max_steps: 200}")})
-                          .model;
+  const SearchSummary summary = search_in_memory({features.data(), 90, 2}, {labels.data(), 90, 1},
+                                                 {.spec = Components::pool_of("{type: linear, max_steps: 200}")});
+  const Model& model = summary.model;
+  BOOST_TEST(summary.model_path.empty());
   BOOST_CHECK((model.schema.targets[0].classes == std::vector<std::string>{"0", "10", "20"}));
   BOOST_TEST(near(predict_in_memory(model, {features.data(), 3, 2}), {1, 0, 0, 0, 1, 0, 0, 0, 1}, 0.05));
 }

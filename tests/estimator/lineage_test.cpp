@@ -1,6 +1,7 @@
-#include "estimator/lineage/lineage.h"
 #include <fmt/format.h>
 #include <boost/test/unit_test.hpp>
+
+#include "adanet/base/hash.h"
 #include "adanet/graph/layers.h"
 #include "adanet/options/json.h"
 #include "estimator/lineage/query.h"
@@ -61,8 +62,7 @@ BOOST_FIXTURE_TEST_CASE(a_search_records_its_data_model_metrics_and_the_users_no
   BOOST_TEST(field_of(lineage, "hyper_parameters/seed").integer() == 3);
   BOOST_TEST(field_of(lineage, "train_dataset/rows").integer() == 400);
   BOOST_TEST(field_of(lineage, "train_dataset/columns").integer() == 4);
-  BOOST_CHECK(field_of(lineage, "train_dataset/hash") == content_hash(write("copy.csv", read("train.csv"))));
-  BOOST_CHECK(field_of(lineage, "train_dataset/hash") != content_hash(path("test.csv")));
+  BOOST_TEST(field_of(lineage, "train_dataset/hash").text() == fmt::format("{:016x}", hash_of(read("train.csv"))));
   BOOST_TEST(field_of(lineage, "model/status").text() == "finished");
   BOOST_TEST(field_of(lineage, "model/size").integer() == std::ssize(read("run/model.adanet")));
   BOOST_TEST(field_of(lineage, "metric/test/auc").number() == find_score(summary.test_scores.value(), "auc").value);
@@ -143,6 +143,11 @@ BOOST_FIXTURE_TEST_CASE(an_unknown_field_lists_the_known_ones_and_a_damaged_run_
   write("c/lineage.json", "{\"format_version\": 1, ");
   BOOST_TEST(names({}) == "adb");
   BOOST_TEST(mentions(find_runs(path()).skipped.at(0), {"c/lineage.json"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_lineage_of_a_later_release_is_refused, Shelf) {
+  write("a/lineage.json", "{\"format_version\": 2}");
+  BOOST_TEST(refuses([&] { read_lineage(path("a")); }, {"a/lineage.json", "format version 2", "upgrade"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

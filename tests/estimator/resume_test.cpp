@@ -1,7 +1,10 @@
 #include <boost/test/unit_test.hpp>
+
 #include "adanet/base/folder_lock.h"
 #include "adanet/data/table_reader.h"
 #include "adanet/model/model_file.h"
+#include "estimator/load_problem.h"
+#include "estimator/run_identity.h"
 #include "tests/estimator/runs.h"
 #include "tests/support/checks.h"
 
@@ -111,6 +114,42 @@ BOOST_FIXTURE_TEST_CASE(another_setting_or_other_data_is_refused_by_name_and_cha
   write("moved.csv", read("train.csv") + "1,1,red,yes\n");
   BOOST_TEST(refuses([&] { resume(); }, {"the data in", "moved.csv has changed"}));
   BOOST_CHECK(read("run/model.adanet") == model);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_run_is_resumed_from_its_own_saved_spec, Resuming) {
+  const std::string expected = undisturbed();
+  steps.interrupt_at = 250;
+  BOOST_CHECK_THROW(resume(), Interrupted);
+  spec = resolve_spec(read_spec_file(path("run/spec.yaml")), registry);
+  resume();
+  BOOST_TEST(steps.taken == 3 * 2 * 2 * 50);
+  BOOST_CHECK(read("run/model.adanet") == expected);
+}
+
+BOOST_FIXTURE_TEST_CASE(options_that_a_stored_run_never_knew_are_no_difference_at_their_defaults, Resuming) {
+  const RunIdentity wanted = identify_run(spec, load_problem(spec, registry).problem);
+  RunIdentity older = wanted;
+  for (const auto& [section, option] : {std::pair("search", "min_gain"), {"generator", "batch_size"}}) {
+    Setting::Map entries = older.spec[section].entries();
+    BOOST_REQUIRE(std::erase_if(entries, [name = option](const auto& entry) { return entry.first == name; }) == 1);
+    older.spec.entry(section) = entries;
+  }
+  BOOST_TEST(differences(older, wanted, registry).empty());
+}
+
+BOOST_FIXTURE_TEST_CASE(the_same_rows_in_other_folds_are_another_run, Resuming) {
+  Problem problem = load_problem(spec, registry).problem;
+  const RunIdentity stored = identify_run(spec, problem);
+  for (Fold& fold : problem.splits.folds) std::swap(fold.training.front(), fold.heldout.front());
+  BOOST_TEST(differences(stored, identify_run(spec, problem), registry).size() == 1);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_folder_of_a_later_release_is_refused_unless_it_is_overwritten, Resuming) {
+  resume();
+  write("run/.adanet-run", "2\n");
+  BOOST_TEST(refuses([&] { resume(); }, {"format version 2", "upgrade"}));
+  run(spec);
+  BOOST_TEST(resume().was_finished);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_damaged_checkpoint_falls_back_to_the_one_before_with_a_warning, Resuming) {

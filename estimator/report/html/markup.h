@@ -34,6 +34,7 @@ class Html {
  private:
   template <class T>
   static auto made_safe(const T& value) {
+    static_assert(!std::is_same_v<T, char>, "a char would go in unescaped; pass it as text");
     if constexpr (std::is_arithmetic_v<T>) {
       return value;
     } else {

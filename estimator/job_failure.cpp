@@ -1,0 +1,36 @@
+#include "estimator/job_failure.h"
+
+#include <stdexcept>
+
+#include "adanet/base/archive.h"
+#include "adanet/base/clock.h"
+#include "adanet/base/files.h"
+
+namespace adanet {
+
+JobFailure JobFailure::current() {
+  try {
+    throw;
+  } catch (const OutOfTime&) {
+    return {Kind::out_of_time, "time ran out before all its folds had finished"};
+  } catch (const Interrupted& error) {
+    return {Kind::interrupted, error.what()};
+  } catch (const StorageError& error) {
+    return {Kind::storage, error.what()};
+  } catch (const std::exception& error) {
+    return {Kind::fault, error.what()};
+  } catch (...) {
+    return {Kind::fault, "it threw something that is not a std::exception"};
+  }
+}
+
+void JobFailure::raise() const {
+  if (kind == Kind::out_of_time) throw OutOfTime();
+  if (kind == Kind::interrupted) throw Interrupted();
+  if (kind == Kind::storage) throw StorageError(message);
+  throw std::runtime_error(message);
+}
+
+void JobFailure::archive(Archive& state) { state.field("kind", kind).field("message", message); }
+
+}  // namespace adanet

@@ -1,0 +1,20 @@
+#pragma once
+
+// The names in a run folder. The model's is in adanet/model, and that of the saved tensors in adanet/debug.
+
+namespace adanet::run_files {
+
+inline constexpr const char* spec = "spec.yaml";
+inline constexpr const char* metrics = "metrics.csv";
+inline constexpr const char* reports = "reports.json";
+inline constexpr const char* heldout_predictions = "heldout_predictions.csv";
+inline constexpr const char* lineage = "lineage.json";
+inline constexpr const char* findings = "report.findings";
+inline constexpr const char* page = "report.html";
+
+// Folders.
+inline constexpr const char* checkpoints = "checkpoints";
+inline constexpr const char* assets = "assets";
+inline constexpr const char* summaries = "tensorboard";
+
+}  // namespace adanet::run_files
