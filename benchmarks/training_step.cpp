@@ -9,6 +9,7 @@
 #include <iostream>
 
 #include "adanet/base/parallel.h"
+#include "adanet/data/splitter.h"
 #include "subnetworks/networks/dnn.h"
 
 namespace adanet {

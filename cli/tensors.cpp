@@ -5,6 +5,7 @@
 
 #include "adanet/base/error.h"
 #include "adanet/base/text.h"
+#include "adanet/debug/reduction.h"
 #include "adanet/debug/store.h"
 #include "adanet/options/declare.h"
 #include "adanet/options/json.h"

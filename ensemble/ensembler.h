@@ -3,6 +3,7 @@
 #include <span>
 
 #include "adanet/base/clock.h"
+#include "adanet/data/dataset.h"
 #include "adanet/data/splits.h"
 #include "heads/head.h"
 #include "subnetworks/frozen.h"

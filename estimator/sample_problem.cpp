@@ -1,4 +1,5 @@
 #include "estimator/sample_problem.h"
+#include "adanet/data/splitter.h"
 
 #include <limits>
 

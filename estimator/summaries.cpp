@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <system_error>
+#include <stdexcept>
 #include <utility>
 
 #include "adanet/options/json.h"
@@ -164,7 +164,7 @@ void Summaries::write_ensemble_folds(const fs::path& folder, ConstView judged_lo
 void Summaries::flush(RunWriter& run) {
   try {
     run.flush();
-  } catch (const std::system_error& error) {
+  } catch (const std::runtime_error& error) {
     if (!failed_.exchange(true)) warn_(fmt::format("some TensorBoard summaries are lost: {}", error.what()));
   }
 }

@@ -6,6 +6,7 @@
 
 #include "adanet/base/text.h"
 #include "adanet/data/row_keys.h"
+#include "adanet/data/splitter.h"
 
 namespace adanet {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "adanet/debug/debugger.h"
 #include "subnetworks/builder.h"
 
 namespace adanet {
@@ -103,8 +104,17 @@ class JobDebugger final : public Hook {
 
 }  // namespace
 
+DebugHook::DebugHook(const debug::Config& config, std::filesystem::path folder)
+    : debugger_(std::make_unique<debug::Debugger>(config, std::move(folder))) {}
+
+DebugHook::~DebugHook() = default;
+
+void DebugHook::include(const std::string& collection, const std::string& pattern) {
+  debugger_->include(collection, pattern);
+}
+
 std::unique_ptr<Hook> DebugHook::make(const TrainContext& context) const {
-  return std::make_unique<JobDebugger>(*this, context);
+  return std::make_unique<JobDebugger>(*debugger_, context);
 }
 
 }  // namespace adanet

@@ -23,6 +23,10 @@ constexpr std::array<const char*, 6> names_of(Separator /*any*/) {
 enum class Decimal : std::uint8_t { infer, point, comma };
 constexpr std::array<const char*, 3> names_of(Decimal /*any*/) { return {"infer", "point", "comma"}; }
 
+/// What a column holds.
+enum class ColumnKind : std::uint8_t { numeric, categorical, date, text };
+constexpr std::array<const char*, 4> names_of(ColumnKind /*any*/) { return {"numeric", "categorical", "date", "text"}; }
+
 /// What the user says about how a table is written. All else is inferred from the file.
 struct FileFormat {
   Separator separator = Separator::infer;

@@ -7,10 +7,6 @@
 
 namespace adanet {
 
-/// What a column holds.
-enum class ColumnKind : std::uint8_t { numeric, categorical, date, text };
-constexpr std::array<const char*, 4> names_of(ColumnKind /*any*/) { return {"numeric", "categorical", "date", "text"}; }
-
 /// The column's features. There are none, and a notice, if no model could learn from it. Without `kind`, its cells
 /// decide, and an identifier is left out.
 std::vector<Feature> infer_features(const Table& table, const Column& column, std::optional<ColumnKind> kind,

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "adanet/debug/reduction.h"
 #include "adanet/debug/rules.h"
 #include "adanet/options/option.h"
 
@@ -19,8 +20,6 @@ struct Schedule {
   std::optional<std::vector<std::int64_t>> save_steps;
 
   void declare(OptionList& options);
-  Schedule within(const Schedule& wider) const;
-  bool is_due(Mode mode, std::int64_t mode_step) const;
 };
 
 /// What the whole hook, or one collection, saves and when.
@@ -33,7 +32,6 @@ struct Saving {
 
   void declare(OptionList& options);
   Problems check() const;
-  Schedule schedule_for(Mode mode) const;
 };
 
 struct Config {
@@ -47,12 +45,12 @@ struct Config {
 
   void declare(OptionList& options);
   Problems check() const;
-
-  /// The collections to save, each with all its patterns and with the hook's settings filled in.
-  std::map<std::string, Saving> included() const;
 };
 
-/// Reads a JSON file with the keys of a spec's `debug` section. Throws an InputError that names it and every fault.
+/// Checks the keys of a spec's `debug` section. Throws an InputError that lists every fault.
+Config resolve_config(const Setting& written);
+
+/// The same for a JSON file.
 Config read_config(const std::filesystem::path& file);
 
 /// The file that ADANET_DEBUG_CONFIG names, if it is set.

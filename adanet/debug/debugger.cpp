@@ -6,7 +6,8 @@
 #include <utility>
 
 #include "adanet/base/archive.h"
-#include "adanet/options/resolve.h"
+#include "adanet/debug/store_writer.h"
+#include "adanet/options/declare.h"
 
 namespace adanet::debug {
 
@@ -22,15 +23,8 @@ void Debugger::include(const std::string& collection, const std::string& pattern
 
 void Debugger::configure(const Config& config) {
   // A configuration from C++ gets the checks that a spec's does.
-  Registry registry;
-  registry.describe(Rule());
-  config_ = resolve<Config>(to_setting(config), registry);
-  collections_.clear();
-  for (const auto& [name, saving] : config_.included()) {
-    Collection collection{name, saving};
-    std::ranges::transform(saving.include_regex, std::back_inserter(collection.patterns), compile_pattern);
-    collections_.push_back(std::move(collection));
-  }
+  config_ = resolve_config(to_setting(config));
+  collections_ = included_collections(config_);
 }
 
 Recorder::Recorder(const Debugger& debugger, const std::string& subnetwork, std::size_t fold)
@@ -40,7 +34,7 @@ std::vector<std::string> Recorder::observe(const Moment& moment) {
   const std::int64_t mode_step = moment.mode == Mode::train ? moment.step : evaluations_++;
   std::vector<std::string> warnings;
   try {
-    if (!std::exchange(begun_, true)) store_.forget(fold_, moment.step);
+    if (!std::exchange(begun_, true)) forget_tensors(store_, fold_, moment.step);
     if (can_save_) save(moment, mode_step);
   } catch (const std::runtime_error& error) {
     can_save_ = false;
@@ -50,7 +44,7 @@ std::vector<std::string> Recorder::observe(const Moment& moment) {
   const std::vector<Rule>& rules = debugger_.config_.rules;
   memories_.resize(rules.size());
   const auto apply = [&]<class Chosen>(const Chosen& rule, RuleMemory& memory) {
-    const Finding finding = memory.tripped ? std::nullopt : rule.judge(moment, memory);
+    const Finding finding = memory.tripped ? std::nullopt : judge(rule, moment, memory);
     if (!finding) return;
     memory.tripped = true;
     warnings.push_back(
@@ -63,10 +57,7 @@ std::vector<std::string> Recorder::observe(const Moment& moment) {
 }
 
 void Recorder::save(const Moment& moment, std::int64_t mode_step) {
-  const auto is_due = [&](const Debugger::Collection& collection) {
-    return (moment.mode == Mode::train ? collection.saving.train : collection.saving.eval)
-        ->is_due(moment.mode, mode_step);
-  };
+  const auto is_due = [&](const Collection& collection) { return collection.is_due(moment.mode, mode_step); };
   if (std::ranges::none_of(debugger_.collections_, is_due)) return;
 
   const std::size_t names_known = matches_.size();
@@ -74,13 +65,12 @@ void Recorder::save(const Moment& moment, std::int64_t mode_step) {
   for (const Watched& tensor : moment.tensors()) {
     bool whole = false;
     std::set<Reduction> reductions;
-    for (const Debugger::Collection* collection : collections_of(tensor.name)) {
+    for (const Collection* collection : collections_of(tensor.name)) {
       if (!is_due(*collection)) continue;
-      const auto& wanted = collection->saving.reductions;
-      if (!wanted || wanted->empty() || tensor.dimensions.empty()) {
+      if (collection->reductions.empty() || tensor.dimensions.empty()) {
         whole = true;
       } else {
-        reductions.insert(wanted->begin(), wanted->end());
+        reductions.insert(collection->reductions.begin(), collection->reductions.end());
       }
     }
     const auto add = [&](const std::string& name, const std::vector<std::size_t>& dimensions,
@@ -93,29 +83,26 @@ void Recorder::save(const Moment& moment, std::int64_t mode_step) {
     }
   }
   if (matches_.size() > names_known) list_collections();
-  store_.add(std::move(saved));
+  add_tensors(store_, std::move(saved));
 }
 
 const Recorder::Collections& Recorder::collections_of(const std::string& name) {
   const auto [entry, is_new] = matches_.try_emplace(name);
   if (!is_new) return entry->second;
-  for (const Debugger::Collection& collection : debugger_.collections_) {
-    if (std::ranges::any_of(collection.patterns, [&](const Pattern& matches) { return matches(name); })) {
-      entry->second.push_back(&collection);
-    }
+  for (const Collection& collection : debugger_.collections_) {
+    if (collection.matches(name)) entry->second.push_back(&collection);
   }
   return entry->second;
 }
 
 void Recorder::list_collections() const {
   SavedCollections listed;
-  for (const auto& collection : debugger_.collections_)
-    listed[collection.name].patterns = collection.saving.include_regex;
+  for (const auto& collection : debugger_.collections_) listed[collection.name].patterns = collection.expressions;
   for (const auto& [name, collections] : matches_) {
-    for (const Debugger::Collection* collection : collections) listed[collection->name].names.insert(name);
+    for (const Collection* collection : collections) listed[collection->name].names.insert(name);
   }
   const std::scoped_lock lock(debugger_.listing_);
-  store_.add(std::move(listed));
+  add_collections(store_, std::move(listed));
 }
 
 void Recorder::archive(Archive& state) { state.field("evaluations", evaluations_).field("rules", memories_); }

@@ -3,9 +3,8 @@
 #include <mutex>
 #include <stdexcept>
 
-#include "adanet/debug/config.h"
-#include "adanet/debug/pattern.h"
-#include "adanet/debug/store.h"
+#include "adanet/debug/collections.h"
+#include "adanet/debug/judge.h"
 
 namespace adanet::debug {
 
@@ -29,12 +28,6 @@ class Debugger {
  private:
   friend class Recorder;
 
-  struct Collection {
-    std::string name;
-    Saving saving;
-    std::vector<Pattern> patterns;
-  };
-
   void configure(const Config& config);
 
   Config config_;
@@ -56,14 +49,14 @@ class Recorder {
   void archive(Archive& state);
 
  private:
-  using Collections = std::vector<const Debugger::Collection*>;
+  using Collections = std::vector<const Collection*>;
 
   void save(const Moment& moment, std::int64_t mode_step);
   const Collections& collections_of(const std::string& name);
   void list_collections() const;
 
   const Debugger& debugger_;
-  TensorStore store_;
+  std::filesystem::path store_;
   std::size_t fold_;
   std::map<std::string, Collections> matches_;
   bool begun_ = false;

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <limits>
-#include <optional>
+// The rules that the debug hook can apply, with their settings.
+
+#include <array>
+#include <cstdint>
 #include <variant>
 
-#include "adanet/debug/tensor.h"
-
 namespace adanet {
-class Archive;
 class OptionList;
 }  // namespace adanet
 
@@ -15,23 +14,6 @@ namespace adanet::debug {
 
 enum class Action : std::uint8_t { warn, stop };
 constexpr std::array<const char*, 2> names_of(Action /*any*/) { return {"warn", "stop"}; }
-
-/// What a rule remembers of one job.
-struct RuleMemory {
-  bool tripped = false;
-  /// Of the training losses since the rule last judged.
-  double loss_sum = 0;
-  std::int64_t loss_count = 0;
-  double best_loss = std::numeric_limits<double>::infinity();
-  double training_loss_at_best = 0;
-  /// Bad signs in a row.
-  std::int64_t strikes = 0;
-
-  void archive(Archive& state);
-};
-
-/// What is wrong, beginning with the tensor's name. Unset if nothing is.
-using Finding = std::optional<std::string>;
 
 struct NonFinite {
   static constexpr const char* kind = "rule";
@@ -42,7 +24,6 @@ struct NonFinite {
   std::int64_t every = 1;
 
   void declare(OptionList& options);
-  Finding judge(const Moment& moment, RuleMemory& memory) const;
 };
 
 struct VanishingGradient {
@@ -55,7 +36,6 @@ struct VanishingGradient {
   double threshold = 1e-7;
 
   void declare(OptionList& options);
-  Finding judge(const Moment& moment, RuleMemory& memory) const;
 };
 
 struct DeadRelu {
@@ -68,7 +48,6 @@ struct DeadRelu {
   double threshold = 0.8;
 
   void declare(OptionList& options);
-  Finding judge(const Moment& moment, RuleMemory& memory) const;
 };
 
 struct LossNotFalling {
@@ -82,7 +61,6 @@ struct LossNotFalling {
   double min_gain = 0.001;
 
   void declare(OptionList& options);
-  Finding judge(const Moment& moment, RuleMemory& memory) const;
 };
 
 struct Overfitting {
@@ -95,7 +73,6 @@ struct Overfitting {
   double margin = 0.1;
 
   void declare(OptionList& options);
-  Finding judge(const Moment& moment, RuleMemory& memory) const;
 };
 
 using Rule = std::variant<NonFinite, VanishingGradient, DeadRelu, LossNotFalling, Overfitting>;

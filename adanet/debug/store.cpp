@@ -8,7 +8,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/files.h"
 #include "adanet/base/text.h"
-#include "adanet/events/encoding.h"
+#include "adanet/debug/store_layout.h"
 #include "adanet/events/run.h"
 #include "adanet/options/declare.h"
 #include "adanet/options/json.h"
@@ -17,12 +17,6 @@ namespace adanet::debug {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* plugin = "adanet_debug";
-constexpr const char* collections_file = "collections.json";
-constexpr std::int64_t format_version = 1;
-
-std::string fold_file(std::size_t fold) { return fmt::format("fold_{}.tfevents", fold); }
 
 /// The whole number between a prefix and a suffix, if that is all the text is.
 std::optional<std::int64_t> number_in(std::string_view text, std::string_view prefix = "",
@@ -38,7 +32,7 @@ std::optional<std::int64_t> number_in(std::string_view text, std::string_view pr
 void read_fold(const fs::path& file, std::size_t fold, std::vector<SavedTensor>& tensors) {
   for (events::Event& event : events::read_events(file)) {
     auto* tensor = std::get_if<events::Tensor>(&event.value);
-    if (tensor == nullptr || tensor->plugin != plugin) continue;
+    if (tensor == nullptr || tensor->plugin != tensor_plugin) continue;
     const Mode mode = tensor->note.starts_with(name_of(Mode::eval)) ? Mode::eval : Mode::train;
     const auto mode_step = number_in(tensor->note, name_of(mode) + " ");
     if (!mode_step) throw InputError(fmt::format("{} is damaged: {} has no mode", file.string(), in_quotes(event.tag)));
@@ -56,11 +50,9 @@ std::map<std::string, TensorStore> TensorStore::all_in(const fs::path& folder, c
   return stores;
 }
 
-fs::path TensorStore::step_folder(std::int64_t step) const { return folder_ / "events" / fmt::format("{:012}", step); }
-
 std::vector<std::int64_t> TensorStore::steps() const {
   std::vector<std::int64_t> steps;
-  for (const fs::path& entry : events::sorted_entries(folder_ / "events")) {
+  for (const fs::path& entry : events::sorted_entries(folder_ / steps_folder)) {
     const auto step = number_in(entry.filename().string());
     std::error_code ignored;
     if (step && !fs::is_empty(entry, ignored)) steps.push_back(*step);
@@ -70,8 +62,8 @@ std::vector<std::int64_t> TensorStore::steps() const {
 
 std::vector<SavedTensor> TensorStore::read(std::int64_t step) const {
   std::vector<SavedTensor> tensors;
-  for (const fs::path& file : events::sorted_entries(step_folder(step))) {
-    const auto fold = number_in(file.filename().string(), "fold_", ".tfevents");
+  for (const fs::path& file : events::sorted_entries(step_folder(folder_, step))) {
+    const auto fold = number_in(file.filename().string(), fold_file_prefix, fold_file_suffix);
     try {
       if (fold) read_fold(file, static_cast<std::size_t>(*fold), tensors);
     } catch (const InputError& error) {
@@ -107,7 +99,9 @@ SavedCollections TensorStore::collections() const {
   SavedCollections collections;
   try {
     const Setting stored = parse_json(read_file(file));
-    if (stored["format_version"].integer() != format_version) throw InputError("its format is of another version");
+    if (stored["format_version"].integer() != collections_format_version) {
+      throw InputError("its format is of another version");
+    }
     for (const auto& [name, collection] : stored["collections"].entries()) {
       const auto names = Field<std::vector<std::string>>::read(collection["names"]);
       collections[name] = {Field<std::vector<std::string>>::read(collection["patterns"]), {names.begin(), names.end()}};
@@ -116,43 +110,6 @@ SavedCollections TensorStore::collections() const {
     throw InputError(fmt::format("cannot use {}: {}", file.string(), error.what()));
   }
   return collections;
-}
-
-void TensorStore::add(std::vector<SavedTensor> tensors) const {
-  if (tensors.empty()) return;
-  const fs::path file = step_folder(tensors.front().step) / fold_file(tensors.front().fold);
-  std::string contents = fs::exists(file) ? read_file(file) : events::file_header();
-  for (SavedTensor& tensor : tensors) {
-    const std::string note = fmt::format("{} {}", name_of(tensor.mode), tensor.mode_step);
-    events::append_event(
-        {tensor.step, tensor.name, events::Tensor{tensor.dimensions, std::move(tensor.values), plugin, note}},
-        contents);
-  }
-  fs::create_directories(file.parent_path());
-  write_file(file, contents);
-}
-
-void TensorStore::forget(std::size_t fold, std::int64_t first_step) const {
-  for (const std::int64_t step : steps()) {
-    if (step >= first_step) fs::remove(step_folder(step) / fold_file(fold));
-  }
-}
-
-void TensorStore::add(SavedCollections more) const {
-  SavedCollections all = collections();
-  for (auto& [name, collection] : more) {
-    all[name].patterns = collection.patterns;
-    all[name].names.merge(collection.names);
-  }
-  Setting::Map listed;
-  for (const auto& [name, collection] : all) {
-    const auto& [patterns, names] = collection;
-    listed.emplace_back(name, Setting::Map{{"patterns", Setting::List(patterns.begin(), patterns.end())},
-                                           {"names", Setting::List(names.begin(), names.end())}});
-  }
-  fs::create_directories(folder_);
-  write_file(folder_ / collections_file,
-             to_json(Setting::Map{{"format_version", format_version}, {"collections", std::move(listed)}}));
 }
 
 }  // namespace adanet::debug

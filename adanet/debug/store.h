@@ -1,18 +1,23 @@
 #pragma once
 
-// A subnetwork's saved tensors: `events/<step, 12 digits>/fold_<k>.tfevents` and `collections.json`.
+// The tensors that the debug hook saved of one subnetwork. docs/debugging.md describes the files.
 
+#include <array>
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
-#include <optional>
 #include <set>
-
-#include "adanet/debug/tensor.h"
+#include <string>
+#include <vector>
 
 namespace adanet::debug {
 
 /// Where a run folder keeps a store for each subnetwork.
 inline constexpr const char* tensors_folder = "tensors";
+
+enum class Mode : std::uint8_t { train, eval };
+constexpr std::array<const char*, 2> names_of(Mode /*any*/) { return {"train", "eval"}; }
 
 struct SavedTensor {
   /// A reduction's is "<tensor>/<reduction>".
@@ -33,7 +38,7 @@ struct SavedCollection {
 };
 using SavedCollections = std::map<std::string, SavedCollection>;
 
-/// Files appear whole or not at all, so a store can be read while a search writes to it.
+/// Reads a store, even while a search writes to it: its files appear whole or not at all.
 class TensorStore {
  public:
   /// Told of a damaged file, which is then skipped. Without one, reading such a file throws an InputError.
@@ -55,16 +60,7 @@ class TensorStore {
   std::set<std::string> names() const;
   SavedCollections collections() const;
 
-  /// Adds tensors that share a step and a fold.
-  void add(std::vector<SavedTensor> tensors) const;
-  /// Removes what a fold saved from `first_step` on.
-  void forget(std::size_t fold, std::int64_t first_step) const;
-  /// Keeps the names that are listed already. One thread may call it at a time.
-  void add(SavedCollections more) const;
-
  private:
-  std::filesystem::path step_folder(std::int64_t step) const;
-
   std::filesystem::path folder_;
   OnDamage on_damage_;
 };

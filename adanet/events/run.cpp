@@ -49,10 +49,8 @@ void RunWriter::write(const Event& event) { append_event(event, pending_); }
 
 void RunWriter::flush() {
   if (pending_.empty()) return;
-  std::error_code error;
   if (file_.empty()) {
-    fs::create_directories(folder_, error);
-    if (error) throw std::system_error(error, "cannot make the folder " + folder_.string());
+    make_folder(folder_);
     file_ = next_file(folder_);
   }
   std::ofstream stream(file_, std::ios::binary | std::ios::app);

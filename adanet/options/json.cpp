@@ -9,7 +9,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json from_setting(const Setting& setting) {
+Json as_json(const Setting& setting) {
   if (setting.is_null()) return nullptr;
   if (setting.is_flag()) return setting.flag();
   if (setting.is_integer()) return setting.integer();
@@ -17,9 +17,9 @@ Json from_setting(const Setting& setting) {
   if (setting.is_text()) return setting.text();
   Json json = setting.is_list() ? Json::array() : Json::object();
   if (setting.is_list()) {
-    for (const Setting& item : setting.items()) json.push_back(from_setting(item));
+    for (const Setting& item : setting.items()) json.push_back(as_json(item));
   } else {
-    for (const auto& [key, value] : setting.entries()) json[key] = from_setting(value);
+    for (const auto& [key, value] : setting.entries()) json[key] = as_json(value);
   }
   return json;
 }
@@ -47,7 +47,7 @@ Setting from_json(const Json& json, int depth) {
 }  // namespace
 
 std::string to_json(const Setting& setting) {
-  return from_setting(setting).dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return as_json(setting).dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 Setting parse_json(std::string_view text) {

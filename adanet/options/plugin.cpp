@@ -2,7 +2,10 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+
+#include <algorithm>
 #include <filesystem>
+
 #include "adanet/base/error.h"
 
 namespace adanet {
@@ -34,7 +37,9 @@ const PluginEntry& open(const std::string& library) {
 void load_plugin(const std::string& library, Registry& registry) {
   try {
     const PluginEntry& entry = open(library);
-    if (registry.note_plugin(&entry)) entry.add_types(registry);
+    if (std::ranges::find(registry.plugins_, &entry) != registry.plugins_.end()) return;
+    registry.plugins_.push_back(&entry);
+    entry.add_types(registry);
   } catch (const std::exception& error) {
     throw InputError(fmt::format("cannot load the plugin {}: {}", library, error.what()));
   }

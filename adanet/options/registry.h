@@ -3,8 +3,8 @@
 #include <memory>
 #include <string_view>
 #include <variant>
+#include <vector>
 
-#include <set>
 #include "adanet/options/declare.h"
 
 namespace adanet {
@@ -52,15 +52,15 @@ class Registry {
   const Entry* find(std::string_view kind, std::string_view type) const;
   std::vector<std::string> types(std::string_view kind) const;
 
-  /// False if this plugin has registered here before, as when both a spec and a flag name it.
-  bool note_plugin(const void* plugin) { return plugins_.insert(plugin).second; }
-
  private:
+  friend void load_plugin(const std::string& library, Registry& registry);
+
   void insert(Entry entry);
   std::shared_ptr<const void> make(const std::string& kind, const Setting& setting) const;
 
   std::vector<Entry> entries_;
-  std::set<const void*> plugins_;
+  /// Those that have registered, which must not do so again when both a spec and a flag name them.
+  std::vector<const void*> plugins_;
 };
 
 struct NoOptions {

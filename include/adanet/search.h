@@ -2,6 +2,7 @@
 
 // Running searches from a program. docs/library.md shows how.
 
+#include "adanet/debug/store.h"
 #include "adanet/model/model_file.h"
 #include "adanet/plugin.h"
 #include "estimator/conformance.h"

@@ -3,6 +3,7 @@
 
 #include "adanet/base/archive.h"
 #include "adanet/debug/debugger.h"
+#include "adanet/debug/store_writer.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
 #include "tests/support/scratch.h"
@@ -144,7 +145,7 @@ BOOST_AUTO_TEST_CASE(a_resumed_job_replaces_only_its_own_later_steps) {
   job.recorder.archive(checkpoint);
   job.observe(Mode::train, 4, 1);
   job.observe(Mode::train, 5, 1);
-  TensorStore(job.scratch.path("t0_net")).add({SavedTensor{.name = "other", .step = 4, .fold = 1, .values = {0}}});
+  add_tensors(job.scratch.path("t0_net"), {SavedTensor{.name = "other", .step = 4, .fold = 1, .values = {0}}});
 
   Recorder resumed(job.debugger, "t0_net", 0);
   Archive loading(checkpoint.bytes());

@@ -2,7 +2,7 @@
 #include <numeric>
 #include <set>
 
-#include "adanet/data/splits.h"
+#include "adanet/data/splitter.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
 

@@ -3,6 +3,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "adanet/base/parallel.h"
+#include "adanet/data/splitter.h"
 #include "adanet/graph/predict.h"
 #include "subnetworks/job.h"
 #include "subnetworks/networks/image_inputs.h"

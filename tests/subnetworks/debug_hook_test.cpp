@@ -4,6 +4,7 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include "adanet/debug/debugger.h"
 #include "adanet/events/run.h"
 #include "subnetworks/job.h"
 #include "subnetworks/networks/dnn.h"

@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "adanet/base/parallel.h"
+#include "adanet/data/splitter.h"
 #include "adanet/graph/layers.h"
 #include "subnetworks/job.h"
 #include "subnetworks/minimize.h"

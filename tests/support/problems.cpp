@@ -1,4 +1,5 @@
 #include "tests/support/problems.h"
+#include "adanet/data/splitter.h"
 
 #include <fmt/format.h>
 

@@ -1,16 +1,14 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
-namespace adanet::debug {
+#include "adanet/debug/store.h"
 
-enum class Mode : std::uint8_t { train, eval };
-constexpr std::array<const char*, 2> names_of(Mode /*any*/) { return {"train", "eval"}; }
+namespace adanet::debug {
 
 // The names that the built-in collections and the rules go by.
 inline constexpr const char* loss_name = "loss";
@@ -37,26 +35,5 @@ struct Moment {
   /// Called only if something looks at this moment. Causes come before their effects in the list.
   std::function<std::span<const Watched>()> tensors;
 };
-
-enum class Reduction : std::uint8_t {
-  min,
-  max,
-  mean,
-  std,
-  l1,
-  l2,
-  abs_min,
-  abs_max,
-  abs_mean,
-  abs_std,
-  abs_l1,
-  abs_l2
-};
-constexpr std::array<const char*, 12> names_of(Reduction /*any*/) {
-  return {"min", "max", "mean", "std", "l1", "l2", "abs_min", "abs_max", "abs_mean", "abs_std", "abs_l1", "abs_l2"};
-}
-
-/// NaN if there is no value, or if any is NaN. `std` divides by the number of values.
-double reduce(Reduction reduction, std::span<const float> values);
 
 }  // namespace adanet::debug

@@ -1,4 +1,4 @@
-#include "adanet/debug/tensor.h"
+#include "adanet/debug/reduction.h"
 
 #include <algorithm>
 #include <cmath>
