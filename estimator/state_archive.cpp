@@ -30,7 +30,8 @@ static void archive(Archive& state, Report& report) {
   state.field("failure", report.failure)
       .field("complexity", report.complexity)
       .field("model_bytes", report.model_bytes);
-  state.field("steps", report.steps).field("kept_steps", report.kept_steps).field("stop_reason", report.stop_reason);
+  state.field("steps", report.steps).field("best_steps", report.best_steps).field("kept_steps", report.kept_steps);
+  state.field("stop_reason", report.stop_reason);
   state.field("included", report.included_in_final_ensemble).field("seconds", report.seconds);
 }
 

@@ -77,11 +77,12 @@ class Round {
 
   void prepare(std::size_t candidate) {
     hparams_[candidate] = builders_[candidate]->hparams();
-    const std::size_t bytes = builders_[candidate]->job_bytes(round_.problem) * std::min(threads_, results_.size());
-    if (bytes <= round_.free_bytes) return;
+    const auto jobs_at_once = static_cast<double>(std::min(threads_, results_.size()));
+    const double bytes = builders_[candidate]->job_bytes(round_.problem) * jobs_at_once;
+    if (bytes <= static_cast<double>(round_.free_bytes)) return;
     failures_[candidate] = {Outcome::too_large,
-                            fmt::format("it needs about {} MB, and search.memory_limit leaves {} MB",
-                                        bytes / 1'000'000 + 1, round_.free_bytes / 1'000'000)};
+                            fmt::format("it needs about {:.0f} MB, and search.memory_limit leaves {} MB",
+                                        bytes / 1e6 + 0.5, round_.free_bytes / 1'000'000)};
   }
 
   void guarded(std::size_t job, const std::function<void()>& work) {
@@ -194,6 +195,7 @@ class Round {
       for (const auto& [name, value] : job.metrics) metrics[name] += value / static_cast<double>(folds_);
       candidate.seconds_per_row += seconds_per_row(job);
       report.steps += job.steps;
+      report.best_steps += job.best_steps;
       report.kept_steps += job.kept_steps;
       seconds += job.seconds;
     }
@@ -202,6 +204,7 @@ class Round {
     report.complexity = candidate.subnetwork->complexity;
     report.model_bytes = model_bytes(*candidate.subnetwork);
     report.steps /= std::ssize(jobs);
+    report.best_steps /= std::ssize(jobs);
     report.kept_steps /= std::ssize(jobs);
     const auto frequency = [&](const JobResult& job) {
       return std::ranges::count(jobs, job.stop_reason, &JobResult::stop_reason);

@@ -1,3 +1,4 @@
+#include "adanet/base/error.h"
 #include "adanet/base/text.h"
 #include "heads/binary.h"
 #include "heads/builtins.h"
@@ -34,14 +35,22 @@ class PlainType final : public HeadType {
   explicit PlainType(Options options) : options_(std::move(options)) {}
 
   std::vector<TargetRequest> targets() const override {
-    TargetRequest pattern{.task = std::optional<Task>(task...)};
-    if constexpr (std::derived_from<Options, PositiveOptions>) pattern.positive = options_.positive;
-    return request_targets(options_, pattern);
+    return request_targets(options_, {.task = std::optional<Task>(task...), .positive = positive()});
   }
 
-  std::unique_ptr<Head> make(std::span<const Target> targets) const override { return make_head(targets); }
+  std::unique_ptr<Head> make(std::span<const Target> targets) const override {
+    if (positive() && std::ranges::count(targets, Task::binary, &Target::task) == 0) {
+      throw InputError("head.positive names a class of a binary target, but no target has just two values");
+    }
+    return make_head(targets);
+  }
 
  private:
+  std::optional<std::string> positive() const {
+    if constexpr (std::derived_from<Options, PositiveOptions>) return options_.positive;
+    return std::nullopt;
+  }
+
   Options options_;
 };
 

@@ -1,5 +1,6 @@
 #include "heads/head.h"
 
+#include "adanet/graph/op.h"
 #include "adanet/graph/predict.h"
 #include "adanet/kernels/arithmetic.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "adanet/graph/op.h"
 #include "adanet/graph/ops.h"
 
 namespace adanet {

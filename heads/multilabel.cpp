@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "adanet/data/limits.h"
 #include "adanet/graph/ops.h"
 #include "adanet/kernels/cross_entropy.h"
 #include "heads/binary.h"
@@ -10,6 +11,8 @@
 #include "heads/ranking.h"
 
 namespace adanet {
+
+static_assert(most_targets <= block_values, "a block must hold a whole row");
 
 // Each pair of a row and a label is one binary example, with a share of the row's weight.
 double MultilabelHead::total_loss(const Examples& examples, const Derivatives& derivatives) const {

@@ -1,11 +1,14 @@
 #include "subnetworks/builder.h"
 
-#include "adanet/graph/predict.h"
-#include "subnetworks/networks/inputs.h"
-
 #include <algorithm>
+
+#include "adanet/base/shared_cache.h"
+#include "adanet/graph/op.h"
 #include "adanet/graph/ops.h"
+#include "adanet/graph/predict.h"
 #include "subnetworks/frozen_graph.h"
+#include "subnetworks/job_resources.h"
+#include "subnetworks/networks/inputs.h"
 
 namespace adanet {
 namespace {
@@ -41,6 +44,10 @@ Value BuildContext::labels() const {
   return graph_.input(labels_input, Shape::rows_of(problem().data.labels.columns()));
 }
 
+Value BuildContext::weights() const {
+  return problem().data.weights.empty() ? Value() : graph_.input(weights_input, Shape::rows_of(1));
+}
+
 const std::vector<float>& BuildContext::constant_logits() const {
   return problem().cache->get<std::vector<float>>("constant logits of fold " + std::to_string(job_.fold), [&] {
     const Labels labels = gather_labels(problem().data, fold().training);
@@ -71,30 +78,37 @@ Value BuildContext::previous_logits() const {
   return mix_values(values, members.empty() ? Mixture() : mixture, features(), logits_dimension());
 }
 
+std::int64_t BuildContext::step() const {
+  const std::int64_t* counter = resources_of(job_).step;
+  return counter == nullptr ? 0 : *counter;
+}
+
 SummarySink& BuildContext::summaries() const {
   static SummarySink nowhere;
-  return job_.summaries == nullptr ? nowhere : *job_.summaries;
+  SummarySink* sink = resources_of(job_).summaries;
+  return sink == nullptr ? nowhere : *sink;
 }
 
 std::filesystem::path BuildContext::assets() const {
-  if (job_.assets.empty()) throw std::runtime_error("a search with no run folder has no folder for assets");
-  std::filesystem::create_directories(job_.assets);
-  return job_.assets;
+  const std::filesystem::path& folder = resources_of(job_).assets;
+  if (folder.empty()) throw std::runtime_error("a search with no run folder has no folder for assets");
+  std::filesystem::create_directories(folder);
+  return folder;
 }
 
 void BuildContext::warn(const std::string& message) const {
-  if (job_.warn) job_.warn(job_.subnetwork + ": " + message);
+  if (const auto& show = resources_of(job_).warn) show(job_.subnetwork + ": " + message);
 }
 
 Value TrainContext::loss() const {
   const Value logits = subnetwork_.residual ? previous_logits() + subnetwork_.logits : subnetwork_.logits;
-  const std::vector<float>& weights = problem().data.weights;
-  if (weights.empty()) return head().loss(logits, labels(), Value());
+  const Value row_weights = weights();
+  const Value loss = head().loss(logits, labels(), row_weights);
+  if (!row_weights) return loss;
   // Weights count against each other, so their scale must not act as a learning rate.
   double total = 0;
-  for (const Row row : fold().training) total += weights[row];
-  const double factor = total > 0 ? static_cast<double>(fold().training.size()) / total : 1;
-  return head().loss(logits, labels(), graph().input(weights_input, Shape::rows_of(1))) * static_cast<float>(factor);
+  for (const Row row : fold().training) total += problem().data.weights[row];
+  return loss * static_cast<float>(total > 0 ? static_cast<double>(fold().training.size()) / total : 1);
 }
 
 Matrix TrainContext::predict_heldout() const {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <filesystem>
+#include <optional>
 #include <string>
 
-#include <filesystem>
-#include <functional>
 #include "adanet/base/clock.h"
 #include "subnetworks/frozen.h"
 #include "subnetworks/problem.h"
@@ -12,9 +12,7 @@
 
 namespace adanet {
 
-/// The inputs beside `features_input` that a loss may read.
-inline constexpr const char* labels_input = "labels";
-inline constexpr const char* weights_input = "weights";
+struct JobResources;
 
 /// What a builder is given for one job: one candidate on one fold.
 class BuildContext {
@@ -31,13 +29,8 @@ class BuildContext {
     std::string subnetwork;
     std::uint64_t seed = 0;
     std::size_t iteration = 0;
-    /// What may be spent on keeping frozen members' outputs for the training rows.
-    std::size_t cache_bytes = std::numeric_limits<std::size_t>::max();
-    // Each may be unset. The context's functions below read them.
-    const std::int64_t* step = nullptr;
-    SummarySink* summaries = nullptr;
-    std::filesystem::path assets;
-    std::function<void(const std::string&)> warn;
+    /// The library's own, behind `step`, `summaries`, `assets` and `warn` below. Null outside a search.
+    const JobResources* resources = nullptr;
   };
 
   BuildContext(Job job, Graph& graph) : job_(std::move(job)), graph_(graph) {}
@@ -56,6 +49,8 @@ class BuildContext {
   Value dense_features() const;
   /// Only a loss may depend on the labels: they are absent when predicting.
   Value labels() const;
+  /// The same goes for the rows' weights, of shape [N, 1]. Unset if the rows have none.
+  Value weights() const;
   /// The best logits that ignore the features, on this fold's training rows.
   const std::vector<float>& constant_logits() const;
   /// `training` in training steps, and `predicting` at all other times. Only the second reaches the saved model.
@@ -68,7 +63,7 @@ class BuildContext {
   Value previous_logits() const;
 
   /// The job's step counter.
-  std::int64_t step() const { return job_.step == nullptr ? 0 : *job_.step; }
+  std::int64_t step() const;
   SummarySink& summaries() const;
   /// This job's own folder, `assets/<subnetwork>/fold_<k>` in the run folder. It is made on first use.
   std::filesystem::path assets() const;
@@ -110,8 +105,8 @@ class Builder {
 
   /// The settings to record in this candidate's report.
   virtual Setting hparams() const { return Setting::Map(); }
-  /// About how many bytes one job needs. A candidate that would pass the memory limit is skipped.
-  virtual std::size_t job_bytes(const Problem& /*problem*/) const { return 0; }
+  /// About how many bytes one job needs. A candidate whose jobs would pass `search.memory_limit` is skipped.
+  virtual double job_bytes(const Problem& /*problem*/) const { return 0; }
 
   /// Throws an InputError if this candidate cannot be used on the problem. A pool asks before anything trains.
   virtual void check(const Problem& /*problem*/) const {}

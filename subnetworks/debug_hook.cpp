@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "adanet/debug/debugger.h"
+#include "adanet/graph/op.h"
 #include "subnetworks/builder.h"
 
 namespace adanet {

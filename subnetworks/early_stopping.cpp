@@ -1,6 +1,7 @@
 #include "subnetworks/early_stopping.h"
 
 #include <algorithm>
+
 #include "adanet/base/archive.h"
 #include "adanet/graph/predict.h"
 #include "adanet/kernels/arithmetic.h"

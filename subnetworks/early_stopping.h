@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <optional>
+
 #include "subnetworks/builder.h"
 
 namespace adanet {

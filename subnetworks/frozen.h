@@ -1,13 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <array>
-#include <map>
 #include "adanet/graph/graph.h"
 #include "adanet/options/setting.h"
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+
 #include "subnetworks/frozen.h"
 #include "subnetworks/subnetwork.h"
 

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
+
+#include "adanet/graph/op.h"
 #include "adanet/graph/predict.h"
+#include "subnetworks/job_resources.h"
 
 namespace adanet {
 namespace {
@@ -41,7 +44,7 @@ FrozenInputs compute_frozen_inputs(const TrainContext& context, Value loss) {
   const Dataset& data = context.problem().data;
   std::vector<Row> rows(data.rows());
   std::iota(rows.begin(), rows.end(), 0);
-  std::size_t bytes_left = context.job().cache_bytes;
+  std::size_t bytes_left = resources_of(context.job()).cache_bytes;
   for (const NodeId id : boundary) {
     const std::size_t bytes = rows.size() * graph.node(id).shape.size() * sizeof(float);
     if (bytes > bytes_left) continue;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+
 #include "subnetworks/builder.h"
 
 namespace adanet {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "subnetworks/builder.h"
@@ -65,9 +66,8 @@ class Generator {
 
   /// Throws an InputError if it cannot be used on the problem. It is asked before anything trains.
   virtual void check(const Problem& /*problem*/) const {}
+  /// Warnings to show the user once, as the search starts.
+  virtual std::vector<std::string> advice(const Problem& /*problem*/) const { return {}; }
 };
-
-/// Throws an InputError if a name is used twice, or would not do as a file name.
-void check_names(const Builders& builders);
 
 }  // namespace adanet

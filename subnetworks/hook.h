@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+
 #include "heads/metric.h"
 
 namespace adanet {
@@ -23,7 +24,8 @@ struct HookContext {
   /// The head's loss, on the scale of the logits: on the last step's rows, and at the last check of the held-out rows.
   double loss = 0;
   std::optional<double> heldout_loss;
-  /// The head's metrics on the fold's held-out rows, computed now. It changes nothing. Not to be called in `end`.
+  /// The head's metrics on the fold's held-out rows, computed now, and "heldout_loss" on the scale of `loss`. Empty if
+  /// no rows are held out. It changes nothing. Not to be called in `end`.
   std::function<Scores()> score_heldout;
   /// Set this to end the job after the current step, with the model that it has. Other jobs go on.
   bool stop_requested = false;

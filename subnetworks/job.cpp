@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <numeric>
+
 #include "adanet/base/archive.h"
 #include "adanet/graph/predict.h"
 #include "adanet/model/graph_file.h"
 #include "subnetworks/frozen_graph.h"
 #include "subnetworks/job_loop.h"
+#include "subnetworks/job_resources.h"
 
 namespace adanet {
 namespace {
@@ -90,7 +91,7 @@ void compute_outputs(const JobRequest& request, JobResult& result) {
 
 void build_and_train(const JobRequest& request, const BuildContext::Job& job, JobResult& result) {
   const Stopwatch watch;
-  Graph graph(fmt::format("{}/fold_{}/", job.subnetwork, job.fold), job.random.fork("graph"));
+  Graph graph(job_path(job.subnetwork, job.fold) + '/', job.random.fork("graph"));
   BuildContext building(job, graph);
   TrainContext context(building, request.builder.build(building));
   check(context.subnetwork(), context);
@@ -103,7 +104,8 @@ void build_and_train(const JobRequest& request, const BuildContext::Job& job, Jo
   const double share = std::min(request.seconds, spec.stopping.max_seconds.value_or(forever));
   JobLoop loop(spec, context, request, result.steps);
   result.stop_reason = loop.run(std::min(seconds_before_deadline, std::max(share - watch.seconds(), share / 2)));
-  result.kept_steps = loop.restore_best();
+  result.best_steps = loop.restore_best();
+  result.kept_steps = spec.stopping.restore_best ? result.best_steps : result.steps;
 
   const Subnetwork frozen = spec.op->freeze(context.subnetwork());
   check(frozen, context);
@@ -119,10 +121,6 @@ void build_and_train(const JobRequest& request, const BuildContext::Job& job, Jo
 
 }  // namespace
 
-std::string subnetwork_name(std::size_t iteration, const std::string& builder_name) {
-  return fmt::format("t{}_{}", iteration, builder_name);
-}
-
 void JobResult::archive(Archive& state) {
   std::string graph = state.is_loading() ? "" : serialize_graph(model.graph);
   state.field("graph", graph);
@@ -131,7 +129,8 @@ void JobResult::archive(Archive& state) {
   state.field("outputs", outputs).field("last_layer_outputs", last_layer_outputs);
   state.field("complexity", complexity).field("shared", shared).field("residual", residual);
   state.field("attributes", attributes).field("metrics", metrics);
-  state.field("steps", steps).field("kept_steps", kept_steps).field("stop_reason", stop_reason);
+  state.field("steps", steps).field("best_steps", best_steps).field("kept_steps", kept_steps);
+  state.field("stop_reason", stop_reason);
   state.field("seconds", seconds).field("predict_seconds", predict_seconds);
 }
 
@@ -143,21 +142,22 @@ JobResult run_job(const JobRequest& request) {
   const std::string subnetwork = subnetwork_name(request.iteration, name);
   const auto summaries = services.open_summaries ? services.open_summaries(subnetwork, request.fold) : nullptr;
   JobResult result;
+  const JobResources resources{
+      .cache_bytes = request.cache_bytes,
+      .step = &result.steps,
+      .summaries = summaries.get(),
+      .assets = services.assets.empty() ? "" : services.assets / job_path(subnetwork, request.fold),
+      .warn = services.warn};
   const auto job_on = [&](const Problem& problem) -> BuildContext::Job {
-    return {
-        .problem = problem,
-        .previous_ensemble = request.previous_ensemble,
-        .fold = request.fold,
-        .random = Random(request.seed).fork(request.iteration).fork(name).fork(request.fold),
-        .deadline = request.deadline,
-        .subnetwork = subnetwork,
-        .seed = request.seed,
-        .iteration = request.iteration,
-        .cache_bytes = request.cache_bytes,
-        .step = &result.steps,
-        .summaries = summaries.get(),
-        .assets = services.assets.empty() ? "" : services.assets / subnetwork / fmt::format("fold_{}", request.fold),
-        .warn = services.warn};
+    return {.problem = problem,
+            .previous_ensemble = request.previous_ensemble,
+            .fold = request.fold,
+            .random = Random(request.seed).fork(request.iteration).fork(name).fork(request.fold),
+            .deadline = request.deadline,
+            .subnetwork = subnetwork,
+            .seed = request.seed,
+            .iteration = request.iteration,
+            .resources = &resources};
   };
   if (auto rows = request.builder.training_rows(job_on(request.problem))) {
     build_and_train(request, job_on(with_training_rows(std::move(*rows), request.problem, request.fold)), result);

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "subnetworks/builder.h"
+#include "subnetworks/names.h"
 
 namespace adanet {
 
@@ -69,7 +70,8 @@ struct JobResult {
   Setting::Map attributes;
   std::map<std::string, double> metrics;
   std::int64_t steps = 0;
-  /// The steps behind the model that was kept: fewer than `steps` if it went back to its best.
+  /// As in a `Report`.
+  std::int64_t best_steps = 0;
   std::int64_t kept_steps = 0;
   StopReason stop_reason = StopReason::max_steps;
   double seconds = 0;
@@ -78,9 +80,6 @@ struct JobResult {
 
   void archive(Archive& state);
 };
-
-/// "t<iteration>_<builder name>".
-std::string subnetwork_name(std::size_t iteration, const std::string& builder_name);
 
 /// Builds, trains and freezes. Throws OutOfTime if the deadline comes first, and other errors if the builder throws
 /// or training diverges.

@@ -1,21 +1,14 @@
 #include "subnetworks/job_loop.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+
 #include "adanet/base/archive.h"
 
 namespace adanet {
 namespace {
-
-std::int64_t steps_to_take(const TrainOpSpec& spec, const JobRequest& request) {
-  const Stopping& stopping = spec.stopping;
-  if (!stopping.epochs) {
-    return stopping.max_steps.value_or(request.max_iteration_steps.value_or(stopping.default_steps));
-  }
-  const double steps = std::ceil(*stopping.epochs * static_cast<double>(spec.op->steps_per_epoch()));
-  return std::min(static_cast<std::int64_t>(steps), stopping.max_steps.value_or(static_cast<std::int64_t>(steps)));
-}
 
 std::vector<std::shared_ptr<Hook>> gather_hooks(const TrainOpSpec& spec, const TrainContext& context,
                                                 const JobRequest& request) {
@@ -33,7 +26,7 @@ JobLoop::JobLoop(const TrainOpSpec& spec, const TrainContext& context, const Job
       context_(context),
       request_(request),
       steps_(steps),
-      max_steps_(steps_to_take(spec, request)),
+      max_steps_(spec.stopping.planned_steps(op_.steps_per_epoch(), request.max_iteration_steps)),
       early_stopping_(op_, spec.stopping, context),
       hooks_(gather_hooks(spec, context, request)),
       view_{.context = context, .op = op_, .max_steps = max_steps_} {

@@ -17,7 +17,7 @@ class JobLoop {
   /// Trains for at most `seconds`. Throws if a step's loss is not finite, or the job is interrupted.
   StopReason run(double seconds);
 
-  /// Leaves the op with its best model, and returns the steps behind that.
+  /// Returns the steps behind the best model, and leaves the op with it unless `Stopping::restore_best` is false.
   std::int64_t restore_best() { return early_stopping_.restore_best(steps_); }
 
   /// Tells the hooks how the kept model does on the fold's scored rows.

@@ -10,6 +10,7 @@
 #include "adanet/optimizers/descent.h"
 #include "adanet/options/declare.h"
 #include "subnetworks/frozen_inputs.h"
+#include "subnetworks/job_resources.h"
 #include "subnetworks/tensors.h"
 
 namespace adanet {

@@ -2,6 +2,8 @@
 
 #include <ranges>
 
+#include "adanet/graph/op.h"
+
 namespace adanet {
 namespace {
 

@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "adanet/base/shared_cache.h"
 #include "adanet/data/dataset.h"
 #include "adanet/data/schema.h"
 #include "adanet/data/splits.h"
@@ -10,6 +9,10 @@
 #include "heads/metric_function.h"
 
 namespace adanet {
+
+class SharedCache;
+using SharedCachePointer = std::unique_ptr<SharedCache, void (*)(SharedCache*)>;
+SharedCachePointer make_shared_cache();
 
 /// What every job of a search learns from. Test rows are never part of it.
 struct Problem {
@@ -19,7 +22,8 @@ struct Problem {
   std::shared_ptr<const Head> head;
   /// The user's, besides the head's.
   MetricFunctions metrics;
-  std::unique_ptr<SharedCache> cache = std::make_unique<SharedCache>();
+  /// The library's own: what the built-in learners compute once for all jobs.
+  SharedCachePointer cache = make_shared_cache();
 };
 
 }  // namespace adanet

@@ -25,9 +25,10 @@ struct Report {
   double complexity = 0;
   /// Of the parameters and trees of all its folds.
   std::size_t model_bytes = 0;
-  /// Each the floor of the mean over the folds: the steps taken, and those behind the models of lowest held-out
-  /// loss, which are the ones kept unless `restore_best` is false.
+  /// Each the floor of the mean over the folds: the steps taken, those behind the lowest held-out loss, and those
+  /// behind the model that was kept, which is the best one unless `restore_best` is false.
   std::int64_t steps = 0;
+  std::int64_t best_steps = 0;
   std::int64_t kept_steps = 0;
   /// Why most of its folds stopped.
   std::string stop_reason;

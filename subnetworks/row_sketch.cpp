@@ -1,11 +1,14 @@
 #include "subnetworks/row_sketch.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
+
 #include "adanet/base/hash.h"
+#include "adanet/base/shared_cache.h"
 
 namespace adanet {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+
 #include "subnetworks/problem.h"
 
 namespace adanet {

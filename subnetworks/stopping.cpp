@@ -1,5 +1,8 @@
 #include "subnetworks/stopping.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "adanet/options/declare.h"
 
 namespace adanet {
@@ -17,6 +20,13 @@ void Stopping::declare(OptionList& options) {
   options.add("check_every", check_every, "Steps between checks of the held-out loss. Unset: one epoch.").at_least(1);
   options.add("restore_best", restore_best,
               "False keeps the last model, whose held-out loss is not flattered by the choice.");
+}
+
+std::int64_t Stopping::planned_steps(std::int64_t steps_per_epoch,
+                                     std::optional<std::int64_t> max_iteration_steps) const {
+  if (!epochs) return max_steps.value_or(max_iteration_steps.value_or(default_steps));
+  const auto steps = static_cast<std::int64_t>(std::ceil(*epochs * static_cast<double>(steps_per_epoch)));
+  return std::min(steps, max_steps.value_or(steps));
 }
 
 }  // namespace adanet

@@ -21,6 +21,8 @@ struct Stopping {
   std::optional<double> max_seconds;
 
   void declare(OptionList& options);
+  /// The steps that a job takes unless it stops early.
+  std::int64_t planned_steps(std::int64_t steps_per_epoch, std::optional<std::int64_t> max_iteration_steps = {}) const;
 };
 
 }  // namespace adanet

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+
 #include "adanet/graph/graph.h"
 #include "adanet/options/setting.h"
 

@@ -1,12 +1,12 @@
 #include "subnetworks/tensors.h"
 
-#include <fmt/format.h>
+#include "subnetworks/names.h"
 
 namespace adanet {
 
 std::vector<Tensor> tensors_of(const Executor& executor, NodeId loss, const BuildContext& context) {
   const Graph& graph = context.graph();
-  const std::string scope = fmt::format("{}/fold_{}/", context.job().subnetwork, context.job().fold);
+  const std::string scope = job_path(context.job().subnetwork, context.job().fold) + '/';
   std::vector<Tensor> tensors;
   const auto add = [&](NodeId id, Tensor::Role role, ConstView values) {
     const std::string& name = graph.node(id).name;

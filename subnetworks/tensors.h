@@ -1,6 +1,7 @@
 #pragma once
 
 #include <vector>
+
 #include "adanet/graph/executor.h"
 #include "subnetworks/builder.h"
 

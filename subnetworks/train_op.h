@@ -3,10 +3,9 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-
-#include <functional>
 #include <string>
 #include <vector>
+
 #include "subnetworks/hook.h"
 #include "subnetworks/stopping.h"
 #include "subnetworks/subnetwork.h"

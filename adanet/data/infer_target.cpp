@@ -57,12 +57,6 @@ Task infer_task(const Table& table, const Column& column, const std::vector<Clas
 }
 
 void move_positive_last(Target& target, const std::string& positive) {
-  if (target.task != Task::binary) {
-    throw InputError(
-        fmt::format("head.positive applies only to binary targets, and {} is none; among several targets, "
-                    "give it to one head of a `multi`",
-                    in_quotes(target.name)));
-  }
   const std::optional<std::size_t> found = LevelIndex(target.classes).find(positive);
   if (!found) {
     throw InputError(fmt::format("head.positive: the target {} has no class {}; {}", in_quotes(target.name),
@@ -124,7 +118,7 @@ Target infer_target(const Table& table, const TargetRequest& request, Notices& n
     }
     note_near_twins(column, target.classes, notices);
   }
-  if (request.positive) move_positive_last(target, *request.positive);
+  if (request.positive && target.task == Task::binary) move_positive_last(target, *request.positive);
   return target;
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "adanet/base/text.h"
+#include "adanet/graph/op.h"
 #include "adanet/model/inspect.h"
 #include "adanet/model/outputs.h"
 

@@ -6,6 +6,7 @@
 
 #include "adanet/base/text.h"
 #include "adanet/export/onnx_inputs.h"
+#include "adanet/graph/op.h"
 #include "adanet/model/outputs.h"
 #include "adanet/options/json.h"
 

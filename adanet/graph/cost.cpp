@@ -1,5 +1,7 @@
 #include "adanet/graph/cost.h"
 
+#include "adanet/graph/op.h"
+
 namespace adanet {
 
 double microseconds_per_row(const Graph& graph, std::span<const NodeId> outputs) {

@@ -188,11 +188,4 @@ void Executor::backward(float seed) {
   }
 }
 
-std::size_t Executor::buffer_bytes() const {
-  std::size_t floats = 0;
-  for (const Floats& buffer : buffers_) floats += buffer.size();
-  for (const Step& step : steps_) floats += step.workspace.size();
-  return floats * sizeof(float);
-}
-
 }  // namespace adanet

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "adanet/graph/graph.h"
+#include "adanet/graph/op.h"
 
 namespace adanet {
 
@@ -41,8 +42,6 @@ class Executor {
   View gradient(NodeId id) const { return slots_[id].gradient; }
   /// The trainable parameters that the loss depends on, in the graph's order.
   const std::vector<NodeId>& trained_parameters() const { return trained_; }
-
-  std::size_t buffer_bytes() const;
 
  private:
   struct Slot {

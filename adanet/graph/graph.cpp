@@ -6,20 +6,20 @@
 #include <utility>
 
 #include "adanet/base/text.h"
+#include "adanet/graph/limits.h"
+#include "adanet/graph/op.h"
 
 namespace adanet {
 namespace {
 
-// Far above any real layer, and low enough that no product of sizes overflows.
-void check_size(const Node& node) {
-  constexpr std::size_t most_values = std::size_t{1} << 30U;
-  std::size_t values = 1;
-  for (const std::size_t dimension : node.shape.dimensions) {
-    if (dimension == 0 || dimension > most_values / values) {
-      throw GraphError(fmt::format("'{}' has the shape {}, but a value must hold from 1 to {} numbers", node.name,
-                                   node.shape.to_string(), most_values));
+void check_size(const std::string& name, const Shape& shape) {
+  std::size_t numbers = 1;
+  for (const std::size_t dimension : shape.dimensions) {
+    if (dimension == 0 || dimension > most_numbers_in_a_value / numbers) {
+      throw GraphError(fmt::format("'{}' has the shape {}, but a value must hold from 1 to {} numbers", name,
+                                   shape.to_string(), most_numbers_in_a_value));
     }
-    values *= dimension;
+    numbers *= dimension;
   }
 }
 
@@ -40,7 +40,7 @@ NodeId Network::output(std::string_view output_name) const {
 }
 
 Value Graph::add(Node node) {
-  check_size(node);
+  check_size(node.name, node.shape);
   if (!ids_.emplace(node.name, nodes_.size()).second) {
     throw GraphError(fmt::format("the path '{}' is used twice; give each layer a name of its own", node.name));
   }
@@ -62,6 +62,14 @@ Value Graph::parameter(const std::string& path, const Shape& shape, Floats value
   return share(path, {std::make_shared<Floats>(std::move(values)), learning, shape});
 }
 
+void Graph::check_room(const std::string& path, const Shape& shape, Learning learning) const {
+  check_size(scope_ + path, shape);
+  if (!learning.trainable || trainable_numbers_ + shape.size() <= most_trainable_numbers) return;
+  throw GraphError(fmt::format("with '{}' of shape {} the network has {} parameters, and the limit is {}",
+                               scope_ + path, shape.to_string(), trainable_numbers_ + shape.size(),
+                               most_trainable_numbers));
+}
+
 Value Graph::share(const std::string& path, const Parameter& parameter) {
   const std::string name = scope_ + path;
   const Shape& shape = parameter.shape;
@@ -69,12 +77,14 @@ Value Graph::share(const std::string& path, const Parameter& parameter) {
       found != parameters_.end() && found->second.values == parameter.values) {
     return find(path);
   }
+  check_room(path, shape, parameter.learning);
   if (shape.batched || parameter.values->size() != shape.size()) {
     throw GraphError(fmt::format("the parameter '{}' has {} values, which do not make the shape {}", name,
                                  parameter.values->size(), shape.to_string()));
   }
   const Value value = add({.kind = Node::Kind::parameter, .name = name, .shape = shape});
   parameters_[name] = parameter;
+  if (parameter.learning.trainable) trainable_numbers_ += shape.size();
   return value;
 }
 

@@ -1,16 +1,25 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "adanet/graph/op.h"
+#include "adanet/base/error.h"
+#include "adanet/base/matrix.h"
+#include "adanet/base/random.h"
+#include "adanet/graph/shape.h"
 
 namespace adanet {
 
 class Graph;
+/// The library's own. The functions of ops.h and image_ops.h add ops to a graph.
+class Op;
 using NodeId = std::size_t;
 
 /// A handle on a node's output. It is valid while its graph stays where it is.
@@ -85,6 +94,8 @@ class Graph {
   Value input(const std::string& name, const Shape& shape);
   /// A second use of a path is an error.
   Value parameter(const std::string& path, const Shape& shape, Floats values, Learning learning = {});
+  /// Throws the GraphError that `parameter` would for a shape this large, so that its values need not be made first.
+  void check_room(const std::string& path, const Shape& shape, Learning learning = {}) const;
   /// A parameter whose values are held elsewhere too. Only the same values may use its path again.
   Value share(const std::string& path, const Parameter& parameter);
   /// Checks the shapes. Without a name, the node is named after its op.
@@ -116,6 +127,8 @@ class Graph {
   Random random_for(const std::string& path) const { return random_.fork(path); }
 
  private:
+  friend class Module;
+
   Value add(Node node);
 
   std::string scope_;
@@ -123,7 +136,10 @@ class Graph {
   std::vector<Node> nodes_;
   std::map<std::string, NodeId> ids_;
   Parameters parameters_;
+  std::size_t trainable_numbers_ = 0;
   std::vector<Network> networks_;
+  /// Of the modules that were called in this graph, and of those that they called.
+  std::set<std::shared_ptr<Parameters>> module_stores_;
 };
 
 }  // namespace adanet

@@ -5,8 +5,8 @@
 
 #include <vector>
 
+#include "adanet/base/layer_kinds.h"
 #include "adanet/graph/graph.h"
-#include "adanet/kernels/pooling.h"
 
 namespace adanet {
 

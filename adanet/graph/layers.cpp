@@ -8,6 +8,7 @@ namespace {
 
 template <class Draw>
 Value drawn_parameter(Graph& graph, const std::string& path, const Shape& shape, Learning learning, const Draw& draw) {
+  graph.check_room(path, shape, learning);
   Random random = graph.random_for(path);
   Floats values(shape.size());
   std::ranges::generate(values, [&] { return static_cast<float>(draw(random)); });

@@ -7,6 +7,7 @@
 
 #include "adanet/base/text.h"
 #include "adanet/graph/copier.h"
+#include "adanet/graph/op.h"
 
 namespace adanet {
 namespace {
@@ -15,6 +16,12 @@ void check_shape(const std::string& path, const Parameter& wanted, const Paramet
   if (wanted.shape == given.shape) return;
   throw GraphError(fmt::format("the parameter {} has the shape {}, but its stored values have {}", in_quotes(path),
                                wanted.shape.to_string(), given.shape.to_string()));
+}
+
+void replace_values(Parameters& store, const std::shared_ptr<Floats>& fresh, const std::shared_ptr<Floats>& stored) {
+  for (auto& [path, parameter] : store) {
+    if (parameter.values == fresh) parameter.values = stored;
+  }
 }
 
 }  // namespace
@@ -81,9 +88,14 @@ Values Module::scoped(const Values& inputs, const Function& body) const {
     const Node& node = local.node(id);
     if (node.kind != Node::Kind::parameter) continue;
     Parameter parameter = local.parameter(id);
-    parameter.values = store_->try_emplace(node.name, parameter).first->second.values;
+    const auto stored = store_->try_emplace(node.name, parameter).first->second.values;
+    // A submodule that made these values takes the stored ones too, for when it is called by itself.
+    for (const auto& inner : local.module_stores_) replace_values(*inner, parameter.values, stored);
+    parameter.values = stored;
     copier.replace(id, caller.share(node.name, parameter));
   }
+  caller.module_stores_.merge(local.module_stores_);
+  caller.module_stores_.insert(store_);
   Values outputs;
   for (const Value& result : results) {
     require(&result.graph() == &local, "a module's body returned a value from outside it");

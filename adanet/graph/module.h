@@ -27,7 +27,7 @@ void assign(const Parameters& target, const Parameters& source);
 class Module {
  public:
   /// If `store` has parameters of this module, from a file or another instance, they are used, and a call that needs
-  /// any other is an error. They reach a submodule only when it is called through this module.
+  /// any other is an error. A submodule has them from its first call through this module on.
   explicit Module(std::string name, std::uint64_t seed = 0,
                   std::shared_ptr<Parameters> store = std::make_shared<Parameters>());
 

@@ -14,7 +14,7 @@ const OpTable& OpTable::built_in() {
     add_convolution_op(ops);
     add_embedding_ops(ops);
     add_encoding_ops(ops);
-    add_forest_ops(ops);
+    add_forest_op(ops);
     add_image_ops(ops);
     add_normalization_ops(ops);
     add_reduction_ops(ops);

@@ -42,7 +42,7 @@ void add_column_ops(OpTable& table);
 void add_convolution_op(OpTable& table);
 void add_embedding_ops(OpTable& table);
 void add_encoding_ops(OpTable& table);
-void add_forest_ops(OpTable& table);
+void add_forest_op(OpTable& table);
 void add_image_ops(OpTable& table);
 void add_normalization_ops(OpTable& table);
 void add_reduction_ops(OpTable& table);

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "adanet/base/layer_kinds.h"
 #include "adanet/graph/graph.h"
-#include "adanet/kernels/activation.h"
 
 namespace adanet {
 
@@ -28,8 +28,9 @@ Value activate(Value x, Activation activation);
 inline Value relu(Value x) { return activate(x, Activation::relu); }
 inline Value sigmoid(Value x) { return activate(x, Activation::sigmoid); }
 Value softmax(Value x);
-/// No gradient flows through it.
+/// No gradient flows through this or the next.
 Value exponential(Value x);
+Value logarithm(Value x);
 
 /// Zeroes each value with probability `rate` while training, and scales up the rest. With `fades`, the rate falls
 /// to zero over the second half of training.

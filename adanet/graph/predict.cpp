@@ -6,6 +6,7 @@
 
 #include "adanet/base/parallel.h"
 #include "adanet/graph/executor.h"
+#include "adanet/graph/op.h"
 
 namespace adanet {
 

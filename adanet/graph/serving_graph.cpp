@@ -6,6 +6,7 @@
 #include "adanet/graph/copier.h"
 #include "adanet/graph/image_ops.h"
 #include "adanet/graph/ops/common.h"
+#include "adanet/kernels/activation.h"
 #include "adanet/kernels/matmul.h"
 
 namespace adanet {

@@ -1,17 +1,10 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
-
+#include "adanet/base/layer_kinds.h"
 #include "adanet/base/matrix.h"
 #include "adanet/kernels/window.h"
 
-namespace adanet {
-
-enum class Pooling : std::uint8_t { max, average };
-constexpr std::array<const char*, 2> names_of(Pooling /*any*/) { return {"max", "average"}; }
-
-namespace kernels {
+namespace adanet::kernels {
 
 /// Sums up each channel under a window that has no padding. Each row of a view is one image.
 struct Pool {
@@ -25,5 +18,4 @@ void pool(const Pool& how, ConstView images, View result);
 /// Of several equal maxima, the first takes the whole gradient.
 void pool_backward(const Pool& how, ConstView images, ConstView result, ConstView result_gradient, View gradient);
 
-}  // namespace kernels
-}  // namespace adanet
+}  // namespace adanet::kernels

@@ -1,6 +1,7 @@
 #include "adanet/loop/checkpoint_file.h"
 
 #include <fmt/format.h>
+
 #include "adanet/base/archive.h"
 #include "adanet/base/files.h"
 #include "adanet/base/hash.h"

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+
 #include "adanet/base/error.h"
 
 namespace adanet {

@@ -1,6 +1,7 @@
 #include "adanet/loop/csv_sink.h"
 
 #include <algorithm>
+
 #include "adanet/base/error.h"
 #include "adanet/base/files.h"
 #include "adanet/base/text.h"

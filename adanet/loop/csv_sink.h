@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <vector>
+
 #include "adanet/loop/metric_sink.h"
 
 namespace adanet {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+
 #include "adanet/options/setting.h"
 
 namespace adanet {

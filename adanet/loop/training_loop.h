@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <vector>
+
 #include "adanet/base/clock.h"
 #include "adanet/loop/metric_sink.h"
 

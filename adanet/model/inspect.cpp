@@ -2,6 +2,7 @@
 
 #include "adanet/data/summary.h"
 #include "adanet/graph/cost.h"
+#include "adanet/graph/op.h"
 #include "adanet/model/outputs.h"
 #include "adanet/options/declare.h"
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "adanet/base/files.h"
+#include "adanet/graph/op.h"
 #include "adanet/graph/predict.h"
 #include "adanet/model/envelope.h"
 #include "adanet/model/parse_file.h"

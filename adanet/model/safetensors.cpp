@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "adanet/base/text.h"
+#include "adanet/graph/op.h"
 #include "adanet/options/json.h"
 
 namespace adanet {

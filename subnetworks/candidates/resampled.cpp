@@ -1,10 +1,13 @@
 #include "subnetworks/candidates/resampled.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+
 #include "adanet/base/error.h"
+#include "adanet/base/shared_cache.h"
 #include "adanet/data/encode.h"
 #include "subnetworks/row_sketch.h"
 
@@ -55,6 +58,9 @@ void ResampledOptions::declare(OptionList& options) {
 }
 
 Problems ResampledOptions::check() const {
+  if (builder.setting["type"] == Setting("resampled")) {
+    return {"`builder` is itself resampled; give `bootstrap`, `subsample` and `file` together here"};
+  }
   return bootstrap || subsample || file ? Problems{} : Problems{"give `bootstrap`, `subsample` or `file`"};
 }
 
@@ -65,8 +71,8 @@ Setting Resampled::hparams() const {
   return values;
 }
 
-std::size_t Resampled::job_bytes(const Problem& problem) const {
-  return inner_->job_bytes(problem) + 2 * problem.data.features.flat().size_bytes();
+double Resampled::job_bytes(const Problem& problem) const {
+  return inner_->job_bytes(problem) + 2 * static_cast<double>(problem.data.features.flat().size_bytes());
 }
 
 const Dataset& Resampled::rows_of_file(const Problem& problem) const {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+
 #include "adanet/options/registry.h"
 #include "subnetworks/builder.h"
 
@@ -29,7 +30,7 @@ class Resampled final : public Builder {
   Subnetwork build(BuildContext& context) const override { return inner_->build(context); }
   TrainOpSpec train_op(TrainContext& context) const override { return inner_->train_op(context); }
   Setting hparams() const override;
-  std::size_t job_bytes(const Problem& problem) const override;
+  double job_bytes(const Problem& problem) const override;
   void check(const Problem& problem) const override;
   std::optional<Dataset> training_rows(const BuildContext::Job& job) const override;
 

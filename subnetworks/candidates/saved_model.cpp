@@ -1,9 +1,12 @@
 #include "subnetworks/candidates/saved_model.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+
 #include "adanet/base/error.h"
+#include "adanet/base/shared_cache.h"
 #include "adanet/graph/copier.h"
 #include "adanet/graph/predict.h"
 #include "adanet/model/model_file.h"
@@ -56,7 +59,7 @@ void SavedModelOptions::declare(OptionList& options) {
 }
 
 const SavedModel::Loaded& SavedModel::load(const Problem& problem) const {
-  return problem.cache->get<Loaded>(name(), [&] {
+  return problem.cache->get<Loaded>(name() + '/' + options_.file, [&] {
     const Model model = load_model(options_.file);
     Loaded loaded{.graph = Graph("saved/" + name() + "/"),
                   .complexity = options_.complexity.value_or(weighted_complexity(model.description))};

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+
 #include "adanet/options/declare.h"
 #include "subnetworks/builder.h"
 

@@ -1,6 +1,7 @@
 #include "subnetworks/candidates/schema_bridge.h"
 
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 

@@ -97,10 +97,10 @@ class Planner {
     offer<Dnn>(general_network(data_), network);
     offer_boosting(general_boosting(data_));
     if (data_.numeric_columns > 0) offer<Dnn>(detailed_network(data_), network);
-    if (affords(seconds_for_a_fair_forest(data_))) offer<Forest>(extra_trees(data_), nullptr);
+    if (affords(seconds_for_a_fair_forest(data_))) offer<Forest>(extra_trees(), nullptr);
     offer<Dnn>(smooth_network(data_), network);
     if (data_.numeric_columns > 1) offer_boosting(generated_boosting(data_));
-    if (network != nullptr && network->report->kept_steps >= steps_of_a_clean_target)
+    if (network != nullptr && network->report->best_steps >= steps_of_a_clean_target)
       offer<Dnn>(exact_network(data_), nullptr);
     offer_boosting(shallow_boosting(data_));
   }
@@ -199,6 +199,13 @@ class Planner {
 
 Builders Auto::generate(const GeneratorContext& context) const {
   return has_stalled(context.ensemble_losses) ? Builders() : Planner(context).plan();
+}
+
+std::vector<std::string> Auto::advice(const Problem& problem) const {
+  if (!problem.schema.image) return {};
+  return {
+      "the auto generator takes pixels for columns; a `cnn` in a pool usually does better on images (adanet options "
+      "cnn)"};
 }
 
 }  // namespace adanet

@@ -41,9 +41,9 @@ double steps_wanted(const DnnOptions& options, const Trial* like, const DataShap
     return asked ? static_cast<double>(*asked) : std::clamp(40 * epoch, 500.0, std::max(2000.0, 5 * epoch));
   }
   const double batch_ratio = like->report->hparams["batch_size"].number() / options.training.batch_size;
-  const double kept = static_cast<double>(like->report->kept_steps) * std::sqrt(batch_ratio);
-  if (!like->wanted_more()) return std::max(2 * kept, 200.0);
-  return std::min(8 * kept, std::max(400 * epoch, 8000.0));
+  const double best = static_cast<double>(like->report->best_steps) * std::sqrt(batch_ratio);
+  if (!like->wanted_more()) return std::max(2 * best, 200.0);
+  return std::min(8 * best, std::max(400 * epoch, 8000.0));
 }
 
 }  // namespace
@@ -129,7 +129,7 @@ void fit_to_effort(DnnOptions& options, const Trial* like, const DataShape& data
   // Width is worth paying for only once there are steps enough to use it.
   const double enough = std::min(wanted, std::clamp(100 * steps_per_epoch(options, data), 2000.0, 8000.0));
   if (like != nullptr && like->wanted_more()) {
-    for (const int width : {data.training_rows < 2000 ? 128 : 256, 192, 128, 96}) {
+    for (const int width : {256, 192, 128, 96}) {
       if (data.training_rows < 2000 && width > 128) continue;
       std::ranges::fill(options.hidden, width);
       if (affordable() >= enough) break;
@@ -154,7 +154,7 @@ void fit_to_effort(DnnOptions& options, const Trial* like, const DataShape& data
 void replay(DnnOptions& options, const Trial& rehearsal) {
   Stopping& stopping = options.training.stopping;
   const double share =
-      static_cast<double>(rehearsal.report->kept_steps) / static_cast<double>(stopping.max_steps.value_or(1));
+      static_cast<double>(rehearsal.report->best_steps) / static_cast<double>(stopping.max_steps.value_or(1));
   stop_at_best(stopping, rehearsal);
   // The first part of a straight fall is a straight fall too.
   Schedule& schedule = optimizer_of(options).schedule;

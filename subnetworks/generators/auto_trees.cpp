@@ -29,7 +29,7 @@ double nominal_seconds_per_round(const BoostedTreesOptions& options, const DataS
 
 // Rounds times the learning rate: about the same at any rate.
 double distance_to_go(const BoostedTreesOptions& options, const Trial& like, const BoostedTreesOptions& theirs) {
-  double distance = static_cast<double>(like.report->kept_steps) * theirs.learning_rate;
+  double distance = static_cast<double>(like.report->best_steps) * theirs.learning_rate;
   distance *= std::sqrt(static_cast<double>(theirs.leaves) / options.leaves);
   if (options.random_thresholds != theirs.random_thresholds) distance *= options.random_thresholds ? 2 : 0.5;
   return like.wanted_more() ? 1.5 * distance : distance;
@@ -85,7 +85,7 @@ BoostedTreesOptions shallow_boosting(const DataShape& data) {
   return options;
 }
 
-ForestOptions extra_trees(const DataShape& /*data*/) { return {.name = "extra_trees", .leaves = 2048}; }
+ForestOptions extra_trees() { return {.name = "extra_trees", .leaves = 2048}; }
 
 void mutate(BoostedTreesOptions& options, const DataShape& data, Mutation& mutation) {
   mutation.scale(options.leaves, 2.5, 2, 255);

@@ -16,7 +16,7 @@ BoostedTreesOptions random_boosting(const DataShape& data);
 BoostedTreesOptions generated_boosting(const DataShape& data);
 /// Of small trees, for effects that mostly add up.
 BoostedTreesOptions shallow_boosting(const DataShape& data);
-ForestOptions extra_trees(const DataShape& data);
+ForestOptions extra_trees();
 
 void mutate(BoostedTreesOptions& options, const DataShape& data, Mutation& mutation);
 void mutate(ForestOptions& options, const DataShape& data, Mutation& mutation);

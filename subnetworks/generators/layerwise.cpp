@@ -1,6 +1,7 @@
 #include "subnetworks/generators/layerwise.h"
 
 #include <cmath>
+
 #include "adanet/graph/layers.h"
 #include "adanet/graph/ops.h"
 #include "subnetworks/networks/dnn.h"
@@ -21,29 +22,26 @@ Value beside_frozen_layers(Value own, std::size_t depth, const BuildContext& con
 /// A `Dnn` in all but its wiring.
 class ConnectedDnn final : public Dnn {
  public:
-  explicit ConnectedDnn(const DnnOptions& options) : Dnn(options), options_(options) {}
+  using Dnn::Dnn;
 
   Subnetwork build(BuildContext& context) const override {
-    const bool scales = options_.training.standardize;
+    const bool scales = options().training.standardize;
     const bool corrects = !context.previous_ensemble().members.empty();
-    const std::size_t depth = options_.hidden.size();
+    const std::size_t depth = options().hidden.size();
     Subnetwork network{
         .complexity = std::sqrt(depth), .shared = Setting::Map{{"num_layers", depth}}, .residual = corrects};
     Value x = network_inputs(context, {.scaling = scales ? Scaling::standard : Scaling::none});
     for (std::size_t below = 0; below < depth; ++below) {
       const std::string name = layer_name(below + 1);
-      x = relu(dense(beside_frozen_layers(x, below, context), static_cast<std::size_t>(options_.hidden[below]), name));
-      x = network.layers[name] = dropout(x, options_.dropout);
+      x = relu(dense(beside_frozen_layers(x, below, context), static_cast<std::size_t>(options().hidden[below]), name));
+      x = network.layers[name] = dropout(x, options().dropout);
     }
     network.last_layer = x;
     // A correction starts as none.
     network.logits = dense(x, context.logits_dimension(), "logits", {.zero = corrects});
-    if (!scales && !corrects) network.logits = context.head().logits_from_unscaled(network.logits);
+    if (!corrects) network.logits = options().training.logits(context, network.logits);
     return network;
   }
-
- private:
-  DnnOptions options_;
 };
 
 }  // namespace

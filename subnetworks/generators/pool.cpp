@@ -1,8 +1,14 @@
 #include "subnetworks/generators/pool.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <map>
 #include <stdexcept>
+
 #include "adanet/base/error.h"
+#include "subnetworks/limits.h"
+#include "subnetworks/names.h"
 
 namespace adanet {
 namespace {
@@ -55,7 +61,9 @@ void PoolOptions::declare(OptionList& options) {
 }
 
 Problems PoolOptions::check() const {
-  return candidates.empty() ? Problems{"`candidates` must list at least one builder"} : Problems{};
+  if (candidates.empty()) return {"`candidates` must list at least one builder"};
+  if (candidates.size() <= most_pool_candidates) return {};
+  return {fmt::format("`candidates` lists {} builders, and the limit is {}", candidates.size(), most_pool_candidates)};
 }
 
 Pool::Pool(Builders builders) : builders_(std::move(builders)) { check_names(builders_); }

@@ -12,6 +12,7 @@ struct SimpleDnnOptions {
   NetworkTraining training;
 
   void declare(OptionList& options);
+  Problems check() const;
 
   /// That of the newest member.
   std::size_t depth_after(const FrozenEnsemble& previous) const;

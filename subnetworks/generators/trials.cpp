@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "subnetworks/job.h"
+#include "subnetworks/names.h"
 
 namespace adanet {
 
 bool Trial::wanted_more() const {
-  return report->stop_reason != "patience" && 10 * report->kept_steps > 7 * report->steps;
+  return report->stop_reason != "patience" && 10 * report->best_steps > 7 * report->steps;
 }
 
 bool Trial::overshot() const { return !report->hparams["restore_best"].flag() && !wanted_more(); }
@@ -83,7 +83,7 @@ void Effort::limit(Stopping& stopping, double wanted) const {
 }
 
 void stop_at_best(Stopping& stopping, const Trial& rehearsal) {
-  stopping = {.max_steps = std::max<std::int64_t>(1, rehearsal.report->kept_steps), .patience = 0};
+  stopping = {.max_steps = std::max<std::int64_t>(1, rehearsal.report->best_steps), .patience = 0};
 }
 
 void Mutation::scale(double& value, double factor, double low, double high) {

@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "adanet/graph/image_layers.h"
+#include "adanet/graph/layers.h"
 #include "adanet/options/declare.h"
-#include "subnetworks/minimize.h"
+#include "subnetworks/limits.h"
 #include "subnetworks/networks/image_inputs.h"
+#include "subnetworks/networks/network_size.h"
 
 namespace adanet {
 namespace {
@@ -19,23 +20,51 @@ constexpr std::size_t shard_rows = 32;
 
 bool can_halve(std::size_t height, std::size_t width) { return std::min(height, width) >= 2; }
 
+NetworkSize size_of(const CnnOptions& options, ImageShape image, std::size_t logits) {
+  const auto pixels = [&] { return static_cast<double>(image.height * image.width); };
+  auto channels = static_cast<double>(image.channels);
+  NetworkSize size{.units = 3 * pixels() * channels};
+  for (const int filters : options.filters) {
+    size.units += pixels() * filters;
+    if (can_halve(image.height, image.width)) {
+      image.height /= 2;
+      image.width /= 2;
+    }
+    for (int i = 0; i < options.convolutions; ++i) {
+      size.parameters += channels * filters * options.window * options.window;
+      channels = filters;
+      size.units += 4 * pixels() * channels;
+    }
+  }
+  size.width = options.global_pooling ? channels : pixels() * channels;
+  size.add_dense_layers(options.hidden, logits);
+  return size;
+}
+
 }  // namespace
 
 void CnnOptions::declare(OptionList& options) {
   options.add("name", name, "This candidate's name.");
   options.add("filters", filters, "The channels of each block. A block halves the image's height and width.")
-      .between(1, 4096);
-  options.add("convolutions", convolutions, "Convolutions in a block. The pooling follows the first.").between(1, 64);
+      .between(1, most_filters);
+  options.add("convolutions", convolutions, "Convolutions in a block. The pooling follows the first.")
+      .between(1, most_convolutions_in_a_block);
   options.add("window", window, "The side of a convolution's window, in pixels.").between(1, 31);
   options.add("pooling", pooling, "How a block makes one pixel of four.");
   options.add("normalization", normalization, "What comes before each convolution's activation.");
   options.add("activation", activation, "What follows each convolution and hidden layer.");
   options.add("global_pooling", global_pooling, "Pool the last block's whole image. Otherwise it is flattened.");
-  options.add("hidden", hidden, "The widths of the dense layers after the blocks.").between(1, 16384);
+  options.add("hidden", hidden, "The widths of the dense layers after the blocks.").between(1, most_units);
   options.add("dropout", dropout, "The share of each dense layer's inputs that a step drops.").at_least(0).below(1);
   options.add("flip", augmentation.flip, "Mirror half of the training images, left to right.");
   options.add("shift", augmentation.shift, "Move each training image by up to this many pixels.").between(0, 1024);
   training.declare(options);
+}
+
+Problems CnnOptions::check() const {
+  Problems problems = check_depth("filters", filters, most_blocks, "blocks");
+  if (problems.empty()) problems = check_depth("hidden", hidden, most_hidden_layers, "layers");
+  return problems.empty() ? size_of(*this, {1, 1, 1}, 1).check() : problems;
 }
 
 Value Cnn::block(Value x, std::size_t filters, const std::string& path) const {
@@ -68,50 +97,26 @@ Subnetwork Cnn::build(BuildContext& context) const {
   const std::size_t depth =
       options_.filters.size() * static_cast<std::size_t>(options_.convolutions) + options_.hidden.size();
   return {.last_layer = x,
-          .logits = options_.training.standardize ? logits : context.head().logits_from_unscaled(logits),
+          .logits = options_.training.logits(context, logits),
           .complexity = std::sqrt(depth),
           .shared = Setting::Map{{"num_layers", depth}}};
 }
 
-TrainOpSpec Cnn::train_op(TrainContext& context) const {
-  const NetworkTraining& training = options_.training;
-  const auto scale = static_cast<float>(training.standardize ? 1 : context.head().loss_scale());
-  return minimize(context, context.loss() * scale, training.optimizer,
-                  {.size = static_cast<std::size_t>(training.batch_size),
-                   .stopping = training.stopping,
-                   .averaging = training.averaging,
-                   .shard_rows = shard_rows});
-}
-
-void Cnn::check(const Problem& problem) const { image_of(problem.schema); }
+TrainOpSpec Cnn::train_op(TrainContext& context) const { return options_.training.train_op(context, shard_rows); }
 
 Setting Cnn::hparams() const { return with_type("cnn", to_setting(options_)); }
 
-std::size_t Cnn::job_bytes(const Problem& problem) const {
+void Cnn::check(const Problem& problem) const {
+  size_of(options_, image_of(problem.schema), problem.head->logits_dimension()).require_within_limit(name());
+}
+
+double Cnn::job_bytes(const Problem& problem) const {
   if (!problem.schema.image) return 0;
-  auto [height, width, channels] = *problem.schema.image;
-  const auto cells = static_cast<std::size_t>(options_.window) * static_cast<std::size_t>(options_.window);
-  std::size_t units = 3 * height * width * channels;
-  std::size_t parameters = 0;
-  for (const int filters : options_.filters) {
-    units += height * width * static_cast<std::size_t>(filters);
-    if (can_halve(height, width)) {
-      height /= 2;
-      width /= 2;
-    }
-    for (int i = 0; i < options_.convolutions; ++i) {
-      parameters += cells * std::exchange(channels, filters) * static_cast<std::size_t>(filters);
-      units += 4 * height * width * channels;
-    }
-  }
-  std::size_t inputs = options_.global_pooling ? channels : height * width * channels;
-  for (const int hidden : options_.hidden)
-    parameters += std::exchange(inputs, hidden) * static_cast<std::size_t>(hidden);
-  parameters += inputs * problem.head->logits_dimension();
+  const NetworkSize size = size_of(options_, *problem.schema.image, problem.head->logits_dimension());
+  const std::size_t rows = options_.training.step_rows(problem);
   // A unit has a value and a gradient. A parameter has a gradient and a turned copy in each shard, and five more.
-  const std::size_t rows = std::min(static_cast<std::size_t>(options_.training.batch_size), problem.data.rows());
-  const std::size_t copies = 5 + 2 * std::clamp<std::size_t>(rows / shard_rows, 1, 16);
-  return (copies * parameters + 2 * rows * units) * sizeof(float);
+  const auto copies = static_cast<double>(5 + 2 * std::clamp<std::size_t>(rows / shard_rows, 1, 16));
+  return (copies * size.parameters + 2 * static_cast<double>(rows) * size.units) * sizeof(float);
 }
 
 }  // namespace adanet

@@ -3,7 +3,8 @@
 #include <array>
 
 #include "adanet/graph/image_ops.h"
-#include "subnetworks/networks/dnn.h"
+#include "adanet/options/option.h"
+#include "subnetworks/networks/training.h"
 
 namespace adanet {
 
@@ -25,10 +26,11 @@ struct CnnOptions {
   NetworkTraining training;
 
   void declare(OptionList& options);
+  Problems check() const;
 };
 
 /// A convolutional network, of complexity √depth. It shares its depth as `num_layers`.
-class Cnn : public Builder {
+class Cnn final : public Builder {
  public:
   explicit Cnn(CnnOptions options) : options_(std::move(options)) {}
 
@@ -37,7 +39,7 @@ class Cnn : public Builder {
   TrainOpSpec train_op(TrainContext& context) const override;
   Setting hparams() const override;
   void check(const Problem& problem) const override;
-  std::size_t job_bytes(const Problem& problem) const override;
+  double job_bytes(const Problem& problem) const override;
 
  private:
   Value block(Value x, std::size_t filters, const std::string& path) const;

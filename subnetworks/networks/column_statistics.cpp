@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "adanet/base/shared_cache.h"
+
 namespace adanet {
 namespace {
 

@@ -5,22 +5,23 @@
 #include <utility>
 
 #include "adanet/options/declare.h"
-#include "subnetworks/minimize.h"
+#include "subnetworks/limits.h"
 
 namespace adanet {
 
-void NetworkTraining::declare(OptionList& options) {
-  options.add("batch_size", batch_size, "Rows in a step.").between(1, 1 << 20);
-  options.add("optimizer", optimizer, "How gradients update the parameters.");
-  options.add("standardize", standardize, "False feeds numeric columns and a regression target in as they are.");
-  options.add("averaging", averaging, "Keep a moving average of the parameters, over this share of the steps so far.")
-      .between(0, 1);
-  stopping.declare(options);
+namespace {
+
+NetworkSize size_of(const DnnOptions& options, const Problem& problem) {
+  NetworkSize size = input_size(problem.schema, options.inputs);
+  size.add_dense_layers(options.hidden, problem.head->logits_dimension());
+  return size;
 }
+
+}  // namespace
 
 void DnnOptions::declare(OptionList& options) {
   options.add("name", name, "This candidate's name.");
-  options.add("hidden", hidden, "The widths of the hidden layers.").between(1, 16384);
+  options.add("hidden", hidden, "The widths of the hidden layers.").between(1, most_units);
   options.add("activation", activation, "What follows each hidden layer.");
   options.add("dropout", dropout, "The share of hidden units that each step drops.").at_least(0).below(1);
   options.add("dropout_fades", dropout_fades, "Lower the dropout to zero over the second half of training.");
@@ -36,6 +37,13 @@ void DnnOptions::declare(OptionList& options) {
   options.add("numeric_embedding", inputs.numeric_embedding, "Learned features of each numeric column.");
   options.add("category_embedding", inputs.category_embedding, "Learned vectors in place of one-hot categories.");
   training.declare(options);
+}
+
+Problems DnnOptions::check() const {
+  const Problems problems = check_depth("hidden", hidden, most_hidden_layers, "layers");
+  NetworkSize smallest{.width = 1};
+  smallest.add_dense_layers(hidden, 1);
+  return problems.empty() ? smallest.check() : problems;
 }
 
 Dnn::Dnn(DnnOptions options) : options_(std::move(options)) {
@@ -59,34 +67,24 @@ Subnetwork Dnn::build(BuildContext& context) const {
   }
   const Value logits = dense(x, context.logits_dimension(), "logits", output);
   return {.last_layer = x,
-          .logits = options_.training.standardize ? logits : context.head().logits_from_unscaled(logits),
+          .logits = options_.training.logits(context, logits),
           .complexity = std::sqrt(depth),
           .shared = Setting::Map{{"num_layers", depth}}};
 }
 
-TrainOpSpec Dnn::train_op(TrainContext& context) const {
-  const NetworkTraining& training = options_.training;
-  const Value loss = context.loss();
-  return minimize(context, training.standardize ? loss : loss * static_cast<float>(context.head().loss_scale()),
-                  training.optimizer,
-                  {static_cast<std::size_t>(training.batch_size), training.stopping, training.averaging});
-}
-
 Setting Dnn::hparams() const { return with_type("dnn", to_setting(options_)); }
 
-std::size_t Dnn::job_bytes(const Problem& problem) const {
-  auto [width, parameters] = input_size(problem.schema, options_.inputs);
-  std::size_t units = width;
-  for (const int hidden : options_.hidden) {
-    parameters += std::exchange(width, hidden) * static_cast<std::size_t>(hidden);
-    units += width;
-  }
-  parameters += width * problem.head->logits_dimension();
-  const std::size_t rows = std::min(static_cast<std::size_t>(options_.training.batch_size), problem.data.rows());
+void Dnn::check(const Problem& problem) const { size_of(options_, problem).require_within_limit(name()); }
+
+double Dnn::job_bytes(const Problem& problem) const {
+  const NetworkSize size = size_of(options_, problem);
+  const std::size_t rows = options_.training.step_rows(problem);
   // A parameter has a gradient in each shard, two moments, an average, a saved copy and a value in every fold. A unit
   // has up to eight buffers.
-  const std::size_t copies = 5 + problem.splits.folds.size() + std::min<std::size_t>(rows / 512, 16);
-  return (copies * parameters + 8 * rows * units + problem.data.rows()) * sizeof(float);
+  const auto copies = static_cast<double>(5 + problem.splits.folds.size() + std::min<std::size_t>(rows / 512, 16));
+  return (copies * size.parameters + 8 * static_cast<double>(rows) * size.units +
+          static_cast<double>(problem.data.rows())) *
+         sizeof(float);
 }
 
 }  // namespace adanet

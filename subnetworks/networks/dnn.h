@@ -1,21 +1,10 @@
 #pragma once
 
 #include "adanet/graph/layers.h"
-#include "adanet/optimizers/optimizer.h"
 #include "subnetworks/networks/inputs.h"
+#include "subnetworks/networks/training.h"
 
 namespace adanet {
-
-/// How any of the built-in networks trains.
-struct NetworkTraining {
-  int batch_size = 128;
-  Optimizer optimizer = Adam{};
-  bool standardize = true;
-  Stopping stopping;
-  double averaging = 0;
-
-  void declare(OptionList& options);
-};
 
 struct DnnOptions {
   std::string name = "dnn";
@@ -29,6 +18,7 @@ struct DnnOptions {
   NetworkTraining training;
 
   void declare(OptionList& options);
+  Problems check() const;
 };
 
 /// A fully connected network, of complexity √depth. It shares its depth as `num_layers`.
@@ -38,9 +28,13 @@ class Dnn : public Builder {
 
   std::string name() const override { return options_.name; }
   Subnetwork build(BuildContext& context) const override;
-  TrainOpSpec train_op(TrainContext& context) const override;
+  TrainOpSpec train_op(TrainContext& context) const override { return options_.training.train_op(context); }
   Setting hparams() const override;
-  std::size_t job_bytes(const Problem& problem) const override;
+  void check(const Problem& problem) const override;
+  double job_bytes(const Problem& problem) const override;
+
+ protected:
+  const DnnOptions& options() const { return options_; }
 
  private:
   DnnOptions options_;

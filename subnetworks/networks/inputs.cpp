@@ -139,15 +139,16 @@ Value network_inputs(const BuildContext& context, const InputOptions& options) {
   return concat(parts);
 }
 
-InputSize input_size(const Schema& schema, const InputOptions& options) {
+NetworkSize input_size(const Schema& schema, const InputOptions& options) {
   const Plan plan(schema, options.category_embedding);
   const auto periodic = static_cast<std::size_t>(options.numeric_embedding.width);
   const auto waves = static_cast<std::size_t>(options.numeric_embedding.waves);
   const auto embedded = static_cast<std::size_t>(options.category_embedding.width);
-  return {.width = plan.numeric.size() * (1 + periodic) + plan.gappy.size() + sum(plan.indicator_counts) +
-                   plan.embedded.size() * embedded,
-          .parameters =
-              (periodic > 0 ? plan.numeric.size() * waves * (periodic + 2) : 0) + sum(plan.table_sizes) * embedded};
+  const auto width = static_cast<double>(plan.numeric.size() * (1 + periodic) + plan.gappy.size() +
+                                         sum(plan.indicator_counts) + plan.embedded.size() * embedded);
+  const std::size_t parameters =
+      (periodic > 0 ? plan.numeric.size() * waves * (periodic + 2) : 0) + sum(plan.table_sizes) * embedded;
+  return {.width = width, .units = width, .parameters = static_cast<double>(parameters)};
 }
 
 }  // namespace adanet

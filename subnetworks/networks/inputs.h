@@ -3,6 +3,7 @@
 #include <array>
 
 #include "subnetworks/builder.h"
+#include "subnetworks/networks/network_size.h"
 
 namespace adanet {
 
@@ -37,10 +38,6 @@ struct InputOptions {
 Value network_inputs(const BuildContext& context, const InputOptions& options);
 
 /// How wide that will be, and how many parameters its embeddings have.
-struct InputSize {
-  std::size_t width = 0;
-  std::size_t parameters = 0;
-};
-InputSize input_size(const Schema& schema, const InputOptions& options);
+NetworkSize input_size(const Schema& schema, const InputOptions& options);
 
 }  // namespace adanet

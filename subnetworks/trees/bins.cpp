@@ -6,6 +6,7 @@
 #include <string>
 
 #include "adanet/base/parallel.h"
+#include "adanet/base/shared_cache.h"
 
 namespace adanet::trees {
 namespace {

@@ -100,6 +100,8 @@ void BoostedTreesOptions::declare(OptionList& options) {
   stopping.declare(options);
 }
 
+Problems BoostedTreesOptions::check() const { return trees::check_tree_count(stopping); }
+
 Subnetwork BoostedTrees::build(BuildContext& context) const { return trees::constant_subnetwork(context); }
 
 TrainOpSpec BoostedTrees::train_op(TrainContext& context) const {
@@ -108,10 +110,10 @@ TrainOpSpec BoostedTrees::train_op(TrainContext& context) const {
 
 Setting BoostedTrees::hparams() const { return with_type("boosted_trees", to_setting(options_)); }
 
-std::size_t BoostedTrees::job_bytes(const Problem& problem) const {
+double BoostedTrees::job_bytes(const Problem& problem) const {
   // A high limit on steps is a way to leave the choice to early stopping, so it is not taken at its word.
   constexpr std::int64_t likely_rounds = 2000;
-  const std::int64_t rounds = std::min(options_.stopping.max_steps.value_or(likely_rounds), likely_rounds);
+  const std::int64_t rounds = std::min(options_.stopping.planned_steps(1), likely_rounds);
   return trees::TreeSum::bytes(problem, settings_for(options_, *problem.head, 1), static_cast<std::size_t>(rounds));
 }
 

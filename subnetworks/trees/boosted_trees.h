@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "adanet/options/option.h"
 #include "subnetworks/builder.h"
 
 namespace adanet {
@@ -27,6 +28,7 @@ struct BoostedTreesOptions {
   Stopping stopping{.patience = 50, .default_steps = 5000};
 
   void declare(OptionList& options);
+  Problems check() const;
 };
 
 /// Gradient-boosted trees, grown leaf by leaf. A step adds one tree, whose leaves hold a value for each logit.
@@ -38,7 +40,7 @@ class BoostedTrees final : public Builder {
   Subnetwork build(BuildContext& context) const override;
   TrainOpSpec train_op(TrainContext& context) const override;
   Setting hparams() const override;
-  std::size_t job_bytes(const Problem& problem) const override;
+  double job_bytes(const Problem& problem) const override;
 
  private:
   BoostedTreesOptions options_;

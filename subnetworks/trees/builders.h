@@ -4,6 +4,7 @@
 
 #include "adanet/graph/ops.h"
 #include "adanet/options/declare.h"
+#include "subnetworks/limits.h"
 #include "subnetworks/trees/tree_sum.h"
 
 namespace adanet::trees {
@@ -12,7 +13,7 @@ template <class Options>
 void declare_shared(Options& self, OptionList& options) {
   options.add("name", self.name, "The candidate's name.");
   options.add("leaves", self.leaves, "The most leaves in a tree. The leaf that gains most is split first.")
-      .between(2, 1 << 24);
+      .between(2, most_leaves);
   options.add("max_depth", self.max_depth, "The most splits from a tree's root to a leaf. Unset: no limit.")
       .at_least(1);
   options.add("random_thresholds", self.random_thresholds,
@@ -26,6 +27,11 @@ void declare_shared(Options& self, OptionList& options) {
       .add("generated_features", self.generated_features,
            "Extra columns: random sums, differences, products and ratios of numbers, and crosses of categories.")
       .between(0, 10'000);
+}
+
+inline Problems check_tree_count(const Stopping& stopping) {
+  if (stopping.max_steps.value_or(0) <= most_trees) return {};
+  return {"`max_steps` is the number of trees, and the limit is " + std::to_string(most_trees)};
 }
 
 /// The settings that follow from the options above.

@@ -147,6 +147,8 @@ void ForestOptions::declare(OptionList& options) {
   stopping.declare(options);
 }
 
+Problems ForestOptions::check() const { return trees::check_tree_count(stopping); }
+
 Subnetwork Forest::build(BuildContext& context) const { return trees::constant_subnetwork(context); }
 
 TrainOpSpec Forest::train_op(TrainContext& context) const {
@@ -155,8 +157,8 @@ TrainOpSpec Forest::train_op(TrainContext& context) const {
 
 Setting Forest::hparams() const { return with_type("forest", to_setting(options_)); }
 
-std::size_t Forest::job_bytes(const Problem& problem) const {
-  const auto count = static_cast<std::size_t>(options_.stopping.max_steps.value_or(options_.stopping.default_steps));
+double Forest::job_bytes(const Problem& problem) const {
+  const auto count = static_cast<std::size_t>(options_.stopping.planned_steps(1));
   return trees::TreeSum::bytes(problem, settings_for(options_, problem.schema), count);
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "adanet/options/option.h"
 #include "subnetworks/builder.h"
 
 namespace adanet {
@@ -23,6 +24,7 @@ struct ForestOptions {
   Stopping stopping{.patience = 0, .default_steps = 100};
 
   void declare(OptionList& options);
+  Problems check() const;
 };
 
 /// The mean of deep, independent trees: extra trees or a random forest. A step adds one tree.
@@ -34,7 +36,7 @@ class Forest final : public Builder {
   Subnetwork build(BuildContext& context) const override;
   TrainOpSpec train_op(TrainContext& context) const override;
   Setting hparams() const override;
-  std::size_t job_bytes(const Problem& problem) const override;
+  double job_bytes(const Problem& problem) const override;
 
  private:
   ForestOptions options_;

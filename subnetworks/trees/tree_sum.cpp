@@ -27,7 +27,7 @@ TreeSum::TreeSum(const BuildContext& context, const TreeSumOptions& options, con
   }
 }
 
-std::size_t TreeSum::bytes(const Problem& problem, const TreeSumOptions& options, std::size_t trees) {
+double TreeSum::bytes(const Problem& problem, const TreeSumOptions& options, std::size_t trees) {
   const CellLayout layout{problem.head->logits_dimension()};
   const std::size_t rows = problem.data.rows();
   const std::size_t columns = most_columns(problem.schema, options.columns);
@@ -36,8 +36,8 @@ std::size_t TreeSum::bytes(const Problem& problem, const TreeSumOptions& options
   const std::size_t row_bytes = 2 * columns + sizeof(float) * (layout.width() + 3 * layout.outputs + 6);
   // A leaf has its values and two nodes: in the store, and in the frozen op of every fold, which all stay in memory.
   const std::size_t leaf_bytes = (1 + problem.splits.folds.size()) * sizeof(float) * (layout.outputs + 6);
-  return rows * row_bytes + trees * leaves * leaf_bytes +
-         SplitFinder::bytes(columns, rows, layout, options.growth.search);
+  return static_cast<double>(rows * row_bytes + SplitFinder::bytes(columns, rows, layout, options.growth.search)) +
+         static_cast<double>(trees) * static_cast<double>(leaves * leaf_bytes);
 }
 
 void TreeSum::set_derivatives(ConstView gradients, ConstView hessians) {

@@ -28,7 +28,7 @@ class TreeSum {
   ~TreeSum() = default;
 
   /// About how much memory one takes, with `trees` trees and the derivatives that it is given.
-  static std::size_t bytes(const Problem& problem, const TreeSumOptions& options, std::size_t trees);
+  static double bytes(const Problem& problem, const TreeSumOptions& options, std::size_t trees);
 
   /// Sets the training rows' derivatives, which must stay in place while trees are fitted to them.
   void set_derivatives(ConstView gradients, ConstView hessians);

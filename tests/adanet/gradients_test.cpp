@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "adanet/graph/layers.h"
+#include "adanet/graph/op.h"
 #include "adanet/graph/ops.h"
 #include "adanet/graph/predict.h"
 #include "tests/support/gradients.h"

@@ -210,6 +210,32 @@ BOOST_AUTO_TEST_CASE(rule_7_a_temporary_submodule_keeps_its_parameters_and_a_reu
   BOOST_TEST(refuses<GraphError>([&] { Residual("tied")(twice); }, {"tied/layer/weights", "twice"}));
 }
 
+BOOST_AUTO_TEST_CASE(a_submodule_called_by_itself_has_the_values_that_its_parent_loaded) {
+  struct Parent : Module {
+    using Module::Module;
+    Value operator()(Value input) const { return scoped(input, std::cref(block)); }
+    Residual block{"block"};
+  };
+  const Parent loaded("net", 0, std::make_shared<Parameters>(net.parameters()));
+  loaded(outputs[0]);
+  Graph own;
+  record(own, {three}, alone(loaded.block));
+  BOOST_TEST(near(call(own, default_network, {x})[0].flat(), plain_residual(x, net.parameters(), "net/block")));
+}
+
+BOOST_AUTO_TEST_CASE(a_layer_past_the_limits_is_refused_before_its_values_are_made) {
+  Graph large;
+  const Value wide = large.input("wide", Shape::rows_of(1 << 20));
+  BOOST_TEST(refuses<GraphError>([&] { dense(wide, 1000, "many"); }, {"many/weights", "1048576000", "250000000"}));
+  // In 64 bits the product of these sizes wraps around to 2⁶⁰.
+  BOOST_TEST(refuses<GraphError>([&] { dense(wide, std::size_t{17} << 40U, "vast"); }, {"vast/weights", "must hold"}));
+
+  BOOST_CHECK_NO_THROW(large.check_room("last", {{250'000'000}}));
+  dense(large.input("narrow", three), 1, "first");
+  BOOST_TEST(refuses<GraphError>([&] { large.check_room("last", {{250'000'000}}); }, {"250000004"}));
+  BOOST_CHECK_NO_THROW(large.check_room("frozen", {{250'000'000}}, {.trainable = false}));
+}
+
 BOOST_AUTO_TEST_CASE(a_safetensors_file_cut_short_anywhere_is_refused) {
   const std::string bytes = serialize_parameters(net.parameters(), ParameterFormat::safetensors);
   for (std::size_t size = 0; size < bytes.size(); ++size) {

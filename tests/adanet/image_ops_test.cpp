@@ -7,6 +7,7 @@
 #include "adanet/graph/image_layers.h"
 #include "adanet/graph/layers.h"
 #include "adanet/graph/predict.h"
+#include "adanet/kernels/pooling.h"
 #include "adanet/optimizers/descent.h"
 #include "tests/support/gradients.h"
 #include "tests/support/instruction_sets.h"

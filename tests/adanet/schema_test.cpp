@@ -72,6 +72,7 @@ BOOST_FIXTURE_TEST_CASE(classes_sort_by_value_and_the_positive_one_is_last, OneC
   BOOST_CHECK((target("10 9 9.0").classes == Names{"9", "10"}));
   BOOST_CHECK((target("yes no").classes == Names{"no", "yes"}));
   BOOST_CHECK((target("yes no", {}, "no").classes == Names{"yes", "no"}));
+  BOOST_CHECK((target("a b c", {}, "no").classes == Names{"a", "b", "c"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(an_unusable_target_is_refused, OneColumn) {

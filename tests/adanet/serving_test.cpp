@@ -3,6 +3,7 @@
 
 #include "adanet/export/onnx.h"
 #include "adanet/graph/layers.h"
+#include "adanet/graph/op.h"
 #include "adanet/graph/ops/forest.h"
 #include "adanet/graph/predict.h"
 #include "adanet/graph/serving_graph.h"

@@ -270,6 +270,12 @@ BOOST_AUTO_TEST_CASE(options_that_do_not_go_together_are_refused) {
                      {"mape", "numbers"}));
 }
 
+BOOST_AUTO_TEST_CASE(a_positive_class_needs_only_one_of_the_targets_to_be_binary) {
+  const std::string spec = R"({"type": "auto", "target": ["a", "b"], "positive": "no"})";
+  BOOST_TEST(Case(spec, {kind("a"), flag("b")}).head->logits_dimension() == 4U);
+  BOOST_TEST(refuses([&] { Case(spec, {kind("a"), number("b")}); }, {"head.positive", "two values"}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

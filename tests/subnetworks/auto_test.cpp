@@ -35,7 +35,7 @@ struct Planning {
                          .hparams = builder->hparams(),
                          .metrics = {{"average_loss", 1, Direction::lower}},
                          .steps = 200,
-                         .kept_steps = 100,
+                         .best_steps = 100,
                          .stop_reason = "patience",
                          .seconds = 1});
     }

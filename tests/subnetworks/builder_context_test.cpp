@@ -1,4 +1,5 @@
 #include <boost/test/unit_test.hpp>
+
 #include "adanet/graph/layers.h"
 #include "adanet/graph/ops.h"
 #include "adanet/graph/predict.h"

@@ -5,6 +5,7 @@
 #include "adanet/base/parallel.h"
 #include "adanet/data/splitter.h"
 #include "adanet/graph/predict.h"
+#include "adanet/kernels/window.h"
 #include "subnetworks/job.h"
 #include "subnetworks/networks/image_inputs.h"
 #include "tests/support/allocations.h"

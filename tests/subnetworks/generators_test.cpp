@@ -56,6 +56,12 @@ BOOST_FIXTURE_TEST_CASE(a_pool_refuses_repeated_unsafe_or_no_names, Generators) 
   BOOST_TEST(refuses([&] { generate(pool_of("")); }, {"at least one"}));
 }
 
+BOOST_FIXTURE_TEST_CASE(rows_cannot_be_resampled_twice, Generators) {
+  const std::string twice = R"({"type": "resampled", "bootstrap": true,
+                                "builder": {"type": "resampled", "subsample": 0.5, "builder": "linear"}})";
+  BOOST_TEST(refuses([&] { generate(pool_of(twice)); }, {"itself resampled"}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

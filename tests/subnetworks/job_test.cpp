@@ -81,6 +81,13 @@ BOOST_FIXTURE_TEST_CASE(early_stopping_goes_back_to_the_best_model, Jobs) {
   BOOST_TEST(near(result.outputs.flat(), outputs_at(1)));
 }
 
+BOOST_FIXTURE_TEST_CASE(without_restore_best_the_last_model_is_kept_and_the_best_step_is_told, Jobs) {
+  const JobResult result =
+      run(overshooting({.max_steps = 100, .patience = 3, .check_every = 2, .restore_best = false}));
+  BOOST_TEST(result.best_steps == 4);
+  BOOST_TEST(result.kept_steps == 10);
+}
+
 BOOST_FIXTURE_TEST_CASE(the_last_step_is_kept_only_if_it_is_the_best, Jobs) {
   BOOST_TEST(near(run(overshooting({.max_steps = 4, .patience = 9, .check_every = 3})).outputs.flat(), outputs_at(1)));
   BOOST_TEST(near(run(overshooting({.max_steps = 7, .patience = 9, .check_every = 4})).outputs.flat(), outputs_at(1)));

@@ -33,7 +33,7 @@ class Scripted final : public Builder {
   explicit Scripted(Script script) : script_(std::move(script)) {}
 
   std::string name() const override { return script_.name; }
-  std::size_t job_bytes(const Problem& /*problem*/) const override { return script_.job_bytes; }
+  double job_bytes(const Problem& /*problem*/) const override { return script_.job_bytes; }
 
   Subnetwork build(BuildContext& context) const override {
     Graph& graph = context.graph();

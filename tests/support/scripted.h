@@ -21,7 +21,7 @@ struct Script {
   double complexity = 0;
   Stopping stopping{.default_steps = 3};
   std::int64_t exhausted_after = std::numeric_limits<std::int64_t>::max();
-  std::size_t job_bytes = 0;
+  double job_bytes = 0;
   std::vector<std::shared_ptr<Hook>> hooks;
   std::vector<std::shared_ptr<Hook>> chief_hooks;
   /// Returns the step's loss.

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "adanet/graph/ops/common.h"
+#include "adanet/kernels/activation.h"
 #include "adanet/kernels/arithmetic.h"
 #include "adanet/kernels/cross_entropy.h"
 
@@ -102,6 +103,25 @@ class Exponential final : public NamedOp<Exponential> {
   }
 };
 
+class Logarithm final : public NamedOp<Logarithm> {
+ public:
+  static constexpr const char* name = "logarithm";
+
+  Shape output_shape(std::span<const Shape> inputs) const override { return Shape::rows_of(only_input_width(inputs)); }
+
+  void forward(const Forward& pass) const override {
+    std::ranges::transform(pass.inputs[0].flat(), pass.output.data, [](float x) { return std::log(x); });
+  }
+
+  double nanoseconds_per_row(std::span<const Shape> inputs) const override {
+    return cost::of(inputs[0].size(), 4 * cost::pick);
+  }
+
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    return onnx.node("Log", {inputs[0].tensor});
+  }
+};
+
 class Dropout final : public NamedOp<Dropout> {
  public:
   static constexpr const char* name = "dropout";
@@ -151,6 +171,8 @@ Value softmax(Value x) { return x.graph().apply(std::make_shared<Softmax>(), {x}
 
 Value exponential(Value x) { return x.graph().apply(std::make_shared<Exponential>(), {x}); }
 
+Value logarithm(Value x) { return x.graph().apply(std::make_shared<Logarithm>(), {x}); }
+
 Value dropout(Value x, double rate, bool fades) {
   if (rate == 0) return x;
   const Attributes attributes{{"rate", rate}, {"fades", std::int64_t{fades ? 1 : 0}}};
@@ -161,6 +183,7 @@ void add_activation_ops(OpTable& table) {
   table.add<Activate>();
   table.add<Softmax>();
   table.add<Exponential>();
+  table.add<Logarithm>();
   table.add<Dropout>();
 }
 

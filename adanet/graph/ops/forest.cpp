@@ -54,25 +54,6 @@ class ForestOp final : public NamedOp<ForestOp> {
   std::vector<float> base_ = attributes_.get<std::vector<float>>("base");
 };
 
-class Logarithm final : public NamedOp<Logarithm> {
- public:
-  static constexpr const char* name = "logarithm";
-
-  Shape output_shape(std::span<const Shape> inputs) const override { return Shape::rows_of(only_input_width(inputs)); }
-
-  void forward(const Forward& pass) const override {
-    std::ranges::transform(pass.inputs[0].flat(), pass.output.data, [](float x) { return std::log(x); });
-  }
-
-  double nanoseconds_per_row(std::span<const Shape> inputs) const override {
-    return cost::of(inputs[0].size(), 4 * cost::pick);
-  }
-
-  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
-    return onnx.node("Log", {inputs[0].tensor});
-  }
-};
-
 /// The width of the narrowest range that holds a quarter of the distinct values, from a sample. Zero if there are few.
 double densest_quarter(std::span<const float> values) {
   constexpr std::size_t sample_size = 8192;
@@ -106,11 +87,6 @@ void ForestTables::round_leaves() {
 
 Value forest(Value x, const ForestTables& tables) { return x.graph().apply(std::make_shared<ForestOp>(tables), {x}); }
 
-Value logarithm(Value x) { return x.graph().apply(std::make_shared<Logarithm>(), {x}); }
-
-void add_forest_ops(OpTable& table) {
-  table.add<ForestOp>();
-  table.add<Logarithm>();
-}
+void add_forest_op(OpTable& table) { table.add<ForestOp>(); }
 
 }  // namespace adanet

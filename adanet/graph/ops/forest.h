@@ -37,7 +37,4 @@ struct ForestTables {
 /// The trees' result for each row of `x`. No gradient flows through it.
 Value forest(Value x, const ForestTables& tables);
 
-/// The natural logarithm, which turns a forest's probabilities into logits. No gradient flows through it.
-Value logarithm(Value x);
-
 }  // namespace adanet

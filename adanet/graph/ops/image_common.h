@@ -6,6 +6,7 @@
 #include "adanet/graph/image_ops.h"
 #include "adanet/graph/onnx_writer.h"
 #include "adanet/graph/ops/common.h"
+#include "adanet/kernels/window.h"
 
 namespace adanet {
 

@@ -1,4 +1,5 @@
 #include "adanet/graph/ops/image_common.h"
+#include "adanet/kernels/pooling.h"
 
 namespace adanet {
 namespace {

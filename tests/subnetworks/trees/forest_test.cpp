@@ -3,6 +3,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "adanet/base/parallel.h"
+#include "adanet/graph/op.h"
 #include "tests/subnetworks/trees/tree_fixtures.h"
 
 namespace adanet::trees::fixtures {

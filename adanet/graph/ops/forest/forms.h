@@ -2,6 +2,7 @@
 
 // The forms that the forest op turns its tables into: for predicting, for the model file and for ONNX.
 
+#include "adanet/graph/op.h"
 #include "adanet/graph/ops/forest.h"
 #include "adanet/kernels/trees.h"
 
