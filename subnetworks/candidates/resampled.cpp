@@ -58,8 +58,8 @@ void ResampledOptions::declare(OptionList& options) {
 }
 
 Problems ResampledOptions::check() const {
-  if (builder.setting["type"] == Setting("resampled")) {
-    return {"`builder` is itself resampled; give `bootstrap`, `subsample` and `file` together here"};
+  if (file && builder.setting["type"] == Setting("resampled")) {
+    return {"`file` would replace the rows that the inner `resampled` draws; give `file` to that one"};
   }
   return bootstrap || subsample || file ? Problems{} : Problems{"give `bootstrap`, `subsample` or `file`"};
 }
@@ -102,9 +102,17 @@ void Resampled::check(const Problem& problem) const {
 }
 
 std::optional<Dataset> Resampled::training_rows(const BuildContext::Job& job) const {
-  const Dataset& data = options_.file ? rows_of_file(job.problem) : job.problem.data;
+  // The draw is from the file, or else from the inner builder's own rows, or else from the fold's.
+  std::optional<Dataset> inner_rows;
+  if (!options_.file) {
+    BuildContext::Job inner_job = job;
+    inner_job.random = job.random.fork("inner");
+    inner_rows = inner_->training_rows(inner_job);
+  }
+  const Dataset& at_hand = inner_rows ? *inner_rows : job.problem.data;
+  const Dataset& data = options_.file ? rows_of_file(job.problem) : at_hand;
   std::vector<Row> rows = job.problem.splits.folds[job.fold].training;
-  if (options_.file) {
+  if (options_.file || inner_rows) {
     rows.resize(data.rows());
     std::iota(rows.begin(), rows.end(), 0);
   }

@@ -56,10 +56,13 @@ BOOST_FIXTURE_TEST_CASE(a_pool_refuses_repeated_unsafe_or_no_names, Generators) 
   BOOST_TEST(refuses([&] { generate(pool_of("")); }, {"at least one"}));
 }
 
-BOOST_FIXTURE_TEST_CASE(rows_cannot_be_resampled_twice, Generators) {
-  const std::string twice = R"({"type": "resampled", "bootstrap": true,
-                                "builder": {"type": "resampled", "subsample": 0.5, "builder": "linear"}})";
-  BOOST_TEST(refuses([&] { generate(pool_of(twice)); }, {"itself resampled"}));
+BOOST_FIXTURE_TEST_CASE(a_resampled_builder_draws_from_the_rows_of_the_one_inside_it, Generators) {
+  const std::string inner = R"("builder": {"type": "resampled", "subsample": 0.5, "builder": "linear"})";
+  const Builders builders = generate(pool_of(R"({"type": "resampled", "subsample": 0.25, )" + inner + "}"));
+  const Problem problem = sum_problem(80, 0);
+  BOOST_TEST(builders.at(0)->training_rows({problem, previous}).value_or(Dataset()).rows() == 10U);
+  BOOST_TEST(refuses([&] { generate(pool_of(R"({"type": "resampled", "file": "a.csv", )" + inner + "}")); },
+                     {"`file`", "inner"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
