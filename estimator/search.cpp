@@ -66,6 +66,7 @@ class Run {
     spec_.head.setting = problem().schema.head;
     identity_ = identify_run(spec_, problem());
     if (stored) check_is_same_run(*stored);
+    advice_ = components.generator->advice(problem());
     estimator_.emplace(problem(), std::move(components), spec_.search, spec_.seed, observer);
     watchers_.emplace(spec_, folder_.path(), problem(), *estimator_);
     if (workers_) workers_->await(identity_);
@@ -77,11 +78,7 @@ class Run {
     checkpoints_.begin(identity_, problem().splits.folds.size(), request_.clock);
     observer_.on_start(problem(), spec_);
     for (const std::string& notice : loaded_.notices) warn(notice);
-    if (problem().schema.image && spec_.generator.setting["type"].text() == "auto") {
-      warn(
-          "the auto generator takes pixels for columns; a `cnn` in a pool usually does better on images (adanet "
-          "options cnn)");
-    }
+    for (const std::string& advice : advice_) warn(advice);
     if (auto summary = recall()) return std::move(*summary);
 
     RunRecords records(folder_, spec_, loaded_, checkpoints_);
@@ -232,6 +229,7 @@ class Run {
   RunFolder folder_;
   Checkpoints checkpoints_;
   LoadedData loaded_;
+  std::vector<std::string> advice_;
   RunIdentity identity_;
   std::optional<Estimator> estimator_;
   std::optional<Watchers> watchers_;

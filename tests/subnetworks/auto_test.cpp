@@ -118,6 +118,11 @@ BOOST_AUTO_TEST_CASE(it_goes_on_while_the_loss_falls_and_ends_when_it_stalls) {
   BOOST_TEST(generate().empty());
 }
 
+BOOST_AUTO_TEST_CASE(it_advises_a_convolutional_network_only_for_images) {
+  BOOST_TEST(Auto().advice({}).empty());
+  BOOST_TEST(Auto().advice({.schema = {.image = ImageShape{2, 2, 1}}}).at(0).find("cnn") != std::string::npos);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace
