@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "adanet/data/infer.h"
+#include "adanet/data/file_format.h"
 #include "adanet/options/declare.h"
 
 namespace adanet {

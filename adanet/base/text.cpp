@@ -74,7 +74,8 @@ std::string suggest(std::string_view unknown, std::span<const std::string> known
   if (known.empty()) return "there is nothing to choose from";
   const auto distance = [&](const std::string& name) { return edit_distance(unknown, name); };
   const std::string& nearest = *std::ranges::min_element(known, {}, distance);
-  if (distance(nearest) <= std::max<std::size_t>(2, unknown.size() / 3)) {
+  // Any two short names are only an edit or two apart, so at least half must be right.
+  if (distance(nearest) <= std::min(std::max<std::size_t>(2, unknown.size() / 3), unknown.size() / 2)) {
     return fmt::format("did you mean {}?", in_quotes(nearest));
   }
   constexpr std::size_t most_listed = 30;

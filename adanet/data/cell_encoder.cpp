@@ -10,6 +10,7 @@
 #include "adanet/base/text.h"
 #include "adanet/data/date_column.h"
 #include "adanet/data/dates.h"
+#include "adanet/data/number_reader.h"
 #include "adanet/data/unicode.h"
 
 namespace adanet {
@@ -17,7 +18,6 @@ namespace {
 
 constexpr double gap = std::numeric_limits<double>::quiet_NaN();
 
-bool is_of_text(Part part) { return part == Part::word || part == Part::word_count; }
 bool is_of_date(Part part) { return part != Part::whole && part != Part::clock && !is_of_text(part); }
 
 std::span<const Feature> features_of_column(std::span<const Feature> rest) {
@@ -76,11 +76,14 @@ double CellEncoder::read_number(std::string_view cell) const {
     const std::optional<double> seconds = parse_clock(cell);
     return seconds ? *seconds : throw refuse("holds times of day, but this cell is " + in_quotes(cell));
   }
-  if (const std::optional<double> plain = parse_number(cell)) {
-    if (!feature().decimal_comma || parse_formatted(cell, Decimal::comma).value_or(*plain) == *plain) return *plain;
-    throw refuse(fmt::format("had decimal commas in training, so the point in {} could mark thousands; pass a number",
-                             in_quotes(cell)));
+  // Only the mark that training read as a decimal one is trusted in a cell that stands alone.
+  const std::optional<double> plain = parse_number(cell);
+  if (plain && !feature().decimal_comma) return *plain;
+  if (cell.find(feature().decimal_comma ? '.' : ',') != std::string_view::npos && is_doubtful(cell)) {
+    throw refuse(fmt::format("has {}, whose {} could mark thousands or a fraction; pass a number", in_quotes(cell),
+                             feature().decimal_comma ? "point" : "comma"));
   }
+  if (plain) return *plain;
   NumberReader reader(feature().decimal_comma ? Decimal::comma : Decimal::infer, sentinels_);
   const std::optional<double> number = reader.read(cell);
   return number ? *number : throw refuse(reader.fault(cell, "correct it or leave it empty"));

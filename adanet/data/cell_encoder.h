@@ -8,6 +8,8 @@
 
 namespace adanet {
 
+constexpr bool is_of_text(Part part) { return part == Part::word || part == Part::word_count; }
+
 /// Turns one column's cells into its features. Threads may share it, and plain numbers and known categories take no
 /// allocation. The schema must outlive it.
 class CellEncoder {
@@ -17,14 +19,15 @@ class CellEncoder {
   /// For the column whose features start at `first_feature`.
   CellEncoder(const Schema& schema, std::size_t first_feature);
 
+  std::span<const Feature> features() const { return features_; }
   /// The first of the column's features.
   const Feature& feature() const { return features_.front(); }
   std::size_t width() const { return features_.size(); }
   /// Whether its cells are categories or free text, as opposed to numbers, dates or times.
   bool takes_text() const;
 
-  /// A cell on its own, with the training file's decimal mark and order of dates where it could be read either way.
-  /// Throws an InputError that names the column if it is not of the column's kind.
+  /// A cell on its own, with the training file's order of dates where it could be read either way. Throws an
+  /// InputError that names the column if it is not of the column's kind, or if its decimal mark is in doubt.
   Found encode(std::string_view cell, std::span<float> features) const;
   /// A number, NaN for a gap, a date as days since 1970, a time of day in seconds, or a category that is a number.
   Found encode(double number, std::span<float> features) const;

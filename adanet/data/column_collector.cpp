@@ -31,11 +31,11 @@ void merge_equivalent_spellings(Column& column) {
 
 }  // namespace
 
-ColumnCollector::ColumnCollector(std::string name, Reading reading, Decimal decimal, const Sentinels& sentinels)
-    : column_{.name = std::move(name)},
+ColumnCollector::ColumnCollector(Column empty, Reading reading, const Sentinels& sentinels)
+    : column_(std::move(empty)),
       as_numbers_(reading == Reading::numbers),
       may_be_numbers_(reading == Reading::either),
-      reader_(decimal, sentinels),
+      reader_(column_.decimal, sentinels, column_.precedent),
       sentinels_(sentinels) {}
 
 bool ColumnCollector::add(std::string_view cell) {

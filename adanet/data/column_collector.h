@@ -1,8 +1,7 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "adanet/data/table.h"
+#include "adanet/data/text_map.h"
 
 namespace adanet {
 
@@ -19,21 +18,19 @@ enum class Reading : std::uint8_t {
 /// Collects one column's cells. The sentinels must outlive it.
 class ColumnCollector {
  public:
-  ColumnCollector(std::string name, Reading reading, Decimal decimal, const Sentinels& sentinels);
+  /// `empty` has the column's name and what is known of its decimal mark.
+  ColumnCollector(Column empty, Reading reading, const Sentinels& sentinels);
 
   /// False if it is keeping numbers and this is none.
   bool add(std::string_view cell);
   void add(double number);
 
-  const std::string& name() const { return column_.name; }
+  /// Whether every cell so far was tried as a number, and was one.
+  bool has_numbers() const { return as_numbers_ || may_be_numbers_; }
   const NumberReader& number_reader() const { return reader_; }
   Column release();
 
  private:
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;
-  };
-
   void add_text(std::string_view cell);
   void switch_to_numbers();
 
@@ -42,7 +39,7 @@ class ColumnCollector {
   bool may_be_numbers_;
   NumberReader reader_;
   const Sentinels& sentinels_;
-  std::unordered_map<std::string, std::uint32_t, Hash, std::equal_to<>> codes_;
+  TextMap<std::uint32_t> codes_;
 };
 
 }  // namespace adanet

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
+#include <cmath>
 #include <limits>
+#include <set>
 
 #include "adanet/base/text.h"
 #include "adanet/data/dates.h"
@@ -25,6 +28,27 @@ DateOrder order_shown_by(const Column& column) {
   }
   if (day_first + month_first == 0) return DateOrder::infer;
   return day_first >= month_first ? DateOrder::day_first : DateOrder::month_first;
+}
+
+/// Whether it starts with a number of two digits and ends its date with another, as 24-03-31 does.
+bool may_start_with_year(std::string_view cell) {
+  const auto is_digit = [&](std::size_t at) { return at < cell.size() && cell[at] >= '0' && cell[at] <= '9'; };
+  return is_digit(0) && is_digit(1) && !is_digit(2) && is_digit(6) && is_digit(7) && !is_digit(8);
+}
+
+// Read as day, month and year, such dates have "years" that run from 1 to about 31, and few different "days".
+bool has_years_first(std::span<const double> days) {
+  std::set<int> years;
+  std::set<unsigned> days_of_month;
+  for (const double day : days) {
+    if (std::isnan(day)) continue;
+    const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(static_cast<int>(std::floor(day))))};
+    const int year = static_cast<int>(date.year());
+    if (year < 2001 || year > 2031) return false;
+    years.insert(year);
+    days_of_month.insert(static_cast<unsigned>(date.day()));
+  }
+  return years.size() >= 10 && years.size() > days_of_month.size() && *years.rbegin() >= 2028;
 }
 
 template <class Read, class Fault>
@@ -84,9 +108,20 @@ std::string date_fault(std::string_view cell, DateOrder order) {
 }
 
 std::vector<double> read_days(const Table& table, const Column& column, DateOrder order) {
-  return read_rows(
+  std::vector<double> days = read_rows(
       table, column, [order](std::string_view cell) { return read_date(cell, order); },
       [order](std::string_view cell) { return date_fault(cell, order); });
+  const auto has_short_year = [&](const std::string& cell) { return may_start_with_year(cell) || table.is_gap(cell); };
+  if (table.date_order == DateOrder::infer && std::ranges::all_of(column.spellings, has_short_year) &&
+      has_years_first(days)) {
+    const auto row = static_cast<std::size_t>(std::ranges::find_if(days, [](double day) { return !std::isnan(day); }) -
+                                              days.begin());
+    table.refuse(column, row,
+                 fmt::format("has dates like {}, which seem to start with the year; give years four digits, or set "
+                             "data.date_order if they come last",
+                             in_quotes(column.text(row))));
+  }
+  return days;
 }
 
 std::vector<double> read_clocks(const Table& table, const Column& column) {

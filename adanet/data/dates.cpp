@@ -6,6 +6,8 @@
 #include <cmath>
 #include <span>
 
+#include "adanet/data/unicode.h"
+
 namespace adanet {
 namespace {
 
@@ -166,7 +168,7 @@ DateReadings take_date(Scanner& scanner) {
 /// Empty for a text too long to be a date.
 std::string lower_case(std::string_view text) {
   std::string lower(text.size() > 60 ? "" : text);
-  for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  for (char& letter : lower) letter = ascii_lower(letter);
   return lower;
 }
 

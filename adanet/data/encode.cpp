@@ -52,7 +52,7 @@ ReadingPlan Encoder::features_plan(FileFormat format) const {
     const Feature& feature = column.cells.feature();
     const bool numeric = feature.type == ColumnType::numeric && feature.part == Part::whole;
     plan.columns[feature.name] = numeric ? Reading::numbers : Reading::text;
-    if (feature.decimal_comma) plan.decimal_commas.insert(feature.name);
+    if (numeric) plan.trained_decimals[feature.name] = feature.decimal_comma ? Decimal::comma : Decimal::point;
     if (schema_.image) plan.pixels.insert(feature.name);
   }
   return plan;
@@ -65,6 +65,7 @@ ReadingPlan Encoder::labelled_plan(FileFormat format) const {
     if (target.task != Task::regression) plan.columns[target.name] = Reading::text;
   }
   if (!schema_.weight_column.empty()) plan.columns[schema_.weight_column] = Reading::numbers;
+  plan.weight_column = schema_.weight_column;
   return plan;
 }
 

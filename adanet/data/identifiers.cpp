@@ -38,7 +38,7 @@ bool all_differ(std::span<const double> values) {
 
 bool is_numeric_identifier(const Table& table, const Column& column, std::span<const double> values) {
   if (!std::ranges::all_of(values, [](double value) { return value == std::floor(value); })) return false;
-  if (column.name == "Unnamed: 0" || (table.unnamed_columns == 0 && column.name == positional_name(0))) return true;
+  if (column.name == "Unnamed: 0" || (table.has_unnamed_index && column.name == positional_name(0))) return true;
   return values.size() >= least_rows &&
          (counts_rows(table, values) || (is_named_as_identifier(column.name) && all_differ(values)));
 }

@@ -6,6 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "adanet/data/text_map.h"
+
 namespace adanet {
 
 /// The number that a category or class spells, with either decimal mark. Long ones are identifiers, which a double
@@ -22,11 +24,7 @@ class LevelIndex {
   std::optional<std::size_t> find(double number) const;
 
  private:
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;
-  };
-
-  std::unordered_map<std::string, std::size_t, Hash, std::equal_to<>> by_spelling_;
+  TextMap<std::size_t> by_spelling_;
   std::unordered_map<double, std::size_t> by_number_;
   std::unordered_map<std::string, std::optional<std::size_t>> by_loose_key_;
 };

@@ -9,6 +9,7 @@
 #include "adanet/base/text.h"
 #include "adanet/data/header.h"
 #include "adanet/data/limits.h"
+#include "adanet/data/numbers.h"
 #include "adanet/data/unicode.h"
 
 namespace adanet {
@@ -73,6 +74,8 @@ void RecordReader::refill() {
 bool RecordReader::split_next() {
   line_ = next_line_;
   while (position_ < buffer_.size() || !at_end_) {
+    // Each of several files that were joined end to end may have brought its own.
+    if (unread().starts_with(byte_order_mark)) position_ += byte_order_mark.size();
     switch (splitter_.split(unread(), at_end_)) {
       case Outcome::needs_more_text: refill(); continue;
       case Outcome::open_quote:

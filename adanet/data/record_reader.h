@@ -1,7 +1,7 @@
 #pragma once
 
+#include "adanet/data/decimal_evidence.h"
 #include "adanet/data/dialect.h"
-#include "adanet/data/numbers.h"
 #include "adanet/data/text_source.h"
 
 namespace adanet {

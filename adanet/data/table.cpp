@@ -53,7 +53,7 @@ const Column& Table::column(std::string_view name) const {
 std::vector<double> Table::numbers(const Column& source, std::string_view remedy) const {
   if (!source.is_spelt()) return source.numbers;
   std::vector<std::optional<double>> parsed(source.spellings.size());
-  NumberReader reader(source.decimal, sentinels);
+  NumberReader reader(source.decimal, sentinels, source.precedent);
   std::ranges::transform(source.spellings, parsed.begin(), [&](const std::string& cell) { return reader.read(cell); });
   std::vector<double> values(rows());
   for (std::size_t row = 0; row < rows(); ++row) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "adanet/data/array.h"
-#include "adanet/data/numbers.h"
+#include "adanet/data/number_reader.h"
 
 namespace adanet {
 
@@ -20,6 +20,7 @@ struct Column {
   std::vector<std::string> spellings;
   std::vector<std::uint32_t> codes;
   Decimal decimal = Decimal::infer;
+  Precedent precedent;
   /// For a column that came from a file of labels: that file, and each row's line in it.
   std::string own_file;
   std::vector<std::size_t> own_lines;
@@ -40,6 +41,8 @@ struct Table {
   std::shared_ptr<const Array> images;
   /// How many columns the file has, if it does not name them.
   std::size_t unnamed_columns = 0;
+  /// Whether it has a header whose first cell is empty, as above a data frame's index.
+  bool has_unnamed_index = false;
   Sentinels sentinels;
   DateOrder date_order = DateOrder::infer;
 

@@ -43,7 +43,10 @@ TableReader::TableReader(const std::filesystem::path& path, ReadingPlan plan, Re
   choose_columns(open(path), lacking);
   if (!records_) return;
   common_decimal_ = common_decimal(records_->decimals());
-  for (Source& source : sources_) source.decimal = settle_decimal(source.name, records_->decimals()[source.position]);
+  for (Source& source : sources_) {
+    source.precedent = precedent_for(source.name);
+    source.decimal = settle_decimal(source, records_->decimals()[source.position]);
+  }
 }
 
 TableReader::~TableReader() = default;
@@ -65,6 +68,7 @@ std::vector<std::string> TableReader::open(const std::filesystem::path& path) {
   ExpectedNames expected;
   for (const auto& [name, reading] : plan_.columns) expected.insert(loose_key(name));
   records_ = std::make_unique<RecordReader>(std::move(bytes), plan_.format, expected);
+  blank_.has_unnamed_index = records_->has_header() && records_->header().front().empty();
   if (records_->has_header()) return column_names(records_->header(), blank_.file, notices_);
   if (plan_.namings.empty()) {
     notices_.push_back(blank_.file +
@@ -103,52 +107,58 @@ void TableReader::choose_columns(std::vector<std::string> names, ReadingPlan* la
   if (lacking != nullptr) lacking->columns.merge(absent);
   if (lacking != nullptr || absent.empty()) return;
   const std::string& name = absent.begin()->first;
-  std::string advice = suggest(name, names);
-  if (array_ && blank_.images) {
-    advice = "it is an array, whose labels go in a file of their own (--train-labels, --test-labels or --labels)";
-  } else if (array_) {
-    advice = fmt::format(
-        "it is an array, with the columns column_1 to column_{}; labels can have a file of their own "
-        "(--train-labels, --test-labels or --labels)",
-        names.size());
-  } else if (!records_->has_header()) {
-    advice =
-        fmt::format("it seems to have no header, so its columns are column_1 to column_{} (data.header)", names.size());
-  } else if (names.size() == 1) {
-    advice += "; if it has more than one column, set data.separator";
+  throw InputError(
+      fmt::format("{} has no column {}; {}", blank_.file, in_quotes(name), advice_for_absent(name, std::move(names))));
+}
+
+std::string TableReader::advice_for_absent(const std::string& name, std::vector<std::string> names) const {
+  constexpr const char* label_flags = "(--train-labels, --test-labels or --labels)";
+  if (name == plan_.weight_column) {
+    return "the model was trained with row weights of that name, so add it, with 1 in every row if all count alike";
   }
-  throw InputError(fmt::format("{} has no column {}; {}", blank_.file, in_quotes(name), advice));
+  if (blank_.images) return fmt::format("it is an array, whose labels go in a file of their own {}", label_flags);
+  if (array_) {
+    return fmt::format("it is an array, with the columns column_1 to column_{}; labels can have a file of their own {}",
+                       names.size(), label_flags);
+  }
+  if (!records_->has_header()) {
+    return fmt::format("it seems to have no header, so its columns are column_1 to column_{} (data.header)",
+                       names.size());
+  }
+  const char* const if_one = names.size() == 1 ? "; if it has more than one column, set data.separator" : "";
+  // A column that is wanted under its own name is no misspelling of another.
+  std::erase_if(names, [&](const std::string& other) { return plan_.columns.contains(other); });
+  return (names.empty() ? "add it" : suggest(name, names)) + if_one;
+}
+
+// It rests on nothing that changes from one batch of rows to the next. Semicolons part cells where commas are decimal.
+Precedent TableReader::precedent_for(const std::string& name) const {
+  const auto trained = plan_.trained_decimals.find(name);
+  if (trained == plan_.trained_decimals.end() || plan_.format.decimal != Decimal::infer) return {};
+  return {.points = trained->second, .commas = records_->dialect().separator == ';' ? Decimal::comma : trained->second};
 }
 
 // The surest sign decides: the spec, the column's own cells, the other columns, the training file, then custom.
-Decimal TableReader::settle_decimal(const std::string& name, const DecimalEvidence& evidence) {
+Decimal TableReader::settle_decimal(const Source& source, const DecimalEvidence& evidence) {
   if (plan_.format.decimal != Decimal::infer) return plan_.format.decimal;
   const Decimal shown = evidence.verdict() == Decimal::infer ? common_decimal_ : evidence.verdict();
-  const char separator = records_->dialect().separator;
-  if (plan_.decimal_commas.contains(name) && shown != Decimal::comma) {
-    // A cell must not mean one number alone and another beside other rows.
-    const bool seems_point = shown == Decimal::point || (separator == ',' && !evidence.doubtful_commas);
-    if (!seems_point) return Decimal::comma;
-    if (evidence.doubtful_points || evidence.doubtful_commas) {
-      throw InputError(
-          fmt::format("{}: column {} had decimal commas in training, and here has numbers like 1.234 or "
-                      "1,234 in a file that seems to have points; give --set data.decimal=point or comma",
-                      blank_.file, in_quotes(name)));
-    }
-  }
   if (shown != Decimal::infer) return shown;
+  const char separator = records_->dialect().separator;
+  if (source.precedent.points == Decimal::comma) {
+    return separator != ',' || evidence.doubtful_commas ? Decimal::comma : Decimal::infer;
+  }
   const bool thousands = evidence.doubtful_commas && (separator == ',' || evidence.hundreds);
   if (evidence.words > 0 || !(thousands || (evidence.doubtful_points && separator == ';'))) return Decimal::infer;
   if (!thousands && evidence.hundreds) {
     throw InputError(
         fmt::format("{}: column {} has numbers like 1.234, whose point could mark thousands or a fraction; "
                     "set data.decimal to point or comma",
-                    blank_.file, in_quotes(name)));
+                    blank_.file, in_quotes(source.name)));
   }
   notices_.push_back(
       fmt::format("{}: nothing shows the decimal mark of column {}, so it is taken for a point "
                   "(data.decimal)",
-                  blank_.file, in_quotes(name)));
+                  blank_.file, in_quotes(source.name)));
   return Decimal::point;
 }
 
@@ -178,35 +188,43 @@ void TableReader::read_array_rows(std::size_t most_rows, std::span<ColumnCollect
   }
 }
 
+Column TableReader::finish(Source& source, ColumnCollector& collector) {
+  if (const auto mixed = collector.number_reader().mixed_units(); mixed && collector.has_numbers()) {
+    mixed_units_[source.name] = fmt::format("{}: column {} {}", blank_.file, in_quotes(source.name), *mixed);
+  }
+  Column column = collector.release();
+  // Cells that were kept as text can all have their say, and not only the first.
+  DecimalEvidence evidence;
+  for (std::size_t code = 0; code < column.spellings.size() && evidence.words < 100; ++code) {
+    evidence.observe(column.spellings[code]);
+  }
+  if (plan_.format.decimal == Decimal::infer && evidence.verdict() != Decimal::infer)
+    column.decimal = evidence.verdict();
+  source.decimal = column.decimal;
+  return column;
+}
+
 Table TableReader::read(std::size_t most_rows) {
   Table table = blank_;
   std::vector<ColumnCollector> collectors;
   collectors.reserve(sources_.size());
   for (const Source& source : sources_) {
-    collectors.emplace_back(source.name, source.reading, source.decimal, blank_.sentinels);
+    collectors.emplace_back(Column{.name = source.name, .decimal = source.decimal, .precedent = source.precedent},
+                            source.reading, blank_.sentinels);
   }
   if (records_) {
     read_text(most_rows, collectors, table);
   } else {
     read_array_rows(most_rows, collectors, table);
   }
-  for (std::size_t i = 0; i < collectors.size(); ++i) {
-    Column& column = table.columns.emplace_back(collectors[i].release());
-    // Cells that were kept as text can all have their say, and not only the first.
-    DecimalEvidence evidence;
-    for (std::size_t code = 0; code < column.spellings.size() && evidence.words < 100; ++code) {
-      evidence.observe(column.spellings[code]);
-    }
-    if (plan_.format.decimal == Decimal::infer && evidence.verdict() != Decimal::infer)
-      column.decimal = evidence.verdict();
-    sources_[i].decimal = column.decimal;
-  }
+  for (std::size_t i = 0; i < collectors.size(); ++i) table.columns.push_back(finish(sources_[i], collectors[i]));
   return table;
 }
 
 Notices TableReader::notices() const {
   Notices all = records_ ? records_->notices() : Notices();
   all.insert(all.end(), notices_.begin(), notices_.end());
+  for (const auto& [name, notice] : mixed_units_) all.push_back(notice);
   return all;
 }
 

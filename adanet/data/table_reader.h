@@ -10,14 +10,17 @@
 namespace adanet {
 
 class RecordReader;
+struct DecimalEvidence;
 
 /// What to read from a file. Every column that it names must be there, though its case and spacing may differ.
 struct ReadingPlan {
   std::map<std::string, Reading> columns;
   Reading others = Reading::skip;
   FileFormat format;
-  /// Columns that have a decimal comma, unless the file shows otherwise.
-  std::set<std::string> decimal_commas;
+  /// For a trained model: the decimal mark that each of its numeric columns had.
+  std::map<std::string, Decimal> trained_decimals;
+  /// The column of row weights, if that is among `columns`.
+  std::string weight_column;
   /// If there are any, a file that does not name its columns takes the one of these lists that has its width.
   std::vector<std::vector<std::string>> namings;
   /// An array is then read as images of this shape, and stands for the columns in `pixels`. An array of three or four
@@ -50,12 +53,16 @@ class TableReader {
     std::size_t position = 0;
     Reading reading = Reading::skip;
     Decimal decimal = Decimal::infer;
+    Precedent precedent;
   };
 
   std::vector<std::string> open(const std::filesystem::path& path);
   std::vector<std::string> names_by_position(std::size_t width);
   void choose_columns(std::vector<std::string> names, ReadingPlan* lacking);
-  Decimal settle_decimal(const std::string& name, const DecimalEvidence& evidence);
+  std::string advice_for_absent(const std::string& name, std::vector<std::string> names) const;
+  Precedent precedent_for(const std::string& name) const;
+  Decimal settle_decimal(const Source& source, const DecimalEvidence& evidence);
+  Column finish(Source& source, ColumnCollector& collector);
   void read_text(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table);
   void read_array_rows(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table);
 
@@ -68,6 +75,8 @@ class TableReader {
   std::vector<Source> sources_;
   Decimal common_decimal_ = Decimal::infer;
   std::set<std::string> to_reread_;
+  /// A notice for each column that seems to have several.
+  std::map<std::string, std::string> mixed_units_;
   Notices notices_;
 };
 

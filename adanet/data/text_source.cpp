@@ -109,8 +109,9 @@ bool TextSource::read(std::size_t count, std::string& text) {
   const std::size_t start = text.size();
   pending_.erase(0, declared_ ? convert(pending_, text) : repair(pending_, more, text));
   if (!more && !pending_.empty()) refuse_encoding();
-  constexpr std::string_view mark = "\xEF\xBB\xBF";
-  while (!started_ && std::string_view(text).substr(start).starts_with(mark)) text.erase(start, mark.size());
+  while (!started_ && std::string_view(text).substr(start).starts_with(byte_order_mark)) {
+    text.erase(start, byte_order_mark.size());
+  }
   started_ = true;
   return more;
 }

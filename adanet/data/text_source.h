@@ -6,6 +6,8 @@
 
 namespace adanet {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 /// A file's text in UTF-8, with no byte-order mark. Unless an encoding is given, UTF-16 is known by its first bytes,
 /// and bytes that are not UTF-8 are taken for Windows-1252.
 class TextSource {

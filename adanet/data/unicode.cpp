@@ -32,7 +32,7 @@ std::string mapped(std::string_view text, unsigned options) {
 std::string folded(std::string_view text) {
   if (!is_ascii(text)) return mapped(text, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
   std::string lower(text);
-  for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  for (char& letter : lower) letter = ascii_lower(letter);
   return lower;
 }
 

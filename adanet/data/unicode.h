@@ -8,6 +8,10 @@
 
 namespace adanet {
 
+constexpr char ascii_lower(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
 bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 

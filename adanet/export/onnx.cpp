@@ -8,6 +8,7 @@
 #include "adanet/export/onnx_inputs.h"
 #include "adanet/graph/op.h"
 #include "adanet/model/outputs.h"
+#include "adanet/model/prediction_columns.h"
 #include "adanet/options/json.h"
 
 namespace adanet {
@@ -68,12 +69,9 @@ std::string to_onnx(const Model& model) {
   const std::vector<Target>& targets = model.schema.targets;
   const std::string& predictions = tensors[served.nodes.front()];
   for (std::size_t k = 0, first = 0; k < targets.size(); first += targets[k++].prediction_width()) {
-    if (targets.size() == 1) {
-      add_outputs(targets[k], "", predictions, onnx);
-    } else {
-      const std::string own = onnx.columns(predictions, count_from(first, targets[k].prediction_width()));
-      add_outputs(targets[k], model.schema.output_name(k) + '/', own, onnx);
-    }
+    const std::string own =
+        targets.size() == 1 ? predictions : onnx.columns(predictions, count_from(first, targets[k].prediction_width()));
+    add_outputs(targets[k], output_prefix(model.schema, k), own, onnx);
   }
   for (const auto& [name, id] : served.extras) {
     onnx.output(name, tensors[id], Type::float32, model.graph.node(id).shape.dimensions);

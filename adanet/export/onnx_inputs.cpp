@@ -69,12 +69,7 @@ class InputLowering {
   }
 
   std::string columns() {
-    const std::vector<Feature>& all = schema_.features;
-    for (auto first = all.begin(); first != all.end();) {
-      const auto last = std::find_if(first, all.end(), [&](const Feature& other) { return other.name != first->name; });
-      add_column({first, last});
-      first = last;
-    }
+    for (const CellEncoder& column : cell_encoders(schema_)) add_column(column);
     // Plain numbers are checked for gaps all at once, and then put back among the others.
     const auto others = std::ssize(encoded_);
     if (!plain_.empty()) encoded_.push_back(mark_gaps(onnx_.concat(plain_), Type::float32));
@@ -84,16 +79,16 @@ class InputLowering {
   }
 
  private:
-  void add_column(std::span<const Feature> features) {
-    const Feature& first = features.front();
-    if (first.part == Part::word || first.part == Part::word_count) {
+  void add_column(const CellEncoder& column) {
+    const std::span<const Feature> features = column.features();
+    const Feature& first = column.feature();
+    if (is_of_text(first.part)) {
       throw InputError(
           fmt::format("column {} is free text, which ONNX cannot split into words; serve the .adanet file, or search "
-                      "again with the "
-                      "column in data.ignore",
+                      "again with the column in data.ignore",
                       in_quotes(first.name)));
     }
-    if (first.type == ColumnType::categorical) return add_encoded(category_codes(first));
+    if (first.type == ColumnType::categorical) return add_encoded(category_codes(column));
     const bool fine =
         std::ranges::any_of(features, [](const Feature& f) { return f.offset != 0 || f.part == Part::hour; });
     const std::string input = onnx_.input(first.name, fine ? Type::float64 : Type::float32, {1});
@@ -117,8 +112,8 @@ class InputLowering {
   }
 
   // ONNX matches strings exactly, so the likeliest other spellings of each level are listed too.
-  std::string category_codes(const Feature& feature) {
-    const CellEncoder encoder(schema_, static_cast<std::size_t>(&feature - schema_.features.data()));
+  std::string category_codes(const CellEncoder& encoder) {
+    const Feature& feature = encoder.feature();
     std::set<std::string> spellings{""};
     for (const std::string& level : feature.levels) {
       spellings.insert({level, in_case(level, 'A', 'a'), in_case(level, 'a', 'A')});

@@ -19,6 +19,18 @@ void write_label(const Target& target, float label, CsvWriter& csv) {
 
 }  // namespace
 
+std::string output_prefix(const Schema& schema, std::size_t target) {
+  return schema.targets.size() > 1 ? schema.output_name(target) + '/' : "";
+}
+
+std::string prediction_name(const Schema& schema, std::size_t target) {
+  return output_prefix(schema, target) + "prediction";
+}
+
+std::string probability_name(const Schema& schema, std::size_t target, const std::string& label) {
+  return output_prefix(schema, target) + "probability_" + label;
+}
+
 PredictionColumns::PredictionColumns(const Schema& schema, std::optional<double> threshold)
     : schema_(schema), threshold_(threshold) {
   if (threshold && std::ranges::count(schema.targets, Task::binary, &Target::task) == 0) {
@@ -26,14 +38,10 @@ PredictionColumns::PredictionColumns(const Schema& schema, std::optional<double>
   }
 }
 
-std::string PredictionColumns::prefix(std::size_t target) const {
-  return schema_.targets.size() > 1 ? schema_.output_name(target) + '/' : "";
-}
-
 void PredictionColumns::write_header(CsvWriter& csv) const {
   for (std::size_t k = 0; k < schema_.targets.size(); ++k) {
-    csv.text(prefix(k) + "prediction");
-    for (const std::string& name : schema_.targets[k].classes) csv.text(prefix(k) + "probability_" + name);
+    csv.text(prediction_name(schema_, k));
+    for (const std::string& name : schema_.targets[k].classes) csv.text(probability_name(schema_, k, name));
   }
 }
 
@@ -53,7 +61,7 @@ void PredictionColumns::write(std::span<const float> values, CsvWriter& csv) con
 }
 
 void PredictionColumns::write_label_header(CsvWriter& csv) const {
-  for (std::size_t k = 0; k < schema_.targets.size(); ++k) csv.text(prefix(k) + "label");
+  for (std::size_t k = 0; k < schema_.targets.size(); ++k) csv.text(output_prefix(schema_, k) + "label");
 }
 
 void PredictionColumns::write_labels(std::span<const float> labels, CsvWriter& csv) const {

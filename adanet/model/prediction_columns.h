@@ -8,8 +8,12 @@
 
 namespace adanet {
 
-/// Writes `prediction`, and for classes `probability_<label>`, into rows of a CSV file. With several targets, each
-/// has these columns, prefixed `<target>/`.
+/// What the names of a target's outputs start with, in every format: `<target>/` if there are several.
+std::string output_prefix(const Schema& schema, std::size_t target);
+std::string prediction_name(const Schema& schema, std::size_t target);
+std::string probability_name(const Schema& schema, std::size_t target, const std::string& label);
+
+/// Writes `prediction`, and for classes `probability_<label>`, into rows of a CSV file.
 class PredictionColumns {
  public:
   /// With a `threshold`, which only binary targets take, the positive class is predicted above that probability.
@@ -25,8 +29,6 @@ class PredictionColumns {
   void write_labels(std::span<const float> labels, CsvWriter& csv) const;
 
  private:
-  std::string prefix(std::size_t target) const;
-
   const Schema& schema_;
   std::optional<double> threshold_;
 };

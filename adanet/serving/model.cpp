@@ -12,6 +12,7 @@
 #include "adanet/graph/serving_graph.h"
 #include "adanet/model/model_file.h"
 #include "adanet/model/outputs.h"
+#include "adanet/model/prediction_columns.h"
 
 namespace adanet::serving {
 namespace {
@@ -20,7 +21,7 @@ adanet_kind kind_of(const Feature& feature) {
   if (feature.type == ColumnType::categorical) return ADANET_CATEGORY;
   if (feature.part == Part::whole) return ADANET_NUMBER;
   if (feature.part == Part::clock) return ADANET_TIME;
-  return feature.part == Part::word || feature.part == Part::word_count ? ADANET_TEXT : ADANET_DATE;
+  return is_of_text(feature.part) ? ADANET_TEXT : ADANET_DATE;
 }
 
 /// What one call needs to itself.
@@ -45,10 +46,8 @@ class Model::Engine {
       columns.push_back({encoder.feature().name, kind_of(encoder.feature())});
     for (std::size_t k = 0; k < schema_.targets.size(); ++k) {
       const Target& target = schema_.targets[k];
-      const std::string prefix = schema_.targets.size() > 1 ? schema_.output_name(k) + '/' : "";
-      if (target.classes.empty()) outputs.push_back({prefix + "prediction"});
-      for (const std::string& label : target.classes)
-        outputs.push_back({fmt::format("{}probability_{}", prefix, label), label});
+      if (target.classes.empty()) outputs.push_back({prediction_name(schema_, k)});
+      for (const std::string& label : target.classes) outputs.push_back({probability_name(schema_, k, label), label});
       offsets_.resize(outputs.size(), target.classes.empty() ? target.offset : 0);
     }
     for (std::string& name : extra_columns(model)) outputs.push_back({std::move(name)});

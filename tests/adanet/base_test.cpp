@@ -2,6 +2,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "adanet/base/files.h"
+#include "adanet/base/hash.h"
 #include "adanet/base/machine.h"
 #include "adanet/base/parallel.h"
 #include "adanet/base/random.h"
@@ -59,6 +60,26 @@ BOOST_FIXTURE_TEST_CASE(writing_to_a_link_writes_through_it, Scratch) {
   std::filesystem::create_symlink(write("target", "old"), path("link"));
   write("link", "new");
   BOOST_TEST(read("target") == "new");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_folder_is_made_with_its_parents_or_refused_by_name, Scratch) {
+  make_folder(path("a/b"));
+  BOOST_TEST(std::filesystem::is_directory(path("a/b")));
+  BOOST_TEST(refuses([&] { make_folder(write("file", "") + "/below"); }, {"cannot make the folder", "file/below"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_files_hash_depends_on_all_its_bytes_and_not_on_its_name, Scratch) {
+  const std::string long_text(1'000'000, 'x');
+  const auto hash = hash_of_file(write("a", long_text + "1"));
+  BOOST_CHECK(hash == hash_of_file(write("b", long_text + "1")));
+  BOOST_CHECK(hash != hash_of_file(write("c", long_text + "2")));
+  BOOST_CHECK(!hash_of_file(path("absent")));
+}
+
+BOOST_AUTO_TEST_CASE(a_name_is_suggested_only_if_it_is_much_like_the_unknown_one) {
+  const std::vector<std::string> known{"x", "weight"};
+  BOOST_TEST(suggest("wieght", known) == "did you mean 'weight'?");
+  BOOST_TEST(suggest("w", known) == "choose from 'x', 'weight'");
 }
 
 BOOST_AUTO_TEST_CASE(the_random_stream_is_splitmix64) {

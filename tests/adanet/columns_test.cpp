@@ -4,6 +4,7 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include "adanet/base/error.h"
 #include "adanet/data/encode.h"
 #include "adanet/data/infer.h"
 #include "adanet/data/leaks.h"
@@ -83,6 +84,62 @@ BOOST_FIXTURE_TEST_CASE(other_rows_cannot_overturn_the_training_files_decimal_co
   }
   std::array<float, 1> feature{};
   BOOST_TEST(refuses([&] { CellEncoder(schema, 0).encode("1.234", feature); }, {"'n'", "thousands"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(other_rows_cannot_change_what_a_doubtful_number_is_worth, Fitted) {
+  for (const char* training : {"n;m\n1.5;1\n2.5;2\n", "n;m\n1,5;1\n2,5;2\n"}) {
+    fit(training);
+    for (const char* cell : {"1,234", "1.234"}) {
+      for (const char separator : {',', ';', '\t'}) {
+        std::set<double> values;
+        for (const auto& [n, m] :
+             {std::pair("2", "1"), {"950", "1"}, {"0.5", "1"}, {"0,5", "1"}, {"2", "0.5"}, {"2", "0,5"}}) {
+          try {
+            values.insert(encode(fmt::format("n{0}m\n\"{1}\"{0}1\n\"{2}\"{0}\"{3}\"\n", separator, cell, n, m)).at(0));
+          } catch (const InputError& error) {
+            BOOST_TEST(mentions(error.what(), {"'n'", "data.decimal"}));
+          }
+        }
+        BOOST_TEST(values.size() == 1U, training << " then " << cell << separator);
+      }
+    }
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(a_model_of_decimal_points_reads_doubtful_commas_by_the_separator_or_the_key, Fitted) {
+  fit("n,m\n1.5,1\n2.5,2\n");
+  BOOST_TEST(near(encode("n,m\n\"1,234\",1\n"), {1234, 1}));
+  BOOST_TEST(near(encode("n;m\n1,234;0,5\n"), {1.234, 0.5}));
+  const std::string contrary = "n,m\n\"1,234\",\"0,5\"\n";
+  BOOST_TEST(refuses([&] { encode(contrary); }, {"new.csv:2:", "'1,234'", "data.decimal"}));
+  BOOST_TEST(near(encode(contrary, {.decimal = Decimal::comma}), {1.234, 0.5}));
+
+  Encoder encoder(schema);
+  ReadingPlan keeping_text = encoder.features_plan();
+  keeping_text.columns["n"] = Reading::text;
+  BOOST_TEST(refuses([&] { encoder.features(read_table(write("new.csv", contrary), keeping_text)); }, {"'1,234'"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(dates_that_start_with_a_year_of_two_digits_are_refused, Fitted) {
+  const auto day = [](int i) { return 1 + i % 28; };
+  const auto month = [](int i) { return 1 + i / 28; };
+  const std::string year_first = rows_of(56, [&](int i) { return fmt::format("24-{:02}-{:02}", month(i), day(i)); });
+  BOOST_TEST(refuses([&] { fit("when\n" + year_first); }, {"t.csv:2:", "'24-01-01'", "four digits"}));
+  fit("when\n" + rows_of(56, [&](int i) { return fmt::format("{:02}-{:02}-24", day(i), month(i)); }));
+  BOOST_TEST(encode("when\n01-02-24\n").at(0) == 19754);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_first_column_that_is_really_named_column_1_is_kept, Fitted) {
+  fit("column_1,column_2\n30,1\n45,2\n30,3\n");
+  BOOST_TEST(schema.features.size() == 2U);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_file_that_lacks_a_column_is_not_pointed_to_an_unrelated_one, Fitted) {
+  fit("x1,x2,y\n1,2,a\n3,5,b\n");
+  const auto read = [&](const char* text) { return read_dataset({write("new.csv", text)}, schema, notices); };
+  BOOST_TEST(refuses([&] { read("x1,y\n1,a\n"); }, {"no column 'x2'; add it"}));
+  schema.weight_column = "w";
+  BOOST_TEST(refuses([&] { read("x1,x2,y,z\n1,2,a,3\n"); }, {"no column 'w'; the model was trained with row weights"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_time_of_day_is_its_seconds, Fitted) {

@@ -47,7 +47,8 @@ BOOST_FIXTURE_TEST_CASE(ordinary_ways_to_save_a_table_read_the_same, Saved) {
         "  name   x\n café \t 1.5  \n  tea   2\n"s, "name, X \n\"café\" , 1.5\n\n \ntea\u00A0,2,\n"s,
         "sep=|\nname|x\ncafé|1.5\ntea|2\n"s, "Drinks, by price\n\nname;x\ncafé;1,5\ntea;2\n"s,
         "Exported,today\nby,me\nname,x\ncafé,1.5\ntea,2\n"s, "Drinks,,\n,,\n,name,x\n,café,1.5\n,tea,2\n"s,
-        "name,x\ncafé,1.5\nname,x\ntea,2\n"s, "\"name\" \"x\"\n\"1\" \"café\" 1.5\n\"2\" \"tea\" 2\n"s}) {
+        "name,x\ncafé,1.5\nname,x\ntea,2\n"s, "\uFEFFname,x\ncafé,1.5\n\uFEFF\"name\",x\ntea,2\n"s,
+        "\"name\" \"x\"\n\"1\" \"café\" 1.5\n\"2\" \"tea\" 2\n"s}) {
     BOOST_TEST_CONTEXT(text) {
       BOOST_TEST(near(numbers(text), {1.5, 2}));
       BOOST_CHECK((table(text).column("name").spellings == std::vector<std::string>{"café", "tea"}));
@@ -118,6 +119,15 @@ BOOST_FIXTURE_TEST_CASE(a_late_cell_can_show_that_earlier_points_marked_thousand
   std::string text = "x\ty\n";
   for (int i = 0; i < 1500; ++i) text += fmt::format("1.{:03}\ta\n", i % 1000);
   BOOST_TEST(numbers(text + "1.234,5\ta\n").at(7) == 1007);
+}
+
+BOOST_FIXTURE_TEST_CASE(numbers_in_several_units_get_a_warning, Saved) {
+  table("x,y\n$5,a\n6 €,b\n");
+  BOOST_TEST(mentions(told(), {"'x'", "$ and €"}));
+  table("x,y\n0.5,a\n60%,b\n");
+  BOOST_TEST(mentions(told(), {"'x'", "percentages and fractions"}));
+  table("x,y,z\n$5,5%,$1\n0.5,0,€1\n($7),6%,free\n");
+  BOOST_TEST(told() == "");
 }
 
 BOOST_FIXTURE_TEST_CASE(sentinels_match_however_the_number_is_written, Saved) {

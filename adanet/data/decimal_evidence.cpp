@@ -1,0 +1,46 @@
+#include "adanet/data/decimal_evidence.h"
+
+#include <cmath>
+
+#include "adanet/data/numbers.h"
+
+namespace adanet {
+
+void DecimalEvidence::observe(std::string_view cell) {
+  const std::size_t mark = cell.find_first_of(".,");
+  if (const std::optional<double> plain = parse_cell(cell)) {
+    const bool may_be_thousands = cell.size() - mark == 4 && std::abs(*plain) >= 1 && std::abs(*plain) < 1000;
+    if (mark == std::string_view::npos) hundreds = hundreds || (std::abs(*plain) >= 100 && std::abs(*plain) < 1000);
+    if (mark == std::string_view::npos || std::isnan(*plain)) return;
+    doubtful_points = doubtful_points || may_be_thousands;
+    points += may_be_thousands ? 0 : 1;
+    return;
+  }
+  const std::optional<double> with_point = parse_formatted(cell, Decimal::point);
+  const std::optional<double> with_comma = parse_formatted(cell, Decimal::comma);
+  if (!with_point && !with_comma) {
+    ++words;
+  } else if (!with_point || !with_comma) {
+    ++(with_point ? points : commas);
+  } else if (mark != std::string_view::npos) {
+    (cell[mark] == '.' ? doubtful_points : doubtful_commas) = true;
+  } else {
+    hundreds = hundreds || (std::abs(*with_point) >= 100 && std::abs(*with_point) < 1000);
+  }
+}
+
+Decimal DecimalEvidence::verdict() const {
+  if (points + commas == 0) return Decimal::infer;
+  return commas > points ? Decimal::comma : Decimal::point;
+}
+
+Decimal common_decimal(std::span<const DecimalEvidence> columns) {
+  DecimalEvidence all;
+  for (const DecimalEvidence& column : columns) {
+    if (column.words >= column.points + column.commas) continue;
+    ++(column.verdict() == Decimal::comma ? all.commas : all.points);
+  }
+  return all.points > 0 && all.commas > 0 ? Decimal::infer : all.verdict();
+}
+
+}  // namespace adanet

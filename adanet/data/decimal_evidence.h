@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "adanet/data/file_format.h"
+
+namespace adanet {
+
+/// What a column's cells show about its decimal mark.
+struct DecimalEvidence {
+  /// Cells that can be read in only one way.
+  std::size_t points = 0;
+  std::size_t commas = 0;
+  std::size_t words = 0;
+  /// Cells like 1.234 and 1,234.
+  bool doubtful_points = false;
+  bool doubtful_commas = false;
+  /// Whole numbers from 100 to 999, beside which those are likely thousands.
+  bool hundreds = false;
+
+  void observe(std::string_view cell);
+  /// `infer` if they show nothing.
+  Decimal verdict() const;
+};
+
+/// The mark that all of a file's numeric columns agree on, or `infer`.
+Decimal common_decimal(std::span<const DecimalEvidence> columns);
+
+}  // namespace adanet
