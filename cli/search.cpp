@@ -53,7 +53,7 @@ void print_summary(const SearchSummary& summary) {
   std::cout << '\n';
   print_scores(summary.model.description, summary.test_scores ? describe(*summary.test_scores) : Setting());
   if (!summary.beats_constant) {
-    std::cout << "\nThe model is no better than the constant predictor, beyond what chance would explain.\n";
+    std::cout << "\nThe model does not beat the constant predictor by more than chance would explain.\n";
   }
   std::cout << fmt::format("\nThe search stopped because {}.\n", explain(summary.end))
             << fmt::format("It tried {} in {}, and took {}.\n", counted(summary.candidates, "candidate"),

@@ -7,6 +7,7 @@
 
 #include "adanet/base/text.h"
 #include "adanet/data/header.h"
+#include "adanet/data/infer.h"
 #include "adanet/data/limits.h"
 #include "heads/builtins.h"
 

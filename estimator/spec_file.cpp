@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 
-#include "adanet/base/files.h"
 #include "adanet/base/text.h"
+#include "adanet/data/text_source.h"
 #include "estimator/yaml.h"
 
 namespace adanet {
@@ -45,6 +46,35 @@ void rebase_plugins(Setting& plugins, const fs::path& folder) {
     rebase(plugins, folder);
 }
 
+// Text copied from a web page often has no-break spaces. They look like indents, and YAML takes them for letters.
+void refuse_false_spaces(const std::string& line, const std::string& place) {
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  const std::size_t at = line.find(no_break_space);
+  if (at == std::string::npos || line.find_first_of("#'\"") < at) return;
+  const std::string_view before = trim(std::string_view(line).substr(0, at));
+  if (before.empty() || before.ends_with(':') || before.ends_with(',') || before == "-")
+    throw InputError(place + ": this line has a no-break space (U+00A0) where a plain space belongs");
+}
+
+// In UTF-8, with each line ending in a line feed.
+std::string read_spec_text(const fs::path& path) {
+  constexpr std::size_t largest = 1U << 20U;
+  std::string saved;
+  if (TextSource(ByteSource(path), std::nullopt).read(largest + 1, saved))
+    throw InputError(path.string() + " is over 1 MB, too large for a spec; a table goes after --train");
+  std::string text;
+  for (std::size_t start = 0, number = 1; start < saved.size(); ++number) {
+    const std::size_t end = std::min(saved.find_first_of("\r\n", start), saved.size());
+    const std::string line = saved.substr(start, end - start);
+    const std::string place = fmt::format("{}:{}", path.string(), number);
+    if (line.find('\0') != std::string::npos) throw InputError(place + ": this is not text, so it is not a spec");
+    refuse_false_spaces(line, place);
+    text += line + '\n';
+    start = end + (saved.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+  }
+  return text;
+}
+
 }  // namespace
 
 void rebase_paths(Setting& spec, const fs::path& folder) {
@@ -63,14 +93,7 @@ void rebase_paths(Setting& spec, const fs::path& folder) {
   if (!spec["plugins"].is_null()) rebase_plugins(spec.entry("plugins"), folder);
 }
 
-Setting read_yaml_file(const fs::path& path) {
-  constexpr std::uintmax_t largest = 1U << 20U;
-  std::error_code unknown;
-  if (const auto size = fs::file_size(path, unknown); !unknown && size > largest) {
-    throw InputError(path.string() + " is over 1 MB, too large for a spec; a table goes after --train");
-  }
-  return parse_yaml(read_file(path), path.string());
-}
+Setting read_yaml_file(const fs::path& path) { return parse_yaml(read_spec_text(path), path.string()); }
 
 Setting read_spec_file(const fs::path& path) {
   Setting spec = read_yaml_file(path);
@@ -82,6 +105,10 @@ Setting read_spec_file(const fs::path& path) {
 }
 
 void set_key(Setting& spec, std::string_view dotted_key, Setting value) {
+  if (std::cmp_greater_equal(std::ranges::count(dotted_key, '.'), deepest_nesting)) {
+    throw InputError(
+        fmt::format("{}: the key {} has over {} parts", value.origin(), in_quotes(dotted_key), deepest_nesting));
+  }
   const std::size_t dot = dotted_key.find('.');
   const std::string_view key = dotted_key.substr(0, dot);
   const auto set = [&](Setting& target) {

@@ -6,7 +6,7 @@
 
 namespace adanet {
 
-/// Refuses a file that is too large to be a spec.
+/// Takes any encoding and line ends that a table may have. Refuses a file that is too large to be a spec.
 Setting read_yaml_file(const std::filesystem::path& path);
 
 /// Puts `folder` before every relative path in a spec.

@@ -61,8 +61,8 @@ void TextSource::open_converter(const std::string& encoding) {
 }
 
 void TextSource::refuse_encoding() const {
-  throw InputError(fmt::format("{} is not text in {}; name its encoding in data.encoding", name(),
-                               printable(declared_.value_or("UTF-8 or Windows-1252"))));
+  throw InputError(fmt::format("{} is not text in {}; save it as UTF-8, or name a table's encoding in data.encoding",
+                               name(), printable(declared_.value_or("UTF-8 or Windows-1252"))));
 }
 
 std::size_t TextSource::convert(std::string_view bytes, std::string& text) {

@@ -17,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t most_runs = 10'000;
+constexpr std::size_t most_spec_bytes = std::size_t{64} << 20U;
 constexpr std::size_t longest_name = 200;
 
 /// A run whose spec is still as it was written.
@@ -27,6 +28,13 @@ struct Draft {
 
 [[noreturn]] void refuse(const Setting& place, const std::string& fault) {
   throw InputError(place.origin() + ": " + fault);
+}
+
+// Each run gets its own copy of the spec.
+void check_size(std::size_t runs, std::size_t spec_bytes, const Setting& place) {
+  if (runs > most_runs) refuse(place, fmt::format("the batch would have over {} runs", most_runs));
+  if (spec_bytes > most_spec_bytes)
+    refuse(place, fmt::format("the batch's specs would come to over {} MB", most_spec_bytes >> 20U));
 }
 
 // Maps merge key by key, unless they are of different types. Anything else is replaced, and null unsets it.
@@ -63,6 +71,7 @@ Setting read_base(const Setting& base, const fs::path& folder) {
 std::vector<Draft> named_runs(const Setting& runs, const Setting& base) {
   if (runs.is_null()) return {{{"run", "run"}, base}};
   if (!runs.is_list() || runs.items().empty()) refuse(runs, "`runs` must be a list of at least one run");
+  check_size(runs.items().size(), runs.items().size() * base.to_string().size(), runs);
   std::vector<Draft> drafts;
   for (const Setting& entry : runs.items()) {
     if (!entry["name"].is_text()) refuse(entry, "each run needs a `name`");
@@ -95,8 +104,11 @@ std::vector<std::string> labels_of(const Setting::List& values) {
 std::vector<Draft> cross(const std::vector<Draft>& drafts, const std::string& key, const Setting& values) {
   if (!values.is_list() || values.items().empty())
     refuse(values, fmt::format("the matrix's {} must be a list of at least one value", in_quotes(key)));
-  if (drafts.size() * values.items().size() > most_runs)
-    refuse(values, fmt::format("the batch would have over {} runs", most_runs));
+  const std::size_t values_bytes = values.to_string().size();
+  std::size_t spec_bytes = 0;
+  for (const Draft& draft : drafts)
+    spec_bytes += values.items().size() * (draft.written.to_string().size() + key.size()) + values_bytes;
+  check_size(drafts.size() * values.items().size(), spec_bytes, values);
   const std::vector<std::string> labels = labels_of(values.items());
   std::vector<Draft> crossed;
   for (const Draft& draft : drafts) {

@@ -80,6 +80,8 @@ BOOST_FIXTURE_TEST_CASE(every_spec_is_checked_before_anything_starts, Batches) {
   for (int i = 1; i <= 100; ++i) hundred += ", " + std::to_string(i);
   hundred += "]";
   BOOST_TEST(rejects(batch("matrix: {seed: " + hundred + ", search.min_gain: " + hundred + "}"), {"over 10000 runs"}));
+  const std::string long_note = "runs: [{name: a, lineage: {note: " + std::string(900'000, 'x') + "}}]\n";
+  BOOST_TEST(rejects(batch(long_note + "matrix: {seed: " + hundred + "}"), {"over 64 MB"}));
   BOOST_TEST(!has("out"));
 }
 

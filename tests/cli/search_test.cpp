@@ -12,14 +12,14 @@ BOOST_FIXTURE_TEST_CASE(the_summary_goes_to_standard_output_and_progress_to_stan
   const Outcome outcome = train("flag", "--test train.csv");
   BOOST_TEST(mentions(outcome.out, {"t0_linear", "weight", "held-out", "constant predictor", "test",
                                     "search.max_iterations", "run/model.adanet"}));
-  BOOST_TEST(outcome.out.find("no better") == std::string::npos);
+  BOOST_TEST(outcome.out.find("does not beat") == std::string::npos);
   BOOST_TEST(mentions(outcome.err, {"300 rows", "binary, with the positive class 'yes'", "2 folds", "iteration 0"}));
   BOOST_TEST(outcome.err.find_first_of("\r\033") == std::string::npos);
   BOOST_TEST(train("flag", "--quiet").err == "");
 }
 
 BOOST_FIXTURE_TEST_CASE(the_summary_says_when_nothing_was_learned, Program) {
-  BOOST_TEST(mentions(train("coin").out, {"no better than the constant predictor"}));
+  BOOST_TEST(mentions(train("coin").out, {"does not beat the constant predictor"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_table_and_a_target_are_enough, Program) {
@@ -88,7 +88,7 @@ BOOST_FIXTURE_TEST_CASE(the_penguins_example_runs, Program) {
   const Outcome outcome = succeed("search '" + source_path("examples/penguins/search.yaml") +
                                   "' --out run --set search.max_iteration_steps=60");
   BOOST_TEST(mentions(outcome.err, {"342 rows", "left out 2 rows", "regression"}));
-  BOOST_TEST(outcome.out.find("no better") == std::string::npos);
+  BOOST_TEST(outcome.out.find("does not beat") == std::string::npos);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

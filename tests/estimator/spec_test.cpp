@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <boost/test/unit_test.hpp>
 
 #include "estimator/spec.h"
@@ -101,6 +103,49 @@ BOOST_AUTO_TEST_CASE(a_dotted_key_reaches_into_maps_lists_and_bare_types) {
   BOOST_TEST(spec.to_string() ==
              "{generator: {type: simple_dnn, layer_size: 8}, validation: {folds: 3}, ensemblers: [{beta: 2}]}");
   BOOST_TEST(refuses([&] { set_key(spec, "ensemblers.1.beta", 2); }, {"'1'", "1 item"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_spec_reads_the_same_however_an_editor_saved_it, Specs) {
+  const auto target_of = [&](const std::string& bytes) {
+    return load(bytes).head.setting["target"].items().at(0).text();
+  };
+  const auto spec = [](const std::string& line_end, const std::string& letter) {
+    return "data:" + line_end + "  train: t.csv" + line_end + "head:" + line_end + "  target: caf" + letter + line_end;
+  };
+  std::string utf_16 = "\xFF\xFE";
+  for (const char byte : spec("\r\n", "\xE9")) utf_16 += {byte, '\0'};
+  for (const std::string& bytes : {spec("\r", "é"), spec("\r\n", "\xE9"), "\xEF\xBB\xBF" + spec("\n", "é"), utf_16}) {
+    BOOST_TEST(target_of(bytes) == "café");
+  }
+  BOOST_TEST(refuses([&] { load("seed: 1\r\n\rseed: 2\r"); }, {"spec.yaml:3", "twice"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(an_indent_that_only_looks_like_spaces_is_named, Specs) {
+  BOOST_TEST(refuses([&] { load_with("search:\n\tthreads: 1\n\tpatience: 2"); }, {"spec.yaml:4", "tab"}));
+  BOOST_TEST(refuses([&] { load_with("search:\n\u00A0\u00A0threads: 1"); }, {"spec.yaml:4", "no-break space"}));
+  BOOST_TEST(refuses([&] { load_with("seed:\u00A01"); }, {"spec.yaml:3", "no-break space"}));
+  BOOST_TEST(load("data: {train: t.csv}\nhead: {target: a\u00A0b}").head.setting["target"].items().at(0).text() ==
+             "a\u00A0b");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_stray_comma_is_refused, Specs) {
+  for (const char* yaml : {",", "{seed: 1},", "seed: 1\n...\n,"}) {
+    BOOST_TEST(refuses([&] { load(yaml); }, {"spec.yaml:", "stray comma"}));
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(a_spec_past_a_limit_is_refused, Specs) {
+  const auto doubled = [](const std::string& first, int times) {
+    std::string yaml = "a0: &a0 " + first;
+    for (int i = 1; i <= times; ++i) yaml += fmt::format("\na{0}: &a{0} [*a{1}, *a{1}]", i, i - 1);
+    return yaml;
+  };
+  BOOST_TEST(refuses([&] { load(doubled("x", 30)); }, {"100000 keys and values"}));
+  BOOST_TEST(refuses([&] { load(doubled(std::string(100'000, 'x'), 10)); }, {"aliases expand to over 8 MB"}));
+  BOOST_TEST(refuses([&] { load(std::string(10'000, '[') + std::string(10'000, ']')); }, {"nested over 32"}));
+  BOOST_TEST(refuses([&] { load(std::string(2'000'000, '#')); }, {"over 1 MB"}));
+  Setting spec;
+  BOOST_TEST(refuses([&] { set_key(spec, std::string(100'000, '.'), 1); }, {"over 32 parts"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

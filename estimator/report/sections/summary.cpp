@@ -20,7 +20,7 @@ Html cautions(const Findings& findings) {
         "No rows were held out, so all but test scores come from rows that the model trained on, and flatter it.");
   }
   if (findings.is_no_better_than_constant) {
-    html += warning("The model is no better than the constant predictor, beyond what chance would explain.");
+    html += warning("The model does not beat the constant predictor by more than chance would explain.");
   }
   if (const std::size_t count = findings.data.warnings.size(); count > 0) {
     html += warning("Reading the data gave " + how_many(count, "warning") + "; see Data, below.");
