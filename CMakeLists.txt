@@ -3,6 +3,7 @@ project(adanet VERSION 0.1.0 DESCRIPTION "AutoML ensemble search" LANGUAGES C CX
 
 option(ADANET_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ADANET_BUILD_BENCHMARKS "Build the benchmark programs" ${PROJECT_IS_TOP_LEVEL})
+option(ADANET_BUILD_FUZZERS "Build the libFuzzer programs, as the preset fuzz does" OFF)
 option(ADANET_USE_MPI "Share work between machines, if MPI is found" ON)
 option(ADANET_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 

@@ -21,7 +21,10 @@ function(adanet_add_layer name)
   target_precompile_headers(adanet_${name} PRIVATE <cmake/precompiled.h>)
   # Calls within a layer stay as direct as in a static library.
   target_compile_options(adanet_${name} PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
-  target_link_options(adanet_${name} PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+  target_link_options(adanet_${name} PRIVATE LINKER:-Bsymbolic-functions)
+  if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize) # Clang leaves the sanitizers' symbols to the program.
+    target_link_options(adanet_${name} PRIVATE LINKER:--no-undefined)
+  endif()
   adanet_configure_target(adanet_${name})
   target_include_directories(adanet_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   # Users of the installed layers need none of these libraries' CMake packages.

@@ -1,5 +1,3 @@
-#pragma once
-
 #include <stdexcept>
 #include <string>
 
@@ -7,12 +5,11 @@
 #include "adanet/data/encode.h"
 #include "adanet/data/infer.h"
 #include "adanet/data/leaks.h"
+#include "tests/fuzz/targets.h"
 
 namespace adanet::testing {
 
-/// Takes a file through all that training and predicting do to one. Returns false if it was refused. Any exception
-/// that gets out is a fault of the readers.
-inline bool read_anything(const std::string& path) {
+bool use_data(const std::string& path) {
   try {
     const Table table = read_table(path, {.others = Reading::either});
     Notices notices;

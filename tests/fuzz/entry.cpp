@@ -1,4 +1,5 @@
-// The entry point for libFuzzer. FUZZ_PREFIX, the first bytes of every input, keeps a target on one file format.
+// The entry point for libFuzzer. FUZZ_TARGET names a function of targets.h, and FUZZ_PREFIX, the first bytes of every
+// input, keeps it on one file format.
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -7,11 +8,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "tests/fuzz/read_anything.h"
-
-#ifndef FUZZ_PREFIX
-#define FUZZ_PREFIX ""
-#endif
+#include "tests/fuzz/targets.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -20,6 +17,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (!bytes.starts_with(std::string_view(FUZZ_PREFIX, sizeof FUZZ_PREFIX - 1))) return unwanted;
   static const int file = memfd_create("input", 0);
   if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) != std::ssize(bytes)) std::abort();
-  adanet::testing::read_anything("/proc/self/fd/" + std::to_string(file));
+  adanet::testing::FUZZ_TARGET("/proc/self/fd/" + std::to_string(file));
   return 0;
 }

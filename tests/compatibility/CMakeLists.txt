@@ -1,0 +1,2 @@
+adanet_add_test_program(compatibility compatibility_test.cpp)
+add_dependencies(compatibility_tests adanet)

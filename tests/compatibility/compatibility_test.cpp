@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include <boost/test/unit_test.hpp>
+#include <set>
+
+#include "adanet/base/files.h"
+#include "adanet/base/text.h"
+#include "adanet/model/model_file.h"
+#include "adanet/options/json.h"
+#include "tests/cli/program.h"
+
+namespace adanet::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A copy of one release's files.
+struct Stored : Program {
+  explicit Stored(const fs::path& release) { fs::copy(release, path(), fs::copy_options::recursive); }
+
+  void check_predictions(const std::string& model, const std::string& data, const std::string& expected_file,
+                         double tolerance = 1e-5) const {
+    const Table actual = table_from(fmt::format("predict {} {}", model, data));
+    const Table expected = read_table(path(expected_file), {.others = Reading::text});
+    BOOST_REQUIRE(actual.rows() == expected.rows());
+    for (const Column& column : expected.columns) {
+      for (std::size_t row = 0; row < expected.rows(); ++row) {
+        const std::string_view cell = actual.column(column.name).text(row);
+        const std::optional<double> number = parse_number(column.text(row));
+        BOOST_TEST_INFO(model << ", " << column.name << ", row " << row);
+        BOOST_TEST((number ? near(parse_number(cell).value(), *number, tolerance) : Verdict(cell == column.text(row))));
+      }
+    }
+  }
+
+  void succeed_without_warning(const std::string& arguments) const {
+    const std::string messages = succeed(arguments).err;
+    BOOST_TEST(messages.find("arning") == std::string::npos, messages);
+  }
+
+  std::string status_of(const std::string& run) const {
+    return parse_json(read(run + "/lineage.json"))["model"]["status"].text();
+  }
+};
+
+std::set<fs::path> releases() {
+  std::set<fs::path> folders;
+  for (const auto& entry : fs::directory_iterator(source_path("tests/compatibility"))) {
+    if (entry.is_directory()) folders.insert(entry.path());
+  }
+  return folders;
+}
+
+void for_each_release(const std::function<void(const Stored&)>& check) {
+  for (const fs::path& release : releases()) {
+    BOOST_TEST_INFO_SCOPE(release.filename());
+    check(Stored(release));
+  }
+}
+
+BOOST_AUTO_TEST_SUITE(stored_by_a_release)
+
+BOOST_AUTO_TEST_CASE(every_format_version_has_stored_models) {
+  std::set<std::uint32_t> versions;
+  for (const fs::path& release : releases()) versions.insert(read_file(release / "models/classes.adanet").at(8));
+  BOOST_TEST(versions.size() == model_format_version);
+}
+
+BOOST_AUTO_TEST_CASE(models_predict_what_they_did) {
+  for_each_release([](const Stored& stored) {
+    for (const auto& file : fs::directory_iterator(stored.path("models"))) {
+      if (file.path().extension() != ".adanet") continue;
+      const std::string name = "models/" + file.path().stem().string();
+      stored.check_predictions(name + ".adanet", name.ends_with("images") ? "images.idx" : "table.csv", name + ".csv");
+      BOOST_TEST(mentions(stored.succeed("inspect " + name + ".adanet").out, {"t0_"}));
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(every_command_opens_a_finished_run) {
+  for_each_release([](const Stored& stored) {
+    stored.check_predictions("runs/finished", "table.csv", "runs/finished.csv");
+    BOOST_TEST(mentions(stored.succeed("evaluate runs/finished table.csv").out, {"rmse"}));
+    BOOST_TEST(mentions(stored.succeed("runs runs --where user_defined/purpose==compatibility").out, {"1 run"}));
+    BOOST_TEST(mentions(stored.succeed("tensors runs/finished").out, {"t1_dnn"}));
+    fs::remove(stored.path("runs/finished/report.html"));
+    stored.succeed_without_warning("report runs/finished");
+    BOOST_TEST(mentions(stored.read("runs/finished/report.html"), {"t0_boosted_trees", "colour"}));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_finished_run_grows_from_where_it_was) {
+  for_each_release([](const Stored& stored) {
+    const std::string metrics = stored.read("runs/finished/metrics.csv");
+    stored.succeed_without_warning(
+        "search runs/finished/spec.yaml --train table.csv --out runs/finished --set search.max_iterations=3");
+    BOOST_TEST(stored.has("runs/finished/architecture-2.json"));
+    BOOST_TEST(stored.read("runs/finished/metrics.csv").starts_with(metrics));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(an_interrupted_run_resumes_within_its_job) {
+  for_each_release([](const Stored& stored) {
+    BOOST_TEST(stored.status_of("runs/interrupted") != "finished");
+    // The saved tensors show which steps ran.
+    stored.succeed_without_warning(
+        "search runs/interrupted/spec.yaml --train table.csv --out runs/interrupted "
+        "--set 'debug={include_collections: [losses], save_interval: 50000}' --set search.checkpoint_seconds=60");
+    BOOST_TEST(stored.status_of("runs/interrupted") == "finished");
+    BOOST_TEST(stored.has("runs/interrupted/tensors/t0_dnn/events/000000050000"));
+    BOOST_TEST(!stored.has("runs/interrupted/tensors/t0_dnn/events/000000000000"));
+    BOOST_TEST(!stored.has("runs/interrupted/tensors/t0_boosted_trees"));
+    // Processors round differently, and training adds that up.
+    stored.check_predictions("runs/interrupted", "table.csv", "runs/interrupted.csv", 2e-3);
+  });
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace adanet::testing
