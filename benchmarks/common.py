@@ -1,5 +1,6 @@
 """What the benchmarks share: running adanet, synthetic tables and printing."""
 
+import argparse
 import json
 import os
 import subprocess
@@ -12,21 +13,33 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-BINARIES = Path(__file__).resolve().parent.parent / "build" / "bin"
+REPOSITORY = Path(__file__).resolve().parent.parent
+BINARIES = REPOSITORY / "build" / "bin"
+FASHION_MNIST = Path("/usr/share/datasets/fashion-mnist")
+
+
+def make_parser(description: str | None, program: str = "adanet") -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--program", type=Path, default=BINARIES / program, help=f"build/bin/{program} by default")
+    return parser
+
+
+def output_of(*words: object) -> str:
+    return subprocess.run([str(word) for word in words], check=True, capture_output=True, text=True).stdout
 
 
 @dataclass(frozen=True)
 class Run:
-    """A finished search. The time and memory are those of the whole process."""
+    """A finished search. The times and memory are those of the whole process."""
 
     program: Path
     folder: Path
     seconds: float
+    cpu_seconds: float
     peak_megabytes: float
 
     def evaluate(self, table: Path, *flags: object) -> dict[str, Any]:
-        words = [str(self.program), "evaluate", str(self.folder), str(table), *map(str, flags), "--json"]
-        return dict(json.loads(subprocess.run(words, check=True, capture_output=True).stdout))
+        return dict(json.loads(output_of(self.program, "evaluate", self.folder, table, *flags, "--json")))
 
     def reports(self) -> list[dict[str, Any]]:
         return list(json.loads((self.folder / "reports.json").read_text())["reports"])
@@ -46,7 +59,8 @@ def search(program: Path, folder: Path, *words: object, settings: dict[str, Any]
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise RuntimeError(f"{' '.join(command)} failed:\n{messages}")
-    return Run(program, folder, time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+    seconds = time.perf_counter() - start
+    return Run(program, folder, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
 
 
 def write_synthetic_table(path: Path, rows: int, columns: int, seed: int) -> float:
@@ -78,3 +92,10 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     for row in (rows[0], ["-" * width for width in widths], *rows[1:]):
         print("| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)) + " |")
     print(flush=True)
+
+
+def check_ceilings(heading: str, checks: Sequence[tuple[str, float, float]]) -> bool:
+    """Prints each name, value and ceiling, and says whether every value is within its ceiling."""
+    rows = [[name, f"{value:.4g}", f"{most:g}", verdict(value <= most)] for name, value, most in checks]
+    print_table([[heading, "value", "at most", ""], *rows])
+    return all(value <= most for _, value, most in checks)

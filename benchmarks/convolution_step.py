@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from common import BINARIES, print_table, search, verdict
+from common import make_parser, print_table, search, verdict
 
 TARGET_RATIO = 1.25
 CLASSES = 10
@@ -89,8 +89,7 @@ def torch_seconds(case: Case, steps: int, layout: torch.memory_format) -> float:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=BINARIES / "adanet")
+    parser = make_parser(__doc__)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--steps", type=int, default=15, help="for each measurement")
     parser.add_argument("--repeats", type=int, default=3, help="alternating measurements, of which the median counts")

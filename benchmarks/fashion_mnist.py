@@ -3,17 +3,15 @@
 The data is Debian's package dataset-fashion-mnist. Times are of the whole process, reading included.
 """
 
-import argparse
-import resource
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import BINARIES, print_table, search, verdict
+from common import FASHION_MNIST, REPOSITORY, make_parser, print_table, search, verdict
 
-CONFIGS = Path(__file__).resolve().parent.parent / "configs"
-DATA = Path("/usr/share/datasets/fashion-mnist")
+TEST_IMAGES = FASHION_MNIST / "t10k-images-idx3-ubyte.gz"
+TEST_LABELS = FASHION_MNIST / "t10k-labels-idx1-ubyte.gz"
 
 
 @dataclass(frozen=True)
@@ -26,14 +24,8 @@ class Target:
 TARGETS = {"dnn": Target(0.845, 26 / 12), "cnn": Target(0.92, 600)}
 
 
-def child_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=BINARIES / "adanet")
+    parser = make_parser(__doc__)
     parser.add_argument("--only", choices=TARGETS)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
@@ -42,15 +34,12 @@ def main() -> int:
     all_met = True
     with tempfile.TemporaryDirectory() as folder:
         for name in [arguments.only] if arguments.only else TARGETS:
-            spec, target = CONFIGS / f"fashion_mnist_{name}.yaml", TARGETS[name]
-            before = child_seconds()
+            spec, target = REPOSITORY / "configs" / f"fashion_mnist_{name}.yaml", TARGETS[name]
             run = search(arguments.program, Path(folder) / name, spec, "--threads", 2, "--seed", arguments.seed)
-            used = child_seconds() - before
-            scores = run.evaluate(DATA / "t10k-images-idx3-ubyte.gz", "--labels", DATA / "t10k-labels-idx1-ubyte.gz")
-            accuracy = scores["accuracy"]
+            accuracy = run.evaluate(TEST_IMAGES, "--labels", TEST_LABELS)["accuracy"]
             met = accuracy >= target.accuracy and run.seconds <= target.seconds
             all_met &= met
-            times = [f"{seconds:.2f}" for seconds in (run.seconds, target.seconds, used)]
+            times = [f"{seconds:.2f}" for seconds in (run.seconds, target.seconds, run.cpu_seconds)]
             rows.append([spec.name, f"{accuracy:.4f}", f"{target.accuracy:g}", *times, verdict(met)])
     print_table(rows)
     return 0 if all_met else 1

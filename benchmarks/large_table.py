@@ -1,12 +1,11 @@
 """Searches a synthetic table of 1,000,000 rows and 50 columns, and compares costs with those at a tenth of the rows."""
 
-import argparse
 import math
 import sys
 import tempfile
 from pathlib import Path
 
-from common import BINARIES, print_table, search, verdict, write_synthetic_table
+from common import check_ceilings, make_parser, print_table, search, write_synthetic_table
 
 COLUMNS = 50
 # Tenfold, and a fifth more because the larger table fits no cache.
@@ -29,8 +28,7 @@ def seconds_per_unit(program: Path, table: Path, folder: Path, builder: str, uni
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=BINARIES / "adanet")
+    parser = make_parser(__doc__)
     parser.add_argument("--time-limit", type=float, default=60)
     parser.add_argument("--tables", type=Path, help="a folder in which to keep the tables for later calls")
     arguments = parser.parse_args()
@@ -70,9 +68,7 @@ def main() -> int:
         ("growth of a tree's time", tree, MOST_GROWTH),
         ("growth of an epoch's time", epoch, MOST_GROWTH),
     )
-    table = [[name, f"{value:.4g}", f"{most:g}", verdict(value <= most)] for name, value, most in checks]
-    print_table([["at 1,000,000 rows", "value", "at most", ""], *table])
-    return 0 if all(value <= most for _, value, most in checks) else 1
+    return 0 if check_ceilings("at 1,000,000 rows", checks) else 1
 
 
 if __name__ == "__main__":

@@ -9,11 +9,7 @@ import lightgbm
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from tables import Table
-
-VALIDATION_SHARE = 0.15
-
-Floats = NDArray[np.float64]
+from tables import Floats, Table, error_of, validation_index
 
 
 @dataclass(frozen=True)
@@ -39,10 +35,7 @@ class Frames:
         return Frames(rows, labels, categories, np.arange(len(rows)) >= len(parts[0]))
 
     def validation_rows(self, task: str) -> NDArray[np.bool_]:
-        """The same share of each class."""
-        labels = self.labels[~self.test]
-        strata = labels.groupby(np.zeros(len(labels)) if task == "regression" else labels)
-        return np.isin(np.arange(len(self.labels)), strata.sample(frac=VALIDATION_SHARE, random_state=0).index)
+        return np.isin(np.arange(len(self.labels)), validation_index(self.labels[~self.test], task))
 
 
 Predictor = Callable[[pd.DataFrame], Floats]
@@ -76,14 +69,6 @@ def fit_catboost(frames: Frames, task: str, validation: NDArray[np.bool_], threa
 
 
 PEERS = {"lightgbm": fit_lightgbm, "catboost": fit_catboost}
-
-
-def error_of(predicted: Floats, truth: NDArray[np.generic], task: str) -> float:
-    """Log loss or RMSE."""
-    if task == "regression":
-        return float(np.sqrt(np.mean((predicted - truth.astype(float)) ** 2)))
-    probabilities = np.column_stack([1 - predicted, predicted]) if predicted.ndim == 1 else predicted
-    return float(-np.mean(np.log(probabilities[np.arange(len(truth)), truth.astype(int)])))
 
 
 def run_peer(name: str, table: Table, threads: int) -> tuple[float, float]:

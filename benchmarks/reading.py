@@ -1,22 +1,16 @@
 """How long reading takes: a long table, the same with decimal commas, a wide one, and Fashion-MNIST."""
 
-import argparse
-import resource
 import tempfile
 from pathlib import Path
 
-from common import BINARIES, print_table, search, write_synthetic_table
-
-
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+from common import FASHION_MNIST, make_parser, print_table, search, write_synthetic_table
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--images", type=Path, default=Path("/usr/share/datasets/fashion-mnist"))
-    images = parser.parse_args().images
+    parser = make_parser(__doc__)
+    parser.add_argument("--images", type=Path, default=FASHION_MNIST)
+    arguments = parser.parse_args()
+    program, images = arguments.program, arguments.images
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         long, commas, wide = folder / "long.csv", folder / "commas.csv", folder / "wide.csv"
@@ -32,10 +26,9 @@ def main() -> None:
         }
         rows = [["Input", "Seconds", "CPU seconds"]]
         for name, words in cases.items():
-            before = cpu_seconds()
             # Too short a limit to train anything, so the run is the reading.
-            run = search(BINARIES / "adanet", folder / "run", "--train", *words, "--time-limit", 1e-3, "--threads", 1)
-            rows.append([name, f"{run.seconds:.2f}", f"{cpu_seconds() - before:.2f}"])
+            run = search(program, folder / "run", "--train", *words, "--time-limit", 1e-3, "--threads", 1)
+            rows.append([name, f"{run.seconds:.2f}", f"{run.cpu_seconds:.2f}"])
         print_table(rows)
 
 

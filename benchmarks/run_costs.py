@@ -4,13 +4,11 @@ import argparse
 import json
 import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-from common import BINARIES, print_table, search, verdict, write_synthetic_table
+from common import BINARIES, output_of, print_table, search, verdict, write_synthetic_table
 from search_speed import TWO_NETWORKS
 
 PROGRAM = BINARIES / "adanet"
@@ -18,7 +16,7 @@ PROGRAM = BINARIES / "adanet"
 
 def seconds_of(*words: object) -> float:
     start = time.perf_counter()
-    subprocess.run([str(word) for word in words], check=True, capture_output=True)
+    output_of(*words)
     return time.perf_counter() - start
 
 
@@ -41,19 +39,8 @@ def record_keeping(table: Path, target: str, iterations: int, repeats: int, work
 
 
 def second_rank(table: Path, repeats: int, work: Path) -> list[str]:
-    words = [
-        PROGRAM,
-        "search",
-        "--train",
-        table,
-        "--target",
-        "y",
-        "--threads",
-        1,
-        "--out",
-        work / "ranks",
-        "--overwrite",
-    ]
+    words = [PROGRAM, "search", "--train", table, "--target", "y", "--threads", 1]
+    words += ["--out", work / "ranks", "--overwrite"]
     for setting in (f"generator={json.dumps(TWO_NETWORKS)}", "validation.folds=5", "search.max_iterations=2"):
         words += ["--set", setting]
     pairs = [[seconds_of("mpirun", "-n", ranks, *words) for ranks in (1, 2)] for _ in range(repeats)]
@@ -71,7 +58,7 @@ def many_runs(run: Path, work: Path) -> list[str]:
     return ["`adanet runs` over 1,000 runs", f"{seconds:.2f} s", "under 1 s", verdict(seconds < 1)]
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", type=Path, help="a real table for the default search")
     parser.add_argument("target")
@@ -87,8 +74,7 @@ def main() -> int:
             many_runs(work / "run", work),
         ]
     print_table([["what", "measured", "target", ""], *rows])
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,12 +1,11 @@
 """Times whole searches: two threads against one, late iterations against early ones, and any spec over seeds."""
 
-import argparse
 import statistics
 import sys
 import tempfile
 from pathlib import Path
 
-from common import BINARIES, print_table, search, verdict, write_synthetic_table
+from common import make_parser, print_table, search, verdict, write_synthetic_table
 
 TWO_NETWORKS = {
     "type": "pool",
@@ -58,8 +57,7 @@ def spec_over_seeds(program: Path, spec: Path, test: Path, folder: Path) -> None
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=BINARIES / "adanet")
+    parser = make_parser(__doc__)
     parser.add_argument("--spec", type=Path, nargs=2, metavar=("SPEC", "TEST"), help="also run this with seeds 0 to 4")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

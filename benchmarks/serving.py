@@ -8,7 +8,6 @@ import argparse
 import ctypes
 import json
 import statistics
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -21,7 +20,7 @@ import lightgbm
 import numpy as np
 import onnxruntime
 import pandas as pd
-from common import BINARIES, print_table, verdict
+from common import BINARIES, output_of, print_table, verdict
 from safetensors.numpy import load_file
 
 BATCH_ROWS = 2048
@@ -31,7 +30,7 @@ Call = Callable[[], object]
 
 
 def adanet(*words: object) -> str:
-    return subprocess.run([BINARIES / "adanet", *map(str, words)], check=True, capture_output=True, text=True).stdout
+    return output_of(BINARIES / "adanet", *words)
 
 
 class Served:

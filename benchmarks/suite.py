@@ -15,7 +15,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import matplotlib
-from common import BINARIES, print_table, search, verdict
+from common import check_ceilings, make_parser, print_table, search
 from matplotlib.figure import Figure
 from peers import PEERS, run_peer
 from tables import Table, read_suite
@@ -104,9 +104,7 @@ def check_targets(results: Results, limits: list[float]) -> bool:
     for limit in limits:
         longest = max(result.seconds for result in results[f"adanet {limit:g} s"].values())
         checks.append((f"longest run at {limit:g} s", longest, 1.05 * limit + 0.5))
-    rows = [[name, f"{value:.3f}", f"{most:g}", verdict(value <= most)] for name, value, most in checks]
-    print_table([["measure", "value", "at most", ""], *rows])
-    return all(value <= most for _, value, most in checks)
+    return check_ceilings("measure", checks)
 
 
 def plot(results: Results, reference: str, path: Path) -> None:
@@ -137,9 +135,8 @@ def plot(results: Results, reference: str, path: Path) -> None:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = make_parser(__doc__)
     parser.add_argument("suite", type=Path)
-    parser.add_argument("--program", type=Path, default=BINARIES / "adanet")
     parser.add_argument("--limits", type=float, nargs="+", default=[1, 6, 60], help="time limits in seconds")
     parser.add_argument("--peers", nargs="*", choices=list(PEERS), default=list(PEERS))
     parser.add_argument("--tables", nargs="+", help="only these")

@@ -4,7 +4,14 @@ import csv
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 from common import Run
+from numpy.typing import NDArray
+
+VALIDATION_SHARE = 0.15
+
+Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,20 @@ class Table:
     def test_error(self, run: Run) -> float:
         """Log loss or RMSE."""
         return float(run.evaluate(self.test)["rmse" if self.task == "regression" else "average_loss"])
+
+
+def error_of(predicted: Floats, truth: NDArray[np.generic], task: str) -> float:
+    """Log loss or RMSE."""
+    if task == "regression":
+        return float(np.sqrt(np.mean((predicted - truth.astype(float)) ** 2)))
+    probabilities = np.column_stack([1 - predicted, predicted]) if predicted.ndim == 1 else predicted
+    return float(-np.mean(np.log(probabilities[np.arange(len(truth)), truth.astype(int)])))
+
+
+def validation_index(labels: pd.Series, task: str) -> pd.Index:
+    """The rows on which a peer stops early: the same share of each class."""
+    strata = labels.groupby(np.zeros(len(labels)) if task == "regression" else labels)
+    return strata.sample(frac=VALIDATION_SHARE, random_state=0).sort_index().index
 
 
 def read_suite(folder: Path, only: list[str] | None = None) -> list[Table]:

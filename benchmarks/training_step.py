@@ -1,16 +1,14 @@
 """Times a network's training step beside PyTorch's (eager, fused Adam), one thread each."""
 
-import argparse
 import itertools
 import statistics
-import subprocess
 import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from common import BINARIES, print_table, verdict
+from common import make_parser, output_of, print_table, verdict
 
 
 @dataclass(frozen=True)
@@ -28,8 +26,7 @@ CASES = (
 
 
 def adanet_microseconds(program: Path, case: Case, seconds: float) -> float:
-    words = [str(word) for word in (program, seconds, case.batch, *case.widths)]
-    return float(subprocess.run(words, check=True, capture_output=True, text=True).stdout)
+    return float(output_of(program, seconds, case.batch, *case.widths))
 
 
 def torch_microseconds(case: Case, seconds: float) -> float:
@@ -68,8 +65,7 @@ def torch_microseconds(case: Case, seconds: float) -> float:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, default=BINARIES / "training_step")
+    parser = make_parser(__doc__, "training_step")
     parser.add_argument("--seconds", type=float, default=0.5, help="for each measurement")
     parser.add_argument("--repeats", type=int, default=5, help="alternating measurements, of which the median counts")
     arguments = parser.parse_args()

@@ -1,43 +1,32 @@
 """Compares `boosted_trees` with LightGBM: the same settings, training rows, validation rows and threads.
 
-The suite folder has manifest.csv (name, task, target) and NAME/train.csv and NAME/test.csv for each table. Error is
-test log loss or RMSE. Time is the least of several runs: for adanet the whole process, reading and saving included,
-and for LightGBM only binning and training.
+tables.py describes the suite folder. Error is test log loss or RMSE. Time is the least of several runs: for adanet the
+whole process, reading and saving included, and for LightGBM only binning and training.
 """
 
 import argparse
-import resource
 import statistics
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import lightgbm
 import numpy as np
 import pandas as pd
-from common import BINARIES, print_table, search, verdict
+from common import make_parser, print_table, search, verdict
+from tables import Table, error_of, read_suite, validation_index
 
 LEARNING_RATE = 0.05
 LEAVES = 31
 MIN_LEAF_ROWS = 20
 MOST_ROUNDS = 5000
 PATIENCE = 50
-VALIDATION_SHARE = 0.15
 
 MOST_ERROR_RATIO = 1.01
 MOST_TIME_RATIO = 0.8
-
-
-@dataclass(frozen=True)
-class Table:
-    task: str
-    target: str
-    train: Path
-    validation: Path
-    test: Path
 
 
 @dataclass(frozen=True)
@@ -48,24 +37,17 @@ class Result:
     cpu_seconds: float
 
 
-def hold_out(source: Path, task: str, target: str, folder: Path) -> Table:
-    """Parts the training file, taking the same share of each class."""
-    rows = pd.read_csv(source / "train.csv", dtype=str, keep_default_na=False)
-    strata = rows.groupby(np.zeros(len(rows)) if task == "regression" else rows[target])
-    validation = strata.sample(frac=VALIDATION_SHARE, random_state=0).sort_index()
-    table = Table(task, target, folder / "train.csv", folder / "validation.csv", source / "test.csv")
-    rows.drop(validation.index).to_csv(table.train, index=False)
-    validation.to_csv(table.validation, index=False)
-    return table
+def hold_out(table: Table, folder: Path) -> tuple[Table, Path]:
+    """The table without its validation rows, and the file that has them."""
+    rows = pd.read_csv(table.train, dtype=str, keep_default_na=False)
+    held_out = validation_index(rows[table.target], table.task)
+    train, validation = folder / "train.csv", folder / "validation.csv"
+    rows.drop(held_out).to_csv(train, index=False)
+    rows.loc[held_out].to_csv(validation, index=False)
+    return replace(table, train=train), validation
 
 
-def cpu_seconds() -> float:
-    """Of this process and its finished children."""
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
-
-
-def run_adanet(table: Table, threads: int, program: Path, folder: Path) -> Result:
+def run_adanet(table: Table, validation: Path, threads: int, program: Path, folder: Path) -> Result:
     candidate = {
         "type": "boosted_trees",
         "learning_rate": LEARNING_RATE,
@@ -77,19 +59,15 @@ def run_adanet(table: Table, threads: int, program: Path, folder: Path) -> Resul
     settings = {
         "generator": {"type": "pool", "candidates": [candidate]},
         "ensemblers": [{"type": "complexity_regularized", "learn": False}],  # or it would recalibrate the trees
-        "validation.file": str(table.validation),
+        "validation.file": str(validation),
         "search.max_iterations": 1,
     }
-    flags = ("--train", table.train, "--target", table.target, "--task", table.task, "--threads", threads)
-    start = cpu_seconds()
-    run = search(program, folder, *flags, settings=settings)
-    cpu = cpu_seconds() - start
-    error = run.evaluate(table.test)["rmse" if table.task == "regression" else "average_loss"]
-    return Result(error, run.reports()[0]["attributes"]["steps"], run.seconds, cpu)
+    run = search(program, folder, *table.search_flags(), "--threads", threads, settings=settings)
+    return Result(table.test_error(run), run.reports()[0]["attributes"]["steps"], run.seconds, run.cpu_seconds)
 
 
-def run_lightgbm(table: Table, threads: int) -> Result:
-    rows = pd.concat([pd.read_csv(path) for path in (table.train, table.validation, table.test)], keys=range(3))
+def run_lightgbm(table: Table, validation: Path, threads: int) -> Result:
+    rows = pd.concat([pd.read_csv(path) for path in (table.train, validation, table.test)], keys=range(3))
     labels = rows.pop(table.target)
     rows = rows.astype(dict.fromkeys(rows.select_dtypes(exclude=["number", "bool"]).columns, "category"))
     rows.columns = pd.Index([f"x{i}" for i in range(rows.shape[1])])  # LightGBM refuses some characters in names
@@ -105,19 +83,14 @@ def run_lightgbm(table: Table, threads: int) -> Result:
         "num_threads": threads,
         "verbose": -1,
     }
-    start, cpu_start = time.perf_counter(), cpu_seconds()
+    start, cpu_start = time.perf_counter(), time.process_time()
     train = lightgbm.Dataset(rows.loc[0], labels.loc[0])
     model = lightgbm.train(parameters, train, MOST_ROUNDS, [train.create_valid(rows.loc[1], labels.loc[1])])
-    seconds, cpu = time.perf_counter() - start, cpu_seconds() - cpu_start
+    seconds, cpu = time.perf_counter() - start, time.process_time() - cpu_start
 
     predicted = np.asarray(model.predict(rows.loc[2], num_threads=threads))
-    truth = labels.loc[2].to_numpy()
-    if table.task == "regression":
-        error = np.sqrt(np.mean((predicted - truth) ** 2))
-    else:
-        probabilities = np.column_stack([1 - predicted, predicted]) if table.task == "binary" else predicted
-        error = -np.mean(np.log(probabilities[np.arange(len(truth)), truth]))
-    return Result(float(error), min(model.best_iteration + PATIENCE, MOST_ROUNDS), seconds, cpu)
+    error = error_of(predicted, labels.loc[2].to_numpy(), table.task)
+    return Result(error, min(model.best_iteration + PATIENCE, MOST_ROUNDS), seconds, cpu)
 
 
 def fastest(results: tuple[Result, ...]) -> Result:
@@ -126,8 +99,10 @@ def fastest(results: tuple[Result, ...]) -> Result:
 
 def compare(table: Table, arguments: argparse.Namespace, folder: Path) -> tuple[Result, Result]:
     """The two take turns, so that a change in the machine's load falls on both."""
+    table, validation = hold_out(table, folder)
+    threads, program = arguments.threads, arguments.program
     turns = [
-        (run_adanet(table, arguments.threads, arguments.program, folder), run_lightgbm(table, arguments.threads))
+        (run_adanet(table, validation, threads, program, folder / "run"), run_lightgbm(table, validation, threads))
         for _ in range(arguments.repeats)
     ]
     ours, theirs = zip(*turns, strict=True)
@@ -135,18 +110,14 @@ def compare(table: Table, arguments: argparse.Namespace, folder: Path) -> tuple[
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = make_parser(__doc__)
     parser.add_argument("suite", type=Path)
-    parser.add_argument("--program", type=Path, default=BINARIES / "adanet")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
 
-    pairs: dict[str, tuple[Result, Result]] = {}
-    with tempfile.TemporaryDirectory() as temporary:
-        for entry in pd.read_csv(arguments.suite / "manifest.csv").to_dict("records"):
-            table = hold_out(arguments.suite / entry["name"], entry["task"], entry["target"], Path(temporary))
-            pairs[entry["name"]] = compare(table, arguments, Path(temporary) / "run")
+    with tempfile.TemporaryDirectory() as scratch:
+        pairs = {table.name: compare(table, arguments, Path(scratch)) for table in read_suite(arguments.suite)}
 
     rows = [["table", "error", "LightGBM", "rounds", "LightGBM", "seconds", "LightGBM"]]
     for name, pair in pairs.items():
