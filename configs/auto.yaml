@@ -1,5 +1,4 @@
 # With no generator, `auto` chooses trees and networks to suit the table and the time.
-#   adanet search configs/auto.yaml --out runs/auto
 data: {train: ../examples/penguins/penguins.csv}
 head: {target: body_mass_g}
 search: {time_limit: 10}

@@ -1,5 +1,4 @@
 # Classic bagging: force_grow adds a member in every iteration, each on a bootstrap, and all count alike.
-#   adanet search configs/bagging.yaml --out runs/bagging
 data: {train: ../examples/penguins/penguins.csv}
 head: {target: body_mass_g}
 validation: {holdout: 0.2}

@@ -1,5 +1,4 @@
 # A blend that you choose, with nothing learned about it.
-#   adanet search configs/fixed_weights.yaml --out runs/fixed_weights
 data: {train: ../examples/penguins/penguins.csv}
 head: {target: body_mass_g}
 search: {max_iterations: 1, strategies: [all]}

@@ -1,5 +1,4 @@
 # The paper's algorithm: new layers read the frozen ones below, and learn to correct the ensemble.
-#   adanet search configs/layerwise.yaml --out runs/layerwise
 data: {train: ../examples/penguins/penguins.csv}
 head: {target: body_mass_g}
 search: {max_iterations: 3, max_iteration_steps: 300}

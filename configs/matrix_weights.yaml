@@ -1,5 +1,4 @@
 # Weights on the members' last layers, in place of their own output layers.
-#   adanet search configs/matrix_weights.yaml --out runs/matrix_weights
 data: {train: ../examples/penguins/penguins.csv}
 head: {target: island}
 validation: {holdout: 0.3}   # folds share no last layer

@@ -1,5 +1,4 @@
 # Train a known architecture again, and only that. The list is `replay_indices` of an architecture-<t>.json.
-#   adanet search configs/replay.yaml --out runs/replay
 data: {train: ../examples/penguins/penguins.csv}
 head: {target: body_mass_g}
 search:

@@ -1,5 +1,4 @@
 # The original AdaNet tutorial: each iteration tries the newest member's depth, and one layer more.
-#   adanet search configs/simple_dnn.yaml --out runs/simple_dnn
 data: {train: ../examples/penguins/penguins.csv}
 head: {target: body_mass_g}
 search: {max_iterations: 3, max_iteration_steps: 500}

@@ -1,5 +1,4 @@
 # Several strategies and ensemblers at once. Each pair is an entry on the leaderboard.
-#   adanet search configs/strategies.yaml --out runs/strategies
 data: {train: ../examples/penguins/penguins.csv}
 head: {target: island}
 search:

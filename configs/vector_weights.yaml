@@ -1,5 +1,4 @@
 # A weight for each member and class.
-#   adanet search configs/vector_weights.yaml --out runs/vector_weights
 data: {train: ../examples/penguins/penguins.csv}
 head: {target: island}
 search: {max_iterations: 1, strategies: [all]}
