@@ -1,6 +1,7 @@
 #include "adanet/model/inspect.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iostream>
 

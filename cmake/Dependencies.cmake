@@ -7,9 +7,17 @@ find_package(CLI11 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(Protobuf REQUIRED)
+# A recent Protobuf needs its own CMake package, which Debian's lacks.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
 find_package(ONNX REQUIRED) # after Protobuf, which it uses
+if(NOT TARGET ONNX::onnx_proto) # Debian's target has no namespace.
+  add_library(ONNX::onnx_proto ALIAS onnx_proto)
+endif()
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)

@@ -3,6 +3,7 @@
 // Reading these takes half of a file's compile time. Files still include what they use: the lint builds without this.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "estimator/search.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 

@@ -45,7 +45,9 @@ Scores RegressionMetrics::scores_of(std::size_t first, std::size_t count, const 
     const Sums& sums = sums_[k];
     const double variation = sums.squared_labels - sums.labels * sums.labels / weight_;
     const bool labels_vary = variation > 1e-12 * sums.squared_labels;
-    r2 += labels_vary ? 1 - sums.squared_errors / variation : std::numeric_limits<double>::quiet_NaN();
+    const double explained =
+        labels_vary ? 1 - sums.squared_errors / variation : std::numeric_limits<double>::quiet_NaN();
+    r2 += std::abs(explained) < 1e-12 ? 0 : explained;  // the mean's would otherwise show as rounding error
     pooled.labels += (targets_[k].offset + targets_[k].mean) * weight_ + sums.labels;
     pooled.errors += sums.errors;
     pooled.absolute_errors += sums.absolute_errors;

@@ -2,6 +2,7 @@
 
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -70,7 +71,7 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string suggest(std::string_view unknown, std::span<const std::string> known) {
+std::string suggest(std::string_view unknown, std::span<const std::string> known, std::string_view lead) {
   if (known.empty()) return "there is nothing to choose from";
   const auto distance = [&](const std::string& name) { return edit_distance(unknown, name); };
   const std::string& nearest = *std::ranges::min_element(known, {}, distance);
@@ -82,7 +83,7 @@ std::string suggest(std::string_view unknown, std::span<const std::string> known
   std::vector<std::string> listed;
   for (const std::string& name : known.first(std::min(known.size(), most_listed))) listed.push_back(in_quotes(name));
   if (known.size() > most_listed) listed.push_back(fmt::format("and {} more", known.size() - most_listed));
-  return fmt::format("choose from {}", fmt::join(listed, ", "));
+  return fmt::format("{} {}", lead, fmt::join(listed, ", "));
 }
 
 }  // namespace adanet

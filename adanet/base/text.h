@@ -22,7 +22,8 @@ std::string in_quotes(std::string_view text);
 /// "1 row", "2 rows".
 std::string counted(std::size_t count, std::string_view noun);
 
-/// What to tell someone who wrote an unknown name: the nearest of `known`, or else a list of them.
-std::string suggest(std::string_view unknown, std::span<const std::string> known);
+/// What to tell someone who wrote an unknown name: the nearest of `known`, or else `lead` and a list of them.
+std::string suggest(std::string_view unknown, std::span<const std::string> known,
+                    std::string_view lead = "choose from");
 
 }  // namespace adanet

@@ -1,6 +1,7 @@
 #include "adanet/data/summary.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "adanet/base/text.h"
 

@@ -1,6 +1,7 @@
 #include "adanet/data/table_reader.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -128,7 +129,7 @@ std::string TableReader::advice_for_absent(const std::string& name, std::vector<
   const char* const if_one = names.size() == 1 ? "; if it has more than one column, set data.separator" : "";
   // A column that is wanted under its own name is no misspelling of another.
   std::erase_if(names, [&](const std::string& other) { return plan_.columns.contains(other); });
-  return (names.empty() ? "add it" : suggest(name, names)) + if_one;
+  return (names.empty() ? "add it" : suggest(name, names, "its other columns are")) + if_one;
 }
 
 // It rests on nothing that changes from one batch of rows to the next. Semicolons part cells where commas are decimal.

@@ -1,6 +1,7 @@
 #include "adanet/options/option.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 

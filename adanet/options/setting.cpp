@@ -1,6 +1,7 @@
 #include "adanet/options/setting.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "adanet/base/error.h"
 

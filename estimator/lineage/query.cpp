@@ -1,6 +1,7 @@
 #include "estimator/lineage/query.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 // What columns of dates, text and identifiers become, in training and afterwards.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/test/unit_test.hpp>
 

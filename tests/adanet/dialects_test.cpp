@@ -1,6 +1,7 @@
 // Files as people and their programs save them.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/test/unit_test.hpp>
 

@@ -19,7 +19,11 @@ class Html {
   /// Fills in a pattern of markup. Arguments other than numbers and Html are escaped.
   template <class... Arguments>
   static Html of(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
+#if FMT_VERSION >= 100000
+    return fill(pattern.get(), made_safe(arguments)...);
+#else
     return fill(pattern, made_safe(arguments)...);
+#endif
   }
 
   Html& operator+=(const Html& more) {

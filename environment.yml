@@ -1,0 +1,26 @@
+# All that building and testing need, from conda-forge. docs/installation.md has the commands.
+name: adanet
+channels: [conda-forge]
+dependencies:
+  - cmake
+  - cxx-compiler
+  - c-compiler
+  - ninja
+  - cli11
+  - fast_float
+  - fmt
+  - libboost-devel
+  - libhwy
+  - libonnx
+  - libprotobuf
+  - libutf8proc
+  - nlohmann_json
+  - openblas
+  - openmpi
+  - tbb-devel
+  - xtensor>=0.27
+  - xtensor-blas
+  - xxhash
+  - yaml-cpp
+  - zlib
+  - zstd
