@@ -84,7 +84,7 @@ BOOST_FIXTURE_TEST_CASE(a_broken_row_is_refused_with_its_line, Files) {
 BOOST_FIXTURE_TEST_CASE(a_file_that_is_no_table_is_refused_with_the_remedy, Files) {
   BOOST_TEST(refuses([&] { table(""); }, {"t.csv", "empty"}));
   BOOST_TEST(refuses([&] { table("a,b\n"); }, {"no rows"}));
-  BOOST_TEST(refuses([&] { table("\x1F\x8B..."); }, {"t.csv", "gzip"}));
+  BOOST_TEST(refuses([&] { table("\x1F\x8B\x08\x01..."); }, {"t.csv", "gzip"}));
   BOOST_TEST(refuses([&] { table("\xFF\xFE..."); }, {"UTF-16", "data.encoding"}));
   BOOST_TEST(refuses([&] { table("PK\x03\x04..."); }, {".xlsx", "save it as CSV"}));
   BOOST_TEST(refuses([&] { table({"a\0b", 3}); }, {"not text"}));
