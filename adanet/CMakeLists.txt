@@ -6,3 +6,4 @@ protobuf_generate(APPEND_PATH LANGUAGE cpp OUT_VAR proto_sources PROTOS model/mo
 target_sources(adanet_core PRIVATE ${proto_sources})
 target_include_directories(adanet_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(${proto_sources} PROPERTIES COMPILE_OPTIONS -w SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(serving/adanet.cpp PROPERTIES COMPILE_DEFINITIONS ADANET_VERSION="${PROJECT_VERSION}")

@@ -5,8 +5,9 @@ include(CMakePackageConfigHelpers)
 file(GLOB public_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include include/adanet/*.h)
 list(APPEND public_headers adanet/graph/module.h adanet/graph/networks.h adanet/model/graph_file.h
   adanet/model/parameter_file.h adanet/serving/model.h)
-set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/adanet)
 
+# Every installed header is under adanet/, so that no other name enters a user's include path.
+set(upper_layers "heads|subnetworks|ensemble|estimator")
 set(installed_headers "")
 while(public_headers)
   list(POP_FRONT public_headers header)
@@ -18,12 +19,17 @@ while(public_headers)
   if(NOT EXISTS ${source})
     set(source ${PROJECT_SOURCE_DIR}/include/${header})
   endif()
-  cmake_path(GET header PARENT_PATH folder)
-  install(FILES ${source} DESTINATION ${header_folder}/${folder})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
   file(STRINGS ${source} included REGEX "^#include \"")
   list(TRANSFORM included REPLACE "^#include \"([^\"]+)\".*" "\\1")
   list(APPEND public_headers ${included})
+
+  file(READ ${source} text)
+  string(REGEX REPLACE "#include \"(${upper_layers})/" "#include \"adanet/\\1/" text "${text}")
+  string(REGEX REPLACE "^(${upper_layers})/" "adanet/\\1/" header ${header})
+  file(WRITE ${PROJECT_BINARY_DIR}/installed_headers/${header} "${text}")
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${PROJECT_BINARY_DIR}/installed_headers/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder})
 endwhile()
 
 # What plugins and programs link. A program that only predicts needs no more than adanet::core.
@@ -38,7 +44,7 @@ file(RELATIVE_PATH from_program_to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAK
 set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
 set_target_properties(adanet PROPERTIES INSTALL_RPATH $ORIGIN/${from_program_to_libraries})
 install(TARGETS adanet)
-install(TARGETS ${libraries} adanet_all EXPORT adanet INCLUDES DESTINATION ${header_folder})
+install(TARGETS ${libraries} adanet_all EXPORT adanet INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/adanet)
 install(EXPORT adanet NAMESPACE adanet:: FILE adanetConfig.cmake DESTINATION ${package_folder})

@@ -1,3 +1,9 @@
+# The libraries' file names carry it too, so a program that must be rebuilt fails to start instead of misbehaving.
+set(abi_header ${PROJECT_SOURCE_DIR}/adanet/options/plugin.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${abi_header})
+file(STRINGS ${abi_header} abi_line REGEX "plugin_abi_version = [0-9]+")
+string(REGEX REPLACE ".*= ([0-9]+).*" "\\1" ADANET_ABI_VERSION "${abi_line}")
+
 # The settings that every target of this project is compiled with.
 function(adanet_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -17,7 +23,7 @@ function(adanet_add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(adanet_${name} SHARED ${sources})
   add_library(adanet::${name} ALIAS adanet_${name})
-  set_target_properties(adanet_${name} PROPERTIES EXPORT_NAME ${name})
+  set_target_properties(adanet_${name} PROPERTIES EXPORT_NAME ${name} SOVERSION ${ADANET_ABI_VERSION})
   target_precompile_headers(adanet_${name} PRIVATE <cmake/precompiled.h>)
   # Calls within a layer stay as direct as in a static library.
   target_compile_options(adanet_${name} PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)

@@ -31,7 +31,7 @@ std::map<std::string, Names> built_in_patterns() {
 }
 
 template <class T>
-const std::optional<T>& first_set(const std::optional<T>& own, const std::optional<T>& wider) {
+std::optional<T> first_set(const std::optional<T>& own, const std::optional<T>& wider) {
   return own ? own : wider;
 }
 

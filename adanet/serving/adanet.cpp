@@ -30,6 +30,8 @@ void require_given(const void* pointer, const char* name) {
 
 }  // namespace
 
+const char* adanet_version() { return ADANET_VERSION; }
+
 const char* adanet_last_error() { return last_error().c_str(); }
 
 adanet_model* adanet_load(const char* path) {

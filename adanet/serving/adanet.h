@@ -30,6 +30,9 @@ typedef enum adanet_kind {
 
 /* NOLINTEND(readability-identifier-naming, performance-enum-size) */
 
+/* The release of the library, such as "0.1.0". */
+const char* adanet_version(void);
+
 /* Why this thread's latest failed call failed. It is valid until the next failure. */
 const char* adanet_last_error(void);
 

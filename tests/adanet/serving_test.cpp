@@ -133,6 +133,7 @@ BOOST_AUTO_TEST_CASE(the_c_api_gives_the_same_results_and_reports_failures) {
   adanet_free(loaded);
   BOOST_CHECK(adanet_load_bytes(bytes.data(), 100) == nullptr);
   BOOST_TEST(mentions(adanet_last_error(), {"truncated"}));
+  BOOST_TEST(std::ranges::count(std::string_view(adanet_version()), '.') == 2);
 }
 
 BOOST_AUTO_TEST_CASE(an_op_without_a_lowering_is_refused_by_name) {
