@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-#include <map>
 #include <numeric>
 #include <optional>
 
@@ -12,6 +10,7 @@
 #include "adanet/base/parallel.h"
 #include "adanet/base/temporary_folder.h"
 #include "adanet/data/encode.h"
+#include "adanet/data/header.h"
 #include "estimator/search_extras.h"
 #include "estimator/spec_file.h"
 #include "estimator/yaml.h"
@@ -21,31 +20,30 @@ namespace {
 
 constexpr const char* source_name = "the arrays";
 
-/// More distinct values than this are never classes or categories.
-constexpr std::size_t most_spellings = 10'000;
-
-// As the table reader would hold the same numbers: spelt if they are few, so that they can be classes or categories.
-Column column_of(Numbers numbers, std::size_t index, std::string name) {
-  Column spelt{.name = name};
-  Column plain{.name = std::move(name)};
-  std::map<double, std::uint32_t> codes;
-  for (std::size_t row = 0; row < numbers.rows; ++row) {
-    const double value = std::isfinite(numbers(row, index)) ? numbers(row, index) : NAN;
-    plain.numbers.push_back(value);
-    if (codes.size() > most_spellings) continue;
-    const auto [entry, is_new] = codes.try_emplace(std::isnan(value) ? INFINITY : value, codes.size());
-    if (is_new) spelt.spellings.push_back(std::isnan(value) ? "" : fmt::format("{}", value));
-    spelt.codes.push_back(entry->second);
-  }
-  return codes.size() > most_spellings ? plain : spelt;
+std::string label_name(Numbers labels, std::size_t index) {
+  return labels.columns == 1 ? "label" : fmt::format("label_{}", index + 1);
 }
 
-Table table_of(Numbers features) {
-  Table table{
-      .file = source_name, .lines = std::vector<std::size_t>(features.rows), .unnamed_columns = features.columns};
+Table table_of(Numbers features, Numbers labels, const ReadingPlan& plan) {
+  Table table{.file = source_name,
+              .lines = std::vector<std::size_t>(features.rows),
+              .unnamed_columns = features.columns,
+              .sentinels = Sentinels(plan.format.missing)};
   std::iota(table.lines.begin(), table.lines.end(), 1);
-  for (std::size_t i = 0; i < features.columns; ++i)
-    table.columns.push_back(column_of(features, i, fmt::format("column_{}", i + 1)));
+  std::set<std::string> absent;
+  for (const auto& planned : plan.columns) absent.insert(planned.first);
+  const auto add = [&](Numbers numbers, std::size_t index, const std::string& name) {
+    const auto planned = plan.columns.find(name);
+    const Reading reading = planned == plan.columns.end() ? plan.others : planned->second;
+    absent.erase(name);
+    if (reading == Reading::skip) return;
+    ColumnCollector collector({.name = name}, reading, table.sentinels);
+    for (std::size_t row = 0; row < numbers.rows; ++row) collector.add(numbers(row, index));
+    table.columns.push_back(collector.release());
+  };
+  for (std::size_t i = 0; i < features.columns; ++i) add(features, i, positional_name(i));
+  for (std::size_t i = 0; i < labels.columns; ++i) add(labels, i, label_name(labels, i));
+  for (const std::string& name : absent) table.column(name);  // which refuses it, and suggests another
   return table;
 }
 
@@ -58,12 +56,8 @@ SearchSummary search_in_memory(Numbers features, Numbers labels, const InMemoryS
                     features.rows, features.columns, labels.rows, labels.columns));
   }
   const Stopwatch clock;
-  Table table = table_of(features);
   Setting::List targets;
-  for (std::size_t i = 0; i < labels.columns; ++i) {
-    table.columns.push_back(column_of(labels, i, labels.columns == 1 ? "label" : fmt::format("label_{}", i + 1)));
-    targets.emplace_back(table.columns.back().name);
-  }
+  for (std::size_t i = 0; i < labels.columns; ++i) targets.emplace_back(label_name(labels, i));
 
   Setting written = parse_yaml(options.spec, "spec");
   set_key(written, "data.train", source_name);
@@ -74,19 +68,21 @@ SearchSummary search_in_memory(Numbers features, Numbers labels, const InMemoryS
 
   std::optional<TemporaryFolder> temporary;
   Observer silent;
-  SearchSummary summary =
-      search({.spec = resolve_spec(written, registry),
-              .folder = options.folder.empty() ? temporary.emplace().path() : options.folder,
-              .clock = clock},
-             registry, options.observer == nullptr ? silent : *options.observer, {std::move(table)});
+  SearchSummary summary = search({.spec = resolve_spec(written, registry),
+                                  .folder = options.folder.empty() ? temporary.emplace().path() : options.folder,
+                                  .clock = clock},
+                                 registry, options.observer == nullptr ? silent : *options.observer,
+                                 {[&](const ReadingPlan& plan) { return table_of(features, labels, plan); }});
   if (temporary) summary.model_path.clear();
   return summary;
 }
 
 std::vector<double> predict_in_memory(const Model& model, Numbers features) {
   Matrix predictions;
-  with_threads(available_cores(),
-               [&] { predictions = model.predictions(Encoder(model.schema).features(table_of(features))); });
+  with_threads(available_cores(), [&] {
+    Encoder encoder(model.schema);
+    predictions = model.predictions(encoder.features(table_of(features, {}, encoder.features_plan())));
+  });
   std::vector<double> offsets;
   for (const Target& target : model.schema.targets)
     offsets.insert(offsets.end(), target.prediction_width(), target.offset);

@@ -10,6 +10,7 @@
 #include "adanet/data/header.h"
 #include "adanet/data/infer.h"
 #include "adanet/data/limits.h"
+#include "adanet/data/vocabulary.h"
 #include "heads/builtins.h"
 
 namespace adanet {
@@ -43,16 +44,40 @@ std::optional<Target> constant_label(const Table& table, const TargetRequest& re
   return target;
 }
 
+// A wide table can have thousands of columns that are left out for one reason.
+void add_first(std::size_t most, Notices more, std::string_view about, Notices& notices) {
+  if (const std::size_t count = more.size(); count > most + 1) {
+    more.resize(most);
+    more.push_back(fmt::format("{} more notices about {} are not shown", count - most, about));
+  }
+  std::ranges::move(more, back_inserter(notices));
+}
+
+void check_given_type(const Spec& spec, const TargetRequest& request, const Target& target) {
+  const auto given = spec.data.types.find(request.name);
+  if (given == spec.data.types.end() || request.task) return;
+  if (target.task != (given->second == ColumnKind::numeric ? Task::multiclass : Task::regression)) return;
+  throw InputError(fmt::format(
+      "data.types does not apply to the target {}, whose values suggest {}; choose with --task or head.type",
+      in_quotes(target.name), name_of(target.task)));
+}
+
 std::vector<Feature> features_of(const Table& table, std::span<const Column* const> columns, const Spec& spec,
                                  Notices& notices) {
   std::vector<Feature> features;
+  Notices of_constants;
+  Notices of_others;
   for (const Column* column : columns) {
     std::optional<ColumnKind> kind;
     // Times that count the rows are no identifier.
     if (column->name == spec.validation.time && !column->is_spelt()) kind = ColumnKind::numeric;
     if (const auto given = spec.data.types.find(column->name); given != spec.data.types.end()) kind = given->second;
-    std::ranges::move(infer_features(table, *column, kind, notices), back_inserter(features));
+    Notices& own = column->spellings.size() == 1 ? of_constants : of_others;
+    std::ranges::move(infer_features(table, *column, kind, own), back_inserter(features));
   }
+  add_first(10, std::move(of_constants), "constant columns", notices);
+  add_first(30, std::move(of_others), "columns", notices);
+  share_words(features, table.rows());
   return features;
 }
 
@@ -125,6 +150,7 @@ ReadingPlan training_plan(const Spec& spec, std::span<const TargetRequest> targe
 
 Schema infer_schema(const Table& table, const Spec& spec, std::span<const TargetRequest> targets, Notices& notices) {
   Schema schema{.weight_column = spec.data.weight.value_or(""),
+                .weight_commas = spec.data.weight ? table.column(*spec.data.weight).commas() : Commas::none,
                 .image = image_in(spec.data),
                 .missing = spec.data.format.missing,
                 .metrics = Field<decltype(spec.metrics)>::write(spec.metrics),
@@ -133,6 +159,7 @@ Schema infer_schema(const Table& table, const Spec& spec, std::span<const Target
   for (const TargetRequest& target : targets) {
     const std::optional<Target> constant = targets.size() > 1 ? constant_label(table, target, notices) : std::nullopt;
     schema.targets.push_back(constant ? *constant : infer_target(table, target, notices));
+    check_given_type(spec, target, schema.targets.back());
     excluded.insert(target.name);
   }
   schema.head = settle_head_type(spec.head.setting, schema.targets);

@@ -40,6 +40,8 @@ std::string JobStore::find(const Key& key, std::string_view extension) const {
   try {
     Stored stored = read(path);
     return stored.settings_hash == key.settings_hash ? std::move(stored.contents) : std::string();
+  } catch (const NewerCheckpoint&) {
+    throw;
   } catch (const InputError& error) {
     warn_(fmt::format("a checkpoint is damaged, so its job starts again: {}", error.what()));
     return {};

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "adanet/base/error.h"
 #include "adanet/base/files.h"
 #include "adanet/data/encode.h"
 #include "adanet/data/labels.h"
 #include "adanet/data/leaks.h"
+#include "adanet/data/total_row.h"
 #include "estimator/infer_schema.h"
 #include "estimator/validation.h"
 
@@ -33,18 +35,24 @@ Table add_validation_file(const Spec& spec, const std::string& file, Problem& pr
   return table;
 }
 
-// A wide table can have thousands of columns that are left out for one reason.
-void shorten(Notices& notices) {
-  constexpr std::size_t most = 30;
-  if (notices.size() <= most + 1) return;
-  const std::size_t hidden = notices.size() - most;
-  notices.resize(most);
-  notices.push_back(fmt::format("{} more notices like these are not shown", hidden));
+Dataset read_test_file(const DataSpec& data, const std::string& file, const Schema& schema, Notices& notices) {
+  try {
+    return read_dataset({file, data.test_labels}, schema, notices, data.format);
+  } catch (const InputError& error) {
+    const FileFormat& format = data.format;
+    if (!format.skip_lines && !format.header && !format.encoding && format.separator == Separator::infer &&
+        format.decimal == Decimal::infer)
+      throw;
+    throw InputError(
+        fmt::format("{}\n  The data keys that say how a file is written apply to the test file too. If it is written "
+                    "otherwise, leave it out and use `adanet evaluate`.",
+                    error.what()));
+  }
 }
 
 }  // namespace
 
-LoadedData load_problem(const Spec& spec, const Registry& registry, std::optional<Table> training) {
+LoadedData load_problem(const Spec& spec, const Registry& registry, const TableSource& training) {
   for (const auto& path : {spec.data.test, spec.data.test_labels, spec.validation.file, spec.validation.labels}) {
     if (path && path != "-" && !std::filesystem::exists(*path)) open_input(*path);  // fail before the long read
   }
@@ -56,13 +64,12 @@ LoadedData load_problem(const Spec& spec, const Registry& registry, std::optiona
 
   std::vector<Table> tables;
   const ReadingPlan plan = training_plan(spec, targets);
-  if (training) training->sentinels = Sentinels(plan.format.missing);
   tables.push_back(
-      training ? std::move(*training)
+      training ? training(plan)
                : read_table({spec.data.train, spec.data.train_labels}, plan, names_in(targets), loaded.notices));
   drop_unusable_rows(tables[0], names_in(targets), spec.data.weight.value_or(""), loaded.notices);
+  if (auto notice = find_total_row(tables[0])) loaded.notices.push_back(std::move(*notice));
   problem.schema = infer_schema(tables[0], spec, targets, loaded.notices);
-  shorten(loaded.notices);
   problem.head = head_type->make(problem.schema.targets);
   problem.data = Encoder(problem.schema).labelled(tables[0]);
   std::ranges::move(find_leaks(problem.schema, problem.data), back_inserter(loaded.notices));
@@ -72,10 +79,7 @@ LoadedData load_problem(const Spec& spec, const Registry& registry, std::optiona
   loaded.validation = split_rows(spec, tables, problem);
   tables.clear();
 
-  if (spec.data.test) {
-    loaded.test =
-        read_dataset({*spec.data.test, spec.data.test_labels}, problem.schema, loaded.notices, spec.data.format);
-  }
+  if (spec.data.test) loaded.test = read_test_file(spec.data, *spec.data.test, problem.schema, loaded.notices);
   return loaded;
 }
 

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
-#include "adanet/data/table.h"
+#include "adanet/data/table_reader.h"
 #include "estimator/spec.h"
 #include "subnetworks/problem.h"
 
 namespace adanet {
+
+/// Gives the training table, read by the plan, in place of the file `data.train`. May be unset.
+using TableSource = std::function<Table(const ReadingPlan&)>;
 
 struct LoadedData {
   Problem problem;
@@ -20,7 +24,6 @@ struct LoadedData {
 
 /// Reads the spec's tables, infers the schema and splits the rows. Every fault in the data shows here, as an
 /// InputError, before anything trains.
-/// A `training` table is used in place of `data.train`.
-LoadedData load_problem(const Spec& spec, const Registry& registry, std::optional<Table> training = {});
+LoadedData load_problem(const Spec& spec, const Registry& registry, const TableSource& training = {});
 
 }  // namespace adanet

@@ -50,7 +50,7 @@ class ObserverSink final : public MetricSink {
 class Run {
  public:
   /// Finds every fault of the spec, the data or the folder, and writes nothing.
-  Run(const SearchRequest& request, const Registry& registry, Observer& observer, SearchExtras extras)
+  Run(const SearchRequest& request, const Registry& registry, Observer& observer, const SearchExtras& extras)
       : request_(request),
         registry_(registry),
         observer_(observer),
@@ -62,7 +62,7 @@ class Run {
     const std::optional<RunIdentity> stored = find_earlier_run();
     if (stored) keep_picked_method(*stored, spec_.validation);
     if (extras.cluster != nullptr) workers_.emplace(*extras.cluster, spec_);
-    loaded_ = load_problem(spec_, registry, std::move(extras.training));
+    loaded_ = load_problem(spec_, registry, extras.training);
     spec_.validation = loaded_.validation;
     spec_.head.setting = problem().schema.head;
     identity_ = identify_run(spec_, problem());
@@ -242,12 +242,13 @@ class Run {
 
 }  // namespace
 
-SearchSummary search(const SearchRequest& request, const Registry& registry, Observer& observer, SearchExtras extras) {
+SearchSummary search(const SearchRequest& request, const Registry& registry, Observer& observer,
+                     const SearchExtras& extras) {
   const auto& threads = request.spec.search.threads;
   const std::size_t usable = extras.cluster == nullptr ? available_cores() : extras.cluster->threads_for_rank();
   SearchSummary summary;
   with_threads(threads ? static_cast<std::size_t>(*threads) : usable,
-               [&] { summary = Run(request, registry, observer, std::move(extras)).finish(); });
+               [&] { summary = Run(request, registry, observer, extras).finish(); });
   return summary;
 }
 

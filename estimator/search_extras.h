@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
-
-#include "adanet/data/table.h"
+#include "estimator/load_problem.h"
 #include "estimator/search.h"
 
 namespace adanet {
@@ -11,12 +9,12 @@ class Cluster;
 
 /// What the library's own callers can add to a search.
 struct SearchExtras {
-  /// Used in place of the file `data.train`.
-  std::optional<Table> training;
+  TableSource training;
   /// Other ranks to share the jobs with, each of which is in `serve_search`. May be null.
   Cluster* cluster = nullptr;
 };
 
-SearchSummary search(const SearchRequest& request, const Registry& registry, Observer& observer, SearchExtras extras);
+SearchSummary search(const SearchRequest& request, const Registry& registry, Observer& observer,
+                     const SearchExtras& extras);
 
 }  // namespace adanet

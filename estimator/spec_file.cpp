@@ -138,7 +138,12 @@ void assign_key(Setting& spec, const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string::npos || equals == 0)
     throw InputError("--set takes KEY=VALUE, not " + in_quotes(assignment));
-  set_key(spec, assignment.substr(0, equals), parse_yaml(assignment.substr(equals + 1), "--set", false));
+  const std::string value = assignment.substr(equals + 1);
+  // These cannot be a value in YAML, or mean nothing there, but are usual as marks of gaps.
+  const bool is_literal = value.starts_with('#') || value == "?" || value == "*" || value == "-" || value == ",";
+  Setting parsed = is_literal ? Setting(value) : parse_yaml(value, "--set", false);
+  if (is_literal) parsed.set_origin("--set");
+  set_key(spec, assignment.substr(0, equals), std::move(parsed));
 }
 
 std::string spec_to_yaml(const Spec& spec) {

@@ -16,8 +16,6 @@
 namespace adanet {
 namespace {
 
-constexpr double gap = std::numeric_limits<double>::quiet_NaN();
-
 bool is_of_date(Part part) { return part != Part::whole && part != Part::clock && !is_of_text(part); }
 
 std::span<const Feature> features_of_column(std::span<const Feature> rest) {
@@ -63,28 +61,29 @@ CellEncoder::Found CellEncoder::encode_words(std::string_view text, std::span<fl
 }
 
 double CellEncoder::read_number(std::string_view cell) const {
-  if (is_gap_word(cell) || sentinels_.has_text(cell)) return gap;
+  if (is_gap_word(cell) || sentinels_.has_text(cell)) return gap_value;
   const auto refuse = [&](std::string_view fault) {
     return InputError(fmt::format("column {} {}", in_quotes(feature().name), fault));
   };
   if (is_of_date(feature().part)) {
-    std::optional<double> days = read_date(cell, DateOrder::infer);
-    if (!days) days = read_date(cell, feature().date_order);
-    return days ? *days : throw refuse(date_fault(cell, feature().date_order));
+    std::optional<double> days = read_date(cell, feature().dates);
+    if (!days) days = read_date(cell, {});
+    return days ? *days : throw refuse(date_fault(cell, feature().dates));
   }
   if (feature().part == Part::clock) {
     const std::optional<double> seconds = parse_clock(cell);
     return seconds ? *seconds : throw refuse("holds times of day, but this cell is " + in_quotes(cell));
   }
   // Only the mark that training read as a decimal one is trusted in a cell that stands alone.
+  const bool decimal_comma = feature().commas == Commas::decimal;
   const std::optional<double> plain = parse_number(cell);
-  if (plain && !feature().decimal_comma) return *plain;
-  if (cell.find(feature().decimal_comma ? '.' : ',') != std::string_view::npos && is_doubtful(cell)) {
+  if (plain && !decimal_comma) return *plain;
+  if (cell.find(decimal_comma ? '.' : ',') != std::string_view::npos && is_doubtful(cell)) {
     throw refuse(fmt::format("has {}, whose {} could mark thousands or a fraction; pass a number", in_quotes(cell),
-                             feature().decimal_comma ? "point" : "comma"));
+                             decimal_comma ? "point" : "comma"));
   }
   if (plain) return *plain;
-  NumberReader reader(feature().decimal_comma ? Decimal::comma : Decimal::infer, sentinels_);
+  NumberReader reader(decimal_comma ? Decimal::comma : Decimal::infer, sentinels_);
   const std::optional<double> number = reader.read(cell);
   return number ? *number : throw refuse(reader.fault(cell, "correct it or leave it empty"));
 }
@@ -102,7 +101,7 @@ CellEncoder::Found CellEncoder::encode(double number, std::span<float> features)
   const bool is_gap = !std::isfinite(number) || (first == Part::whole && sentinels_.has_number(number));
   if (is_of_text(first)) return encode_words(is_gap ? "" : fmt::to_string(number), features);
   if (takes_text()) return encode_level(is_gap ? std::nullopt : levels_.find(number), is_gap, features);
-  if (is_gap) number = gap;
+  if (is_gap) number = gap_value;
   for (std::size_t i = 0; i < width(); ++i) {
     features[i] = to_float32((is_of_date(first) ? date_part(number, features_[i].part) : number) - features_[i].offset);
   }

@@ -15,8 +15,9 @@ struct Census {
   /// The column must have been read as text.
   Census(const Table& table, const Column& column, bool (*test)(std::string_view));
 
+  bool has_few_failures() const { return failed * 19 <= passed; }
   /// All pass, or so many that the rest are more likely slips than categories.
-  bool nearly_all() const { return failed == 0 || (distinct_passed > 20 && failed * 19 <= passed); }
+  bool nearly_all() const { return failed == 0 || (distinct_passed > 20 && has_few_failures()); }
 };
 
 }  // namespace adanet

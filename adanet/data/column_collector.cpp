@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "adanet/data/unicode.h"
 
@@ -49,7 +48,7 @@ bool ColumnCollector::add(std::string_view cell) {
 }
 
 void ColumnCollector::add(double number) {
-  if (sentinels_.has_number(number)) number = std::numeric_limits<double>::quiet_NaN();
+  if (!std::isfinite(number) || sentinels_.has_number(number)) number = gap_value;
   if (as_numbers_) return column_.numbers.push_back(number);
   add_text(std::isnan(number) ? "" : fmt::to_string(number));
 }
@@ -79,6 +78,7 @@ Column ColumnCollector::release() {
   codes_ = {};
   merge_equivalent_spellings(column_);
   column_.decimal = reader_.decimal();
+  column_.has_thousands_commas = reader_.has_thousands_commas();
   return std::move(column_);
 }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <limits>
 #include <set>
 
 #include "adanet/base/text.h"
@@ -14,20 +13,43 @@
 namespace adanet {
 namespace {
 
-constexpr double gap = std::numeric_limits<double>::quiet_NaN();
-
-DateOrder order_shown_by(const Column& column) {
+struct OrderVotes {
   std::size_t day_first = 0;
   std::size_t month_first = 0;
+
+  DateOrder winner() const {
+    if (day_first + month_first == 0) return DateOrder::infer;
+    return day_first >= month_first ? DateOrder::day_first : DateOrder::month_first;
+  }
+};
+
+DateStyle style_shown_by(const Column& column) {
+  OrderVotes plain;
+  OrderVotes dotted;
   std::size_t others = 0;
   for (const std::string& cell : column.spellings) {
     const DateReadings date = parse_date(cell);
-    if (!date.is_date() && ++others > 20) return DateOrder::infer;
-    day_first += date.day_first && !date.month_first ? 1 : 0;
-    month_first += date.month_first && !date.day_first ? 1 : 0;
+    if (!date.is_date() && ++others > 20) return {};
+    OrderVotes& votes = date.is_dotted ? dotted : plain;
+    votes.day_first += date.day_first && !date.month_first ? 1 : 0;
+    votes.month_first += date.month_first && !date.day_first ? 1 : 0;
   }
-  if (day_first + month_first == 0) return DateOrder::infer;
-  return day_first >= month_first ? DateOrder::day_first : DateOrder::month_first;
+  return {plain.winner(), dotted.winner()};
+}
+
+DateOrder common_order(const Table& table) {
+  DateOrder common = DateOrder::infer;
+  for (const Column& column : table.columns) {
+    const DateOrder order = style_shown_by(column).order;
+    if (order == DateOrder::infer) continue;
+    if (common != DateOrder::infer && common != order) return DateOrder::infer;
+    common = order;
+  }
+  return common;
+}
+
+DateOrder order_for(const DateReadings& date, DateStyle style) {
+  return date.is_dotted ? style.dotted_order : style.order;
 }
 
 /// Whether it starts with a number of two digits and ends its date with another, as 24-03-31 does.
@@ -36,13 +58,17 @@ bool may_start_with_year(std::string_view cell) {
   return is_digit(0) && is_digit(1) && !is_digit(2) && is_digit(6) && is_digit(7) && !is_digit(8);
 }
 
+std::chrono::year_month_day calendar_date(double days) {
+  return std::chrono::sys_days(std::chrono::days(static_cast<int>(std::floor(days))));
+}
+
 // Read as day, month and year, such dates have "years" that run from 1 to about 31, and few different "days".
 bool has_years_first(std::span<const double> days) {
   std::set<int> years;
   std::set<unsigned> days_of_month;
   for (const double day : days) {
     if (std::isnan(day)) continue;
-    const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(static_cast<int>(std::floor(day))))};
+    const std::chrono::year_month_day date = calendar_date(day);
     const int year = static_cast<int>(date.year());
     if (year < 2001 || year > 2031) return false;
     years.insert(year);
@@ -55,7 +81,7 @@ template <class Read, class Fault>
 std::vector<double> read_rows(const Table& table, const Column& column, const Read& read, const Fault& fault) {
   std::vector<std::optional<double>> parsed;
   parsed.reserve(column.spellings.size());
-  for (const std::string& cell : column.spellings) parsed.push_back(table.is_gap(cell) ? gap : read(cell));
+  for (const std::string& cell : column.spellings) parsed.push_back(table.is_gap(cell) ? gap_value : read(cell));
   std::vector<double> values(table.rows());
   for (std::size_t row = 0; row < values.size(); ++row) {
     const std::optional<double>& value = parsed[column.codes[row]];
@@ -67,34 +93,35 @@ std::vector<double> read_rows(const Table& table, const Column& column, const Re
 
 }  // namespace
 
-DateOrder date_order_of(const Table& table, const Column& column) {
-  if (table.date_order != DateOrder::infer) return table.date_order;
-  if (const DateOrder own = order_shown_by(column); own != DateOrder::infer) return own;
-  const auto doubtful = [](const std::string& cell) {
-    return parse_date(cell).is_date() && !read_date(cell, DateOrder::infer);
-  };
-  if (std::ranges::none_of(column.spellings, doubtful)) return DateOrder::infer;
-  DateOrder common = DateOrder::infer;
-  for (const Column& other : table.columns) {
-    const DateOrder order = order_shown_by(other);
-    if (order == DateOrder::infer) continue;
-    if (common != DateOrder::infer && common != order) return DateOrder::infer;
-    common = order;
+DateStyle date_style_of(const Table& table, const Column& column) {
+  if (table.date_order != DateOrder::infer) {
+    const auto is_dotted = [](const std::string& cell) { return parse_date(cell).is_dotted; };
+    return {table.date_order, std::ranges::any_of(column.spellings, is_dotted) ? table.date_order : DateOrder::infer};
   }
-  return common;
+  DateStyle style = style_shown_by(column);
+  const auto is_in_doubt = [&](const std::string& cell) { return parse_date(cell).is_date() && !read_date(cell, {}); };
+  if (style.order == DateOrder::infer && std::ranges::any_of(column.spellings, is_in_doubt)) {
+    style.order = common_order(table);
+  }
+  return style;
 }
 
-std::optional<double> read_date(std::string_view cell, DateOrder order) {
-  if (is_gap_word(cell)) return gap;
-  const auto [day_first, month_first] = parse_date(cell);
-  if (order == DateOrder::infer && day_first && month_first && day_first != month_first) return std::nullopt;
+std::optional<double> read_date(std::string_view cell, DateStyle style) {
+  if (is_gap_word(cell)) return gap_value;
+  const DateReadings date = parse_date(cell);
+  const auto& [day_first, month_first, is_dotted] = date;
+  const DateOrder order = order_for(date, style);
+  if (order == DateOrder::infer && !is_dotted && day_first && month_first && day_first != month_first)
+    return std::nullopt;
   const bool by_month = order == DateOrder::month_first || (order == DateOrder::infer && !day_first);
   const std::optional<double> seconds = by_month ? month_first : day_first;
   return seconds ? std::optional(*seconds / 86400) : std::nullopt;
 }
 
-std::string date_fault(std::string_view cell, DateOrder order) {
-  if (!parse_date(cell).is_date()) {
+std::string date_fault(std::string_view cell, DateStyle style) {
+  const DateReadings date = parse_date(cell);
+  const DateOrder order = order_for(date, style);
+  if (!date.is_date()) {
     return fmt::format("holds dates, but this cell is {}; correct it, or list it in data.missing", in_quotes(cell));
   }
   if (order == DateOrder::infer) {
@@ -107,10 +134,10 @@ std::string date_fault(std::string_view cell, DateOrder order) {
                      order == DateOrder::day_first ? "day" : "month", in_quotes(cell));
 }
 
-std::vector<double> read_days(const Table& table, const Column& column, DateOrder order) {
+std::vector<double> read_days(const Table& table, const Column& column, DateStyle style) {
   std::vector<double> days = read_rows(
-      table, column, [order](std::string_view cell) { return read_date(cell, order); },
-      [order](std::string_view cell) { return date_fault(cell, order); });
+      table, column, [style](std::string_view cell) { return read_date(cell, style); },
+      [style](std::string_view cell) { return date_fault(cell, style); });
   const auto has_short_year = [&](const std::string& cell) { return may_start_with_year(cell) || table.is_gap(cell); };
   if (table.date_order == DateOrder::infer && std::ranges::all_of(column.spellings, has_short_year) &&
       has_years_first(days)) {
@@ -122,6 +149,18 @@ std::vector<double> read_days(const Table& table, const Column& column, DateOrde
                              in_quotes(column.text(row))));
   }
   return days;
+}
+
+std::optional<std::string> century_notice(const Column& column, std::span<const double> days) {
+  for (std::size_t row = 0; row < days.size(); ++row) {
+    constexpr double start_of_2040 = 25567;
+    if (!(days[row] >= start_of_2040)) continue;  // so that gaps pass too
+    const int year = static_cast<int>(calendar_date(days[row]).year());
+    if (year > 2068 || column.text(row).find(std::to_string(year)) != std::string::npos) continue;
+    return fmt::format("column {} has {}, which is read as in {}; give years four digits if that is the wrong century",
+                       in_quotes(column.name), in_quotes(column.text(row)), year);
+  }
+  return std::nullopt;
 }
 
 std::vector<double> read_clocks(const Table& table, const Column& column) {

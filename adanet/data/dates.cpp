@@ -94,12 +94,24 @@ std::optional<double> take_clock(Scanner& scanner) {
   return 3600.0 * hours.value + 60.0 * minutes.value + seconds.value + fraction;
 }
 
+/// Such as 232700. Nothing is taken unless it is one.
+std::optional<double> take_compact_clock(Scanner& scanner) {
+  Scanner ahead = scanner;
+  const auto [value, digits] = ahead.number();
+  const std::array parts{value / 10000, value / 100 % 100, value % 100};
+  if (digits != 6 || parts[0] > 24 || parts[1] > 59 || parts[2] > 60) return std::nullopt;
+  scanner = ahead;
+  return 3600.0 * parts[0] + 60.0 * parts[1] + parts[2];
+}
+
 /// All that follows a date, as seconds to add.
 std::optional<double> take_time(Scanner& scanner) {
   if (scanner.finished()) return 0;
-  if (scanner.take_one_of("t ,") == 0) return std::nullopt;
+  const char joint = scanner.take_one_of("t ,:");
+  if (joint == 0) return std::nullopt;
   scanner.skip(" ");
-  std::optional<double> seconds = take_clock(scanner);
+  std::optional<double> seconds = joint == 't' ? take_compact_clock(scanner) : std::nullopt;
+  if (!seconds) seconds = take_clock(scanner);
   scanner.skip(" ");
   if (!scanner.take("z") && !scanner.take("utc")) scanner.take("gmt");
   if (const char sign = scanner.take_one_of("+-"); sign != 0 && seconds) {
@@ -142,6 +154,8 @@ DateReadings take_date(Scanner& scanner) {
     return certain(midnight(scanner.number(), month, day));
   }
   const Number first = scanner.number();
+  if (first.digits == 8)
+    return certain(midnight({first.value / 10000, 4}, first.value / 100 % 100, {first.value % 100, 2}));
   skip_ordinal(scanner);
   const char mark = scanner.take_one_of("/-. ");
   scanner.skip(" ");
@@ -150,8 +164,11 @@ DateReadings take_date(Scanner& scanner) {
     const Number last = scanner.number();
     return certain(first.digits == 4 ? midnight(first, month, last) : midnight(last, month, first));
   }
-  const Number second = scanner.number(2);
-  if (mark == 0 || mark == ' ') return {};
+  const Number second = scanner.number(4);
+  if (second.digits == 4 && first.digits <= 2 && mark == '/' && second.value >= 1900 && second.value < 2100) {
+    return certain(midnight(second, first.value, first_day));
+  }
+  if (mark == 0 || mark == ' ' || second.digits > 2) return {};
   if (first.digits == 4 && second.digits == 2 && mark == '-' && scanner.finished()) {
     return certain(midnight(first, second.value, first_day));
   }
@@ -159,10 +176,8 @@ DateReadings take_date(Scanner& scanner) {
   const Number last = scanner.number();
   if (first.digits == 4) return certain(midnight(first, second.value, last));
   if (first.digits > 2) return {};
-  if (mark != '.') return {midnight(last, second.value, first), midnight(last, first.value, second)};
-  // Those who write dots put the day first, and 1.2.10 is a version.
-  return last.digits == 4 || first.digits + second.digits == 4 ? certain(midnight(last, second.value, first))
-                                                               : DateReadings();
+  if (mark == '.' && last.digits != 4 && first.digits + second.digits != 4) return {};  // 1.2.10 is a version
+  return {midnight(last, second.value, first), midnight(last, first.value, second), mark == '.'};
 }
 
 /// Empty for a text too long to be a date.

@@ -12,12 +12,14 @@ namespace adanet {
 struct DateReadings {
   std::optional<double> day_first;
   std::optional<double> month_first;
+  /// Whether it is like 01.02.2024.
+  bool is_dotted = false;
 
   bool is_date() const { return day_first || month_first; }
 };
 
-/// Reads 2024-03-31, 2024/3/31, 2024-03, 31/03/2024, 3-31-24, 31.03.2024, 31 March 2024, 31-Mar-24 and
-/// Sun, Mar 31st, 2024. A time of day may follow, and then a zone. Years of two digits are from 1969 to 2068.
+/// Reads 2024-03-31, 2024/3/31, 20240331, 2024-03, 03/2024, 31/03/2024, 3-31-24, 31.03.2024, 31 March 2024, 31-Mar-24
+/// and Sun, Mar 31st, 2024. A time of day may follow, and then a zone. Years of two digits are from 1969 to 2068.
 DateReadings parse_date(std::string_view text);
 
 /// Seconds since midnight for 14:05, 14:05:09.5, 14.05.09 or 2:05 PM.

@@ -16,13 +16,16 @@ struct DecimalEvidence {
   /// Cells like 1.234 and 1,234.
   bool doubtful_points = false;
   bool doubtful_commas = false;
-  /// Whole numbers from 100 to 999, beside which those are likely thousands.
+  /// Whole numbers in the hundreds, beside which those are likely thousands.
   bool hundreds = false;
 
   void observe(std::string_view cell);
   /// `infer` if they show nothing.
   Decimal verdict() const;
 };
+
+/// A whole number from 100 to 999, or its negative.
+bool is_whole_hundreds(double number);
 
 /// The mark that all of a file's numeric columns agree on, or `infer`.
 Decimal common_decimal(std::span<const DecimalEvidence> columns);

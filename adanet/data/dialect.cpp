@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "adanet/data/limits.h"
+#include "adanet/data/numbers.h"
 #include "adanet/data/unicode.h"
 
 namespace adanet {
@@ -35,13 +36,18 @@ bool has_expected_name(const Sample& sample, const ExpectedNames& expected) {
   return false;
 }
 
+bool has_only_numbers(const Sample& sample) {
+  const auto records = std::span(sample.records).first(std::min<std::size_t>(sample.records.size(), 20));
+  return std::ranges::all_of(records, [](const Sample::Record& record) {
+    return record.cells.size() > 1 && std::ranges::all_of(record.cells, [](std::string_view cell) {
+             return looks_like_number(cell) || is_gap_word(cell);
+           });
+  });
+}
+
 char infer_separator(std::string_view text, bool is_all, bool quotes, const ExpectedNames& expected) {
-  const Sample lines(text, is_all, {Dialect::none, quotes}, 1);
-  if (expected.size() == 1 && !lines.records.empty() && expected.contains(loose_key(lines.records[0].cells[0]))) {
-    return Dialect::none;
-  }
   char best = Dialect::none;
-  std::tuple<bool, bool, double, bool, std::size_t> best_merit;
+  std::tuple<bool, bool, bool, double, bool, std::size_t> best_merit;
   for (const char separator : separators) {
     constexpr std::size_t judged = 100;
     Sample sample(text, is_all, {separator, quotes}, judged);
@@ -53,10 +59,15 @@ char infer_separator(std::string_view text, bool is_all, bool quotes, const Expe
     const bool has_names = share >= 0.5 && has_expected_name(sample, expected);
     if (blanks && !has_names && (share < 0.8 || sample.records.front().cells.size() != width)) continue;
     // Commas in every row of a file that tabs or semicolons split as well are decimal commas.
-    const std::tuple merit(has_names, !blanks && share >= 0.5, share, separator == '\t' || separator == ';', width);
+    const std::tuple merit(has_names, has_only_numbers(sample), !blanks && share >= 0.5, share,
+                           separator == '\t' || separator == ';', width);
     if (merit > best_merit) std::tie(best, best_merit) = std::pair(separator, merit);
   }
-  return best;
+  // A first line that is just the name heads a table of one column, unless it is a title and a later row has the name.
+  const Sample lines(text, is_all, {Dialect::none, quotes}, 1);
+  const bool is_just_name =
+      expected.size() == 1 && !lines.records.empty() && expected.contains(loose_key(lines.records[0].cells[0]));
+  return is_just_name && !std::get<0>(best_merit) ? Dialect::none : best;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <unordered_map>
 
@@ -52,7 +53,7 @@ ReadingPlan Encoder::features_plan(FileFormat format) const {
     const Feature& feature = column.cells.feature();
     const bool numeric = feature.type == ColumnType::numeric && feature.part == Part::whole;
     plan.columns[feature.name] = numeric ? Reading::numbers : Reading::text;
-    if (numeric) plan.trained_decimals[feature.name] = feature.decimal_comma ? Decimal::comma : Decimal::point;
+    if (numeric) plan.trained_commas[feature.name] = feature.commas;
     if (schema_.image) plan.pixels.insert(feature.name);
   }
   return plan;
@@ -62,9 +63,16 @@ ReadingPlan Encoder::labelled_plan(FileFormat format) const {
   ReadingPlan plan = features_plan(std::move(format));
   for (const Target& target : schema_.targets) {
     plan.columns.try_emplace(target.name, Reading::numbers);
-    if (target.task != Task::regression) plan.columns[target.name] = Reading::text;
+    if (target.task == Task::regression) {
+      plan.trained_commas[target.name] = target.commas;
+    } else {
+      plan.columns[target.name] = Reading::text;
+    }
   }
-  if (!schema_.weight_column.empty()) plan.columns[schema_.weight_column] = Reading::numbers;
+  if (!schema_.weight_column.empty()) {
+    plan.columns[schema_.weight_column] = Reading::numbers;
+    plan.trained_commas[schema_.weight_column] = schema_.weight_commas;
+  }
   plan.weight_column = schema_.weight_column;
   return plan;
 }
@@ -79,18 +87,23 @@ std::vector<double> Encoder::ColumnState::read_numbers(const Table& table, const
   const Feature& feature = cells.feature();
   if (feature.part == Part::whole) return table.numbers(column, "correct it or leave it empty");
   if (feature.part == Part::clock) return read_clocks(table, column);
-  if (date_order == DateOrder::infer) date_order = date_order_of(table, column);
-  if (date_order == DateOrder::infer) date_order = feature.date_order;
+  if (dates.order == DateOrder::infer || dates.dotted_order == DateOrder::infer) {
+    dates = dates.or_else(date_style_of(table, column)).or_else(feature.dates);
+  }
   // A date must not mean one day alone and another beside other rows.
-  const bool differs = feature.date_order != DateOrder::infer && date_order != feature.date_order;
-  for (std::size_t row = 0; differs && table.date_order == DateOrder::infer && row < table.rows(); ++row) {
-    if (read_date(column.text(row), DateOrder::infer) || !read_date(column.text(row), date_order)) continue;
+  for (std::size_t row = 0; dates != feature.dates && table.date_order == DateOrder::infer && row < table.rows();
+       ++row) {
+    const std::optional<double> alone = read_date(column.text(row), feature.dates);
+    const std::optional<double> here = read_date(column.text(row), dates);
+    if (!alone || !here || alone == here || std::isnan(*here)) continue;
     table.refuse(column, row,
                  fmt::format("has {}, and the other dates here do not have the training file's order of "
                              "day and month; give --set data.date_order=day_first or month_first",
                              in_quotes(column.text(row))));
   }
-  return read_days(table, column, date_order);
+  std::vector<double> days = read_days(table, column, dates);
+  if (!century_warning) century_warning = century_notice(column, days);
+  return days;
 }
 
 Matrix Encoder::ColumnState::encode(const Table& table, const Column& column) {
@@ -147,6 +160,7 @@ Notices Encoder::warnings() const {
   Notices notices;
   for (const ColumnState& column : columns_) {
     const Feature& feature = column.cells.feature();
+    if (column.century_warning) notices.push_back(*column.century_warning);
     if (column.unseen > 0) {
       notices.push_back(fmt::format("column {} has a category unseen in training in {}; it counts as a gap",
                                     in_quotes(feature.name), counted(column.unseen, "row")));

@@ -29,7 +29,8 @@ class Encoder {
     std::size_t unseen = 0;
     std::size_t gaps = 0;
     /// Once a part of the file has been read in one order, the rest must be.
-    DateOrder date_order = DateOrder::infer;
+    DateStyle dates;
+    std::optional<std::string> century_warning;
 
     Matrix encode(const Table& table, const Column& column);
     std::vector<double> read_numbers(const Table& table, const Column& column);

@@ -99,6 +99,16 @@ TableStart find_table_start(const Sample& sample, const FileFormat& format, cons
   return {first, format.header.value_or(looks_like_header(rows.subspan(first), expected))};
 }
 
+bool has_default_names(const Record& row) { return row.cells.size() > 1 && row.cells[0] == "0" && counts_up(row); }
+
+bool has_row_names(Records rows, std::size_t header_cells, char separator, bool is_header_quoted) {
+  if (rows.size() < 2 || (separator != '\t' && (separator != Dialect::blanks || !is_header_quoted))) return false;
+  std::set<std::string_view> names;
+  return std::ranges::all_of(rows, [&](const Record& row) {
+    return row.cells.size() == header_cells + 1 && !row.cells.back().empty() && names.insert(row.cells[0]).second;
+  });
+}
+
 std::string positional_name(std::size_t position) { return fmt::format("column_{}", position + 1); }
 
 std::vector<std::string> column_names(std::span<const std::string> header, const std::string& file, Notices& notices) {

@@ -14,6 +14,13 @@ struct TableStart {
 /// The sample must have a record.
 TableStart find_table_start(const Sample& sample, const FileFormat& format, const ExpectedNames& expected);
 
+/// Whether it is 0, 1, 2 and so on, as above a data frame whose columns have no names.
+bool has_default_names(const Sample::Record& row);
+
+/// Whether each row starts with a name of its own for which the header has no cell, as R writes them.
+bool has_row_names(std::span<const Sample::Record> rows, std::size_t header_cells, char separator,
+                   bool is_header_quoted);
+
 /// The name of a column that has none: `column_1` for position 0.
 std::string positional_name(std::size_t position);
 

@@ -52,8 +52,11 @@ class ColumnReading {
     }
     if (is_mostly(is_date)) return date();
     if (is_mostly(is_clock)) return clock();
-    if (is_free_text(column_)) return text();
-    note_near_misses();
+    if (std::optional<std::string> notice = near_miss()) {
+      notices_.push_back(std::move(*notice));
+    } else if (is_free_text(column_)) {
+      return text();
+    }
     return is_text_identifier(column_) ? drop_identifier() : categorical();
   }
 
@@ -88,23 +91,24 @@ class ColumnReading {
   Features numeric(std::span<const double> values, Part part = Part::whole) const {
     std::optional<Feature> feature = number_feature(values, part);
     if (!feature) return drop(std::isnan(values.front()) ? "it is empty" : "it has one value");
-    feature->decimal_comma = part == Part::whole && column_.decimal == Decimal::comma;
+    if (part == Part::whole) feature->commas = column_.commas();
     return {*feature};
   }
 
   Features clock() const { return numeric(read_clocks(table_, column_), Part::clock); }
 
   Features date() const {
-    const DateOrder order = date_order_of(table_, column_);
-    const std::vector<double> days = read_days(table_, column_, order);
+    const DateStyle style = date_style_of(table_, column_);
+    const std::vector<double> days = read_days(table_, column_, style);
     Features features = numeric(days, Part::days);
     if (features.empty()) return features;
+    if (auto notice = century_notice(column_, days)) notices_.push_back(std::move(*notice));
     std::vector<double> values(days.size());
     for (const Part part : {Part::month, Part::day, Part::weekday, Part::hour}) {
       std::ranges::transform(days, values.begin(), [part](double day) { return date_part(day, part); });
       if (auto feature = number_feature(values, part)) features.push_back(std::move(*feature));
     }
-    for (Feature& feature : features) feature.date_order = order;
+    for (Feature& feature : features) feature.dates = style;
     return features;
   }
 
@@ -140,24 +144,24 @@ class ColumnReading {
     return {feature};
   }
 
-  /// Says so if the column was probably meant to be numbers or dates.
-  void note_near_misses() const {
+  /// A notice if the column was probably meant to be numbers or dates.
+  std::optional<std::string> near_miss() const {
     const auto is_many = [](const Census& census) {
-      return census.distinct_passed > 20 && census.passed > census.failed;
+      return (census.distinct_passed > 20 && census.passed > census.failed) ||
+             (census.distinct_passed > 5 && census.has_few_failures());
     };
     for (const auto& [test, kind] : {std::pair(&looks_like_number, "numbers"), std::pair(&is_date, "dates")}) {
       if (const Census census(table_, column_, test); is_many(census)) {
-        notices_.push_back(
-            fmt::format("column {} is not read as {}, because of text such as {} in {}; if that means a "
-                        "gap, list it in data.missing",
-                        in_quotes(column_.name), kind, in_quotes(census.example), counted(census.failed, "row")));
-        return;
+        return fmt::format(
+            "column {} is not read as {}, because of text such as {} in {}; if that means a "
+            "gap, list it in data.missing",
+            in_quotes(column_.name), kind, in_quotes(census.example), counted(census.failed, "row"));
       }
     }
-    if (is_many(Census(table_, column_, is_number_with_unit))) {
-      notices_.push_back(fmt::format("column {} is not read as numbers, because its cells have units, as in {}",
-                                     in_quotes(column_.name), in_quotes(column_.spellings.back())));
-    }
+    if (!is_many(Census(table_, column_, is_number_with_unit))) return std::nullopt;
+    return fmt::format("column {} is not read as numbers, because its cells have units, as in {}",
+                       in_quotes(column_.name),
+                       in_quotes(*std::ranges::find_if(column_.spellings, is_number_with_unit)));
   }
 
   const Table& table_;

@@ -28,7 +28,7 @@ std::vector<Class> classes_of(const Column& column) {
   const std::vector<std::size_t> counts = column.counts();
   std::vector<Class> classes;
   for (std::size_t code = 0; code < counts.size(); ++code) {
-    classes.push_back({column.spellings[code], level_number(column.spellings[code]), counts[code]});
+    classes.push_back({column.spellings[code], level_number(column.spellings[code], column.decimal), counts[code]});
   }
   const bool numeric = std::ranges::all_of(classes, [](const Class& each) { return each.number.has_value(); });
   std::map<std::pair<double, std::string>, Class> sorted;
@@ -54,6 +54,10 @@ Task infer_task(const Table& table, const Column& column, const std::vector<Clas
   };
   const bool few = classes.size() <= most_inferred_classes;
   return few && std::ranges::all_of(classes, recurring_integer) ? Task::multiclass : Task::regression;
+}
+
+std::size_t count_singletons(const std::vector<Class>& classes) {
+  return static_cast<std::size_t>(std::ranges::count(classes, 1U, &Class::rows));
 }
 
 void move_positive_last(Target& target, const std::string& positive) {
@@ -86,6 +90,7 @@ void fit_scale(const Table& table, const Column& column, bool nonnegative, Targe
   target.offset = nonnegative ? 0 : centring_offset(labels);
   target.mean = spread.mean - target.offset;
   target.scale = spread.deviation;
+  target.commas = column.commas();
 }
 
 }  // namespace
@@ -108,6 +113,11 @@ Target infer_target(const Table& table, const TargetRequest& request, Notices& n
            fmt::format("has {} classes, above the limit of {}; check that it is the right column, and that its numbers "
                        "have no units",
                        classes.size(), most_classes));
+  } else if (!request.task && classes.size() > most_inferred_classes && 2 * count_singletons(classes) > table.rows()) {
+    refuse(table, target,
+           fmt::format("differs in most rows, but has cells like {} that are not numbers; write them as plain numbers, "
+                       "or set the task to multiclass",
+                       in_quotes(Census(table, column, looks_like_number).example)));
   } else {
     for (const Class& each : classes) {
       target.classes.push_back(each.spelling);

@@ -5,14 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 
 #include "adanet/base/text.h"
 
 namespace adanet {
 namespace {
-
-constexpr double gap = std::numeric_limits<double>::quiet_NaN();
 
 /// A short number with a decimal comma and nothing else.
 std::optional<double> parse_with_comma(std::string_view cell) {
@@ -51,7 +48,7 @@ void NumberReader::note_unit(std::string_view unit) {
 }
 
 std::optional<double> NumberReader::read(std::string_view cell) {
-  if (!sentinels_.empty() && sentinels_.has_text(cell)) return gap;
+  if (!sentinels_.empty() && sentinels_.has_text(cell)) return gap_value;
   std::optional<double> number = decimal_ == Decimal::comma ? parse_with_comma(cell) : parse_number(cell);
   if (number && std::isfinite(*number)) {  // as nearly every cell of a large table is
     if (decimal_ == Decimal::infer && cell.find('.') != std::string_view::npos) decimal_ = Decimal::point;
@@ -60,9 +57,11 @@ std::optional<double> NumberReader::read(std::string_view cell) {
     number = parse(cell);
     if (!number) return std::nullopt;
     note_unit(unit_of(cell));
+    has_dash_ = has_dash_ || cell == "-";
+    if (decimal_ == Decimal::point && cell.find(',') != std::string_view::npos) has_thousands_commas_ = true;
   }
   if (precedent_.forbids(cell, decimal_)) return std::nullopt;
-  return !sentinels_.empty() && sentinels_.has_number(*number) ? gap : *number;
+  return !sentinels_.empty() && sentinels_.has_number(*number) ? gap_value : *number;
 }
 
 std::string NumberReader::fault(std::string_view cell, std::string_view remedy) const {
@@ -75,11 +74,15 @@ std::string NumberReader::fault(std::string_view cell, std::string_view remedy) 
                      decimal_ == Decimal::comma ? "comma" : "point", in_quotes(cell));
 }
 
-std::optional<std::string> NumberReader::mixed_units() const {
+std::optional<std::string> NumberReader::caution() const {
   if (!other_unit_.empty()) {
     return fmt::format("has numbers in both {} and {}, which are read as if they were in one unit", unit_, other_unit_);
   }
   if (unit_ == "%" && has_bare_fraction_) return "has both percentages and fractions, and 50% is read as 50, not 0.5";
+  if (has_dash_ && has_thousands_commas_) {
+    return "has dashes, which are read as gaps; write 0 if they are a spreadsheet's zeros, or else list '-' in "
+           "data.missing";
+  }
   return std::nullopt;
 }
 

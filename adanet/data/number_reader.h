@@ -29,9 +29,10 @@ class NumberReader {
   std::optional<double> read(std::string_view cell);
   /// Why `read` gave nothing, to follow the column's name. `remedy` is for text.
   std::string fault(std::string_view cell, std::string_view remedy) const;
-  /// What to tell the user, after the column's name, if the numbers so far seem to be in several units.
-  std::optional<std::string> mixed_units() const;
+  /// What to tell the user, after the column's name, if the cells so far may not mean what was read.
+  std::optional<std::string> caution() const;
   Decimal decimal() const { return decimal_; }
+  bool has_thousands_commas() const { return has_thousands_commas_; }
 
  private:
   std::optional<double> parse(std::string_view cell);
@@ -44,6 +45,8 @@ class NumberReader {
   std::string_view other_unit_;
   /// Such as 0.5, which beside 50% may mean the same.
   bool has_bare_fraction_ = false;
+  bool has_thousands_commas_ = false;
+  bool has_dash_ = false;
 };
 
 }  // namespace adanet

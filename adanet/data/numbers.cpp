@@ -11,7 +11,6 @@
 namespace adanet {
 namespace {
 
-constexpr double gap = std::numeric_limits<double>::quiet_NaN();
 constexpr std::string_view digits = "0123456789";
 constexpr std::array<std::string_view, 16> currencies{"US$", "R$", "$", "€", "£", "¥", "￥", "₹",
                                                       "₩",   "₽",  "₺", "₪", "₫", "₱", "฿",  "¢"};
@@ -35,9 +34,20 @@ std::string_view take_digits(std::string_view& text) {
   return run;
 }
 
-void skip_space(std::string_view& text) { take(text, {" ", "\u00A0", "\u202F"}); }
+void skip_spaces(std::string_view& text) {
+  while (!take(text, {" ", "\u00A0", "\u202F"}).empty()) {
+  }
+}
 
-bool take_currency(std::string_view& text) { return !take(text, currencies).empty(); }
+/// With the spaces round it, by which spreadsheets align it.
+bool take_currency(std::string_view& text) {
+  std::string_view rest = text;
+  skip_spaces(rest);
+  if (take(rest, currencies).empty()) return false;
+  skip_spaces(rest);
+  text = rest;
+  return true;
+}
 
 /// Takes digits and their thousands separators, and gives the digits. Groups before the last may have two, as in
 /// India.
@@ -71,19 +81,21 @@ bool is_gap_word(std::string_view cell) {
 }
 
 std::optional<double> parse_cell(std::string_view cell) {
-  if (const auto number = parse_number(cell)) return std::isfinite(*number) ? *number : gap;
+  if (const auto number = parse_number(cell)) return std::isfinite(*number) ? *number : gap_value;
   if (spells(cell, "true")) return 1;
   if (spells(cell, "false")) return 0;
-  return is_gap_word(cell) ? std::optional(gap) : std::nullopt;
+  return is_gap_word(cell) ? std::optional(gap_value) : std::nullopt;
 }
 
 std::optional<double> parse_formatted(std::string_view cell, Decimal decimal) {
-  const bool bracketed = cell.size() > 2 && cell.front() == '(' && cell.back() == ')';
-  std::string_view rest = bracketed ? cell.substr(1, cell.size() - 2) : cell;
+  std::string_view rest = cell;
+  bool has_currency = take_currency(rest);
+  const bool bracketed = rest.ends_with(')') && !take(rest, {"("}).empty();
+  if (bracketed) rest.remove_suffix(1);
   std::string_view sign = take(rest, {"-", "+", "−"});
-  const bool has_currency = take_currency(rest);
-  if (has_currency) skip_space(rest);
+  has_currency = has_currency || take_currency(rest);
   if (sign.empty()) sign = take(rest, {"-", "−"});
+  if (has_currency && rest.empty() && sign == "-" && !bracketed) return 0;  // as the accounting format writes zero
 
   std::optional<std::string> plain = take_whole_part(rest, decimal);
   if (!plain) return std::nullopt;
@@ -92,12 +104,13 @@ std::optional<double> parse_formatted(std::string_view cell, Decimal decimal) {
     plain->append("e").append(take(rest, {"-", "+"}));
     plain->append(take_digits(rest));
   }
-  skip_space(rest);
+  if (sign.empty() && rest == "-") sign = take(rest, {"-"});  // as SAP writes it
+  skip_spaces(rest);
   if (!has_currency && !take_currency(rest)) take(rest, {"%", "％"});
   const std::optional<double> number =
       rest.empty() && (sign.empty() || !bracketed) ? parse_number(*plain) : std::nullopt;
   if (!number) return std::nullopt;
-  if (!std::isfinite(*number)) return gap;
+  if (!std::isfinite(*number)) return gap_value;
   return bracketed || (!sign.empty() && sign != "+") ? -*number : *number;
 }
 
@@ -125,11 +138,17 @@ Sentinels::Sentinels(std::vector<std::string> cells) : cells_(std::move(cells)) 
   }
 }
 
+void Sentinels::add_float32_forms() {
+  for (const double number : std::vector(numbers_)) {
+    if (std::abs(number) <= std::numeric_limits<float>::max()) numbers_.push_back(static_cast<float>(number));
+  }
+}
+
 bool Sentinels::has_text(std::string_view cell) const { return std::ranges::find(cells_, cell) != cells_.end(); }
 bool Sentinels::has_number(double number) const { return std::ranges::find(numbers_, number) != numbers_.end(); }
 
 bool Sentinels::has(std::string_view cell) const {
-  return has_text(cell) || (!numbers_.empty() && has_number(parse_number(cell).value_or(gap)));
+  return has_text(cell) || (!numbers_.empty() && has_number(parse_number(cell).value_or(gap_value)));
 }
 
 }  // namespace adanet

@@ -2,12 +2,15 @@
 
 // Numbers as people and spreadsheets write them.
 
+#include <limits>
 #include <optional>
 #include <string_view>
 
 #include "adanet/data/file_format.h"
 
 namespace adanet {
+
+inline constexpr double gap_value = std::numeric_limits<double>::quiet_NaN();
 
 /// Empty, or a word such as NA, in any case.
 bool is_gap_word(std::string_view cell);
@@ -17,7 +20,7 @@ bool is_gap_word(std::string_view cell);
 std::optional<double> parse_cell(std::string_view cell);
 
 /// A number with this decimal mark. It may have thousands separators, a percent or currency sign, and brackets for
-/// a minus. 8.9% is 8.9.
+/// a minus, or a minus at its end. 8.9% is 8.9.
 std::optional<double> parse_formatted(std::string_view cell, Decimal decimal);
 
 /// With either decimal mark.
@@ -34,6 +37,9 @@ class Sentinels {
  public:
   Sentinels() = default;
   explicit Sentinels(std::vector<std::string> cells);
+
+  /// Numbers then also match what float32 makes of them.
+  void add_float32_forms();
 
   bool empty() const { return cells_.empty(); }
   bool has_text(std::string_view cell) const;

@@ -29,18 +29,15 @@ std::optional<char> announced_separator(std::string_view text) {
   return line.starts_with("sep=") && line.size() == (quoted ? 7 : 5) ? std::optional(line[4]) : std::nullopt;
 }
 
-bool says_total(std::string_view cell) {
-  if (cell.size() < 5 || cell.size() > 12 || (cell[0] != 'T' && cell[0] != 't' && cell[0] != 'G')) return false;
-  const std::string key = loose_key(cell);
-  return key == "total" || key == "totals" || key == "total:" || key == "grand total";
-}
-
 bool all_empty(std::span<const std::string_view> cells) { return std::ranges::all_of(cells, &std::string_view::empty); }
 
 }  // namespace
 
-RecordReader::RecordReader(ByteSource bytes, const FileFormat& format, const ExpectedNames& expected)
-    : text_(std::move(bytes), format.encoding) {
+RecordReader::RecordReader(ByteSource bytes, const FileFormat& format, const ExpectedNames& expected,
+                           bool keeps_empty_rows)
+    : text_(std::move(bytes), format.encoding),
+      keeps_empty_rows_(keeps_empty_rows),
+      are_quotes_given_(format.quotes.has_value()) {
   refill();
   skip_lines(format.skip_lines.value_or(0));
   // Rows may be so wide that a block has too few to judge by.
@@ -86,6 +83,8 @@ bool RecordReader::split_next() {
             fmt::format("text follows the closing quote of cell {}; inside quotes, write a quote twice, or set "
                         "data.quotes to false",
                         splitter_.cells().size()));
+      case Outcome::too_many_cells:
+        fail(fmt::format("this row is far over the limit of {} columns", most_file_columns));
       case Outcome::record: break;
     }
     position_ += splitter_.bytes();
@@ -122,23 +121,36 @@ void RecordReader::find_header(const FileFormat& format, const ExpectedNames& ex
   }
   has_header_ = start.is_header;
   header_.resize(first.cells.size());
-  const auto rows = std::span(sample.records).subspan(start.record + (has_header_ ? 1 : 0));
-  if (has_header_) {
-    std::ranges::copy(first.cells, header_.begin());
-    // R gives no name to its column of row names.
-    const auto has_row_name = [&](const Sample::Record& row) {
-      return row.cells.size() == header_.size() + 1 && !row.cells.back().empty();
-    };
-    const bool spaced = dialect().separator == Dialect::blanks || dialect().separator == '\t';
-    if (spaced && unread().starts_with('"') && rows.size() > 1 && std::ranges::all_of(rows, has_row_name)) {
-      header_.insert(header_.begin(), "");
+  auto rows = std::span(sample.records).subspan(start.record + (has_header_ ? 1 : 0));
+  if (!has_header_) {
+    if (has_default_names(first)) {
+      notices_.push_back(fmt::format(
+          "{}: line {} counts up from 0, and is read as a row; if it is a data frame's header, set data.skip_lines",
+          file(), line_));
+    }
+    return sample_columns(rows, format);
+  }
+  std::ranges::copy(first.cells, header_.begin());
+  const bool has_rule =
+      !rows.empty() && rows.front().lines_before == first.lines_before + 1 && is_rule(rows.front().cells);
+  if (has_rule) rows = rows.subspan(1);
+  if (has_row_names(rows, header_.size(), dialect().separator, unread().starts_with('"')))
+    header_.insert(header_.begin(), "");
+  sample_columns(rows, format);
+  split_next();
+  if (has_rule) split_next();
+}
+
+void RecordReader::sample_columns(std::span<const Sample::Record> rows, const FileFormat& format) {
+  decimals_.resize(header_.size());
+  const Sentinels sentinels(format.missing);
+  for (const Sample::Record& row : rows) {
+    if (is_closing_line(row.cells)) continue;
+    for (std::size_t i = 0; i < std::min(row.cells.size(), decimals_.size()); ++i) {
+      if (!sentinels.has_text(row.cells[i])) decimals_[i].observe(row.cells[i]);
+      if (!row.cells[i].empty()) filled_width_ = std::max(filled_width_, i + 1);
     }
   }
-  decimals_.resize(header_.size());
-  for (const Sample::Record& row : rows) {
-    for (std::size_t i = 0; i < std::min(row.cells.size(), decimals_.size()); ++i) decimals_[i].observe(row.cells[i]);
-  }
-  if (has_header_) split_next();
 }
 
 // Separators at the ends of lines may come and go, as long as nothing is in or named for the cells that they make.
@@ -160,32 +172,42 @@ void RecordReader::check_row() const {
   }
 }
 
-bool RecordReader::next() {
-  if (waiting_line_ > 0) {
-    if (++line_ == waiting_line_) {
-      cells_ = splitter_.cells();
-      waiting_line_ = 0;
-    }
-    return true;
-  }
+void RecordReader::note_oddities() {
+  if (says_total(cells_.front())) totals_.add(line_);
+  if (splitter_.lines() == 1 || header_.size() == 1 || are_quotes_given_) return;
+  const std::string_view record = std::string_view(buffer_).substr(position_ - splitter_.bytes(), splitter_.bytes());
+  if (has_a_row_on_each_line(record, dialect().separator, header_.size())) swallowing_quotes_.add(line_);
+}
+
+// Rows of gaps wait for a row that has more: at the end of the file they are padding.
+bool RecordReader::find_row() {
   const bool one_column = header_.size() == 1;
-  for (const std::size_t first_line = next_line_; split_next();) {
-    if (splitter_.is_blank_line()) continue;
-    if (header_.size() > most_columns_all_gaps && all_empty(cells_)) {
+  while (split_next()) {
+    if (splitter_.is_blank_line()) {
+      if (one_column) waiting_lines_.push_back(line_);
+    } else if (header_.size() > most_columns_all_gaps && all_empty(cells_)) {
+      if (keeps_empty_rows_) waiting_lines_.push_back(line_);
       ++empty_rows_;
     } else if (!one_column && has_header_ && std::ranges::equal(cells_, header_) && !looks_like_number(cells_.back())) {
       ++repeated_headers_;
-    } else {
+    } else if (!is_closing_line(cells_)) {
       check_row();
-      if (says_total(cells_.front())) total_lines_.push_back(line_);
-      if (one_column && line_ > first_line) {
-        waiting_line_ = std::exchange(line_, first_line);
-        cells_ = {};
-      }
+      note_oddities();
+      if (!one_column) empty_rows_ -= waiting_lines_.size();
+      waiting_lines_.push_back(line_);
       return true;
     }
   }
+  waiting_lines_.clear();
   return false;
+}
+
+bool RecordReader::next() {
+  if (waiting_lines_.empty() && !find_row()) return false;
+  line_ = waiting_lines_.front();
+  waiting_lines_.pop_front();
+  cells_ = waiting_lines_.empty() ? splitter_.cells() : std::span<const std::string_view>();
+  return true;
 }
 
 Notices RecordReader::notices() const {
@@ -193,9 +215,13 @@ Notices RecordReader::notices() const {
   const auto add = [&](const std::string& text) { all.push_back(fmt::format("{}: {}", file(), text)); };
   if (text_.assumed_windows_1252()) add("it is not UTF-8, so it is read as Windows-1252 (data.encoding)");
   if (empty_rows_ > 0) add(fmt::format("skipped {} of empty cells", counted(empty_rows_, "row")));
-  if (total_lines_.size() == 1) {
-    add(fmt::format("line {} looks like a row of totals, and is read as any other; remove it if it is one",
-                    total_lines_[0]));
+  if (totals_.count > 0) {
+    add(totals_.where() + " looks like a row of totals, and is read as any other; remove it if it is one");
+  }
+  if (swallowing_quotes_.count > 0) {
+    add(swallowing_quotes_.where() +
+        " opens a quote that takes in later lines, though each looks like a row; if they are rows, set data.quotes to "
+        "false");
   }
   if (repeated_headers_ > 0) add(fmt::format("skipped {} of the header", counted(repeated_headers_, "repeat")));
   return all;

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <deque>
+
 #include "adanet/data/decimal_evidence.h"
 #include "adanet/data/dialect.h"
+#include "adanet/data/odd_rows.h"
 #include "adanet/data/text_source.h"
 
 namespace adanet {
@@ -10,15 +13,19 @@ namespace adanet {
 /// block.
 ///
 /// Blank rows are skipped, except that in a table of one column a blank line before the last row is a row with a gap.
+/// With `keeps_empty_rows`, so is a row of bare separators in a wide table.
 class RecordReader {
  public:
-  RecordReader(ByteSource bytes, const FileFormat& format, const ExpectedNames& expected);
+  RecordReader(ByteSource bytes, const FileFormat& format, const ExpectedNames& expected,
+               bool keeps_empty_rows = false);
 
   const std::string& file() const { return text_.name(); }
   const Dialect& dialect() const { return splitter_.dialect(); }
   bool has_header() const { return has_header_; }
   /// A cell for each column. All are empty if there is no header.
   const std::vector<std::string>& header() const { return header_; }
+  /// How many columns there are up to the last one that the first rows fill.
+  std::size_t filled_width() const { return filled_width_; }
   /// For each column, what its first cells show.
   const std::vector<DecimalEvidence>& decimals() const { return decimals_; }
 
@@ -40,7 +47,10 @@ class RecordReader {
   bool split_next();
   void skip_lines(std::size_t count);
   void find_header(const FileFormat& format, const ExpectedNames& expected);
+  void sample_columns(std::span<const Sample::Record> rows, const FileFormat& format);
   void check_row() const;
+  void note_oddities();
+  bool find_row();
 
   TextSource text_;
   std::string buffer_;
@@ -54,12 +64,16 @@ class RecordReader {
   bool has_header_ = true;
   std::vector<std::string> header_;
   std::vector<DecimalEvidence> decimals_;
-  /// In a table of one column: the line of the row that the splitter holds while the blank lines before it are given.
-  std::size_t waiting_line_ = 0;
+  std::size_t filled_width_ = 0;
+  bool keeps_empty_rows_;
+  /// The lines of rows of gaps that are still to be given, and then that of the row which the splitter holds.
+  std::deque<std::size_t> waiting_lines_;
   Notices notices_;
   std::size_t empty_rows_ = 0;
   std::size_t repeated_headers_ = 0;
-  std::vector<std::size_t> total_lines_;
+  bool are_quotes_given_;
+  RowTally totals_;
+  RowTally swallowing_quotes_;
 };
 
 }  // namespace adanet

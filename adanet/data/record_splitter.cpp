@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "adanet/data/limits.h"
+
 namespace adanet {
 namespace {
 
@@ -84,6 +86,7 @@ RecordSplitter::Outcome RecordSplitter::split(std::string_view text, bool is_all
     if (dialect_.separator == Dialect::blanks ? at == cell_end : *at != dialect_.separator) {
       return Outcome::text_after_quote;
     }
+    if (cells_.size() > 10 * most_file_columns) return Outcome::too_many_cells;
     if (dialect_.separator != Dialect::blanks) at = skip_padding(at + 1, end);
   }
   if (end - at < 2 && !is_all) return Outcome::needs_more_text;

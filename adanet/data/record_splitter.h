@@ -23,7 +23,7 @@ struct Dialect {
 /// Splits the first record of a text into trimmed cells. Any line ends are accepted.
 class RecordSplitter {
  public:
-  enum class Outcome : std::uint8_t { record, needs_more_text, open_quote, text_after_quote };
+  enum class Outcome : std::uint8_t { record, needs_more_text, open_quote, text_after_quote, too_many_cells };
 
   explicit RecordSplitter(Dialect dialect = {}) : dialect_(dialect) {}
 

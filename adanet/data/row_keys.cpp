@@ -27,14 +27,13 @@ std::vector<std::uint32_t> time_ranks(std::span<const Table> tables, const std::
   const Table& training = tables.front();
   const Census numbers(training, training.column(column), looks_like_number);
   const bool has_dates = numbers.failed > numbers.passed;
-  DateOrder order = DateOrder::infer;
+  DateStyle style;
   std::vector<double> times;
   for (const Table& table : tables) {
     const Column& cells = table.column(column);
     if (has_dates && !cells.is_spelt()) table.refuse(cells, 0, "holds dates in the training file, but numbers here");
-    if (const DateOrder shown = has_dates ? date_order_of(table, cells) : order; shown != DateOrder::infer)
-      order = shown;
-    const std::vector<double> own = has_dates ? read_days(table, cells, order) : table.numbers(cells, "correct it");
+    if (has_dates) style = date_style_of(table, cells).or_else(style);
+    const std::vector<double> own = has_dates ? read_days(table, cells, style) : table.numbers(cells, "correct it");
     for (std::size_t row = 0; row < own.size(); ++row) {
       if (std::isnan(own[row]))
         table.refuse(cells, row, "splits the rows, but this cell gives no time; give every row one");

@@ -4,6 +4,11 @@
 
 namespace adanet {
 
+DateStyle DateStyle::or_else(DateStyle other) const {
+  return {order == DateOrder::infer ? other.order : order,
+          dotted_order == DateOrder::infer ? other.dotted_order : dotted_order};
+}
+
 std::size_t Schema::prediction_width() const {
   std::size_t width = 0;
   for (const Target& target : targets) width += target.prediction_width();

@@ -41,6 +41,21 @@ constexpr std::array<const char*, 9> names_of(Part /*any*/) {
 enum class DateOrder : std::uint8_t { infer, day_first, month_first };
 constexpr std::array<const char*, 3> names_of(DateOrder /*any*/) { return {"infer", "day_first", "month_first"}; }
 
+/// How a column's dates are read.
+struct DateStyle {
+  DateOrder order = DateOrder::infer;
+  /// Dates like 01.02.2024 have an order of their own, since nearly all who write dots put the day first.
+  DateOrder dotted_order = DateOrder::infer;
+
+  /// With `other`'s orders where this has none.
+  DateStyle or_else(DateStyle other) const;
+  bool operator==(const DateStyle&) const = default;
+};
+
+/// What a comma meant in a column of numbers.
+enum class Commas : std::uint8_t { none, decimal, thousands };
+constexpr std::array<const char*, 3> names_of(Commas /*any*/) { return {"none", "decimal", "thousands"}; }
+
 /// How a column's cells become one of the float32 values that a graph reads.
 ///
 /// A number becomes itself less `offset`, and a gap NaN. A category becomes its position in `levels` counted from 1,
@@ -57,8 +72,8 @@ struct Feature {
   Part part = Part::whole;
   std::string word;
   /// How the training file wrote numbers and dates. They settle a later file that could be read either way.
-  bool decimal_comma = false;
-  DateOrder date_order = DateOrder::infer;
+  Commas commas = Commas::none;
+  DateStyle dates;
 
   bool operator==(const Feature&) const = default;
 };
@@ -89,6 +104,7 @@ struct Target {
   double scale = 1;
   /// The named head that predicts it, if the spec names its heads.
   std::string head;
+  Commas commas = Commas::none;
 
   /// Its columns among a model's predictions: one for each class's probability, or one for the number.
   std::size_t prediction_width() const { return classes.empty() ? 1 : classes.size(); }
@@ -102,13 +118,14 @@ struct Schema {
   std::vector<Target> targets;
   /// The column of row weights, or empty.
   std::string weight_column;
+  Commas weight_commas = Commas::none;
   std::optional<ImageShape> image;
   /// Cells that mean a gap, besides the usual ones.
   std::vector<std::string> missing;
   /// The spec's `head` and `metrics`. Scoring needs them, and predicting does not.
   Setting head;
   Setting metrics;
-  /// How many columns the training file had, if it did not name them.
+  /// How many columns the training file had up to its last filled one, if it did not name them.
   std::size_t unnamed_columns = 0;
 
   std::size_t prediction_width() const;

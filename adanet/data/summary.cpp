@@ -32,9 +32,9 @@ std::vector<std::string> summarize_columns(const Schema& schema) {
       if (column_kind(feature) != kind || (i > 0 && schema.features[i - 1].name == feature.name)) continue;
       if (++count > most_shown) continue;
       std::string& name = shown.emplace_back(in_quotes(feature.name));
-      if (feature.decimal_comma) name += " (decimal comma)";
-      if (feature.date_order == DateOrder::day_first) name += " (day first)";
-      if (feature.date_order == DateOrder::month_first) name += " (month first)";
+      if (feature.commas == Commas::decimal) name += " (decimal comma)";
+      const DateOrder order = feature.dates.or_else({feature.dates.dotted_order}).order;
+      if (order != DateOrder::infer) name += order == DateOrder::day_first ? " (day first)" : " (month first)";
     }
     if (count > most_shown) shown.push_back(fmt::format("and {} more", count - most_shown));
     if (count > 0) lines.push_back(fmt::format("{}: {}", counted(count, kind + " column"), fmt::join(shown, ", ")));

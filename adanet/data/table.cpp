@@ -42,6 +42,14 @@ std::vector<std::size_t> Column::counts() const {
   return tally;
 }
 
+Commas Column::commas() const {
+  if (decimal == Decimal::comma) return Commas::decimal;
+  const auto has_comma = [](const std::string& cell) {
+    return cell.find(',') != std::string::npos && looks_like_number(cell);
+  };
+  return has_thousands_commas || std::ranges::any_of(spellings, has_comma) ? Commas::thousands : Commas::none;
+}
+
 const Column& Table::column(std::string_view name) const {
   const auto found = std::ranges::find(columns, name, &Column::name);
   if (found != columns.end()) return *found;

@@ -21,6 +21,8 @@ struct Column {
   std::vector<std::uint32_t> codes;
   Decimal decimal = Decimal::infer;
   Precedent precedent;
+  /// Whether a cell that is kept as a number had any.
+  bool has_thousands_commas = false;
   /// For a column that came from a file of labels: that file, and each row's line in it.
   std::string own_file;
   std::vector<std::size_t> own_lines;
@@ -29,6 +31,8 @@ struct Column {
   const std::string& text(std::size_t row) const { return spellings[codes[row]]; }
   /// How many rows have each spelling.
   std::vector<std::size_t> counts() const;
+  /// For a column whose cells are numbers.
+  Commas commas() const;
 };
 
 /// Rows of a file, with the columns that were asked for.
@@ -39,7 +43,7 @@ struct Table {
   std::vector<std::size_t> lines;
   /// For a file of images, which are not split into columns.
   std::shared_ptr<const Array> images;
-  /// How many columns the file has, if it does not name them.
+  /// How many columns the file has up to its last filled one, if it does not name them.
   std::size_t unnamed_columns = 0;
   /// Whether it has a header whose first cell is empty, as above a data frame's index.
   bool has_unnamed_index = false;

@@ -29,6 +29,16 @@ void adopt_planned_names(const ReadingPlan& plan, std::vector<std::string>& name
   }
 }
 
+void note_joined_sentinels(std::span<const std::string> sentinels, Notices& notices) {
+  for (const std::string& sentinel : sentinels) {
+    const std::size_t joint = sentinel.find_first_of(", ");
+    if (joint == std::string::npos || looks_like_number(sentinel)) continue;
+    if (sentinel[joint] == ' ' && !looks_like_number(sentinel.substr(0, joint))) continue;
+    notices.push_back(fmt::format("data.missing: {} counts as one cell; write several as a list, such as [-200, -999]",
+                                  in_quotes(sentinel)));
+  }
+}
+
 void check_images(const std::string& file, const Array& array, const ImageShape& wanted) {
   if (array.row_size() == wanted.size() && array.image().value_or(wanted) == wanted) return;
   throw InputError(fmt::format("{}: the array's shape is ({}), but each row must be an image of {} by {} with {}", file,
@@ -42,11 +52,14 @@ TableReader::TableReader(const std::filesystem::path& path, ReadingPlan plan, Re
     : plan_(std::move(plan)),
       blank_{.sentinels = Sentinels(plan_.format.missing), .date_order = plan_.format.date_order} {
   choose_columns(open(path), lacking);
+  note_joined_sentinels(plan_.format.missing, notices_);
   if (!records_) return;
-  common_decimal_ = common_decimal(records_->decimals());
+  const DecimalContext context{blank_.file, records_->dialect().separator, plan_.format.decimal,
+                               common_decimal(records_->decimals())};
   for (Source& source : sources_) {
-    source.precedent = precedent_for(source.name);
-    source.decimal = settle_decimal(source, records_->decimals()[source.position]);
+    const auto trained = plan_.trained_commas.find(source.name);
+    source.mark = DecimalMark(context, source.name, records_->decimals()[source.position],
+                              trained == plan_.trained_commas.end() ? std::nullopt : std::optional(trained->second));
   }
 }
 
@@ -58,8 +71,9 @@ std::vector<std::string> TableReader::open(const std::filesystem::path& path) {
   blank_.file = bytes.name();
   if (is_array_file(bytes)) {
     array_ = std::make_shared<Array>(read_array(bytes));
+    if (array_->kind == Array::Kind::real && array_->value_bytes == sizeof(float)) blank_.sentinels.add_float32_forms();
     if (!plan_.image && (!array_->image() || plan_.others == Reading::skip))
-      return names_by_position(array_->row_size());
+      return names_by_position(array_->row_size(), array_->row_size());
     if (plan_.image) check_images(blank_.file, *array_, *plan_.image);
     std::erase_if(plan_.columns, [&](const auto& column) { return plan_.pixels.contains(column.first); });
     blank_.images = array_;
@@ -68,23 +82,42 @@ std::vector<std::string> TableReader::open(const std::filesystem::path& path) {
   }
   ExpectedNames expected;
   for (const auto& [name, reading] : plan_.columns) expected.insert(loose_key(name));
-  records_ = std::make_unique<RecordReader>(std::move(bytes), plan_.format, expected);
+  records_ = std::make_unique<RecordReader>(std::move(bytes), plan_.format, expected, plan_.keeps_empty_rows);
   blank_.has_unnamed_index = records_->has_header() && records_->header().front().empty();
   if (records_->has_header()) return column_names(records_->header(), blank_.file, notices_);
   if (plan_.namings.empty()) {
     notices_.push_back(blank_.file +
                        ": it has no header, so its columns are column_1, column_2 and so on (data.header)");
   }
-  return names_by_position(records_->header().size());
+  return names_by_position(records_->filled_width(), records_->header().size());
 }
 
-std::vector<std::string> TableReader::names_by_position(std::size_t width) {
+// Empty cells after the `filled` columns may be gaps, or come from separators at the ends of lines.
+std::vector<std::string> TableReader::names_by_position(std::size_t filled, std::size_t width) {
   blank_.unnamed_columns = width;
   std::set<std::size_t> widths;
+  const std::vector<std::string>* chosen = nullptr;
   for (const std::vector<std::string>& naming : plan_.namings) {
-    if (naming.size() == width) return naming;
     widths.insert(naming.size());
+    if (naming.size() < filled || naming.size() > width) continue;
+    if (chosen == nullptr) chosen = &naming;
+    if (std::ranges::equal(std::span(naming).first(filled), std::span(*chosen).first(filled))) continue;
+    throw InputError(
+        fmt::format("{} has no header and its last column is empty, so it may or may not hold the target; "
+                    "add a header with the training file's names, such as {}",
+                    blank_.file, naming.back()));
   }
+  if (chosen != nullptr && records_ && plan_.namings.size() > 1 && chosen == &plan_.namings.front()) {
+    const auto is_unused = [&](const std::string& name) {
+      return !plan_.columns.contains(name) && std::ranges::count(plan_.namings[1], name) == 0;
+    };
+    if (const auto target = std::ranges::find_if(*chosen, is_unused); target != chosen->end()) {
+      notices_.push_back(fmt::format(
+          "{}: it has no header, and as many columns as the training file, so {} is taken for the target and ignored",
+          blank_.file, *target));
+    }
+  }
+  if (chosen != nullptr) return *chosen;
   if (!widths.empty()) {
     throw InputError(
         fmt::format("{} has {} and does not name them, so it must have {}{}", blank_.file, counted(width, "column"),
@@ -132,43 +165,13 @@ std::string TableReader::advice_for_absent(const std::string& name, std::vector<
   return (names.empty() ? "add it" : suggest(name, names, "its other columns are")) + if_one;
 }
 
-// It rests on nothing that changes from one batch of rows to the next. Semicolons part cells where commas are decimal.
-Precedent TableReader::precedent_for(const std::string& name) const {
-  const auto trained = plan_.trained_decimals.find(name);
-  if (trained == plan_.trained_decimals.end() || plan_.format.decimal != Decimal::infer) return {};
-  return {.points = trained->second, .commas = records_->dialect().separator == ';' ? Decimal::comma : trained->second};
-}
-
-// The surest sign decides: the spec, the column's own cells, the other columns, the training file, then custom.
-Decimal TableReader::settle_decimal(const Source& source, const DecimalEvidence& evidence) {
-  if (plan_.format.decimal != Decimal::infer) return plan_.format.decimal;
-  const Decimal shown = evidence.verdict() == Decimal::infer ? common_decimal_ : evidence.verdict();
-  if (shown != Decimal::infer) return shown;
-  const char separator = records_->dialect().separator;
-  if (source.precedent.points == Decimal::comma) {
-    return separator != ',' || evidence.doubtful_commas ? Decimal::comma : Decimal::infer;
-  }
-  const bool thousands = evidence.doubtful_commas && (separator == ',' || evidence.hundreds);
-  if (evidence.words > 0 || !(thousands || (evidence.doubtful_points && separator == ';'))) return Decimal::infer;
-  if (!thousands && evidence.hundreds) {
-    throw InputError(
-        fmt::format("{}: column {} has numbers like 1.234, whose point could mark thousands or a fraction; "
-                    "set data.decimal to point or comma",
-                    blank_.file, in_quotes(source.name)));
-  }
-  notices_.push_back(
-      fmt::format("{}: nothing shows the decimal mark of column {}, so it is taken for a point "
-                  "(data.decimal)",
-                  blank_.file, in_quotes(source.name)));
-  return Decimal::point;
-}
-
 void TableReader::read_text(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table) {
   while (table.rows() < most_rows && records_->next()) {
     if (table.rows() == most_rows_in_table) records_->fail(fmt::format("the limit is {} rows", most_rows_in_table));
     for (std::size_t i = 0; i < collectors.size(); ++i) {
-      const Source& source = sources_[i];
+      Source& source = sources_[i];
       const std::string_view cell = records_->cell(source.position);
+      source.mark.observe(cell);
       if (collectors[i].add(cell)) continue;
       if (source.reading == Reading::numbers) {
         records_->fail(fmt::format("column {} {}", in_quotes(source.name),
@@ -190,19 +193,23 @@ void TableReader::read_array_rows(std::size_t most_rows, std::span<ColumnCollect
 }
 
 Column TableReader::finish(Source& source, ColumnCollector& collector) {
-  if (const auto mixed = collector.number_reader().mixed_units(); mixed && collector.has_numbers()) {
-    mixed_units_[source.name] = fmt::format("{}: column {} {}", blank_.file, in_quotes(source.name), *mixed);
+  if (const auto caution = collector.number_reader().caution(); caution && collector.has_numbers()) {
+    cautions_[source.name] = fmt::format("{}: column {} {}", blank_.file, in_quotes(source.name), *caution);
   }
   Column column = collector.release();
-  // Cells that were kept as text can all have their say, and not only the first.
-  DecimalEvidence evidence;
-  for (std::size_t code = 0; code < column.spellings.size() && evidence.words < 100; ++code) {
-    evidence.observe(column.spellings[code]);
-  }
-  if (plan_.format.decimal == Decimal::infer && evidence.verdict() != Decimal::infer)
-    column.decimal = evidence.verdict();
-  source.decimal = column.decimal;
+  // A column that is to be read again has not shown all its cells.
+  if (records_ && !to_reread_.contains(source.name)) source.mark.finish(column, blank_.sentinels);
   return column;
+}
+
+// Separators at the ends of lines make columns that a later file need not have.
+std::size_t TableReader::count_unnamed(const Table& table) const {
+  std::size_t count = blank_.unnamed_columns;
+  for (std::size_t i = sources_.size(); records_ && i > 0 && sources_[i - 1].position + 1 == count; --i) {
+    if (table.columns[i - 1].spellings != std::vector<std::string>{""}) break;
+    --count;
+  }
+  return count;
 }
 
 Table TableReader::read(std::size_t most_rows) {
@@ -210,8 +217,9 @@ Table TableReader::read(std::size_t most_rows) {
   std::vector<ColumnCollector> collectors;
   collectors.reserve(sources_.size());
   for (const Source& source : sources_) {
-    collectors.emplace_back(Column{.name = source.name, .decimal = source.decimal, .precedent = source.precedent},
-                            source.reading, blank_.sentinels);
+    collectors.emplace_back(
+        Column{.name = source.name, .decimal = source.mark.decimal(), .precedent = source.mark.precedent()},
+        source.reading, blank_.sentinels);
   }
   if (records_) {
     read_text(most_rows, collectors, table);
@@ -219,13 +227,17 @@ Table TableReader::read(std::size_t most_rows) {
     read_array_rows(most_rows, collectors, table);
   }
   for (std::size_t i = 0; i < collectors.size(); ++i) table.columns.push_back(finish(sources_[i], collectors[i]));
+  table.unnamed_columns = count_unnamed(table);
   return table;
 }
 
 Notices TableReader::notices() const {
   Notices all = records_ ? records_->notices() : Notices();
   all.insert(all.end(), notices_.begin(), notices_.end());
-  for (const auto& [name, notice] : mixed_units_) all.push_back(notice);
+  for (const Source& source : sources_) {
+    if (auto notice = source.mark.notice()) all.push_back(std::move(*notice));
+  }
+  for (const auto& [name, notice] : cautions_) all.push_back(notice);
   return all;
 }
 

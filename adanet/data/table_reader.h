@@ -6,19 +6,19 @@
 #include <set>
 
 #include "adanet/data/column_collector.h"
+#include "adanet/data/decimal_mark.h"
 
 namespace adanet {
 
 class RecordReader;
-struct DecimalEvidence;
 
 /// What to read from a file. Every column that it names must be there, though its case and spacing may differ.
 struct ReadingPlan {
   std::map<std::string, Reading> columns;
   Reading others = Reading::skip;
   FileFormat format;
-  /// For a trained model: the decimal mark that each of its numeric columns had.
-  std::map<std::string, Decimal> trained_decimals;
+  /// For a trained model: what commas meant in each of its numeric columns.
+  std::map<std::string, Commas> trained_commas;
   /// The column of row weights, if that is among `columns`.
   std::string weight_column;
   /// If there are any, a file that does not name its columns takes the one of these lists that has its width.
@@ -27,6 +27,8 @@ struct ReadingPlan {
   /// dimensions is read as images anyway, unless other columns are skipped.
   std::optional<ImageShape> image;
   std::set<std::string> pixels;
+  /// Whether a row of empty cells before the last row is a row of gaps, however wide the table is.
+  bool keeps_empty_rows = false;
 };
 
 /// Reads delimited text, or an IDX or .npy array, whole or in parts.
@@ -52,16 +54,14 @@ class TableReader {
     std::string name;
     std::size_t position = 0;
     Reading reading = Reading::skip;
-    Decimal decimal = Decimal::infer;
-    Precedent precedent;
+    DecimalMark mark;
   };
 
   std::vector<std::string> open(const std::filesystem::path& path);
-  std::vector<std::string> names_by_position(std::size_t width);
+  std::vector<std::string> names_by_position(std::size_t filled, std::size_t width);
   void choose_columns(std::vector<std::string> names, ReadingPlan* lacking);
   std::string advice_for_absent(const std::string& name, std::vector<std::string> names) const;
-  Precedent precedent_for(const std::string& name) const;
-  Decimal settle_decimal(const Source& source, const DecimalEvidence& evidence);
+  std::size_t count_unnamed(const Table& table) const;
   Column finish(Source& source, ColumnCollector& collector);
   void read_text(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table);
   void read_array_rows(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table);
@@ -73,10 +73,9 @@ class TableReader {
   std::shared_ptr<const Array> array_;
   std::size_t rows_read_ = 0;
   std::vector<Source> sources_;
-  Decimal common_decimal_ = Decimal::infer;
   std::set<std::string> to_reread_;
-  /// A notice for each column that seems to have several.
-  std::map<std::string, std::string> mixed_units_;
+  /// By column.
+  std::map<std::string, std::string> cautions_;
   Notices notices_;
 };
 

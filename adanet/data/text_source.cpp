@@ -53,7 +53,9 @@ TextSource::TextSource(ByteSource bytes, const std::optional<std::string>& encod
 }
 
 void TextSource::open_converter(const std::string& encoding) {
-  iconv_t opened = iconv_open("UTF-8", encoding.c_str());
+  // Python has names of its own for these two.
+  const char* const name = encoding == "latin-1" ? "latin1" : (encoding == "utf-8-sig" ? "UTF-8" : encoding.c_str());
+  iconv_t opened = iconv_open("UTF-8", name);
   if (reinterpret_cast<std::intptr_t>(opened) == -1) {
     throw InputError(fmt::format("data.encoding: {} is unknown; `iconv --list` names the known", in_quotes(encoding)));
   }

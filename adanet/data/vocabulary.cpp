@@ -41,9 +41,21 @@ std::vector<std::string> choose_words(const Column& column) {
     const std::size_t with_b = rows_with.at(b);
     return with_a != with_b ? with_a > with_b : a < b;
   });
-  // Each word is a column of floats, so long tables get fewer.
-  chosen.resize(std::min(chosen.size(), std::clamp<std::size_t>(100'000'000 / rows, 50, 500)));
+  chosen.resize(std::min<std::size_t>(chosen.size(), 500));
   return chosen;
+}
+
+void share_words(std::vector<Feature>& features, std::size_t rows) {
+  const auto columns = static_cast<std::size_t>(std::ranges::count(features, Part::word_count, &Feature::part));
+  if (columns == 0) return;
+  const std::size_t share = std::max<std::size_t>(100'000'000 / rows / columns, 50);
+  std::vector<Feature> kept;
+  std::size_t words = 0;
+  for (Feature& feature : features) {
+    words = feature.part == Part::word ? words + 1 : 0;
+    if (words <= share) kept.push_back(std::move(feature));
+  }
+  features = std::move(kept);
 }
 
 }  // namespace adanet

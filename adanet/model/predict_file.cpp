@@ -17,6 +17,7 @@ Notices predict_file(const Model& model, const std::filesystem::path& table, con
   const ServingGraph served(model.graph, ServedOutputs(model).nodes);
   Encoder encoder(model.schema);
   ReadingPlan plan = encoder.features_plan(options.format);
+  plan.keeps_empty_rows = true;  // so that the output lines up with the input
   for (const std::string& name : options.keep) {
     plan.columns[name] = Reading::text;
     plan.pixels.erase(name);

@@ -16,16 +16,28 @@ Enum load_enum(const std::string& name) {
   return value;
 }
 
+// An enum's first value is stored as nothing, where most columns have it.
+template <class Enum>
+std::string brief_name(Enum value) {
+  return value == Enum() ? "" : name_of(value);
+}
+
+template <class Enum>
+Enum load_brief(const std::string& name) {
+  return name.empty() ? Enum() : load_enum<Enum>(name);
+}
+
 void store_feature(const Feature& feature, stored::Feature& kept) {
   kept.set_name(feature.name);
   kept.set_type(name_of(feature.type));
   kept.set_has_missing(feature.has_missing);
   kept.set_offset(feature.offset);
   for (const std::string& level : feature.levels) kept.add_levels(level);
-  if (feature.part != Part::whole) kept.set_part(name_of(feature.part));
+  kept.set_part(brief_name(feature.part));
   kept.set_word(feature.word);
-  kept.set_decimal_comma(feature.decimal_comma);
-  if (feature.date_order != DateOrder::infer) kept.set_date_order(name_of(feature.date_order));
+  kept.set_commas(brief_name(feature.commas));
+  kept.set_date_order(brief_name(feature.dates.order));
+  kept.set_dotted_date_order(brief_name(feature.dates.dotted_order));
 }
 
 Feature load_feature(const stored::Feature& kept) {
@@ -34,10 +46,10 @@ Feature load_feature(const stored::Feature& kept) {
                   .has_missing = kept.has_missing(),
                   .offset = kept.offset(),
                   .levels = {kept.levels().begin(), kept.levels().end()},
-                  .part = kept.part().empty() ? Part::whole : load_enum<Part>(kept.part()),
+                  .part = load_brief<Part>(kept.part()),
                   .word = kept.word(),
-                  .decimal_comma = kept.decimal_comma(),
-                  .date_order = kept.date_order().empty() ? DateOrder::infer : load_enum<DateOrder>(kept.date_order())};
+                  .commas = load_brief<Commas>(kept.commas()),
+                  .dates = {load_brief<DateOrder>(kept.date_order()), load_brief<DateOrder>(kept.dotted_date_order())}};
   require(feature.part == Part::whole || feature.type == ColumnType::numeric, "a part of a column is not numeric");
   return feature;
 }
@@ -50,6 +62,7 @@ void store_target(const Target& target, stored::Target& kept) {
   kept.set_mean(target.mean);
   kept.set_scale(target.scale);
   kept.set_head(target.head);
+  kept.set_commas(brief_name(target.commas));
 }
 
 Target load_target(const stored::Target& kept) {
@@ -57,8 +70,14 @@ Target load_target(const stored::Target& kept) {
   const int classes = kept.classes_size();
   require(task == Task::regression ? classes == 0 : classes == 2 || (classes > 2 && task == Task::multiclass),
           "the classes do not suit the task");
-  return {kept.name(),  task,       {kept.classes().begin(), kept.classes().end()}, kept.offset(), kept.mean(),
-          kept.scale(), kept.head()};
+  return {.name = kept.name(),
+          .task = task,
+          .classes = {kept.classes().begin(), kept.classes().end()},
+          .offset = kept.offset(),
+          .mean = kept.mean(),
+          .scale = kept.scale(),
+          .head = kept.head(),
+          .commas = load_brief<Commas>(kept.commas())};
 }
 
 }  // namespace
@@ -67,6 +86,7 @@ void store_schema(const Schema& schema, stored::Schema& message) {
   for (const Feature& feature : schema.features) store_feature(feature, *message.add_features());
   for (const Target& target : schema.targets) store_target(target, *message.add_targets());
   message.set_weight_column(schema.weight_column);
+  message.set_weight_commas(brief_name(schema.weight_commas));
   if (const auto& image = schema.image) {
     for (const std::size_t size : {image->height, image->width, image->channels}) {
       message.add_image(static_cast<std::uint32_t>(size));
@@ -80,6 +100,7 @@ void store_schema(const Schema& schema, stored::Schema& message) {
 
 Schema load_schema(const stored::Schema& message) {
   Schema schema{.weight_column = message.weight_column(),
+                .weight_commas = load_brief<Commas>(message.weight_commas()),
                 .missing = {message.missing().begin(), message.missing().end()},
                 .head = parse_json(message.head_json()),
                 .metrics = parse_json(message.metrics_json()),

@@ -22,6 +22,9 @@ BOOST_AUTO_TEST_CASE(numbers_may_have_separators_signs_and_brackets) {
                                          {"$ -3", -3},
                                          {"(£40.50)", -40.5},
                                          {"12,34,567", 1234567},
+                                         {"$(1,490.72)", -1490.72},
+                                         {"$   12.50", 12.5},
+                                         {"1,490.72-", -1490.72},
                                          {"1'234.5", 1234.5},
                                          {"−2", -2}}) {
     BOOST_TEST(parse_formatted(cell, Decimal::point).value_or(0) == value, cell);
@@ -32,9 +35,14 @@ BOOST_AUTO_TEST_CASE(numbers_may_have_separators_signs_and_brackets) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_dash_beside_a_currency_is_the_accounting_zero) {
+  for (const char* cell : {"$-", "$   -", "-   €"})
+    BOOST_TEST(parse_formatted(cell, Decimal::point).value_or(1) == 0, cell);
+}
+
 BOOST_AUTO_TEST_CASE(anything_else_is_no_number) {
   for (const char* cell :
-       {"1,2,3", "12 34", "1.2.3", "$", "%", "e5", "1e", "--5", "(-5)", "12 kg", "5-", "1,234 567,8,"}) {
+       {"1,2,3", "12 34", "1.2.3", "$", "%", "e5", "1e", "--5", "(-5)", "12 kg", "-5-", "1,234 567,8,"}) {
     BOOST_TEST(!looks_like_number(cell), cell);
   }
   BOOST_TEST(!parse_formatted("0,123", Decimal::point).has_value());
@@ -48,6 +56,10 @@ BOOST_AUTO_TEST_CASE(dates_times_and_zones_give_unix_time) {
                                            {"29-Feb-00", 951782400},
                                            {"Tuesday, February 29th, 2000", 951782400},
                                            {"2000-03", 951868800},
+                                           {"03/2000", 951868800},
+                                           {"20000229", 951782400},
+                                           {"20090213T233130Z", 1234567890},
+                                           {"13FEB2009:23:31:30", 1234567890},
                                            {"13/02/2009 11:31 PM", 1234567860},
                                            {"13 Feb 2009 12:00 am", 1234483200},
                                            {"2009-02-13T23:31:30.5Z", 1234567890.5},
@@ -89,6 +101,7 @@ BOOST_AUTO_TEST_CASE(a_level_is_found_in_another_spelling_unless_two_could_be_me
     BOOST_TEST(static_cast<double>(levels.find(cell).value_or(9)) == position, cell);
   }
   BOOST_TEST(!levels.find("Ab").has_value());
+  BOOST_TEST(!LevelIndex({"1.1", "1.10"}).find("1.100").has_value());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -10,6 +10,8 @@
 #include "adanet/data/infer.h"
 #include "adanet/data/leaks.h"
 #include "adanet/data/spread.h"
+#include "adanet/data/total_row.h"
+#include "adanet/data/vocabulary.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
 #include "tests/support/scratch.h"
@@ -71,9 +73,38 @@ BOOST_FIXTURE_TEST_CASE(an_order_of_day_and_month_that_nothing_settles_is_refuse
   BOOST_TEST(refuses([&] { fit("when\n01/02/2024\n03/04/2024\n"); }, {"t.csv:2:", "data.date_order"}));
   BOOST_TEST(refuses([&] { fit("when\n13/02/2024\n14/02/2024\n02/15/2024\n"); }, {"t.csv:4:", "day first"}));
   fit("when,until\n01/02/2024,01/20/2024\n03/04/2024,03/05/2024\n");
-  BOOST_CHECK(schema.features.at(0).date_order == DateOrder::month_first);
+  BOOST_CHECK(schema.features.at(0).dates.order == DateOrder::month_first);
   fit("when\n2024-01-02\n2024-03-04\n");
   BOOST_TEST(refuses([&] { encode("when\n01/02/2024\n"); }, {"data.date_order"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(dates_with_dots_have_the_day_first_unless_their_own_column_says_otherwise, Fitted) {
+  const std::string doubtful = "when\n01.02.2024\n";
+  fit("when\n01/02/2024\n03/31/2024\n");
+  BOOST_TEST(encode(doubtful).at(0) == 19754);
+  BOOST_TEST(encode(doubtful, {.date_order = DateOrder::month_first}).at(0) == 19724);
+  BOOST_TEST(refuses([&] { encode(doubtful + "03.31.2024\n"); }, {"new.csv:2:", "data.date_order"}));
+  fit(doubtful + "03.31.2024\n");
+  BOOST_TEST(encode(doubtful).at(0) == 19724);
+  fit(doubtful + "31.03.2024\n");
+  BOOST_TEST(refuses([&] { encode("when\n01/02/2024\n"); }, {"data.date_order"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_short_year_that_lands_far_ahead_gets_a_warning, Fitted) {
+  fit("born\n15-Jun-55\n15-Jun-94\n");
+  BOOST_TEST(mentions(told(), {"'15-Jun-55'", "2055"}));
+  fit("due\n15-Jun-2055\n15-Jun-30\n");
+  BOOST_TEST(told() == "");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_model_reads_the_numbers_of_its_own_training_file, Fitted) {
+  const std::string thousands = "amount;rate\n1,234;0.5\n950;0.7\n";
+  fit(thousands);
+  BOOST_TEST(near(encode(thousands), {1234, 0.5, 950, 0.7}));
+
+  fit("x\ty\n1\t12.500\n2\t1.250,5\n3\t7\n");
+  const Dataset later = read_dataset({write("new.csv", "x\ty\n1\t12.500\n")}, schema, notices);
+  BOOST_TEST(later.labels(0, 0) + schema.targets.at(0).offset == 12500);
 }
 
 BOOST_FIXTURE_TEST_CASE(other_rows_cannot_overturn_the_training_files_decimal_comma, Fitted) {
@@ -186,6 +217,37 @@ BOOST_FIXTURE_TEST_CASE(a_column_that_was_nearly_numbers_says_why_it_is_not, Fit
   BOOST_TEST(mentions(told(), {"'a'", "'n.d.'", "18 rows", "data.missing", "'b'", "units"}));
 }
 
+BOOST_FIXTURE_TEST_CASE(amounts_with_units_do_not_pass_for_free_text_or_for_classes, Fitted) {
+  const std::string amounts = rows_of(90, [](int i) { return fmt::format("{}.5 kg", i); });
+  fit("a\n" + amounts);
+  BOOST_TEST(schema.features.empty());
+  BOOST_TEST(mentions(told(), {"'a'", "units"}));
+  BOOST_TEST(refuses([&] { fit("y\n" + amounts); }, {"'0.5 kg'", "multiclass"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(one_slip_among_few_numbers_is_named, Fitted) {
+  fit("a\n1O\n" + rows_of(90, [](int i) { return std::to_string(i % 15); }));
+  BOOST_TEST(mentions(told(), {"'a'", "'1O'"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_last_row_that_sums_the_others_is_found_whatever_it_is_called, Fitted) {
+  const std::string rows = "k,a\n" + rows_of(100, [](int i) { return fmt::format("k{},{}", i % 3, i + 1); });
+  BOOST_TEST(mentions(find_total_row(fit(rows + "Summe,5050\n")).value_or(""), {"line 102", "'a'"}));
+  BOOST_TEST(!find_total_row(fit(rows + "k1,9000\n")).has_value());
+}
+
+BOOST_AUTO_TEST_CASE(columns_of_text_share_one_budget_of_words) {
+  std::vector<Feature> features;
+  for (const char* name : {"a", "b", "c", "d"}) {
+    features.push_back({.name = name, .part = Part::word_count});
+    features.insert(features.end(), 500, {.name = name, .part = Part::word});
+  }
+  share_words(features, 50'000);
+  BOOST_TEST(features.size() == 4 * 501U);
+  share_words(features, 250'000);
+  BOOST_TEST(features.size() == 4 * 101U);
+}
+
 BOOST_FIXTURE_TEST_CASE(classes_that_look_like_slips_are_kept_with_a_warning, Fitted) {
   fit("y\nyes\nno\nNA\nYes\n");
   BOOST_TEST(schema.targets.at(0).classes.size() == 4);
@@ -218,6 +280,16 @@ BOOST_FIXTURE_TEST_CASE(a_file_with_no_header_may_lack_the_target_and_nothing_el
   BOOST_TEST(near(encode("9,1,2,0\n"), {1, 2}));
   BOOST_TEST(near(encode("1,2,0\n"), {1, 2}));
   BOOST_TEST(refuses([&] { encode("1,2\n"); }, {"2 columns", "3 or 4"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(separators_at_the_ends_of_lines_shift_no_column_of_a_file_with_no_header, Fitted) {
+  const ReadingPlan training{.others = Reading::either};
+  BOOST_TEST(read_table(write("t.csv", "9,1,2,\n8,3,4,\n"), training).unnamed_columns == 3U);
+  schema = {.features = {{"column_2"}, {"column_3"}}, .targets = {{"column_1"}}, .unnamed_columns = 3};
+  for (const char* text : {"9,1,2\n", "9,1,2,\n", "1,2\n"}) BOOST_TEST(near(encode(text), {1, 2}));
+  BOOST_TEST(refuses([&] { encode("1,2,\n"); }, {"may or may not hold the target", "column_3"}));
+  schema = {.features = {{"column_1"}, {"column_2"}}, .targets = {{"column_3"}}, .unnamed_columns = 3};
+  BOOST_TEST(near(encode("1,2,\n"), {1, 2}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -42,14 +42,26 @@ BOOST_AUTO_TEST_SUITE(dialects)
 
 BOOST_FIXTURE_TEST_CASE(ordinary_ways_to_save_a_table_read_the_same, Saved) {
   const std::string latin1 = "name,x\ncaf\xE9,1.5\ntea,2\n";
-  for (const std::string& text :
-       {"name,x\ncafé,1.5\ntea,2"s, latin1, "\xFF\xFE" + utf16(latin1, false), "\xFE\xFF" + utf16(latin1, true),
-        utf16(latin1, false), "name;x;;\r\ncafé;1,5;;\r\ntea;2;;\r\n;;;\r\n"s,
-        "  name   x\n café \t 1.5  \n  tea   2\n"s, "name, X \n\"café\" , 1.5\n\n \ntea\u00A0,2,\n"s,
-        "sep=|\nname|x\ncafé|1.5\ntea|2\n"s, "Drinks, by price\n\nname;x\ncafé;1,5\ntea;2\n"s,
-        "Exported,today\nby,me\nname,x\ncafé,1.5\ntea,2\n"s, "Drinks,,\n,,\n,name,x\n,café,1.5\n,tea,2\n"s,
-        "name,x\ncafé,1.5\nname,x\ntea,2\n"s, "\uFEFFname,x\ncafé,1.5\n\uFEFF\"name\",x\ntea,2\n"s,
-        "\"name\" \"x\"\n\"1\" \"café\" 1.5\n\"2\" \"tea\" 2\n"s}) {
+  for (const std::string& text : {"name,x\ncafé,1.5\ntea,2"s,
+                                  latin1,
+                                  "\xFF\xFE" + utf16(latin1, false),
+                                  "\xFE\xFF" + utf16(latin1, true),
+                                  utf16(latin1, false),
+                                  "name;x;;\r\ncafé;1,5;;\r\ntea;2;;\r\n;;;\r\n"s,
+                                  "  name   x\n café \t 1.5  \n  tea   2\n"s,
+                                  "name, X \n\"café\" , 1.5\n\n \ntea\u00A0,2,\n"s,
+                                  "sep=|\nname|x\ncafé|1.5\ntea|2\n"s,
+                                  "Drinks, by price\n\nname;x\ncafé;1,5\ntea;2\n"s,
+                                  "Exported,today\nby,me\nname,x\ncafé,1.5\ntea,2\n"s,
+                                  "Drinks,,\n,,\n,name,x\n,café,1.5\n,tea,2\n"s,
+                                  "name,x\ncafé,1.5\nname,x\ntea,2\n"s,
+                                  "X\n\nname,x\ncafé,1.5\ntea,2\n"s,
+                                  "name\tx\n1\tcafé\t1.5\n2\ttea\t2\n"s,
+                                  " name | x\n------+-----\n café | 1.5\n tea  | 2\n(2 rows)\n"s,
+                                  "name,x\n----,-\ncafé,1.5\ntea,2\n\n(2 rows affected)\n"s,
+                                  "name,x\r\ncafé,1.5\r\ntea,2\r\n\x1A"s,
+                                  "\uFEFFname,x\ncafé,1.5\n\uFEFF\"name\",x\ntea,2\n"s,
+                                  "\"name\" \"x\"\n\"1\" \"café\" 1.5\n\"2\" \"tea\" 2\n"s}) {
     BOOST_TEST_CONTEXT(text) {
       BOOST_TEST(near(numbers(text), {1.5, 2}));
       BOOST_CHECK((table(text).column("name").spellings == std::vector<std::string>{"café", "tea"}));
@@ -151,6 +163,50 @@ BOOST_FIXTURE_TEST_CASE(rows_rank_by_time_and_not_by_spelling, Saved) {
 BOOST_FIXTURE_TEST_CASE(too_many_columns_or_too_long_a_cell_is_refused, Saved) {
   BOOST_TEST(refuses([&] { table("x" + std::string(most_file_columns, ',') + "\n"); }, {"limit of 200000 columns"}));
   BOOST_TEST(refuses([&] { table("x,y\n1,2\n1," + std::string(longest_cell_bytes + 1, 'f')); }, {"t.csv:3:", "16 MB"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_doubtful_number_means_the_same_however_late_it_comes, Saved) {
+  const auto counts = [](char separator, std::string_view last) {
+    std::string text = fmt::format("n{}x\n", separator);
+    for (int row = 0; row < 1500; ++row)
+      text += fmt::format("1{}{}\n", separator, row / 15 + (row > 1400 ? 100 : 0) - 1);
+    return fmt::format("{}1{}{}\n", text, separator, last);
+  };
+  for (const char separator : {';', '\t'}) {
+    BOOST_TEST(refuses([&] { table(counts(separator, "1.234")); }, {"'x'", "data.decimal"}));
+    BOOST_TEST(numbers(counts(separator, "1.25")).back() == 1.25);
+    BOOST_TEST(numbers(counts(separator, "1.234,5")).back() == 1234.5);
+  }
+  BOOST_TEST(numbers(counts(',', "\"1,234\"")).back() == 1234);
+  BOOST_TEST(numbers(counts(',', "1.234")).back() == 1.234);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_listed_gap_does_not_hide_a_doubtful_number, Saved) {
+  format.missing = {"unbekannt"};
+  BOOST_TEST(refuses([&] { table("n;x\n1;850\n2;unbekannt\n3;1.234\n"); }, {"data.decimal"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(decimal_commas_between_spaces_do_not_part_cells, Saved) {
+  BOOST_TEST(near(numbers("1,21 2,30 0,52\n1,5 2,75 0,1\n", "column_2"), {2.3, 2.75}));
+}
+
+BOOST_FIXTURE_TEST_CASE(what_may_not_be_what_it_seems_gets_a_warning, Saved) {
+  const auto tells = [&](const char* text, std::initializer_list<std::string_view> parts, const char* wanted = "x") {
+    numbers(text, wanted);
+    return mentions(told(), parts);
+  };
+  const char* const dittos = "v,x\na,1\n\",2\nb,3\n\",4\n";
+  BOOST_TEST(tells(dittos, {"line 3 opens a quote", "data.quotes"}));
+  BOOST_TEST(tells("v,x\nTotal,1\nb,2\nGrand Total,3\n", {"line 2 (the first of 2)", "totals"}));
+  BOOST_TEST(tells("0,1\n4,5\n6,8\n", {"line 1 counts up from 0", "data.skip_lines"}, "column_2"));
+  table("v,x\n\"two\nlines\",1\n");
+  BOOST_TEST(told() == "");
+  format.quotes = false;
+  BOOST_TEST(near(numbers(dittos), {1, 2, 3, 4}));
+  format = {.missing = {"-200,-999"}};
+  BOOST_TEST(tells("v,x\na,1\n", {"'-200,-999' counts as one cell"}));
+  format = {};
+  BOOST_TEST(tells("v,x\na,\"1,234.50\"\nb,-\n", {"'x' has dashes"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

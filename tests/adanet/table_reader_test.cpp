@@ -116,6 +116,19 @@ BOOST_FIXTURE_TEST_CASE(a_file_can_be_read_in_parts, Files) {
   BOOST_TEST(reader.read(2).rows() == 0);
 }
 
+BOOST_FIXTURE_TEST_CASE(rows_of_empty_cells_can_be_kept_except_at_the_end, Files) {
+  const std::string text = "a,b,c,d\n1,2,3,4\n,,,\n\n,,,\n5,6,7,8\n,,,\n";
+  BOOST_TEST(table(text).rows() == 2U);
+  const Table kept = table(text, {.others = Reading::numbers, .keeps_empty_rows = true});
+  BOOST_TEST(near(kept.column("d").numbers, {4, not_a_number, not_a_number, 8}));
+  BOOST_CHECK((kept.lines == std::vector<std::size_t>{2, 3, 5, 6}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_row_of_millions_of_cells_is_refused_before_it_is_split, Files) {
+  BOOST_TEST(
+      refuses([&] { table("a,b\n1,2\n" + std::string(3'000'000, ',')); }, {"t.csv:3:", "limit of 200000 columns"}));
+}
+
 BOOST_AUTO_TEST_CASE(the_writer_quotes_only_where_it_must_and_keeps_every_digit) {
   std::ostringstream output;
   CsvWriter csv(output);

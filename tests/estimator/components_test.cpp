@@ -170,6 +170,27 @@ BOOST_AUTO_TEST_CASE(numbers_in_memory_can_be_classes_and_have_gaps) {
   BOOST_TEST(near(predict_in_memory(model, {features.data(), 3, 2}), {1, 0, 0, 0, 1, 0, 0, 0, 1}, 0.05));
 }
 
+BOOST_AUTO_TEST_CASE(numbers_in_memory_obey_the_data_keys_however_many_differ) {
+  constexpr std::size_t rows = 12'000;
+  std::vector<double> features;
+  std::vector<double> labels;
+  for (std::size_t row = 0; row < rows; ++row) {
+    features.insert(features.end(), {static_cast<double>(row), static_cast<double>(row % 7)});
+    labels.push_back(row % 10 == 0 ? -200 : 1 + static_cast<double>(row) / rows);
+  }
+  const auto search_with = [&](const std::string& keys) {
+    return search_in_memory(
+        {features.data(), rows, 2}, {labels.data(), rows, 1},
+        {.spec = keys +
+                 "generator: {type: pool, candidates: [{type: linear, max_steps: 2}]}\nsearch: {max_iterations: 1}"});
+  };
+  const Schema schema =
+      search_with("data: {missing: -200}\nvalidation: {holdout: 0.2, group: column_1}\n").model.schema;
+  BOOST_TEST(schema.features.size() == 1U);
+  BOOST_TEST(near(std::vector{schema.targets[0].offset + schema.targets[0].mean}, {1.5}, 0.01));
+  BOOST_TEST(refuses([&] { search_with("data: {ignore: column_3}\n"); }, {"no column 'column_3'"}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -57,6 +57,31 @@ BOOST_FIXTURE_TEST_CASE(a_misspelt_or_doubly_used_column_is_refused, Loading) {
   BOOST_TEST(is_refused({"the target 'y'"}));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_type_that_the_target_would_not_get_is_refused, Loading) {
+  spec.data.types = {{"y", ColumnKind::numeric}};
+  BOOST_TEST(features().size() == 6U);
+  spec.data.types = {{"y", ColumnKind::categorical}};
+  BOOST_TEST(is_refused({"data.types", "'y'", "--task"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(many_constant_columns_hide_no_other_notice, Loading) {
+  std::string text;
+  for (int column = 0; column < 50; ++column) text += fmt::format("c{},", column);
+  text += "id,x,y\n";
+  for (int row = 0; row < 40; ++row) text += fmt::format("{}{},{},{}\n", std::string(50, ','), row, row % 7, row % 2);
+  spec.data.train = write("wide.csv", text);
+  const Notices notices = load_problem(spec, built_in_registry()).notices;
+  BOOST_REQUIRE(notices.size() == 12U);
+  BOOST_TEST(mentions(notices[10] + notices[11], {"40 more", "'id'"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_test_file_in_another_dialect_is_told_that_the_keys_apply_to_it, Loading) {
+  spec.data.train = write("titled.csv", "A title\n" + days_from(3));
+  spec.data.test = write("test.csv", days_from(3));
+  spec.data.format.skip_lines = 1;
+  BOOST_TEST(is_refused({"test.csv", "apply to the test file too"}));
+}
+
 BOOST_FIXTURE_TEST_CASE(a_fold_column_gives_the_folds, Loading) {
   spec.validation.fold_column = "part";
   const Splits splits = load_problem(spec, built_in_registry()).problem.splits;

@@ -1,6 +1,6 @@
 seed: 0
 data:
-  train: /tmp/adanet.5CEo31/table.csv
+  train: /tmp/adanet.2e8TRP/table.csv
   ignore: [note, day, hour, kind, late, visits]
   types: {}
   image: []

@@ -1,0 +1,80 @@
+#include "adanet/data/decimal_mark.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "adanet/base/error.h"
+#include "adanet/base/text.h"
+
+namespace adanet {
+namespace {
+
+/// Where commas are decimal, spreadsheets part cells with these.
+bool suits_decimal_commas(char separator) { return separator == ';' || separator == '\t'; }
+
+// It rests on nothing that changes from one batch of rows to the next.
+Precedent precedent_of(Commas trained, char separator) {
+  const Decimal mark = trained == Commas::decimal ? Decimal::comma : Decimal::point;
+  return {.points = mark, .commas = separator == ';' && trained == Commas::none ? Decimal::comma : mark};
+}
+
+}  // namespace
+
+DecimalMark::DecimalMark(const DecimalContext& context, std::string column, DecimalEvidence first_cells,
+                         std::optional<Commas> trained)
+    : context_(context), column_(std::move(column)), evidence_(first_cells), decimal_(context.given) {
+  if (decimal_ != Decimal::infer) return;
+  if (trained) precedent_ = precedent_of(*trained, context_.separator);
+  decimal_ = evidence_.verdict() == Decimal::infer ? context_.common : evidence_.verdict();
+  if (decimal_ != Decimal::infer) return;
+  if (trained == Commas::decimal) {
+    if (context_.separator != ',' || evidence_.doubtful_commas) decimal_ = Decimal::comma;
+  } else if (trained == Commas::thousands && evidence_.doubtful_commas) {
+    decimal_ = Decimal::point;
+  } else {
+    decimal_ = by_custom(evidence_);
+    is_watching_ = decimal_ == Decimal::infer && suits_decimal_commas(context_.separator) && evidence_.words == 0;
+  }
+}
+
+void DecimalMark::watch(std::string_view cell) {
+  evidence_.observe(cell);
+  is_watching_ = evidence_.verdict() == Decimal::infer;
+}
+
+Decimal DecimalMark::by_custom(const DecimalEvidence& evidence) {
+  if (evidence.words > 0) return Decimal::infer;
+  const bool thousands = evidence.doubtful_commas && (context_.separator == ',' || evidence.hundreds);
+  if (!thousands && evidence.doubtful_points && evidence.hundreds && suits_decimal_commas(context_.separator)) {
+    throw InputError(
+        fmt::format("{}: column {} has numbers like 1.234, whose point could mark thousands or a fraction; "
+                    "set data.decimal to point or comma",
+                    context_.file, in_quotes(column_)));
+  }
+  is_assumed_ = thousands || (evidence.doubtful_points && context_.separator == ';');
+  return is_assumed_ ? Decimal::point : Decimal::infer;
+}
+
+void DecimalMark::finish(Column& column, const Sentinels& sentinels) {
+  if (context_.given != Decimal::infer) return;
+  DecimalEvidence all = column.is_spelt() ? DecimalEvidence() : evidence_;
+  for (std::size_t code = 0; code < column.spellings.size() && all.words < 100; ++code) {
+    if (!sentinels.has_text(column.spellings[code])) all.observe(column.spellings[code]);
+  }
+  if (column.is_spelt() && all.verdict() != Decimal::infer) {
+    column.decimal = all.verdict();
+  } else if (decimal_ == Decimal::infer && all.verdict() == Decimal::infer && precedent_.points == Decimal::infer) {
+    all.hundreds = all.hundreds || (all.doubtful_points && std::ranges::any_of(column.numbers, is_whole_hundreds));
+    if (by_custom(all) == Decimal::point) column.decimal = Decimal::point;
+  }
+  decimal_ = column.decimal;
+}
+
+std::optional<std::string> DecimalMark::notice() const {
+  if (!is_assumed_) return std::nullopt;
+  return fmt::format("{}: nothing shows the decimal mark of column {}, so it is taken for a point (data.decimal)",
+                     context_.file, in_quotes(column_));
+}
+
+}  // namespace adanet
