@@ -52,7 +52,7 @@ Decimal DecimalMark::by_custom(const DecimalEvidence& evidence) {
                     "set data.decimal to point or comma",
                     context_.file, in_quotes(column_)));
   }
-  is_assumed_ = thousands || (evidence.doubtful_points && context_.separator == ';');
+  is_assumed_ = thousands || (evidence.doubtful_points && suits_decimal_commas(context_.separator));
   return is_assumed_ ? Decimal::point : Decimal::infer;
 }
 

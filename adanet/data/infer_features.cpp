@@ -30,6 +30,14 @@ bool is_number_with_unit(std::string_view cell) {
   return last != std::string_view::npos && cell.size() - last <= 8 && looks_like_number(cell.substr(0, last + 1));
 }
 
+bool has_more_digits_than_letters(std::string_view cell) {
+  const auto count = [&](char first, char last) {
+    return std::ranges::count_if(cell,
+                                 [&](char byte) { return ascii_lower(byte) >= first && ascii_lower(byte) <= last; });
+  };
+  return is_ascii(cell) && count('0', '9') > count('a', 'z');
+}
+
 class ColumnReading {
  public:
   ColumnReading(const Table& table, const Column& column, Notices& notices)
@@ -55,6 +63,7 @@ class ColumnReading {
     if (std::optional<std::string> notice = near_miss()) {
       notices_.push_back(std::move(*notice));
     } else if (is_free_text(column_)) {
+      note_digits_in_text();
       return text();
     }
     return is_text_identifier(column_) ? drop_identifier() : categorical();
@@ -159,9 +168,20 @@ class ColumnReading {
       }
     }
     if (!is_many(Census(table_, column_, is_number_with_unit))) return std::nullopt;
+    const auto has_unit = [](std::string_view cell) { return is_number_with_unit(cell) && !looks_like_number(cell); };
+    const auto example = std::ranges::find_if(column_.spellings, has_unit);
+    if (example == column_.spellings.end()) return std::nullopt;
     return fmt::format("column {} is not read as numbers, because its cells have units, as in {}",
-                       in_quotes(column_.name),
-                       in_quotes(*std::ranges::find_if(column_.spellings, is_number_with_unit)));
+                       in_quotes(column_.name), in_quotes(*example));
+  }
+
+  // Such cells are likely amounts or dates in a form that is not known.
+  void note_digits_in_text() const {
+    if (const Census census(table_, column_, has_more_digits_than_letters); census.passed <= census.failed) return;
+    notices_.push_back(fmt::format(
+        "column {} is read as words, though it is mostly digits, as in {}; if it has numbers or dates, write them "
+        "plainly",
+        in_quotes(column_.name), in_quotes(*std::ranges::find_if(column_.spellings, has_more_digits_than_letters))));
   }
 
   const Table& table_;

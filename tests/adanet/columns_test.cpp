@@ -225,6 +225,12 @@ BOOST_FIXTURE_TEST_CASE(amounts_with_units_do_not_pass_for_free_text_or_for_clas
   BOOST_TEST(refuses([&] { fit("y\n" + amounts); }, {"'0.5 kg'", "multiclass"}));
 }
 
+BOOST_FIXTURE_TEST_CASE(text_that_is_mostly_digits_gets_a_warning, Fitted) {
+  fit("at,address\n" + rows_of(50, [](int i) { return fmt::format("2023-03-25 10:{0:02} EST,{0} Main Street", i); }));
+  BOOST_TEST(mentions(told(), {"'at' is read as words", "'2023-03-25 10:00 EST'"}));
+  BOOST_TEST(!mentions(told(), {"'address' is read as words"}));
+}
+
 BOOST_FIXTURE_TEST_CASE(one_slip_among_few_numbers_is_named, Fitted) {
   fit("a\n1O\n" + rows_of(90, [](int i) { return std::to_string(i % 15); }));
   BOOST_TEST(mentions(told(), {"'a'", "'1O'"}));
@@ -234,6 +240,7 @@ BOOST_FIXTURE_TEST_CASE(a_last_row_that_sums_the_others_is_found_whatever_it_is_
   const std::string rows = "k,a\n" + rows_of(100, [](int i) { return fmt::format("k{},{}", i % 3, i + 1); });
   BOOST_TEST(mentions(find_total_row(fit(rows + "Summe,5050\n")).value_or(""), {"line 102", "'a'"}));
   BOOST_TEST(!find_total_row(fit(rows + "k1,9000\n")).has_value());
+  BOOST_TEST(find_total_row(fit("k,a\np,1\nq,2\np,2\nq,1\nAll,6\n")).has_value());
 }
 
 BOOST_AUTO_TEST_CASE(columns_of_text_share_one_budget_of_words) {
