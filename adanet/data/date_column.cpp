@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <set>
@@ -156,7 +157,9 @@ std::optional<std::string> century_notice(const Column& column, std::span<const 
     constexpr double start_of_2040 = 25567;
     if (!(days[row] >= start_of_2040)) continue;  // so that gaps pass too
     const int year = static_cast<int>(calendar_date(days[row]).year());
-    if (year > 2068 || column.text(row).find(std::to_string(year)) != std::string::npos) continue;
+    const auto is_written = [&](int each) { return column.text(row).find(std::to_string(each)) != std::string::npos; };
+    const std::array near_years{year - 1, year, year + 1};  // a zone may move a date over New Year
+    if (year > 2068 || std::ranges::any_of(near_years, is_written)) continue;
     return fmt::format("column {} has {}, which is read as in {}; give years four digits if that is the wrong century",
                        in_quotes(column.name), in_quotes(column.text(row)), year);
   }

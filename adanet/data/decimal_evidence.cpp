@@ -5,16 +5,17 @@
 #include "adanet/data/numbers.h"
 
 namespace adanet {
+namespace {
 
-bool is_whole_hundreds(double number) {
-  return std::abs(number) >= 100 && std::abs(number) < 1000 && number == std::floor(number);
-}
+bool is_in_hundreds(double number) { return std::abs(number) >= 100 && std::abs(number) < 1000; }
+
+}  // namespace
 
 void DecimalEvidence::observe(std::string_view cell) {
   const std::size_t mark = cell.find_first_of(".,");
   if (const std::optional<double> plain = parse_cell(cell)) {
     const bool may_be_thousands = cell.size() - mark == 4 && std::abs(*plain) >= 1 && std::abs(*plain) < 1000;
-    if (mark == std::string_view::npos) hundreds = hundreds || is_whole_hundreds(*plain);
+    if (mark == std::string_view::npos) hundreds = hundreds || is_in_hundreds(*plain);
     if (mark == std::string_view::npos || std::isnan(*plain)) return;
     doubtful_points = doubtful_points || may_be_thousands;
     points += may_be_thousands ? 0 : 1;
@@ -29,7 +30,7 @@ void DecimalEvidence::observe(std::string_view cell) {
   } else if (mark != std::string_view::npos) {
     (cell[mark] == '.' ? doubtful_points : doubtful_commas) = true;
   } else {
-    hundreds = hundreds || is_whole_hundreds(*with_point);
+    hundreds = hundreds || is_in_hundreds(*with_point);
   }
 }
 

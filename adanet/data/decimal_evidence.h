@@ -24,9 +24,6 @@ struct DecimalEvidence {
   Decimal verdict() const;
 };
 
-/// A whole number from 100 to 999, or its negative.
-bool is_whole_hundreds(double number);
-
 /// The mark that all of a file's numeric columns agree on, or `infer`.
 Decimal common_decimal(std::span<const DecimalEvidence> columns);
 

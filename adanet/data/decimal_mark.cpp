@@ -14,32 +14,36 @@ namespace {
 bool suits_decimal_commas(char separator) { return separator == ';' || separator == '\t'; }
 
 // It rests on nothing that changes from one batch of rows to the next.
-Precedent precedent_of(Commas trained, char separator) {
-  const Decimal mark = trained == Commas::decimal ? Decimal::comma : Decimal::point;
-  return {.points = mark, .commas = separator == ';' && trained == Commas::none ? Decimal::comma : mark};
+Precedent precedent_of(Marks trained, char separator) {
+  const Decimal mark = trained == Marks::comma ? Decimal::comma : Decimal::point;
+  return {.points = mark, .commas = separator == ';' && trained != Marks::thousands ? Decimal::comma : mark};
 }
 
 }  // namespace
 
 DecimalMark::DecimalMark(const DecimalContext& context, std::string column, DecimalEvidence first_cells,
-                         std::optional<Commas> trained)
+                         std::optional<Marks> trained)
     : context_(context), column_(std::move(column)), evidence_(first_cells), decimal_(context.given) {
   if (decimal_ != Decimal::infer) return;
   if (trained) precedent_ = precedent_of(*trained, context_.separator);
   decimal_ = evidence_.verdict() == Decimal::infer ? context_.common : evidence_.verdict();
   if (decimal_ != Decimal::infer) return;
-  if (trained == Commas::decimal) {
+  if (trained == Marks::comma) {
     if (context_.separator != ',' || evidence_.doubtful_commas) decimal_ = Decimal::comma;
-  } else if (trained == Commas::thousands && evidence_.doubtful_commas) {
+  } else if (trained == Marks::thousands && evidence_.doubtful_commas) {
     decimal_ = Decimal::point;
   } else {
+    const bool trusts_points = trained.value_or(Marks::none) != Marks::none && context_.separator != ';';
+    if (trusts_points) evidence_.doubtful_points = false;
     decimal_ = by_custom(evidence_);
-    is_watching_ = decimal_ == Decimal::infer && suits_decimal_commas(context_.separator) && evidence_.words == 0;
+    is_watching_ =
+        !trained && decimal_ == Decimal::infer && suits_decimal_commas(context_.separator) && evidence_.words == 0;
   }
 }
 
 void DecimalMark::watch(std::string_view cell) {
   evidence_.observe(cell);
+  evidence_.words = 0;  // one that is no listed gap makes the column text, and all its cells are then judged anew
   is_watching_ = evidence_.verdict() == Decimal::infer;
 }
 
@@ -65,7 +69,6 @@ void DecimalMark::finish(Column& column, const Sentinels& sentinels) {
   if (column.is_spelt() && all.verdict() != Decimal::infer) {
     column.decimal = all.verdict();
   } else if (decimal_ == Decimal::infer && all.verdict() == Decimal::infer && precedent_.points == Decimal::infer) {
-    all.hundreds = all.hundreds || (all.doubtful_points && std::ranges::any_of(column.numbers, is_whole_hundreds));
     if (by_custom(all) == Decimal::point) column.decimal = Decimal::point;
   }
   decimal_ = column.decimal;

@@ -22,7 +22,7 @@ class DecimalMark {
   /// For an array, which has no marks.
   DecimalMark() = default;
   DecimalMark(const DecimalContext& context, std::string column, DecimalEvidence first_cells,
-              std::optional<Commas> trained);
+              std::optional<Marks> trained);
 
   /// `infer` if nothing has settled it so far.
   Decimal decimal() const { return decimal_; }
@@ -30,7 +30,8 @@ class DecimalMark {
 
   /// For every cell: the first doubtful one may come late.
   void observe(std::string_view cell) {
-    if (is_watching_ && cell.find('.') != std::string_view::npos) watch(cell);
+    if (is_watching_ && (cell.find('.') != std::string_view::npos || (cell.size() == 3 && !evidence_.hundreds)))
+      watch(cell);
   }
   /// Lets all the rows that were read have their say, and gives the column its mark.
   void finish(Column& column, const Sentinels& sentinels);

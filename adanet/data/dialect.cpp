@@ -67,7 +67,7 @@ char infer_separator(std::string_view text, bool is_all, bool quotes, const Expe
   const Sample lines(text, is_all, {Dialect::none, quotes}, 1);
   const bool is_just_name =
       expected.size() == 1 && !lines.records.empty() && expected.contains(loose_key(lines.records[0].cells[0]));
-  return is_just_name && !std::get<0>(best_merit) ? Dialect::none : best;
+  return is_just_name && (best == Dialect::blanks || !std::get<0>(best_merit)) ? Dialect::none : best;
 }
 
 }  // namespace

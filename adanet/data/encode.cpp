@@ -53,7 +53,7 @@ ReadingPlan Encoder::features_plan(FileFormat format) const {
     const Feature& feature = column.cells.feature();
     const bool numeric = feature.type == ColumnType::numeric && feature.part == Part::whole;
     plan.columns[feature.name] = numeric ? Reading::numbers : Reading::text;
-    if (numeric) plan.trained_commas[feature.name] = feature.commas;
+    if (numeric) plan.trained_marks[feature.name] = feature.marks;
     if (schema_.image) plan.pixels.insert(feature.name);
   }
   return plan;
@@ -64,14 +64,14 @@ ReadingPlan Encoder::labelled_plan(FileFormat format) const {
   for (const Target& target : schema_.targets) {
     plan.columns.try_emplace(target.name, Reading::numbers);
     if (target.task == Task::regression) {
-      plan.trained_commas[target.name] = target.commas;
+      plan.trained_marks[target.name] = target.marks;
     } else {
       plan.columns[target.name] = Reading::text;
     }
   }
   if (!schema_.weight_column.empty()) {
     plan.columns[schema_.weight_column] = Reading::numbers;
-    plan.trained_commas[schema_.weight_column] = schema_.weight_commas;
+    plan.trained_marks[schema_.weight_column] = schema_.weight_marks;
   }
   plan.weight_column = schema_.weight_column;
   return plan;

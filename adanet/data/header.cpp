@@ -105,7 +105,10 @@ bool has_row_names(Records rows, std::size_t header_cells, char separator, bool 
   if (rows.size() < 2 || (separator != '\t' && (separator != Dialect::blanks || !is_header_quoted))) return false;
   std::set<std::string_view> names;
   return std::ranges::all_of(rows, [&](const Record& row) {
-    return row.cells.size() == header_cells + 1 && !row.cells.back().empty() && names.insert(row.cells[0]).second;
+    const bool is_fraction =
+        row.cells[0].find_first_of(".,") != std::string_view::npos && looks_like_number(row.cells[0]);
+    return (is_header_quoted || !is_fraction) && row.cells.size() == header_cells + 1 && !row.cells.back().empty() &&
+           names.insert(row.cells[0]).second;
   });
 }
 

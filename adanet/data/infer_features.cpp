@@ -22,12 +22,14 @@ namespace {
 using Features = std::vector<Feature>;
 
 bool is_date(std::string_view cell) { return parse_date(cell).is_date(); }
+bool has_day_first(std::string_view cell) { return parse_date(cell).day_first.has_value(); }
 bool is_clock(std::string_view cell) { return parse_clock(cell).has_value(); }
 
 /// Such as "12 kg".
 bool is_number_with_unit(std::string_view cell) {
   const std::size_t last = cell.find_last_of("0123456789");
-  return last != std::string_view::npos && cell.size() - last <= 8 && looks_like_number(cell.substr(0, last + 1));
+  if (last == std::string_view::npos || cell.size() - last > 8) return false;
+  return cell.find(' ', last + 2) == std::string_view::npos && looks_like_number(cell.substr(0, last + 1));
 }
 
 bool has_more_digits_than_letters(std::string_view cell) {
@@ -46,7 +48,7 @@ class ColumnReading {
   Features as(ColumnKind kind) const {
     switch (kind) {
       case ColumnKind::numeric: return numeric(numbers());
-      case ColumnKind::date: return is_mostly(is_clock) && !is_mostly(is_date) ? clock() : date();
+      case ColumnKind::date: return holds_clocks() ? clock() : date();
       case ColumnKind::text: return text();
       case ColumnKind::categorical: break;
     }
@@ -58,8 +60,8 @@ class ColumnReading {
       const std::vector<double> values = numbers();
       return is_numeric_identifier(table_, column_, values) ? drop_identifier() : numeric(values);
     }
+    if (holds_clocks()) return clock();
     if (is_mostly(is_date)) return date();
-    if (is_mostly(is_clock)) return clock();
     if (std::optional<std::string> notice = near_miss()) {
       notices_.push_back(std::move(*notice));
     } else if (is_free_text(column_)) {
@@ -71,6 +73,11 @@ class ColumnReading {
 
  private:
   bool is_mostly(bool (*test)(std::string_view)) const { return Census(table_, column_, test).nearly_all(); }
+
+  // 08.10.24 is a date, but 08.15.24 is a time unless the spec says that months come first.
+  bool holds_clocks() const {
+    return is_mostly(is_clock) && !is_mostly(table_.date_order == DateOrder::month_first ? is_date : has_day_first);
+  }
 
   std::vector<double> numbers() const {
     return table_.numbers(column_, "correct it, list it in data.missing, or make the column categorical in data.types");
@@ -100,7 +107,7 @@ class ColumnReading {
   Features numeric(std::span<const double> values, Part part = Part::whole) const {
     std::optional<Feature> feature = number_feature(values, part);
     if (!feature) return drop(std::isnan(values.front()) ? "it is empty" : "it has one value");
-    if (part == Part::whole) feature->commas = column_.commas();
+    if (part == Part::whole) feature->marks = column_.marks();
     return {*feature};
   }
 
@@ -156,11 +163,11 @@ class ColumnReading {
   /// A notice if the column was probably meant to be numbers or dates.
   std::optional<std::string> near_miss() const {
     const auto is_many = [](const Census& census) {
-      return (census.distinct_passed > 20 && census.passed > census.failed) ||
-             (census.distinct_passed > 5 && census.has_few_failures());
+      return census.distinct_passed > 20 && census.passed > census.failed;
     };
     for (const auto& [test, kind] : {std::pair(&looks_like_number, "numbers"), std::pair(&is_date, "dates")}) {
-      if (const Census census(table_, column_, test); is_many(census)) {
+      if (const Census census(table_, column_, test);
+          is_many(census) || (census.distinct_passed > 5 && census.has_few_failures())) {
         return fmt::format(
             "column {} is not read as {}, because of text such as {} in {}; if that means a "
             "gap, list it in data.missing",

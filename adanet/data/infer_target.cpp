@@ -90,7 +90,7 @@ void fit_scale(const Table& table, const Column& column, bool nonnegative, Targe
   target.offset = nonnegative ? 0 : centring_offset(labels);
   target.mean = spread.mean - target.offset;
   target.scale = spread.deviation;
-  target.commas = column.commas();
+  target.marks = column.marks();
 }
 
 }  // namespace

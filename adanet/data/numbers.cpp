@@ -18,8 +18,8 @@ constexpr std::array<std::string_view, 16> currencies{"US$", "R$", "$", "€", "
 bool spells(std::string_view cell, std::string_view lower) { return std::ranges::equal(cell, lower, {}, ascii_lower); }
 
 /// Takes the first of the marks that the text starts with, and returns it.
-template <class Marks = std::initializer_list<std::string_view>>
-std::string_view take(std::string_view& text, const Marks& marks) {
+template <class Choices = std::initializer_list<std::string_view>>
+std::string_view take(std::string_view& text, const Choices& marks) {
   for (const std::string_view mark : marks) {
     if (!text.starts_with(mark)) continue;
     text.remove_prefix(mark.size());

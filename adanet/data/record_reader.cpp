@@ -110,8 +110,12 @@ void RecordReader::find_header(const FileFormat& format, const ExpectedNames& ex
   }
   const TableStart start = find_table_start(sample, format, expected);
   const Sample::Record& first = sample.records[start.record];
-  position_ += first.offset;
-  line_ = next_line_ += first.lines_before;
+  line_ = next_line_ + first.lines_before;
+  const bool may_start_with_gaps = keeps_empty_rows_ && !start.is_header && start.record == 0 && first.cells.size() > 1;
+  if (!may_start_with_gaps) {
+    position_ += first.offset;
+    next_line_ = line_;
+  }
   if (first.cells.size() > most_file_columns) {
     fail(fmt::format("this row has {} cells, over the limit of {} columns", first.cells.size(), most_file_columns));
   }
@@ -134,8 +138,15 @@ void RecordReader::find_header(const FileFormat& format, const ExpectedNames& ex
   const bool has_rule =
       !rows.empty() && rows.front().lines_before == first.lines_before + 1 && is_rule(rows.front().cells);
   if (has_rule) rows = rows.subspan(1);
-  if (has_row_names(rows, header_.size(), dialect().separator, unread().starts_with('"')))
+  if (const bool is_quoted = unread().starts_with('"');
+      has_row_names(rows, header_.size(), dialect().separator, is_quoted)) {
     header_.insert(header_.begin(), "");
+    if (!is_quoted) {
+      notices_.push_back(file() +
+                         ": the header is one cell short, so each row's first cell is taken for its name; if that is "
+                         "wrong, complete the header");
+    }
+  }
   sample_columns(rows, format);
   split_next();
   if (has_rule) split_next();

@@ -52,9 +52,10 @@ struct DateStyle {
   bool operator==(const DateStyle&) const = default;
 };
 
-/// What a comma meant in a column of numbers.
-enum class Commas : std::uint8_t { none, decimal, thousands };
-constexpr std::array<const char*, 3> names_of(Commas /*any*/) { return {"none", "decimal", "thousands"}; }
+/// How a column's numbers were written: all whole and plain, with a decimal point or comma, or with commas for
+/// thousands.
+enum class Marks : std::uint8_t { none, point, comma, thousands };
+constexpr std::array<const char*, 4> names_of(Marks /*any*/) { return {"none", "point", "comma", "thousands"}; }
 
 /// How a column's cells become one of the float32 values that a graph reads.
 ///
@@ -72,7 +73,7 @@ struct Feature {
   Part part = Part::whole;
   std::string word;
   /// How the training file wrote numbers and dates. They settle a later file that could be read either way.
-  Commas commas = Commas::none;
+  Marks marks = Marks::none;
   DateStyle dates;
 
   bool operator==(const Feature&) const = default;
@@ -104,7 +105,7 @@ struct Target {
   double scale = 1;
   /// The named head that predicts it, if the spec names its heads.
   std::string head;
-  Commas commas = Commas::none;
+  Marks marks = Marks::none;
 
   /// Its columns among a model's predictions: one for each class's probability, or one for the number.
   std::size_t prediction_width() const { return classes.empty() ? 1 : classes.size(); }
@@ -118,7 +119,7 @@ struct Schema {
   std::vector<Target> targets;
   /// The column of row weights, or empty.
   std::string weight_column;
-  Commas weight_commas = Commas::none;
+  Marks weight_marks = Marks::none;
   std::optional<ImageShape> image;
   /// Cells that mean a gap, besides the usual ones.
   std::vector<std::string> missing;

@@ -32,7 +32,7 @@ std::vector<std::string> summarize_columns(const Schema& schema) {
       if (column_kind(feature) != kind || (i > 0 && schema.features[i - 1].name == feature.name)) continue;
       if (++count > most_shown) continue;
       std::string& name = shown.emplace_back(in_quotes(feature.name));
-      if (feature.commas == Commas::decimal) name += " (decimal comma)";
+      if (feature.marks == Marks::comma) name += " (decimal comma)";
       const DateOrder order = feature.dates.or_else({feature.dates.dotted_order}).order;
       if (order != DateOrder::infer) name += order == DateOrder::day_first ? " (day first)" : " (month first)";
     }

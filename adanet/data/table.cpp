@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "adanet/base/error.h"
@@ -42,12 +43,16 @@ std::vector<std::size_t> Column::counts() const {
   return tally;
 }
 
-Commas Column::commas() const {
-  if (decimal == Decimal::comma) return Commas::decimal;
-  const auto has_comma = [](const std::string& cell) {
-    return cell.find(',') != std::string::npos && looks_like_number(cell);
+Marks Column::marks() const {
+  if (decimal == Decimal::comma) return Marks::comma;
+  const auto is_spelt_with = [&](char mark) {
+    return std::ranges::any_of(spellings, [&](const std::string& cell) {
+      return cell.find(mark) != std::string::npos && looks_like_number(cell);
+    });
   };
-  return has_thousands_commas || std::ranges::any_of(spellings, has_comma) ? Commas::thousands : Commas::none;
+  if (has_thousands_commas || is_spelt_with(',')) return Marks::thousands;
+  const auto is_fraction = [](double number) { return number > std::floor(number); };
+  return is_spelt_with('.') || std::ranges::any_of(numbers, is_fraction) ? Marks::point : Marks::none;
 }
 
 const Column& Table::column(std::string_view name) const {

@@ -32,7 +32,7 @@ struct Column {
   /// How many rows have each spelling.
   std::vector<std::size_t> counts() const;
   /// For a column whose cells are numbers.
-  Commas commas() const;
+  Marks marks() const;
 };
 
 /// Rows of a file, with the columns that were asked for.

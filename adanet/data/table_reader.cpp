@@ -57,9 +57,9 @@ TableReader::TableReader(const std::filesystem::path& path, ReadingPlan plan, Re
   const DecimalContext context{blank_.file, records_->dialect().separator, plan_.format.decimal,
                                common_decimal(records_->decimals())};
   for (Source& source : sources_) {
-    const auto trained = plan_.trained_commas.find(source.name);
+    const auto trained = plan_.trained_marks.find(source.name);
     source.mark = DecimalMark(context, source.name, records_->decimals()[source.position],
-                              trained == plan_.trained_commas.end() ? std::nullopt : std::optional(trained->second));
+                              trained == plan_.trained_marks.end() ? std::nullopt : std::optional(trained->second));
   }
 }
 

@@ -17,8 +17,8 @@ struct ReadingPlan {
   std::map<std::string, Reading> columns;
   Reading others = Reading::skip;
   FileFormat format;
-  /// For a trained model: what commas meant in each of its numeric columns.
-  std::map<std::string, Commas> trained_commas;
+  /// For a trained model: how each of its numeric columns was written.
+  std::map<std::string, Marks> trained_marks;
   /// The column of row weights, if that is among `columns`.
   std::string weight_column;
   /// If there are any, a file that does not name its columns takes the one of these lists that has its width.

@@ -35,7 +35,7 @@ void store_feature(const Feature& feature, stored::Feature& kept) {
   for (const std::string& level : feature.levels) kept.add_levels(level);
   kept.set_part(brief_name(feature.part));
   kept.set_word(feature.word);
-  kept.set_commas(brief_name(feature.commas));
+  kept.set_marks(brief_name(feature.marks));
   kept.set_date_order(brief_name(feature.dates.order));
   kept.set_dotted_date_order(brief_name(feature.dates.dotted_order));
 }
@@ -48,7 +48,7 @@ Feature load_feature(const stored::Feature& kept) {
                   .levels = {kept.levels().begin(), kept.levels().end()},
                   .part = load_brief<Part>(kept.part()),
                   .word = kept.word(),
-                  .commas = load_brief<Commas>(kept.commas()),
+                  .marks = load_brief<Marks>(kept.marks()),
                   .dates = {load_brief<DateOrder>(kept.date_order()), load_brief<DateOrder>(kept.dotted_date_order())}};
   require(feature.part == Part::whole || feature.type == ColumnType::numeric, "a part of a column is not numeric");
   return feature;
@@ -62,7 +62,7 @@ void store_target(const Target& target, stored::Target& kept) {
   kept.set_mean(target.mean);
   kept.set_scale(target.scale);
   kept.set_head(target.head);
-  kept.set_commas(brief_name(target.commas));
+  kept.set_marks(brief_name(target.marks));
 }
 
 Target load_target(const stored::Target& kept) {
@@ -77,7 +77,7 @@ Target load_target(const stored::Target& kept) {
           .mean = kept.mean(),
           .scale = kept.scale(),
           .head = kept.head(),
-          .commas = load_brief<Commas>(kept.commas())};
+          .marks = load_brief<Marks>(kept.marks())};
 }
 
 }  // namespace
@@ -86,7 +86,7 @@ void store_schema(const Schema& schema, stored::Schema& message) {
   for (const Feature& feature : schema.features) store_feature(feature, *message.add_features());
   for (const Target& target : schema.targets) store_target(target, *message.add_targets());
   message.set_weight_column(schema.weight_column);
-  message.set_weight_commas(brief_name(schema.weight_commas));
+  message.set_weight_marks(brief_name(schema.weight_marks));
   if (const auto& image = schema.image) {
     for (const std::size_t size : {image->height, image->width, image->channels}) {
       message.add_image(static_cast<std::uint32_t>(size));
@@ -100,7 +100,7 @@ void store_schema(const Schema& schema, stored::Schema& message) {
 
 Schema load_schema(const stored::Schema& message) {
   Schema schema{.weight_column = message.weight_column(),
-                .weight_commas = load_brief<Commas>(message.weight_commas()),
+                .weight_marks = load_brief<Marks>(message.weight_marks()),
                 .missing = {message.missing().begin(), message.missing().end()},
                 .head = parse_json(message.head_json()),
                 .metrics = parse_json(message.metrics_json()),

@@ -93,7 +93,7 @@ BOOST_FIXTURE_TEST_CASE(dates_with_dots_have_the_day_first_unless_their_own_colu
 BOOST_FIXTURE_TEST_CASE(a_short_year_that_lands_far_ahead_gets_a_warning, Fitted) {
   fit("born\n15-Jun-55\n15-Jun-94\n");
   BOOST_TEST(mentions(told(), {"'15-Jun-55'", "2055"}));
-  fit("due\n15-Jun-2055\n15-Jun-30\n");
+  fit("due\n15-Jun-2055\n15-Jun-30\n2049-12-31T23:59:59-05:00\n");
   BOOST_TEST(told() == "");
 }
 
@@ -177,6 +177,8 @@ BOOST_FIXTURE_TEST_CASE(a_file_that_lacks_a_column_is_not_pointed_to_an_unrelate
 BOOST_FIXTURE_TEST_CASE(a_time_of_day_is_its_seconds, Fitted) {
   fit("at\n18.00.00\n01.00.00\n");
   BOOST_TEST(near(encode("at\n1:30 AM\n"), {5400}));
+  fit("at\n08.15.00\n12.30.00\n");
+  BOOST_CHECK(schema.features.at(0).part == Part::clock);
 }
 
 BOOST_FIXTURE_TEST_CASE(free_text_gives_its_length_and_its_recurring_words, Fitted) {
@@ -229,6 +231,20 @@ BOOST_FIXTURE_TEST_CASE(text_that_is_mostly_digits_gets_a_warning, Fitted) {
   fit("at,address\n" + rows_of(50, [](int i) { return fmt::format("2023-03-25 10:{0:02} EST,{0} Main Street", i); }));
   BOOST_TEST(mentions(told(), {"'at' is read as words", "'2023-03-25 10:00 EST'"}));
   BOOST_TEST(!mentions(told(), {"'address' is read as words"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(ranks_and_addresses_are_not_numbers_with_units, Fitted) {
+  fit("rank,address\n" +
+      rows_of(90, [](int i) { return fmt::format("{}th,{} {} Rd", 4 + i % 7, i, i % 2 == 0 ? "Elm" : "Oak"); }));
+  BOOST_TEST(told() == "");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_point_between_tabs_is_trusted_only_in_a_column_that_had_fractions, Fitted) {
+  const std::string later = "n\tm\n5.123\t1\n150\t1\n";
+  fit("n,m\n1.5,1\n200,2\n");
+  BOOST_TEST(near(encode(later), {5.123, 1, 150, 1}));
+  fit("n,m\n1500,1.5\n200,2\n");
+  BOOST_TEST(refuses([&] { encode(later); }, {"'n'", "data.decimal"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(one_slip_among_few_numbers_is_named, Fitted) {

@@ -209,6 +209,16 @@ BOOST_FIXTURE_TEST_CASE(what_may_not_be_what_it_seems_gets_a_warning, Saved) {
   BOOST_TEST(tells("v,x\na,\"1,234.50\"\nb,-\n", {"'x' has dashes"}));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_lone_column_may_have_its_name_among_its_words, Saved) {
+  BOOST_TEST(table("city\nNew York\nKansas City\nSan Diego\n", "city").rows() == 3U);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_short_header_without_quotes_is_not_passed_over, Saved) {
+  table("x\tz\n1\t5\t6\n2\t7\t8\n");
+  BOOST_TEST(mentions(told(), {"one cell short"}));
+  BOOST_TEST(refuses([&] { table("x\tz\n1.5\t5\t6\n2.5\t7\t8\n"); }, {"t.csv:2:", "3 cells"}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

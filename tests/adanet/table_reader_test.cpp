@@ -122,6 +122,7 @@ BOOST_FIXTURE_TEST_CASE(rows_of_empty_cells_can_be_kept_except_at_the_end, Files
   const Table kept = table(text, {.others = Reading::numbers, .keeps_empty_rows = true});
   BOOST_TEST(near(kept.column("d").numbers, {4, not_a_number, not_a_number, 8}));
   BOOST_CHECK((kept.lines == std::vector<std::size_t>{2, 3, 5, 6}));
+  BOOST_TEST(table(",,,\n1,2,3,4\n", {.others = Reading::numbers, .keeps_empty_rows = true}).rows() == 2U);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_row_of_millions_of_cells_is_refused_before_it_is_split, Files) {

@@ -1,6 +1,6 @@
 seed: 0
 data:
-  train: /tmp/adanet.2e8TRP/table.csv
+  train: /tmp/adanet.274jR3/table.csv
   ignore: [note, day, hour, kind, late, visits]
   types: {}
   image: []
