@@ -6,6 +6,17 @@
 #include "adanet/base/text.h"
 
 namespace adanet {
+namespace {
+
+std::string name_with_reading(const Feature& feature) {
+  std::string name = in_quotes(feature.name);
+  if (feature.marks == Marks::comma) name += " (decimal comma)";
+  const DateOrder order = feature.dates.or_else({feature.dates.dotted_order}).order;
+  if (order != DateOrder::infer) name += order == DateOrder::day_first ? " (day first)" : " (month first)";
+  return name;
+}
+
+}  // namespace
 
 std::string column_kind(const Feature& feature) {
   switch (feature.part) {
@@ -30,11 +41,7 @@ std::vector<std::string> summarize_columns(const Schema& schema) {
     for (std::size_t i = 0; i < schema.features.size(); ++i) {
       const Feature& feature = schema.features[i];
       if (column_kind(feature) != kind || (i > 0 && schema.features[i - 1].name == feature.name)) continue;
-      if (++count > most_shown) continue;
-      std::string& name = shown.emplace_back(in_quotes(feature.name));
-      if (feature.marks == Marks::comma) name += " (decimal comma)";
-      const DateOrder order = feature.dates.or_else({feature.dates.dotted_order}).order;
-      if (order != DateOrder::infer) name += order == DateOrder::day_first ? " (day first)" : " (month first)";
+      if (++count <= most_shown) shown.push_back(name_with_reading(feature));
     }
     if (count > most_shown) shown.push_back(fmt::format("and {} more", count - most_shown));
     if (count > 0) lines.push_back(fmt::format("{}: {}", counted(count, kind + " column"), fmt::join(shown, ", ")));
