@@ -101,6 +101,11 @@ TableStart find_table_start(const Sample& sample, const FileFormat& format, cons
 
 bool has_default_names(const Record& row) { return row.cells.size() > 1 && row.cells[0] == "0" && counts_up(row); }
 
+bool starts_with_comment_mark(const Record& header, Records rows) {
+  const auto is_one_short = [&](const Record& row) { return row.cells.size() + 1 == header.cells.size(); };
+  return header.cells[0] == "#" && !rows.empty() && std::ranges::all_of(rows, is_one_short);
+}
+
 bool has_row_names(Records rows, std::size_t header_cells, char separator, bool is_header_quoted) {
   if (rows.size() < 2 || (separator != '\t' && (separator != Dialect::blanks || !is_header_quoted))) return false;
   std::set<std::string_view> names;

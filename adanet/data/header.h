@@ -17,6 +17,9 @@ TableStart find_table_start(const Sample& sample, const FileFormat& format, cons
 /// Whether it is 0, 1, 2 and so on, as above a data frame whose columns have no names.
 bool has_default_names(const Sample::Record& row);
 
+/// Whether the header starts with a `#` for which no row has a cell, as NumPy writes it.
+bool starts_with_comment_mark(const Sample::Record& header, std::span<const Sample::Record> rows);
+
 /// Whether each row starts with a name of its own for which the header has no cell, as R writes them.
 bool has_row_names(std::span<const Sample::Record> rows, std::size_t header_cells, char separator,
                    bool is_header_quoted);

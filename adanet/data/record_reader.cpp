@@ -138,6 +138,7 @@ void RecordReader::find_header(const FileFormat& format, const ExpectedNames& ex
   const bool has_rule =
       !rows.empty() && rows.front().lines_before == first.lines_before + 1 && is_rule(rows.front().cells);
   if (has_rule) rows = rows.subspan(1);
+  if (dialect().separator == Dialect::blanks && starts_with_comment_mark(first, rows)) header_.erase(header_.begin());
   if (const bool is_quoted = unread().starts_with('"');
       has_row_names(rows, header_.size(), dialect().separator, is_quoted)) {
     header_.insert(header_.begin(), "");

@@ -213,6 +213,11 @@ BOOST_FIXTURE_TEST_CASE(a_lone_column_may_have_its_name_among_its_words, Saved) 
   BOOST_TEST(table("city\nNew York\nKansas City\nSan Diego\n", "city").rows() == 3U);
 }
 
+BOOST_FIXTURE_TEST_CASE(a_hash_before_the_header_is_a_column_only_if_rows_have_a_cell_for_it, Saved) {
+  BOOST_TEST(near(numbers("# x z\n1 5\n2 7\n", "z"), {5, 7}));
+  BOOST_TEST(near(numbers("# x z\n1 5 6\n2 7 8\n", "z"), {6, 8}));
+}
+
 BOOST_FIXTURE_TEST_CASE(a_short_header_without_quotes_is_not_passed_over, Saved) {
   table("x\tz\n1\t5\t6\n2\t7\t8\n");
   BOOST_TEST(mentions(told(), {"one cell short"}));
