@@ -1,4 +1,5 @@
 #include <iostream>
+#include <set>
 
 #include "adanet/base/files.h"
 #include "adanet/base/machine.h"
@@ -12,12 +13,25 @@
 #include "cli/protect_inputs.h"
 
 namespace adanet::cli {
+namespace {
+
+// Other programs go by the extension, and would fail on CSV under one of these.
+void require_text_name(const std::filesystem::path& output) {
+  const std::set<std::string> binary{".bz2", ".gz", ".npy", ".parquet", ".xlsx", ".xz", ".zip", ".zst"};
+  if (const std::string extension = output.extension(); binary.contains(extension)) {
+    throw InputError("predictions are plain CSV, so --output cannot end in " + extension +
+                     "; name a .csv file, or leave --output out and pipe them on");
+  }
+}
+
+}  // namespace
 
 void run_predict(const PredictArguments& arguments) {
   if (const double threshold = arguments.threshold.value_or(0);
       !(threshold >= 0 && threshold <= 1)) {  // so that NaN fails too
     throw InputError("--threshold must be a probability, from 0 to 1");
   }
+  require_text_name(arguments.output);
   protect_inputs(arguments.output, {arguments.table, arguments.model});
   const Model model = choose_outputs(load_model(arguments.model), {arguments.member, arguments.extras});
   std::optional<AtomicFile> file;

@@ -79,6 +79,7 @@ Column ColumnCollector::release() {
   merge_equivalent_spellings(column_);
   column_.decimal = reader_.decimal();
   column_.has_thousands_commas = reader_.has_thousands_commas();
+  column_.first_sign = reader_.unit();
   return std::move(column_);
 }
 

@@ -107,10 +107,19 @@ DateStyle date_style_of(const Table& table, const Column& column) {
   return style;
 }
 
+Zones zones_of(const Column& column) {
+  Zones zones = Zones::none;
+  for (const std::string& cell : column.spellings) {
+    zones = std::max(zones, parse_date(cell).zone);
+    if (zones == Zones::offsets) break;
+  }
+  return zones;
+}
+
 std::optional<double> read_date(std::string_view cell, DateStyle style) {
   if (is_gap_word(cell)) return gap_value;
   const DateReadings date = parse_date(cell);
-  const auto& [day_first, month_first, is_dotted] = date;
+  const auto& [day_first, month_first, is_dotted, zone] = date;
   const DateOrder order = order_for(date, style);
   if (order == DateOrder::infer && !is_dotted && day_first && month_first && day_first != month_first)
     return std::nullopt;

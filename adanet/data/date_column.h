@@ -11,6 +11,8 @@ namespace adanet {
 /// What the spec says, or else what the column's cells show, or else the table's other columns.
 DateStyle date_style_of(const Table& table, const Column& column);
 
+Zones zones_of(const Column& column);
+
 /// Days since 1970, NaN for a gap word, and nothing for a cell that is no date in this style. Under `infer` that
 /// includes one which could be read both ways, unless it has dots: then the day is first.
 std::optional<double> read_date(std::string_view cell, DateStyle style);

@@ -104,8 +104,8 @@ std::optional<double> take_compact_clock(Scanner& scanner) {
   return 3600.0 * parts[0] + 60.0 * parts[1] + parts[2];
 }
 
-/// All that follows a date, as seconds to add.
-std::optional<double> take_time(Scanner& scanner) {
+/// All that follows a date, as seconds to add. It sets `zone` if there is one.
+std::optional<double> take_time(Scanner& scanner, Zones& zone) {
   if (scanner.finished()) return 0;
   const char joint = scanner.take_one_of("t ,:");
   if (joint == 0) return std::nullopt;
@@ -113,7 +113,7 @@ std::optional<double> take_time(Scanner& scanner) {
   std::optional<double> seconds = joint == 't' ? take_compact_clock(scanner) : std::nullopt;
   if (!seconds) seconds = take_clock(scanner);
   scanner.skip(" ");
-  if (!scanner.take("z") && !scanner.take("utc")) scanner.take("gmt");
+  if (scanner.take("z") || scanner.take("utc") || scanner.take("gmt")) zone = Zones::utc;
   if (const char sign = scanner.take_one_of("+-"); sign != 0 && seconds) {
     const Number hours = scanner.number(2);
     const bool has_colon = scanner.take(":");
@@ -122,6 +122,7 @@ std::optional<double> take_time(Scanner& scanner) {
         (minutes.digits != 2 && (has_colon || minutes.digits != 0))) {
       return std::nullopt;
     }
+    zone = hours.value == 0 && minutes.value == 0 ? Zones::utc : Zones::offsets;
     *seconds += (sign == '+' ? -1 : 1) * (3600.0 * hours.value + 60.0 * minutes.value);
   }
   return scanner.finished() ? seconds : std::nullopt;
@@ -193,7 +194,7 @@ DateReadings parse_date(std::string_view text) {
   const std::string lower = lower_case(text);
   Scanner scanner(lower);
   DateReadings date = take_date(scanner);
-  const std::optional<double> time = date.is_date() ? take_time(scanner) : std::nullopt;
+  const std::optional<double> time = date.is_date() ? take_time(scanner, date.zone) : std::nullopt;
   if (!time) return {};
   if (date.day_first) *date.day_first += *time;
   if (date.month_first) *date.month_first += *time;

@@ -14,6 +14,7 @@ struct DateReadings {
   std::optional<double> month_first;
   /// Whether it is like 01.02.2024.
   bool is_dotted = false;
+  Zones zone = Zones::none;
 
   bool is_date() const { return day_first || month_first; }
 };

@@ -107,7 +107,10 @@ class ColumnReading {
   Features numeric(std::span<const double> values, Part part = Part::whole) const {
     std::optional<Feature> feature = number_feature(values, part);
     if (!feature) return drop(std::isnan(values.front()) ? "it is empty" : "it has one value");
-    if (part == Part::whole) feature->marks = column_.marks();
+    if (part == Part::whole) {
+      feature->marks = column_.marks();
+      feature->unit = column_.unit();
+    }
     return {*feature};
   }
 
@@ -124,7 +127,11 @@ class ColumnReading {
       std::ranges::transform(days, values.begin(), [part](double day) { return date_part(day, part); });
       if (auto feature = number_feature(values, part)) features.push_back(std::move(*feature));
     }
-    for (Feature& feature : features) feature.dates = style;
+    const Zones zones = zones_of(column_);
+    for (Feature& feature : features) {
+      feature.dates = style;
+      feature.zones = zones;
+    }
     return features;
   }
 

@@ -91,6 +91,7 @@ void fit_scale(const Table& table, const Column& column, bool nonnegative, Targe
   target.mean = spread.mean - target.offset;
   target.scale = spread.deviation;
   target.marks = column.marks();
+  target.unit = column.unit();
 }
 
 }  // namespace

@@ -32,6 +32,7 @@ class NumberReader {
   /// What to tell the user, after the column's name, if the cells so far may not mean what was read.
   std::optional<std::string> caution() const;
   Decimal decimal() const { return decimal_; }
+  std::string_view unit() const { return unit_; }
   bool has_thousands_commas() const { return has_thousands_commas_; }
 
  private:

@@ -52,6 +52,10 @@ struct DateStyle {
   bool operator==(const DateStyle&) const = default;
 };
 
+/// The most that a column's dates said about their time zones.
+enum class Zones : std::uint8_t { none, utc, offsets };
+constexpr std::array<const char*, 3> names_of(Zones /*any*/) { return {"none", "utc", "offsets"}; }
+
 /// How a column's numbers were written: all whole and plain, with a decimal point or comma, or with commas for
 /// thousands.
 enum class Marks : std::uint8_t { none, point, comma, thousands };
@@ -75,6 +79,9 @@ struct Feature {
   /// How the training file wrote numbers and dates. They settle a later file that could be read either way.
   Marks marks = Marks::none;
   DateStyle dates;
+  /// The percent or currency sign that its numbers had, and its dates' zones. A later file that differs gets a warning.
+  std::string unit;
+  Zones zones = Zones::none;
 
   bool operator==(const Feature&) const = default;
 };
@@ -106,6 +113,7 @@ struct Target {
   /// The named head that predicts it, if the spec names its heads.
   std::string head;
   Marks marks = Marks::none;
+  std::string unit;
 
   /// Its columns among a model's predictions: one for each class's probability, or one for the number.
   std::size_t prediction_width() const { return classes.empty() ? 1 : classes.size(); }

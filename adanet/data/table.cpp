@@ -55,6 +55,13 @@ Marks Column::marks() const {
   return is_spelt_with('.') || std::ranges::any_of(numbers, is_fraction) ? Marks::point : Marks::none;
 }
 
+std::string_view Column::unit() const {
+  for (const std::string& cell : spellings) {
+    if (const std::string_view sign = unit_of(cell); !sign.empty() && looks_like_number(cell)) return sign;
+  }
+  return first_sign;
+}
+
 const Column& Table::column(std::string_view name) const {
   const auto found = std::ranges::find(columns, name, &Column::name);
   if (found != columns.end()) return *found;

@@ -23,6 +23,8 @@ struct Column {
   Precedent precedent;
   /// Whether a cell that is kept as a number had any.
   bool has_thousands_commas = false;
+  /// The first percent or currency sign in such a cell.
+  std::string first_sign;
   /// For a column that came from a file of labels: that file, and each row's line in it.
   std::string own_file;
   std::vector<std::size_t> own_lines;
@@ -33,6 +35,8 @@ struct Column {
   std::vector<std::size_t> counts() const;
   /// For a column whose cells are numbers.
   Marks marks() const;
+  /// Their first percent or currency sign, or nothing.
+  std::string_view unit() const;
 };
 
 /// Rows of a file, with the columns that were asked for.

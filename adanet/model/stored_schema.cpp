@@ -38,6 +38,8 @@ void store_feature(const Feature& feature, stored::Feature& kept) {
   kept.set_marks(brief_name(feature.marks));
   kept.set_date_order(brief_name(feature.dates.order));
   kept.set_dotted_date_order(brief_name(feature.dates.dotted_order));
+  kept.set_unit(feature.unit);
+  kept.set_zones(brief_name(feature.zones));
 }
 
 Feature load_feature(const stored::Feature& kept) {
@@ -49,7 +51,9 @@ Feature load_feature(const stored::Feature& kept) {
                   .part = load_brief<Part>(kept.part()),
                   .word = kept.word(),
                   .marks = load_brief<Marks>(kept.marks()),
-                  .dates = {load_brief<DateOrder>(kept.date_order()), load_brief<DateOrder>(kept.dotted_date_order())}};
+                  .dates = {load_brief<DateOrder>(kept.date_order()), load_brief<DateOrder>(kept.dotted_date_order())},
+                  .unit = kept.unit(),
+                  .zones = load_brief<Zones>(kept.zones())};
   require(feature.part == Part::whole || feature.type == ColumnType::numeric, "a part of a column is not numeric");
   return feature;
 }
@@ -63,6 +67,7 @@ void store_target(const Target& target, stored::Target& kept) {
   kept.set_scale(target.scale);
   kept.set_head(target.head);
   kept.set_marks(brief_name(target.marks));
+  kept.set_unit(target.unit);
 }
 
 Target load_target(const stored::Target& kept) {
@@ -77,7 +82,8 @@ Target load_target(const stored::Target& kept) {
           .mean = kept.mean(),
           .scale = kept.scale(),
           .head = kept.head(),
-          .marks = load_brief<Marks>(kept.marks())};
+          .marks = load_brief<Marks>(kept.marks()),
+          .unit = kept.unit()};
 }
 
 }  // namespace

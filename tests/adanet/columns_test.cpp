@@ -53,6 +53,12 @@ struct Fitted : Scratch {
     return values;
   }
 
+  std::string warned_of(const std::string& text) const {
+    Notices later;
+    read_dataset({write("new.csv", text)}, schema, later);
+    return fmt::format("{}", fmt::join(later, "\n"));
+  }
+
   std::string told() const { return fmt::format("{}", fmt::join(notices, "\n")); }
 };
 
@@ -95,6 +101,33 @@ BOOST_FIXTURE_TEST_CASE(a_short_year_that_lands_far_ahead_gets_a_warning, Fitted
   BOOST_TEST(mentions(told(), {"'15-Jun-55'", "2055"}));
   fit("due\n15-Jun-2055\n15-Jun-30\n2049-12-31T23:59:59-05:00\n");
   BOOST_TEST(told() == "");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_later_file_in_another_unit_gets_a_warning, Fitted) {
+  for (const int rows : {3, 50}) {  // few numbers are kept as text, and many are not
+    fit("rate,price,share,y\n" + rows_of(rows, [](int i) { return fmt::format("{0}.5%,${0}.5,0.{0}1,{0}.5%", i); }));
+    const auto later = [&](const std::string& row) { return warned_of("rate,price,share,y\n" + row + '\n'); };
+    BOOST_TEST(later("0.5%,$2,0.3,0.5%") == "");
+    BOOST_TEST(later("8.9,2,0.3,8.9") == "");
+    BOOST_TEST(mentions(later("0.089,2,0.3,8.9"), {"'rate'", "fractions"}));
+    BOOST_TEST(mentions(later("8.9,€2,0.3,8.9"), {"'price'", "$", "€"}));
+    BOOST_TEST(mentions(later("8.9,2,30%,8.9"), {"'share'", "no percent signs"}));
+    BOOST_TEST(mentions(later("8.9,2,0.3,0.089"), {"'y'", "fractions"}));
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(time_zones_in_only_one_of_two_files_get_a_warning_unless_they_are_utc, Fitted) {
+  const auto file = [](const char* zone) {
+    return fmt::format("when,y\n2024-01-05 09:00{0},a\n2024-02-07 17:30{0},b\nNA,a\n", zone);
+  };
+  fit(file("+02:00"));
+  BOOST_TEST(mentions(warned_of(file("")), {"'when'", "none here"}));
+  BOOST_TEST(warned_of(file("Z")) + warned_of(file("-05")) + warned_of("when,y\nNA,a\n") == "");
+  fit(file(""));
+  BOOST_TEST(mentions(warned_of(file("+02:00")), {"'when'", "moved to UTC"}));
+  BOOST_TEST(warned_of(file("")) + warned_of(file("+00:00")) == "");
+  fit(file(" UTC"));
+  BOOST_TEST(warned_of(file("")) + warned_of(file("+02:00")) == "");
 }
 
 BOOST_FIXTURE_TEST_CASE(a_model_reads_the_numbers_of_its_own_training_file, Fitted) {

@@ -97,6 +97,7 @@ BOOST_FIXTURE_TEST_CASE(bad_input_exits_2_and_leaves_no_output_file, Program) {
   BOOST_TEST(rejects("predict run train.csv --keep id", {"'id'"}));
   BOOST_TEST(rejects("predict run train.csv --output train.csv", {"would replace"}));
   BOOST_TEST(rejects("predict run train.csv --output run/model.adanet", {"would replace"}));
+  BOOST_TEST(rejects("predict run train.csv --output out.csv.gz", {"plain CSV", ".gz"}));
   BOOST_TEST(rejects("predict cut.adanet train.csv", {"cut.adanet", "truncated"}));
   BOOST_TEST(rejects("predict absent train.csv", {"absent"}));
 }

@@ -1,6 +1,6 @@
 seed: 0
 data:
-  train: /tmp/adanet.274jR3/table.csv
+  train: /tmp/adanet.SgbgHf/table.csv
   ignore: [note, day, hour, kind, late, visits]
   types: {}
   image: []
