@@ -18,6 +18,8 @@ constexpr std::array<std::string_view, 12> months{"january",   "february", "marc
                                                   "september", "october",  "november", "december"};
 constexpr std::array<std::string_view, 7> weekdays{"monday", "tuesday",  "wednesday", "thursday",
                                                    "friday", "saturday", "sunday"};
+/// What may stand between such a name and a number.
+constexpr std::string_view name_marks = " ,./-";
 
 /// Takes parts off the front of a text in lower case.
 class Scanner {
@@ -30,6 +32,7 @@ class Scanner {
   explicit Scanner(std::string_view text) : text_(text) {}
 
   bool finished() const { return text_.empty(); }
+  bool comes_next(char letter) const { return text_.starts_with(letter); }
 
   bool take(std::string_view word) {
     const bool found = text_.starts_with(word);
@@ -144,14 +147,13 @@ void skip_ordinal(Scanner& scanner) {
 
 DateReadings take_date(Scanner& scanner) {
   constexpr Number first_day{1, 1};
-  constexpr std::string_view marks = " ,./-";
-  if (scanner.name(weekdays) > 0) scanner.skip(marks);
+  if (scanner.name(weekdays) > 0) scanner.skip(name_marks);
   if (const int month = scanner.name(months)) {
-    scanner.skip(marks);
+    scanner.skip(name_marks);
     const Number day = scanner.number();
     if (day.digits == 4) return certain(midnight(day, month, first_day));
     skip_ordinal(scanner);
-    scanner.skip(marks);
+    scanner.skip(name_marks);
     return certain(midnight(scanner.number(), month, day));
   }
   const Number first = scanner.number();
@@ -161,7 +163,7 @@ DateReadings take_date(Scanner& scanner) {
   const char mark = scanner.take_one_of("/-. ");
   scanner.skip(" ");
   if (const int month = scanner.name(months)) {
-    scanner.skip(marks);
+    scanner.skip(name_marks);
     const Number last = scanner.number();
     return certain(first.digits == 4 ? midnight(first, month, last) : midnight(last, month, first));
   }
@@ -188,17 +190,44 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+/// Makes "mar 31 14:05:09 utc 2024", as `date`, ctime and git write it, into "mar 31 2024 14:05:09 utc".
+void move_year_before_time(std::string& text) {
+  const std::size_t colon = text.find(':');
+  const std::size_t time = colon == std::string::npos ? colon : text.rfind(' ', colon);
+  if (time == std::string::npos || text.front() < 'a') return;
+  for (std::size_t space = text.find(' ', colon); space != std::string::npos; space = text.find(' ', space + 1)) {
+    if (Scanner(std::string_view(text).substr(space + 1)).number().digits != 4) continue;
+    const std::string year = text.substr(space, 5);
+    text.erase(space, year.size()).insert(time, year);
+    return;
+  }
+}
+
 }  // namespace
 
 DateReadings parse_date(std::string_view text) {
-  const std::string lower = lower_case(text);
+  std::string lower = lower_case(text);
+  move_year_before_time(lower);
   Scanner scanner(lower);
   DateReadings date = take_date(scanner);
+  // A colon joins 13FEB09:23:31:30, but in "Mar 31 14:05:09" it shows that the hour was taken for a year.
+  if (scanner.comes_next(':') && lower.find(' ') < lower.find(':')) return {};
   const std::optional<double> time = date.is_date() ? take_time(scanner, date.zone) : std::nullopt;
   if (!time) return {};
   if (date.day_first) *date.day_first += *time;
   if (date.month_first) *date.month_first += *time;
   return date;
+}
+
+bool is_partial_date(std::string_view text) {
+  const std::string lower = lower_case(text);
+  Scanner scanner(lower);
+  const std::size_t digits_before = scanner.number(2).digits;
+  scanner.skip(name_marks);
+  if (scanner.name(months) == 0) return false;
+  scanner.skip(name_marks);
+  const std::size_t digits_after = scanner.number(2).digits;
+  return scanner.finished() && (digits_before == 0) != (digits_after == 0);
 }
 
 std::optional<double> parse_clock(std::string_view text) {

@@ -20,8 +20,12 @@ struct DateReadings {
 };
 
 /// Reads 2024-03-31, 2024/3/31, 20240331, 2024-03, 03/2024, 31/03/2024, 3-31-24, 31.03.2024, 31 March 2024, 31-Mar-24
-/// and Sun, Mar 31st, 2024. A time of day may follow, and then a zone. Years of two digits are from 1969 to 2068.
+/// and Sun, Mar 31st, 2024. A time of day may follow, and then a zone, or both may stand before the year, as in
+/// Sun Mar 31 14:05:09 UTC 2024. Years of two digits are from 1969 to 2068.
 DateReadings parse_date(std::string_view text);
+
+/// Such as Mar-23 or 23-Mar, whose number may be a day or a year.
+bool is_partial_date(std::string_view text);
 
 /// Seconds since midnight for 14:05, 14:05:09.5, 14.05.09 or 2:05 PM.
 std::optional<double> parse_clock(std::string_view text);

@@ -181,6 +181,12 @@ class ColumnReading {
             in_quotes(column_.name), kind, in_quotes(census.example), counted(census.failed, "row"));
       }
     }
+    if (const Census census(table_, column_, is_partial_date); census.distinct_passed > 1 && census.nearly_all()) {
+      return fmt::format(
+          "column {} is not read as dates, because the number in {} may be a day or a year; give years four digits, "
+          "or make the column categorical in data.types",
+          in_quotes(column_.name), in_quotes(*std::ranges::find_if(column_.spellings, is_partial_date)));
+    }
     if (!is_many(Census(table_, column_, is_number_with_unit))) return std::nullopt;
     const auto has_unit = [](std::string_view cell) { return is_number_with_unit(cell) && !looks_like_number(cell); };
     const auto example = std::ranges::find_if(column_.spellings, has_unit);

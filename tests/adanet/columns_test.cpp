@@ -252,6 +252,15 @@ BOOST_FIXTURE_TEST_CASE(a_column_that_was_nearly_numbers_says_why_it_is_not, Fit
   BOOST_TEST(mentions(told(), {"'a'", "'n.d.'", "18 rows", "data.missing", "'b'", "units"}));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_month_with_one_short_number_says_why_it_is_no_date, Fitted) {
+  fit("period,day,month\n" + rows_of(40, [](int i) {
+        return fmt::format("{0}-{1},{2}-{0},{0}", i % 2 == 0 ? "Mar" : "Apr", 21 + i % 3, 1 + i % 5);
+      }));
+  BOOST_TEST(mentions(told(), {"'period' is not read as dates", "'Mar-21'", "'day'", "'1-Mar'", "data.types"}));
+  BOOST_TEST(!mentions(told(), {"'month'"}));
+  BOOST_TEST(schema.features.size() == 3);
+}
+
 BOOST_FIXTURE_TEST_CASE(amounts_with_units_do_not_pass_for_free_text_or_for_classes, Fitted) {
   const std::string amounts = rows_of(90, [](int i) { return fmt::format("{}.5 kg", i); });
   fit("a\n" + amounts);
