@@ -67,6 +67,8 @@ std::optional<std::string> misused_correction(const SearchState& state) {
   std::string message = "every candidate failed";
   for (const Candidate& candidate : candidates)
     message += fmt::format("\n  {}: {}", candidate.report.name, candidate.report.failure);
+  const auto is_too_large = [](const Candidate& candidate) { return candidate.outcome == Outcome::too_large; };
+  if (std::ranges::all_of(candidates, is_too_large)) throw InputError(message);
   throw std::runtime_error(message);
 }
 

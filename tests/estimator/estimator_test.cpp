@@ -203,6 +203,11 @@ BOOST_FIXTURE_TEST_CASE(a_candidate_over_the_memory_limit_is_skipped, Searching)
   BOOST_TEST(mentions(warnings.text, {"t0_huge is skipped", "search.memory_limit"}));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_memory_limit_that_no_candidate_meets_is_bad_input, Searching) {
+  settings.memory_limit = 100;
+  BOOST_TEST(refuses([&] { run({{{.name = "huge", .job_bytes = 200'000'000}}}); }, {"huge", "search.memory_limit"}));
+}
+
 BOOST_FIXTURE_TEST_CASE(the_search_ends_at_its_iterations_or_its_patience, Searching) {
   mixing.learn = false;
   const Plan plan{{first}, {useless}, {exact}, {useless}, {useless}, {exact}};
