@@ -56,7 +56,8 @@ HWY_FLATTEN void unpool_image(Pool how, const float* image, const float* result,
   std::fill_n(gradient, how.input.values(), 0.F);
   const Vector share = cell_share(how.window);
   for_each_place(how, [&](auto at, std::size_t corner, std::size_t place) HWY_ATTR {
-    const auto add = [&](std::size_t cell, Vector slope)
+    // By reference, because Clang misaligns a wide vector passed by value under the address sanitizer.
+    const auto add = [&](std::size_t cell, const Vector& slope)
                          HWY_ATTR { at.store(hn::Add(at.load(gradient + cell), slope), gradient + cell); };
     Vector unclaimed = at.load(result_gradient + place);
     if (how.kind == Pooling::max) {
