@@ -130,9 +130,9 @@ Html runs_table(const BatchTable& table, std::span<const std::string> metrics) {
 
 void write_batch_page(const std::filesystem::path& path, const BatchTable& table) {
   const std::vector<std::string> metrics = main_metrics(table);
-  const std::array<reporting::Section, 3> sections{{{"Summary", summary_of(table)},
-                                                    {"Comparison", comparison_of(table, metrics)},
-                                                    {"Runs", runs_table(table, metrics)}}};
+  const std::array<reporting::PageSection, 3> sections{{{"Summary", summary_of(table)},
+                                                        {"Comparison", comparison_of(table, metrics)},
+                                                        {"Runs", runs_table(table, metrics)}}};
   write_file(path,
              page("Batch comparison",
                   how_many(table.runs.size(), "run") + " in " + how_many(table.groups.size(), "group"), sections));

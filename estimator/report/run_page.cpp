@@ -27,7 +27,7 @@ std::string run_page(const Findings& findings) {
   const DataFindings& data = findings.data;
   const Html subtitle = Html::of("{} · {} · {} · {}", name(data.file), how_many(data.rows, "row"),
                                  how_many(data.column_count, "input column"), validation_of(data));
-  const std::array<Section, 9> sections{{
+  const std::array<PageSection, 9> sections{{
       {"Summary", summary_section(findings)},
       {"Predictions", predictions_section(findings)},
       {"Column importance", importance_section(findings)},

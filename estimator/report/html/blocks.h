@@ -58,12 +58,12 @@ class Grid {
 
 inline Grid::Column numeric(Html title) { return {std::move(title), true}; }
 
-struct Section {
+struct PageSection {
   std::string title;
   Html content;
 };
 
 /// A whole document, which loads nothing and runs nothing. Sections without content are left out.
-std::string page(std::string_view title, const Html& subtitle, std::span<const Section> sections);
+std::string page(std::string_view title, const Html& subtitle, std::span<const PageSection> sections);
 
 }  // namespace adanet::reporting

@@ -52,7 +52,7 @@ svg{display:block;width:100%;height:auto;font-size:12px}svg text{fill:var(--soft
 
 }  // namespace
 
-std::string page(std::string_view title, const Html& subtitle, std::span<const Section> sections) {
+std::string page(std::string_view title, const Html& subtitle, std::span<const PageSection> sections) {
   Html links;
   Html body;
   for (std::size_t i = 0; i < sections.size(); ++i) {
