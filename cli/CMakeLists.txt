@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(adanet ${sources})
+adanet_group_by_folder(${sources})
 adanet_configure_target(adanet)
 target_precompile_headers(adanet PRIVATE <cmake/precompiled.h>)
 target_link_libraries(adanet PRIVATE adanet::estimator CLI11::CLI11 fmt::fmt)

@@ -11,9 +11,25 @@ function(adanet_configure_target target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual -Wno-missing-field-initializers
     -fno-math-errno)
+  # Under CMAKE_UNITY_BUILD, only what adanet_group_by_folder has grouped is compiled together.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   if(ADANET_WARNINGS_AS_ERRORS)
     target_compile_options(${target} PRIVATE -Werror)
   endif()
+endfunction()
+
+# Lets a unity build compile each folder's sources as one, so that their common templates are compiled once. A folder's
+# files therefore cannot repeat a private name. Highway's files include themselves, and stay apart.
+function(adanet_group_by_folder)
+  foreach(source IN LISTS ARGN)
+    file(STRINGS ${source} includes_itself REGEX "<hwy/foreach_target.h>")
+    if(NOT includes_itself)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+      string(MAKE_C_IDENTIFIER ${folder} group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
 endfunction()
 
 # A layer: the library adanet::<name>, made of this folder's sources. It may include the one layer named by ABOVE and
@@ -22,6 +38,7 @@ function(adanet_add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "ABOVE" "USES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(adanet_${name} SHARED ${sources})
+  adanet_group_by_folder(${sources})
   add_library(adanet::${name} ALIAS adanet_${name})
   set_target_properties(adanet_${name} PROPERTIES EXPORT_NAME ${name} SOVERSION ${ADANET_ABI_VERSION})
   target_precompile_headers(adanet_${name} PRIVATE <cmake/precompiled.h>)
