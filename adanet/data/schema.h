@@ -114,6 +114,8 @@ struct Target {
   std::string head;
   Marks marks = Marks::none;
   std::string unit;
+  /// The least that is predicted, less `offset` as labels are. Set if no label is negative.
+  std::optional<double> floor;
 
   /// Its columns among a model's predictions: one for each class's probability, or one for the number.
   std::size_t prediction_width() const { return classes.empty() ? 1 : classes.size(); }

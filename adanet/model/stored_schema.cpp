@@ -65,6 +65,7 @@ void store_target(const Target& target, stored::Target& kept) {
   kept.set_offset(target.offset);
   kept.set_mean(target.mean);
   kept.set_scale(target.scale);
+  if (target.floor) kept.set_floor(*target.floor);
   kept.set_head(target.head);
   kept.set_marks(brief_name(target.marks));
   kept.set_unit(target.unit);
@@ -83,7 +84,8 @@ Target load_target(const stored::Target& kept) {
           .scale = kept.scale(),
           .head = kept.head(),
           .marks = load_brief<Marks>(kept.marks()),
-          .unit = kept.unit()};
+          .unit = kept.unit(),
+          .floor = kept.has_floor() ? std::optional(kept.floor()) : std::nullopt};
 }
 
 }  // namespace
