@@ -150,7 +150,7 @@ ReadingPlan training_plan(const Spec& spec, std::span<const TargetRequest> targe
 
 Schema infer_schema(const Table& table, const Spec& spec, std::span<const TargetRequest> targets, Notices& notices) {
   Schema schema{.weight_column = spec.data.weight.value_or(""),
-                .weight_marks = spec.data.weight ? table.column(*spec.data.weight).marks() : Marks::none,
+                .weight_notation = {spec.data.weight ? table.column(*spec.data.weight).marks() : Marks::none},
                 .image = image_in(spec.data),
                 .missing = spec.data.format.missing,
                 .metrics = Field<decltype(spec.metrics)>::write(spec.metrics),

@@ -75,7 +75,7 @@ double CellEncoder::read_number(std::string_view cell) const {
     return seconds ? *seconds : throw refuse("holds times of day, but this cell is " + in_quotes(cell));
   }
   // Only the mark that training read as a decimal one is trusted in a cell that stands alone.
-  const bool decimal_comma = feature().marks == Marks::comma;
+  const bool decimal_comma = feature().notation.marks == Marks::comma;
   const std::optional<double> plain = parse_number(cell);
   if (plain && !decimal_comma) return *plain;
   if (cell.find(decimal_comma ? '.' : ',') != std::string_view::npos && is_doubtful(cell)) {

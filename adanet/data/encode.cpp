@@ -54,7 +54,7 @@ ReadingPlan Encoder::features_plan(FileFormat format) const {
     const Feature& feature = column.cells.feature();
     const bool numeric = feature.type == ColumnType::numeric && feature.part == Part::whole;
     plan.columns[feature.name] = numeric ? Reading::numbers : Reading::text;
-    if (numeric) plan.trained_marks[feature.name] = feature.marks;
+    if (numeric) plan.notations[feature.name] = feature.notation;
     if (schema_.image) plan.pixels.insert(feature.name);
   }
   return plan;
@@ -65,14 +65,14 @@ ReadingPlan Encoder::labelled_plan(FileFormat format) const {
   for (const Target& target : schema_.targets) {
     plan.columns.try_emplace(target.name, Reading::numbers);
     if (target.task == Task::regression) {
-      plan.trained_marks[target.name] = target.marks;
+      plan.notations[target.name] = target.notation;
     } else {
       plan.columns[target.name] = Reading::text;
     }
   }
   if (!schema_.weight_column.empty()) {
     plan.columns[schema_.weight_column] = Reading::numbers;
-    plan.trained_marks[schema_.weight_column] = schema_.weight_marks;
+    plan.notations[schema_.weight_column] = schema_.weight_notation;
   }
   plan.weight_column = schema_.weight_column;
   return plan;
@@ -87,7 +87,7 @@ void Encoder::ColumnState::count(CellEncoder::Found found, std::size_t rows) {
 std::vector<double> Encoder::ColumnState::read_numbers(const Table& table, const Column& column) {
   const Feature& feature = cells.feature();
   if (feature.part == Part::whole) {
-    if (!scale_warning) scale_warning = unit_notice(table, column, feature.unit);
+    if (!scale_warning) scale_warning = unit_notice(table, column, feature.notation.unit);
     return table.numbers(column, "correct it or leave it empty");
   }
   if (feature.part == Part::clock) return read_clocks(table, column);
@@ -158,7 +158,8 @@ Matrix Encoder::features(const Table& table) {
 Dataset Encoder::labelled(const Table& table) {
   for (const Target& target : schema_.targets) {
     if (target.task != Task::regression) continue;
-    if (auto notice = unit_notice(table, table.column(target.name), target.unit)) target_warnings_.insert(*notice);
+    if (auto notice = unit_notice(table, table.column(target.name), target.notation.unit))
+      target_warnings_.insert(*notice);
   }
   return {.features = features(table),
           .labels = encode_labels(table, schema_.targets),

@@ -108,8 +108,8 @@ class ColumnReading {
     std::optional<Feature> feature = number_feature(values, part);
     if (!feature) return drop(std::isnan(values.front()) ? "it is empty" : "it has one value");
     if (part == Part::whole) {
-      feature->marks = column_.marks();
-      feature->unit = column_.unit();
+      feature->notation.marks = column_.marks();
+      feature->notation.unit = column_.unit();
     }
     return {*feature};
   }

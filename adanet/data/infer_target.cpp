@@ -90,8 +90,8 @@ void fit_scale(const Table& table, const Column& column, bool nonnegative, Targe
   target.offset = nonnegative ? 0 : centring_offset(labels);
   target.mean = spread.mean - target.offset;
   target.scale = spread.deviation;
-  target.marks = column.marks();
-  target.unit = column.unit();
+  target.notation.marks = column.marks();
+  target.notation.unit = column.unit();
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ Table read_table(const std::filesystem::path& path, const ReadingPlan& plan) {
 Table read_table(const TableFiles& files, ReadingPlan plan, std::span<const std::string> targets, Notices& notices) {
   if (!files.labels) return read_whole(files.table, std::move(plan), nullptr, notices);
   ReadingPlan labels_plan{
-      .format = plan.format, .trained_marks = plan.trained_marks, .weight_column = plan.weight_column, .namings = {{}}};
+      .format = plan.format, .notations = plan.notations, .weight_column = plan.weight_column, .namings = {{}}};
   for (const std::string& name : targets) {
     if (labels_plan.columns.insert(plan.columns.extract(name)).inserted) labels_plan.namings[0].push_back(name);
   }

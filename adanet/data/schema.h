@@ -61,10 +61,29 @@ constexpr std::array<const char*, 3> names_of(Zones /*any*/) { return {"none", "
 enum class Marks : std::uint8_t { none, point, comma, thousands };
 constexpr std::array<const char*, 4> names_of(Marks /*any*/) { return {"none", "point", "comma", "thousands"}; }
 
+/// How the training file wrote a column's numbers. It settles what a later cell is worth, whatever rows are beside it.
+struct Notation {
+  Marks marks = Marks::none;
+  /// What the values are in, such as kg, % or $. Empty for plain numbers.
+  std::string unit;
+  /// Whether a cell in another unit is converted or refused. If not, a percent or currency sign is passed over.
+  bool converts_units = false;
+  /// For plain numbers: whether 15% is 0.15, as opposed to 15.
+  bool holds_fractions = false;
+  /// For percentages: a smaller number that has no percent sign is a fraction, so that 0.15 is 15%.
+  double fractions_below = 0;
+  /// For durations: whether 1:30 is an hour and a half, as opposed to a minute and a half.
+  bool colon_follows_hours = false;
+  /// Whether text among the numbers or dates is a gap, as opposed to an error.
+  bool words_are_gaps = false;
+
+  bool operator==(const Notation&) const = default;
+};
+
 /// How a column's cells become one of the float32 values that a graph reads.
 ///
-/// A number becomes itself less `offset`, and a gap NaN. A category becomes its position in `levels` counted from 1,
-/// and a gap or an unknown category 0.
+/// A number becomes itself less `offset`, over `magnitude`, and a gap NaN. A category becomes its position in `levels`
+/// counted from 1, and a gap or an unknown category 0.
 struct Feature {
   /// The column's. The features of one column adjoin.
   std::string name;
@@ -77,11 +96,12 @@ struct Feature {
   Part part = Part::whole;
   std::string word;
   /// How the training file wrote numbers and dates. They settle a later file that could be read either way.
-  Marks marks = Marks::none;
+  Notation notation;
   DateStyle dates;
-  /// The percent or currency sign that its numbers had, and its dates' zones. A later file that differs gets a warning.
-  std::string unit;
+  /// A later file whose dates differ in this gets a warning.
   Zones zones = Zones::none;
+  /// One, unless the values are too small or too large to compute with in float32. Then it is a power of ten.
+  double magnitude = 1;
 
   bool operator==(const Feature&) const = default;
 };
@@ -100,7 +120,7 @@ struct ImageShape {
 enum class Task : std::uint8_t { regression, binary, multiclass };
 constexpr std::array<const char*, 3> names_of(Task /*any*/) { return {"regression", "binary", "multiclass"}; }
 
-/// How a target's cells become labels: a class's position in `classes`, or the number less `offset`.
+/// How a target's cells become labels: a class's position in `classes`, or what `label_of` makes of the number.
 struct Target {
   std::string name;
   Task task = Task::regression;
@@ -112,11 +132,16 @@ struct Target {
   double scale = 1;
   /// The named head that predicts it, if the spec names its heads.
   std::string head;
-  Marks marks = Marks::none;
-  std::string unit;
-  /// The least that is predicted, less `offset` as labels are. Set if no label is negative.
+  Notation notation;
+  /// The least that is predicted, as a label. Set if no label is negative.
   std::optional<double> floor;
+  /// As a feature's.
+  double magnitude = 1;
 
+  double label_of(double number) const { return (number - offset) / magnitude; }
+  double number_of(double label) const { return label * magnitude + offset; }
+  /// Whether its labels are the numbers themselves.
+  bool is_unscaled() const { return offset == 0 && magnitude == 1; }
   /// Its columns among a model's predictions: one for each class's probability, or one for the number.
   std::size_t prediction_width() const { return classes.empty() ? 1 : classes.size(); }
   bool operator==(const Target&) const = default;
@@ -129,7 +154,9 @@ struct Schema {
   std::vector<Target> targets;
   /// The column of row weights, or empty.
   std::string weight_column;
-  Marks weight_marks = Marks::none;
+  Notation weight_notation;
+  /// As a feature's.
+  double weight_magnitude = 1;
   std::optional<ImageShape> image;
   /// Cells that mean a gap, besides the usual ones.
   std::vector<std::string> missing;

@@ -10,7 +10,7 @@ namespace {
 
 std::string name_with_reading(const Feature& feature) {
   std::string name = in_quotes(feature.name);
-  if (feature.marks == Marks::comma) name += " (decimal comma)";
+  if (feature.notation.marks == Marks::comma) name += " (decimal comma)";
   const DateOrder order = feature.dates.or_else({feature.dates.dotted_order}).order;
   if (order != DateOrder::infer) name += order == DateOrder::day_first ? " (day first)" : " (month first)";
   return name;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,8 @@ struct Column {
   std::vector<std::uint32_t> codes;
   Decimal decimal = Decimal::infer;
   Precedent precedent;
+  /// The training file's, if the column was read for a trained model.
+  std::optional<Notation> notation;
   /// Whether a cell that is kept as a number had any.
   bool has_thousands_commas = false;
   /// The first percent or currency sign in such a cell.

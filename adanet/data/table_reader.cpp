@@ -57,9 +57,11 @@ TableReader::TableReader(const std::filesystem::path& path, ReadingPlan plan, Re
   const DecimalContext context{blank_.file, records_->dialect().separator, plan_.format.decimal,
                                common_decimal(records_->decimals())};
   for (Source& source : sources_) {
-    const auto trained = plan_.trained_marks.find(source.name);
+    if (const auto trained = plan_.notations.find(source.name); trained != plan_.notations.end()) {
+      source.notation = trained->second;
+    }
     source.mark = DecimalMark(context, source.name, records_->decimals()[source.position],
-                              trained == plan_.trained_marks.end() ? std::nullopt : std::optional(trained->second));
+                              source.notation ? std::optional(source.notation->marks) : std::nullopt);
   }
 }
 
@@ -217,9 +219,11 @@ Table TableReader::read(std::size_t most_rows) {
   std::vector<ColumnCollector> collectors;
   collectors.reserve(sources_.size());
   for (const Source& source : sources_) {
-    collectors.emplace_back(
-        Column{.name = source.name, .decimal = source.mark.decimal(), .precedent = source.mark.precedent()},
-        source.reading, blank_.sentinels);
+    collectors.emplace_back(Column{.name = source.name,
+                                   .decimal = source.mark.decimal(),
+                                   .precedent = source.mark.precedent(),
+                                   .notation = source.notation},
+                            source.reading, blank_.sentinels);
   }
   if (records_) {
     read_text(most_rows, collectors, table);

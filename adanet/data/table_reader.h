@@ -18,7 +18,7 @@ struct ReadingPlan {
   Reading others = Reading::skip;
   FileFormat format;
   /// For a trained model: how each of its numeric columns was written.
-  std::map<std::string, Marks> trained_marks;
+  std::map<std::string, Notation> notations;
   /// The column of row weights, if that is among `columns`.
   std::string weight_column;
   /// If there are any, a file that does not name its columns takes the one of these lists that has its width.
@@ -55,6 +55,7 @@ class TableReader {
     std::size_t position = 0;
     Reading reading = Reading::skip;
     DecimalMark mark;
+    std::optional<Notation> notation;
   };
 
   std::vector<std::string> open(const std::filesystem::path& path);

@@ -27,6 +27,38 @@ Enum load_brief(const std::string& name) {
   return name.empty() ? Enum() : load_enum<Enum>(name);
 }
 
+void store_rules(const Notation& notation, stored::CellRules& kept) {
+  kept.set_converts_units(notation.converts_units);
+  kept.set_holds_fractions(notation.holds_fractions);
+  kept.set_fractions_below(notation.fractions_below);
+  kept.set_colon_follows_hours(notation.colon_follows_hours);
+  kept.set_words_are_gaps(notation.words_are_gaps);
+}
+
+/// For a feature or a target.
+template <class Source, class Message>
+void store_reading(const Source& source, Message& kept) {
+  kept.set_marks(brief_name(source.notation.marks));
+  kept.set_unit(source.notation.unit);
+  if (source.notation != Notation()) store_rules(source.notation, *kept.mutable_rules());
+  if (source.magnitude != 1) kept.set_magnitude(source.magnitude);
+}
+
+Notation load_notation(const std::string& marks, const std::string& unit, const stored::CellRules& rules) {
+  return {.marks = load_brief<Marks>(marks),
+          .unit = unit,
+          .converts_units = rules.converts_units(),
+          .holds_fractions = rules.holds_fractions(),
+          .fractions_below = rules.fractions_below(),
+          .colon_follows_hours = rules.colon_follows_hours(),
+          .words_are_gaps = rules.words_are_gaps()};
+}
+
+double load_magnitude(bool is_stored, double magnitude) {
+  require(!is_stored || magnitude > 0, "the schema has a magnitude that is not positive");
+  return is_stored ? magnitude : 1;
+}
+
 void store_feature(const Feature& feature, stored::Feature& kept) {
   kept.set_name(feature.name);
   kept.set_type(name_of(feature.type));
@@ -35,10 +67,9 @@ void store_feature(const Feature& feature, stored::Feature& kept) {
   for (const std::string& level : feature.levels) kept.add_levels(level);
   kept.set_part(brief_name(feature.part));
   kept.set_word(feature.word);
-  kept.set_marks(brief_name(feature.marks));
+  store_reading(feature, kept);
   kept.set_date_order(brief_name(feature.dates.order));
   kept.set_dotted_date_order(brief_name(feature.dates.dotted_order));
-  kept.set_unit(feature.unit);
   kept.set_zones(brief_name(feature.zones));
 }
 
@@ -50,10 +81,10 @@ Feature load_feature(const stored::Feature& kept) {
                   .levels = {kept.levels().begin(), kept.levels().end()},
                   .part = load_brief<Part>(kept.part()),
                   .word = kept.word(),
-                  .marks = load_brief<Marks>(kept.marks()),
+                  .notation = load_notation(kept.marks(), kept.unit(), kept.rules()),
                   .dates = {load_brief<DateOrder>(kept.date_order()), load_brief<DateOrder>(kept.dotted_date_order())},
-                  .unit = kept.unit(),
-                  .zones = load_brief<Zones>(kept.zones())};
+                  .zones = load_brief<Zones>(kept.zones()),
+                  .magnitude = load_magnitude(kept.has_magnitude(), kept.magnitude())};
   require(feature.part == Part::whole || feature.type == ColumnType::numeric, "a part of a column is not numeric");
   return feature;
 }
@@ -67,8 +98,7 @@ void store_target(const Target& target, stored::Target& kept) {
   kept.set_scale(target.scale);
   if (target.floor) kept.set_floor(*target.floor);
   kept.set_head(target.head);
-  kept.set_marks(brief_name(target.marks));
-  kept.set_unit(target.unit);
+  store_reading(target, kept);
 }
 
 Target load_target(const stored::Target& kept) {
@@ -83,9 +113,9 @@ Target load_target(const stored::Target& kept) {
           .mean = kept.mean(),
           .scale = kept.scale(),
           .head = kept.head(),
-          .marks = load_brief<Marks>(kept.marks()),
-          .unit = kept.unit(),
-          .floor = kept.has_floor() ? std::optional(kept.floor()) : std::nullopt};
+          .notation = load_notation(kept.marks(), kept.unit(), kept.rules()),
+          .floor = kept.has_floor() ? std::optional(kept.floor()) : std::nullopt,
+          .magnitude = load_magnitude(kept.has_magnitude(), kept.magnitude())};
 }
 
 }  // namespace
@@ -94,7 +124,10 @@ void store_schema(const Schema& schema, stored::Schema& message) {
   for (const Feature& feature : schema.features) store_feature(feature, *message.add_features());
   for (const Target& target : schema.targets) store_target(target, *message.add_targets());
   message.set_weight_column(schema.weight_column);
-  message.set_weight_marks(brief_name(schema.weight_marks));
+  message.set_weight_marks(brief_name(schema.weight_notation.marks));
+  message.set_weight_unit(schema.weight_notation.unit);
+  if (schema.weight_notation != Notation()) store_rules(schema.weight_notation, *message.mutable_weight_rules());
+  if (schema.weight_magnitude != 1) message.set_weight_magnitude(schema.weight_magnitude);
   if (const auto& image = schema.image) {
     for (const std::size_t size : {image->height, image->width, image->channels}) {
       message.add_image(static_cast<std::uint32_t>(size));
@@ -108,7 +141,8 @@ void store_schema(const Schema& schema, stored::Schema& message) {
 
 Schema load_schema(const stored::Schema& message) {
   Schema schema{.weight_column = message.weight_column(),
-                .weight_marks = load_brief<Marks>(message.weight_marks()),
+                .weight_notation = load_notation(message.weight_marks(), message.weight_unit(), message.weight_rules()),
+                .weight_magnitude = load_magnitude(message.has_weight_magnitude(), message.weight_magnitude()),
                 .missing = {message.missing().begin(), message.missing().end()},
                 .head = parse_json(message.head_json()),
                 .metrics = parse_json(message.metrics_json()),

@@ -22,9 +22,9 @@ Model model_of_many_ops() {
                          .targets = {{"y", Task::multiclass, {"p", "q", "r"}}},
                          .weight_column = "w"},
               .description = Setting::Map{{"note", "kept"}, {"loss", 0.1}}};
-  model.schema.features[0].unit = "€";
+  model.schema.features[0].notation.unit = "€";
   model.schema.features[0].zones = Zones::offsets;
-  model.schema.targets[0].unit = "%";
+  model.schema.targets[0].notation.unit = "%";
   Graph& graph = model.graph;
   const auto parameter = [&](const char* name, const Shape& shape) { return normal_parameter(graph, name, shape, 1); };
   const Value features = graph.input(features_input, Shape::rows_of(2));

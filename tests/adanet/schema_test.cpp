@@ -41,7 +41,7 @@ struct OneColumn : Scratch {
 BOOST_AUTO_TEST_SUITE(schemas)
 
 BOOST_FIXTURE_TEST_CASE(numbers_and_gaps_are_numeric_and_text_is_categorical, OneColumn) {
-  BOOST_CHECK((feature("1 2.5 NA") == Feature{.name = "x", .has_missing = true, .marks = Marks::point}));
+  BOOST_CHECK((feature("1 2.5 NA") == Feature{.name = "x", .has_missing = true, .notation = {Marks::point}}));
   BOOST_CHECK((feature("red blue red \"\" 3") == Feature{"x", ColumnType::categorical, true, 0, {"red", "3", "blue"}}));
   BOOST_CHECK((feature("2 1 1", ColumnKind::categorical).value().levels == Names{"1", "2"}));
 }
