@@ -7,7 +7,6 @@
 #include "adanet/data/encode.h"
 #include "adanet/data/labels.h"
 #include "adanet/data/leaks.h"
-#include "adanet/data/total_row.h"
 #include "estimator/infer_schema.h"
 #include "estimator/validation.h"
 
@@ -68,7 +67,6 @@ LoadedData load_problem(const Spec& spec, const Registry& registry, const TableS
       training ? training(plan)
                : read_table({spec.data.train, spec.data.train_labels}, plan, names_in(targets), loaded.notices));
   drop_unusable_rows(tables[0], names_in(targets), spec.data.weight.value_or(""), loaded.notices);
-  if (auto notice = find_total_row(tables[0])) loaded.notices.push_back(std::move(*notice));
   problem.schema = infer_schema(tables[0], spec, targets, loaded.notices);
   problem.head = head_type->make(problem.schema.targets);
   problem.data = Encoder(problem.schema).labelled(tables[0]);

@@ -53,7 +53,7 @@ std::optional<ImageShape> Array::image() const {
 void Array::read_row(std::size_t row, std::span<float> values) const { convert_row(*this, row, values); }
 void Array::read_row(std::size_t row, std::span<double> values) const { convert_row(*this, row, values); }
 
-void Array::transpose(std::span<const std::size_t> order) {
+void Array::transpose(std::span<const std::size_t> order, const Deadline& deadline) {
   const std::size_t rank = shape.size();
   std::vector<std::size_t> strides(rank);
   std::exclusive_scan(shape.rbegin(), shape.rend(), strides.rbegin(), value_bytes, std::multiplies());
@@ -63,6 +63,7 @@ void Array::transpose(std::span<const std::size_t> order) {
   std::string moved(bytes.size(), '\0');
   std::vector<std::size_t> position(rank);
   for (std::size_t from = 0, to = 0; to < moved.size(); to += value_bytes) {
+    if (to % (std::size_t{1} << 20U) == 0) deadline.throw_if_passed();
     std::memcpy(moved.data() + to, bytes.data() + from, value_bytes);
     for (std::size_t i = rank; i-- > 0;) {  // like an odometer
       from += strides[order[i]];

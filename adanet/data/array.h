@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "adanet/base/clock.h"
 #include "adanet/data/schema.h"
 
 namespace adanet {
@@ -31,7 +32,7 @@ struct Array {
   void read_row(std::size_t row, std::span<double> values) const;
 
   /// Dimension i becomes what dimension `order[i]` was.
-  void transpose(std::span<const std::size_t> order);
+  void transpose(std::span<const std::size_t> order, const Deadline& deadline = {});
 };
 
 }  // namespace adanet

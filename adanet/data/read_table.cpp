@@ -4,6 +4,7 @@
 
 #include "adanet/base/error.h"
 #include "adanet/base/text.h"
+#include "adanet/data/byte_source.h"
 #include "adanet/data/table_reader.h"
 
 namespace adanet {
@@ -11,7 +12,7 @@ namespace {
 
 Table read_whole(const std::filesystem::path& path, ReadingPlan plan, ReadingPlan* lacking, Notices& notices) {
   for (;;) {
-    TableReader reader(path, plan, lacking);
+    TableReader reader(ByteSource(path), plan, lacking);
     Table table = reader.read();
     if (table.rows() == 0) throw InputError(table.file + " has a header but no rows");
     if (reader.columns_to_reread().empty()) {

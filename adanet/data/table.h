@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -48,6 +49,8 @@ struct Table {
   std::vector<Column> columns;
   /// The line on which each row starts. An array's rows count as lines.
   std::vector<std::size_t> lines;
+  /// The lines that `read_table` judged to be no rows: a preamble, a second header, comments, notes and totals.
+  std::set<std::size_t> skipped_lines;
   /// For a file of images, which are not split into columns.
   std::shared_ptr<const Array> images;
   /// How many columns the file has up to its last filled one, if it does not name them.

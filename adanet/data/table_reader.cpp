@@ -48,10 +48,13 @@ void check_images(const std::string& file, const Array& array, const ImageShape&
 
 }  // namespace
 
-TableReader::TableReader(const std::filesystem::path& path, ReadingPlan plan, ReadingPlan* lacking)
+TableReader::TableReader(const std::filesystem::path& path, const ReadingPlan& plan)
+    : TableReader(ByteSource(path), plan, nullptr) {}
+
+TableReader::TableReader(ByteSource bytes, ReadingPlan plan, ReadingPlan* lacking)
     : plan_(std::move(plan)),
       blank_{.sentinels = Sentinels(plan_.format.missing), .date_order = plan_.format.date_order} {
-  choose_columns(open(path), lacking);
+  choose_columns(open(std::move(bytes)), lacking);
   note_joined_sentinels(plan_.format.missing, notices_);
   if (!records_) return;
   const DecimalContext context{blank_.file, records_->dialect().separator, plan_.format.decimal,
@@ -68,8 +71,7 @@ TableReader::TableReader(const std::filesystem::path& path, ReadingPlan plan, Re
 TableReader::~TableReader() = default;
 
 // Returns the columns' names.
-std::vector<std::string> TableReader::open(const std::filesystem::path& path) {
-  ByteSource bytes(path);
+std::vector<std::string> TableReader::open(ByteSource bytes) {
   blank_.file = bytes.name();
   if (is_array_file(bytes)) {
     array_ = std::make_shared<Array>(read_array(bytes));

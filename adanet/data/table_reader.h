@@ -5,11 +5,13 @@
 #include <map>
 #include <set>
 
+#include "adanet/base/clock.h"
 #include "adanet/data/column_collector.h"
 #include "adanet/data/decimal_mark.h"
 
 namespace adanet {
 
+class ByteSource;
 class RecordReader;
 
 /// What to read from a file. Every column that it names must be there, though its case and spacing may differ.
@@ -29,13 +31,19 @@ struct ReadingPlan {
   std::set<std::string> pixels;
   /// Whether a row of empty cells before the last row is a row of gaps, however wide the table is.
   bool keeps_empty_rows = false;
+  /// An earlier read's `Table::skipped_lines`. Exactly these are then passed over, and none is judged again.
+  std::optional<std::set<std::size_t>> skipped_lines;
+  /// Reading throws once it has passed.
+  Deadline deadline;
 };
 
-/// Reads delimited text, or an IDX or .npy array, whole or in parts.
+/// Reads delimited text, or an IDX or .npy array, whole or in parts. Rows of totals are among its rows, since it takes
+/// the whole table to know them.
 class TableReader {
  public:
+  TableReader(const std::filesystem::path& path, const ReadingPlan& plan);
   /// With `lacking`, planned columns that the file does not have go there instead of being an error.
-  TableReader(const std::filesystem::path& path, ReadingPlan plan, ReadingPlan* lacking = nullptr);
+  TableReader(ByteSource bytes, ReadingPlan plan, ReadingPlan* lacking);
   ~TableReader();
   TableReader(const TableReader&) = delete;
   TableReader& operator=(const TableReader&) = delete;
@@ -47,6 +55,8 @@ class TableReader {
   const std::set<std::string>& columns_to_reread() const { return to_reread_; }
   /// What was skipped or assumed so far.
   Notices notices() const;
+  /// Null for an array.
+  const RecordReader* records() const { return records_.get(); }
 
  private:
   /// A column that is read.
@@ -58,7 +68,7 @@ class TableReader {
     std::optional<Notation> notation;
   };
 
-  std::vector<std::string> open(const std::filesystem::path& path);
+  std::vector<std::string> open(ByteSource bytes);
   std::vector<std::string> names_by_position(std::size_t filled, std::size_t width);
   void choose_columns(std::vector<std::string> names, ReadingPlan* lacking);
   std::string advice_for_absent(const std::string& name, std::vector<std::string> names) const;
@@ -86,7 +96,7 @@ struct TableFiles {
   std::optional<std::filesystem::path> labels;
 };
 
-/// The whole file. One with no rows is an error.
+/// The whole file, without its rows of totals. One with no rows is an error.
 Table read_table(const std::filesystem::path& path, const ReadingPlan& plan);
 
 /// The same, with the `targets`, and any other planned columns that the table lacks, from the file of labels if there
