@@ -23,8 +23,8 @@ std::size_t terminal_width() {
 
 std::string describe_task(const Target& target) {
   if (target.task == Task::binary) return "binary, with the positive class " + in_quotes(target.classes[1]);
-  return target.task == Task::multiclass ? fmt::format("multiclass, with {} classes", target.classes.size())
-                                         : "regression";
+  if (target.task == Task::multiclass) return fmt::format("multiclass, with {} classes", target.classes.size());
+  return target.floor ? fmt::format("regression, never below {:.3g}", target.number_of(*target.floor)) : "regression";
 }
 
 }  // namespace
@@ -40,7 +40,7 @@ void ProgressDisplay::on_start(const Problem& problem, const Spec& spec) {
     print(fmt::format("Task: predict {}: {}", in_quotes(problem.schema.output_name(k)),
                       describe_task(problem.schema.targets[k])));
   }
-  print("Validation: " + describe(spec.validation));
+  print("Validation: " + describe(spec.validation) + (problem.splits.has_refit() ? ", then a refit on all rows" : ""));
   std::vector<std::string> budget;
   if (limits_.time_limit) budget.push_back(fmt::format("{:g} s", *limits_.time_limit));
   if (limits_.max_iterations) budget.push_back(counted(static_cast<std::size_t>(*limits_.max_iterations), "iteration"));

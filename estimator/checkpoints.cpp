@@ -15,6 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view state_prefix = "state-";
+constexpr const char* basis_file = "basis";
 constexpr const char* progress_file = "progress";
 constexpr const char* jobs_folder = "jobs";
 
@@ -93,6 +94,23 @@ std::optional<RunIdentity> Checkpoints::look() {
   }
   progress_ = {};
   return std::nullopt;
+}
+
+std::optional<RunBasis> Checkpoints::load_basis() const {
+  RunBasis basis;
+  if (damage_in([&] { Archive::decode(read_checkpoint(folder_ / basis_file), basis); })) return std::nullopt;
+  return basis;
+}
+
+void Checkpoints::save_basis(RunBasis& basis) const { write_checkpoint(folder_ / basis_file, Archive::encode(basis)); }
+
+void Checkpoints::clear() {
+  // The jobs go first: a job's key does not cover the rows, so none may outlive the states that name those.
+  fs::remove_all(folder_ / jobs_folder);
+  fs::remove(folder_ / progress_file);
+  for (const std::int64_t version : versions()) fs::remove(state_path(version));
+  progress_ = {};
+  clock_.earlier_seconds = 0;
 }
 
 void Checkpoints::begin(RunIdentity identity, std::size_t folds, Stopwatch clock) {

@@ -7,6 +7,7 @@
 
 #include "adanet/loop/training_loop.h"
 #include "estimator/job_store.h"
+#include "estimator/run_basis.h"
 #include "estimator/run_clock.h"
 #include "estimator/run_identity.h"
 #include "estimator/search_end.h"
@@ -28,7 +29,7 @@ struct RunProgress {
   void archive(Archive& state);
 };
 
-/// A run's `checkpoints` folder: its last two states, the jobs that they need, and its progress since.
+/// A run's `checkpoints` folder: its basis, its last two states, the jobs that they need, and its progress since.
 class Checkpoints final : public StateManager<SearchState> {
  public:
   using Warn = std::function<void(const std::string&)>;
@@ -38,6 +39,11 @@ class Checkpoints final : public StateManager<SearchState> {
   /// Reads what is there, and returns what that run was for. Nothing if no state can be read.
   std::optional<RunIdentity> look();
 
+  /// Nothing if it is absent or damaged.
+  std::optional<RunBasis> load_basis() const;
+  void save_basis(RunBasis& basis) const;
+  /// Removes every state and job, so that the search starts again.
+  void clear();
   /// To be called before loading or saving. `clock` gives this process's seconds.
   void begin(RunIdentity identity, std::size_t folds, Stopwatch clock);
 

@@ -37,7 +37,7 @@ Setting describe_member(const FrozenSubnetwork& member, const Weight& weight, co
   const Report& report = state.report_of(member);
   Setting description = identify(member, weight);
   description.entry("complexity") = member.complexity;
-  description.entry("folds") = member.folds.size();
+  description.entry("folds") = member.final_models().size();
   description.entry("steps") = report.kept_steps;
   description.entry("reason") = report.included_in_final_ensemble
                                     ? state.iterations[member.iteration].selection.reason

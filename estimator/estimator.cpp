@@ -140,7 +140,7 @@ std::optional<SearchEnd> Estimator::reason_to_stop(const SearchState& state, con
       std::find_if_not(done.rbegin(), done.rend(), std::mem_fn(&IterationRecord::kept_previous)) - done.rbegin();
   if (settings_.patience && unchanged >= *settings_.patience && !replay_index(state)) return SearchEnd::no_gain;
   if (allowance.deadline.interrupted()) throw Interrupted();
-  if (allowance.deadline.passed()) return SearchEnd::time_limit;
+  if (allowance.deadline.passed() && !allowance.has_finished_jobs) return SearchEnd::time_limit;
   return std::nullopt;
 }
 

@@ -22,6 +22,8 @@ struct Allowance {
   std::size_t later_rows = 0;
   /// What the generator was told of the time when this iteration first began, if it is being resumed.
   std::optional<Budget::Time> planned_time;
+  /// Whether some of its jobs finished before it was stopped. It then runs even with no time left, to use them.
+  bool has_finished_jobs = false;
 };
 
 /// Grows an ensemble one iteration at a time.

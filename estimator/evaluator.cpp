@@ -149,13 +149,21 @@ bool Evaluator::clearly_beats(const JudgedEnsemble& better, const JudgedEnsemble
     gains += gain;
     squared_gains += gain * gain;
   }
-  const double variance = squared_gains - gains * gains / static_cast<double>(group_gains.size());
+  const auto units = static_cast<double>(group_gains.size());
+  const double loss = problem_.head->mean_loss(ours);
+  // What one unit of log-likelihood is worth, for a row of average weight.
+  const double likelihood_unit =
+      ours.total_weight() / static_cast<double>(judged_.count) * problem_.head->dispersion(loss);
+  // A few rows with very large gains make the gains vary, yet are no reason for doubt. So the variance is at most what
+  // the likelihood implies.
+  const double variance = std::min(squared_gains - gains * gains / units,
+                                   2 * gains * likelihood_unit * static_cast<double>(judged_.count) / units);
   // Early stopping and selection have both looked at these rows. That is worth about one unit of log-likelihood in
   // each fold, and calls for three standard errors instead of two.
-  const double optimism = static_cast<double>(problem_.splits.folds.size()) * ours.total_weight() /
-                          static_cast<double>(judged_.count) *
-                          problem_.head->dispersion(problem_.head->mean_loss(ours));
-  return gains > optimism + 3 * std::sqrt(std::max(variance, 0.0));
+  const double optimism = static_cast<double>(problem_.splits.scored_folds().size()) * likelihood_unit;
+  // Few groups can never give three standard errors, but luck does not take a quarter off the loss of so many rows.
+  const bool is_plain = judged_.count >= 30 && loss < 0.75 * problem_.head->mean_loss(theirs);
+  return is_plain || gains > optimism + 3 * std::sqrt(std::max(variance, 0.0));
 }
 
 }  // namespace adanet

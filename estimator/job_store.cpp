@@ -68,6 +68,13 @@ void JobStore::save_state(const Key& key, const std::string& state) const {
   write(path_of(key, state_extension), {key.settings_hash, state});
 }
 
+bool JobStore::has_results(std::size_t iteration) const {
+  return std::ranges::any_of(fs::directory_iterator(folder_), [&](const fs::path& file) {
+    return file.filename().string().starts_with(subnetwork_name(iteration, "")) &&
+           file.string().ends_with(result_extension);
+  });
+}
+
 std::vector<std::string> JobStore::read_results(const std::string& subnetwork, std::size_t folds) const {
   std::vector<std::string> results;
   for (std::size_t fold = 0; fold < folds; ++fold)

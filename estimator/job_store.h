@@ -27,6 +27,7 @@ class JobStore {
   void save_result(const Key& key, JobResult& result) const;
   void save_state(const Key& key, const std::string& state) const;
 
+  bool has_results(std::size_t iteration) const;
   /// A trained candidate's results, still encoded. Throws an InputError if one is missing or damaged.
   std::vector<std::string> read_results(const std::string& subnetwork, std::size_t folds) const;
 

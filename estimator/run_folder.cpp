@@ -70,7 +70,7 @@ bool is_summary(const std::string& name) {
 }
 
 bool is_checkpoint(const std::string& name) {
-  return name == "jobs" || name.starts_with("state-") || name.starts_with("progress");
+  return name == "jobs" || name.starts_with("state-") || name.starts_with("progress") || name.starts_with("basis");
 }
 
 std::vector<fs::path> entries(const fs::path& folder, bool (*wanted)(const std::string&)) {
@@ -142,6 +142,15 @@ std::vector<std::string> RunFolder::open() {
 void RunFolder::write_spec(const Spec& spec) const { write_file(path_ / run_files::spec, spec_to_yaml(spec)); }
 
 fs::path RunFolder::model_path() const { return path_ / model_file_name; }
+
+bool RunFolder::has_whole_model() const {
+  try {
+    load_model(model_path());
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
 
 void RunFolder::write_model(const Model& model) const { save_model(model, model_path()); }
 

@@ -95,15 +95,20 @@ void RunIdentity::archive(Archive& state) {
   state.field("spec", spec).field("hashes", hashes).field("plugins_hash", plugins_hash);
 }
 
+std::uint64_t hash_of_plugins(const Spec& spec) {
+  std::uint64_t hash = 0;
+  for (const std::string& library : spec.plugins) hash ^= hash_of_file(library).value_or(0);
+  return hash;
+}
+
 RunIdentity identify_run(const Spec& spec, const Problem& problem) {
-  RunIdentity identity{to_setting(spec), {{data_hash, hash_rows(problem)}}};
+  RunIdentity identity{to_setting(spec), {{data_hash, hash_rows(problem)}}, hash_of_plugins(spec)};
   for (const auto& [key, value] : leaves_of(identity.spec)) {
     if (!key.starts_with("generator.") || !key.ends_with(".file") || !value.is_text()) continue;
     std::filesystem::path path = value.text();
     if (std::filesystem::is_directory(path)) path /= model_file_name;
     if (const auto hash = hash_of_file(path)) identity.hashes["the file at " + key] = *hash;
   }
-  for (const std::string& library : spec.plugins) identity.plugins_hash ^= hash_of_file(library).value_or(0);
   return identity;
 }
 
@@ -136,6 +141,11 @@ std::vector<std::string> differences(const RunIdentity& stored, const RunIdentit
     found.push_back(fmt::format("{}{} has changed", name, name == data_hash ? " in " + tables : ""));
   }
   return found;
+}
+
+std::vector<std::string> differences_but_rows(const RunIdentity& stored, RunIdentity wanted, const Registry& registry) {
+  wanted.hashes[data_hash] = stored.hashes.at(data_hash);
+  return differences(stored, wanted, registry);
 }
 
 }  // namespace adanet

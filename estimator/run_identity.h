@@ -21,6 +21,8 @@ struct RunIdentity {
   void archive(Archive& state);
 };
 
+std::uint64_t hash_of_plugins(const Spec& spec);
+
 RunIdentity identify_run(const Spec& spec, const Problem& problem);
 
 /// The validation method that a run picked suited its first time limit, and must outlast a change of that.
@@ -28,5 +30,7 @@ void keep_picked_method(const RunIdentity& stored, ValidationSpec& validation);
 
 /// What differs, a sentence each. Limits, paths and what only watches a run are free to change.
 std::vector<std::string> differences(const RunIdentity& stored, const RunIdentity& wanted, const Registry& registry);
+/// The same, whatever rows the two were read as.
+std::vector<std::string> differences_but_rows(const RunIdentity& stored, RunIdentity wanted, const Registry& registry);
 
 }  // namespace adanet

@@ -34,7 +34,7 @@ void RunRecords::after_iteration(const SearchState& state) {
 }
 
 void RunRecords::abandon_iteration(const SearchState& state) {
-  if (!folder_.has_model()) folder_.write_model(assemble_model(loaded_.problem, state));
+  if (!folder_.has_whole_model()) folder_.write_model(assemble_model(loaded_.problem, state));
   reporter_.write(state);
 }
 

@@ -1,7 +1,6 @@
 #include "estimator/search.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <utility>
 
@@ -13,6 +12,7 @@
 #include "estimator/cluster/workers.h"
 #include "estimator/describe.h"
 #include "estimator/evaluate_model.h"
+#include "estimator/resumed_problem.h"
 #include "estimator/run_files.h"
 #include "estimator/run_records.h"
 #include "estimator/search_extras.h"
@@ -59,14 +59,13 @@ class Run {
         checkpoints_(folder_.path() / run_files::checkpoints, [this](const std::string& message) { warn(message); }) {
     if (auto config = debug::config_from_environment()) spec_.debug = std::move(config);
     Components components = make_components(spec_, registry);
-    const std::optional<RunIdentity> stored = find_earlier_run();
-    if (stored) keep_picked_method(*stored, spec_.validation);
-    if (extras.cluster != nullptr) workers_.emplace(*extras.cluster, spec_);
-    loaded_ = load_problem(spec_, registry, extras.training);
-    spec_.validation = loaded_.validation;
-    spec_.head.setting = problem().schema.head;
+    if (const std::optional<RunIdentity> stored = find_earlier_run()) {
+      load_as_before(*stored, extras);
+    } else {
+      load_afresh(extras);
+    }
+    spec_ = settled(spec_, loaded_);
     identity_ = identify_run(spec_, problem());
-    if (stored) check_is_same_run(*stored);
     advice_ = components.generator->advice(problem());
     estimator_.emplace(problem(), std::move(components), spec_.search, spec_.seed, observer);
     watchers_.emplace(spec_, folder_.path(), problem(), *estimator_);
@@ -76,6 +75,10 @@ class Run {
 
   SearchSummary finish() {
     for (const std::string& notice : folder_.open()) warn(notice);
+    if (starts_again_) {
+      warn("this release reads the table otherwise than the run's checkpoints did, so the search starts again");
+      checkpoints_.clear();
+    }
     checkpoints_.begin(identity_, problem().splits.folds.size(), request_.clock);
     observer_.on_start(problem(), spec_);
     for (const std::string& notice : loaded_.notices) warn(notice);
@@ -112,24 +115,42 @@ class Run {
     return stored;
   }
 
-  void check_is_same_run(const RunIdentity& stored) const {
-    if (const std::vector<std::string> found = differences(stored, identity_, registry_); !found.empty()) {
-      throw InputError(
-          fmt::format("{} holds a different run; choose another --out, or replace it with --overwrite\n  {}",
-                      folder_.path().string(), fmt::join(found, "\n  ")));
+  void load_afresh(const SearchExtras& extras) {
+    if (extras.cluster != nullptr) workers_.emplace(*extras.cluster, spec_);  // They read while this rank does.
+    const std::optional<double>& limit = spec_.search.time_limit;
+    const Deadline deadline =
+        limit ? Deadline::in(*limit + grace_seconds(*limit) - request_.clock.seconds()) : Deadline();
+    try {
+      loaded_ = load_problem(spec_, registry_, {.training = extras.training, .deadline = deadline});
+    } catch (const OutOfTime&) {
+      throw InputError(fmt::format("the time limit of {:g} s ran out while the data was being read; raise --time-limit",
+                                   limit.value_or(0)));
     }
-    if (stored.plugins_hash != identity_.plugins_hash)
+  }
+
+  // No deadline applies, since the work that the run has stored is lost without its rows.
+  void load_as_before(const RunIdentity& stored, const SearchExtras& extras) {
+    keep_picked_method(stored, spec_.validation);
+    ResumedProblem resumed = resume_problem(folder_.path(), checkpoints_, stored, spec_, registry_, extras.training);
+    loaded_ = std::move(resumed.loaded);
+    starts_again_ = !resumed.suits_checkpoints;
+    if (extras.cluster != nullptr) workers_.emplace(*extras.cluster, spec_, loaded_.basis);
+    if (stored.plugins_hash != hash_of_plugins(spec_))
       warn("the plugins are not the ones that this run began with; --overwrite trains everything again");
   }
 
   /// The summary of a run that has already ended under these limits.
   std::optional<SearchSummary> recall() {
     const RunProgress& progress = checkpoints_.progress();
-    if (!progress.end || progress.limits != limits_of(spec_.search) || !folder_.has_model()) return std::nullopt;
+    if (!progress.end || progress.limits != limits_of(spec_.search)) return std::nullopt;
     const auto saved = checkpoints_.load_latest();
     if (!saved || !progress.end) return std::nullopt;  // Falling back from damage forgets the end.
 
     SearchSummary summary = summarize(saved->state, assemble_model(problem(), saved->state), *progress.end);
+    if (!folder_.has_whole_model()) {
+      warn("the model file was missing or damaged, and has been written again from the checkpoints");
+      folder_.write_model(summary.model);
+    }
     summary.was_finished = true;
     summary.seconds.total = summary.seconds.earlier = checkpoints_.clock().earlier_seconds;
     amend_records(folder_, spec_, problem(), saved->state, summary);
@@ -137,7 +158,10 @@ class Run {
   }
 
   SearchSummary search_to_the_end(RunRecords& records) {
-    checkpoints_.progress().end.reset();
+    // A run that had ended plans its next iteration anew.
+    if (RunProgress& progress = checkpoints_.progress(); std::exchange(progress.end, std::nullopt))
+      progress.planned_time.reset();
+    checkpoints_.save_basis(loaded_.basis);
     records.begin();
     const SearchState state = run_loop(records);
     if (state.iterations.empty())
@@ -199,10 +223,15 @@ class Run {
 
   // A resumed iteration gets the budget that it first had, so that the same candidates find their finished jobs.
   Allowance plan(const SearchState& state, Allowance allowance) {
-    allowance.deadline = allowance.deadline.unless(request_.interrupt);
     RunProgress& progress = checkpoints_.progress();
-    if (progress.iteration == state.iterations.size() && progress.limits == limits_of(spec_.search))
-      allowance.planned_time = progress.planned_time;
+    if (progress.iteration == state.iterations.size() && progress.planned_time) {
+      allowance.has_finished_jobs = checkpoints_.jobs().has_results(progress.iteration);
+      if (allowance.has_finished_jobs || progress.limits == limits_of(spec_.search))
+        allowance.planned_time = progress.planned_time;
+    }
+    // Mixing what has finished gets its grace, however long reading took.
+    if (allowance.has_finished_jobs && allowance.deadline.passed()) allowance.deadline = Deadline::in(0);
+    allowance.deadline = allowance.deadline.unless(request_.interrupt);
     allowance.planned_time = estimator_->time_budget(allowance);
     progress = {.iteration = state.iterations.size(),
                 .planned_time = allowance.planned_time,
@@ -232,6 +261,7 @@ class Run {
   LoadedData loaded_;
   std::vector<std::string> advice_;
   RunIdentity identity_;
+  bool starts_again_ = false;
   std::optional<Estimator> estimator_;
   std::optional<Watchers> watchers_;
   std::optional<Workers> workers_;

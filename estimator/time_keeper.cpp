@@ -19,7 +19,7 @@ Allowance TimeKeeper::allowance(const SearchState& state, double saving_seconds)
   constexpr double seconds_per_value = 1.5e-7;  // to write a held-out prediction, or to mix it for the first time
   const double reserve = 1.3 * (state.mixing_seconds + saving_seconds) + testing +
                          seconds_per_value * heldout_values_ * (state.iterations.empty() ? 2 : 1);
-  return {.deadline = end_.earlier_by(reserve), .grace_seconds = 0.02 * *limit_ + 0.2, .later_rows = test_rows_};
+  return {.deadline = end_.earlier_by(reserve), .grace_seconds = grace_seconds(*limit_), .later_rows = test_rows_};
 }
 
 }  // namespace adanet

@@ -6,6 +6,9 @@
 
 namespace adanet {
 
+/// How far past a time limit work may go that would otherwise be lost.
+inline double grace_seconds(double limit) { return 0.02 * limit + 0.2; }
+
 /// Keeps back enough of the time limit for all that follows the last candidate's training.
 class TimeKeeper {
  public:

@@ -42,13 +42,19 @@ class Round {
         results_(builders.size() * folds_),
         progress_(results_.size()),
         failures_(builders.size()),
-        hparams_(builders.size()) {}
+        hparams_(builders.size()),
+        waiting_(results_.size()) {}
 
   std::vector<Candidate> run() {
     for (std::size_t candidate = 0; candidate < builders_.size(); ++candidate) {
       guarded(candidate * folds_, [&] { prepare(candidate); });
     }
-    run_jobs();
+    // A refit goes by what its candidate's other folds found.
+    std::vector<std::size_t> jobs(results_.size());
+    std::iota(jobs.begin(), jobs.end(), 0);
+    const auto refits = std::ranges::stable_partition(jobs, [&](std::size_t job) { return !is_refit(job); });
+    run_jobs({jobs.begin(), refits.begin()});
+    run_jobs(refits);
     if (fatal_) std::rethrow_exception(fatal_);
     std::vector<Candidate> candidates;
     candidates.reserve(builders_.size());
@@ -57,15 +63,23 @@ class Round {
   }
 
  private:
+  const Splits& splits() const { return round_.problem.splits; }
+  bool is_refit(std::size_t job) const { return splits().is_refit(job % folds_); }
+
+  /// A candidate's results, all but a refit's.
+  std::span<const JobResult> scored_results(std::size_t candidate) const {
+    return std::span(results_).subspan(candidate * folds_, splits().scored_folds().size());
+  }
+
   // This rank's threads take the first jobs, because only they can help each other with shards.
-  void run_jobs() {
-    const std::size_t own_lanes = std::min(threads_, results_.size());
-    const std::size_t other_lanes = std::min(lanes_ - threads_, results_.size() - own_lanes);
+  void run_jobs(std::span<const std::size_t> jobs) {
+    const std::size_t own_lanes = std::min(threads_, jobs.size());
+    const std::size_t other_lanes = std::min(lanes_ - threads_, jobs.size() - own_lanes);
     std::atomic<std::size_t> next = own_lanes + other_lanes;
-    const auto work = [&](std::size_t first_job, const Runner& runner) {
-      for (std::size_t job = first_job; job < results_.size(); job = next++) {
-        guarded(job, [&] { run(job, runner); });
-        report_progress(job, 1);
+    const auto work = [&](std::size_t first, const Runner& runner) {
+      for (std::size_t i = first; i < jobs.size(); i = next++) {
+        guarded(jobs[i], [&] { run(jobs[i], runner); });
+        report_progress(jobs[i], 1);
       }
     };
     std::vector<std::jthread> messengers;
@@ -127,12 +141,28 @@ class Round {
     if (!fatal_) fatal_ = std::current_exception();
   }
 
+  /// How many jobs in a row a lane may have to run, counting the one that is starting.
+  double waves_from_next(std::size_t job) {
+    const auto waves = [&](std::size_t jobs) {
+      return std::ceil(static_cast<double>(jobs) / static_cast<double>(lanes_));
+    };
+    const std::size_t refits_to_follow = splits().has_refit() && !is_refit(job) ? builders_.size() : 0;
+    return waves(waiting_-- - refits_to_follow) + waves(refits_to_follow);
+  }
+
+  Effort mean_effort(std::size_t candidate) const {
+    const std::span<const JobResult> jobs = scored_results(candidate);
+    Effort sum{0, 0};
+    for (const JobResult& job : jobs) sum = {sum.steps + job.effort.steps, sum.schedule + job.effort.schedule};
+    return {sum.steps / static_cast<double>(jobs.size()), sum.schedule / static_cast<double>(jobs.size())};
+  }
+
   std::optional<JobRequest> start(std::size_t job) {
     const std::scoped_lock lock(mutex_);
+    const double waves = waves_from_next(job);
     const auto& failure = failures_[job / folds_];
     if (fatal_ || (failure && failure->fold <= job % folds_)) return std::nullopt;
     const Deadline deadline = round_.deadline.earlier_by(seconds_for_later_rows_);
-    const double waves = std::ceil(static_cast<double>(results_.size() - job) / static_cast<double>(lanes_));
     return JobRequest{.builder = *builders_[job / folds_],
                       .problem = round_.problem,
                       .previous_ensemble = round_.previous_ensemble,
@@ -140,6 +170,7 @@ class Round {
                       .iteration = round_.iteration,
                       .fold = job % folds_,
                       .max_iteration_steps = round_.max_iteration_steps,
+                      .effort = is_refit(job) ? mean_effort(job / folds_) : Effort(),
                       .seconds = deadline.seconds_left() / waves,
                       .deadline = deadline,
                       .later_rows = round_.later_rows,
@@ -172,8 +203,11 @@ class Round {
                        static_cast<double>(progress_.size()));
   }
 
-  static double seconds_per_row(const JobResult& result) {
-    return result.predict_seconds / static_cast<double>(result.outputs.rows());
+  /// What the job adds to the final model's time. A refit takes about the mean of the folds that it replaces.
+  double seconds_per_row(const JobResult& result) const {
+    if (result.outputs.rows() == 0) return 0;
+    const std::size_t replaced = splits().has_refit() ? splits().scored_folds().size() : 1;
+    return result.predict_seconds / static_cast<double>(result.outputs.rows() * replaced);
   }
 
   Candidate collect(std::size_t index) {
@@ -187,17 +221,18 @@ class Round {
       return candidate;
     }
 
-    const std::span<JobResult> jobs = std::span(results_).subspan(index * folds_, folds_);
-    candidate.subnetwork = join_folds(report.name, round_.iteration, jobs);
+    const std::span<JobResult> all_jobs = std::span(results_).subspan(index * folds_, folds_);
+    candidate.subnetwork = join_folds(report.name, round_.iteration, all_jobs);
     double seconds = 0;
+    for (const JobResult& job : all_jobs) seconds += job.seconds;
+    const std::span<const JobResult> jobs = scored_results(index);
     std::map<std::string, double> metrics;
     for (const JobResult& job : jobs) {
-      for (const auto& [name, value] : job.metrics) metrics[name] += value / static_cast<double>(folds_);
+      for (const auto& [name, value] : job.metrics) metrics[name] += value / static_cast<double>(jobs.size());
       candidate.seconds_per_row += seconds_per_row(job);
       report.steps += job.steps;
       report.best_steps += job.best_steps;
       report.kept_steps += job.kept_steps;
-      seconds += job.seconds;
     }
     for (const auto& [name, value] : metrics) report.metrics.push_back({name, value});
     report.attributes = jobs.front().attributes;
@@ -225,6 +260,8 @@ class Round {
   std::vector<double> progress_;
   std::vector<std::optional<Failure>> failures_;
   std::vector<Setting> hparams_;
+  /// Jobs that have yet to start.
+  std::size_t waiting_;
   std::exception_ptr fatal_;
   double seconds_for_later_rows_ = 0;
 };

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "adanet/base/text.h"
+#include "adanet/data/copies.h"
 #include "adanet/data/row_keys.h"
 #include "adanet/data/splitter.h"
 
@@ -67,9 +69,37 @@ std::vector<std::uint32_t> folds_in_column(std::span<const Table> tables, const 
   return folds;
 }
 
+void keep_copies_together(Dataset& data, Notices& notices) {
+  const std::vector<Row> firsts = first_copies(data);
+  if (firsts.empty()) return;
+  std::size_t copies = 0;
+  for (Row row = 0; row < firsts.size(); ++row) copies += firsts[row] == row ? 0 : 1;
+  notices.push_back(fmt::format("the table has {} of earlier rows, so each is held out together with its original",
+                                copies == 1 ? "a copy" : fmt::format("{} copies", copies)));
+  data.groups_are_copies = data.groups.empty();
+  data.groups = join_copies(std::move(data.groups), firsts);
+}
+
+void note_parted_copies(const Dataset& data, const std::vector<std::uint32_t>& folds, Notices& notices) {
+  const std::vector<Row> firsts = first_copies(data);
+  std::size_t parted = 0;
+  for (Row row = 0; row < firsts.size(); ++row) parted += folds[firsts[row]] == folds[row] ? 0 : 1;
+  if (parted == 0) return;
+  notices.push_back(
+      fmt::format("validation.fold_column parts {} from an equal row, so the held-out scores are too good",
+                  counted(parted, "row")));
+}
+
+// Every fold stops short of the latest rows, which are the ones that new rows are most like.
+void add_refit(Problem& problem) {
+  Fold& refit = problem.splits.folds.emplace_back(Fold{.training = std::vector<Row>(problem.data.rows())});
+  std::iota(refit.training.begin(), refit.training.end(), 0);
+}
+
 }  // namespace
 
-ValidationSpec split_rows(const Spec& spec, std::span<const Table> tables, Problem& problem) {
+ValidationSpec split_rows(const Spec& spec, std::span<const Table> tables, SplitPolicy policy, Problem& problem,
+                          Notices& notices) {
   ValidationSpec validation = spec.validation;
   Dataset& data = problem.data;
   if (validation.group) data.groups = group_numbers(tables, *validation.group);
@@ -79,14 +109,28 @@ ValidationSpec split_rows(const Spec& spec, std::span<const Table> tables, Probl
 
   if (validation.none) {
     problem.splits = splitter.none();
-  } else if (validation.file || validation.fold_column) {
-    problem.splits = validation.fold_column ? splitter.assigned(folds_in_column(tables, *validation.fold_column))
-                                            : splitter.tail(tables.front().rows());
+  } else if (validation.file) {
+    problem.splits = splitter.tail(tables.front().rows());
     check_given_splits(validation, problem, tables.front().rows());
+  } else if (validation.fold_column) {
+    const std::vector<std::uint32_t> folds = folds_in_column(tables, *validation.fold_column);
+    problem.splits = splitter.assigned(folds);
+    check_given_splits(validation, problem, tables.front().rows());
+    note_parted_copies(data, folds, notices);
   } else {
+    if (policy.joins_copies && !validation.time) keep_copies_together(data, notices);
     if (!validation.folds && !validation.holdout) pick_method(validation, spec, problem, splitter.most_folds());
     problem.splits = validation.folds ? splitter.folds(static_cast<std::size_t>(*validation.folds))
                                       : splitter.holdout(validation.holdout.value_or(0));
+  }
+  if (validation.time && !validation.none) {
+    if (policy.refits) {
+      add_refit(problem);
+    } else {
+      notices.emplace_back(
+          "the members never train on the latest rows: a refit needs a new run, with no ensembler that reads last "
+          "layers");
+    }
   }
   return validation;
 }

@@ -129,9 +129,15 @@ double RegressionHead::target_loss_scale(const Target& target) const {
 }
 
 double RegressionHead::reported_loss(const Examples& examples) const {
+  Matrix logits(examples.logits);
+  for (std::size_t row = 0; row < logits.rows(); ++row) {
+    for (std::size_t k = 0; k < targets_.size(); ++k) logits(row, k) = floored(logits(row, k), targets_[k]);
+  }
+  Examples predicted = examples;
+  predicted.logits = logits;
   double total = 0;
   for (std::size_t k = 0; k < targets_.size(); ++k)
-    total += target_loss(k, examples, {}) * target_loss_scale(targets_[k]);
+    total += target_loss(k, predicted, {}) * target_loss_scale(targets_[k]);
   return total;
 }
 
@@ -191,7 +197,14 @@ std::vector<float> RegressionHead::constant_logits(ConstView labels, std::span<c
 Value RegressionHead::predictions(Value logits) const {
   const Value units = per_target(logits, targets_, [this](const Target& target) { return unit(target); });
   if (is_poisson()) return exponential(logits) * units;
-  return logits * units + per_target(logits, targets_, [](const Target& target) { return target.mean; });
+  const auto floor_of = [](const Target& target) { return target.floor.value_or(0); };
+  const Value excess =
+      logits * units + per_target(logits, targets_, [&](const Target& each) { return each.mean - floor_of(each); });
+  const auto lacks_floor = [](const Target& target) { return !target.floor; };
+  if (std::ranges::all_of(targets_, lacks_floor)) return excess;
+  const Value raised = relu(excess) + per_target(logits, targets_, floor_of);
+  if (std::ranges::none_of(targets_, lacks_floor)) return raised;
+  return raised - relu(excess * -1.F) * per_target(logits, targets_, lacks_floor);
 }
 
 Value RegressionHead::logits_from_unscaled(Value output) const {

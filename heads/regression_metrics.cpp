@@ -13,7 +13,7 @@ void RegressionMetrics::update(const Examples& batch) {
     Sums& sums = sums_[k];
     for (std::size_t row = 0; row < batch.rows(); ++row) {
       const double weight = batch.weight(row);
-      const double logit = batch.logits(row, k);
+      const double logit = floored(batch.logits(row, k), target);
       const double label = batch.labels(row, k) - target.mean;
       const double error = (link_ == Link::log ? std::expm1(logit) * target.mean : logit * target.scale) - label;
       sums.labels += weight * label;

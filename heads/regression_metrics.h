@@ -1,8 +1,15 @@
 #pragma once
 
+#include <algorithm>
+
 #include "heads/head.h"
 
 namespace adanet {
+
+/// The logit behind the prediction: no lower than that of the target's floor.
+inline float floored(float logit, const Target& target) {
+  return target.floor ? std::max(logit, static_cast<float>((*target.floor - target.mean) / target.scale)) : logit;
+}
 
 /// `rmse`, `mae`, `r2` and the means, in the targets' own units. With several targets each has its own, suffixed
 /// `/<target>`; the plain `r2` is then the mean of theirs, and the others are pooled.

@@ -22,7 +22,7 @@ struct FoldModel {
   std::map<std::string, NodeId> layers;
 };
 
-/// A trained candidate. It predicts the mean of its folds' logits.
+/// A trained candidate. It predicts the mean of its folds' logits, or those of its refit if it has one.
 struct FrozenSubnetwork {
   /// "t<iteration>_<builder name>".
   std::string name;
@@ -36,7 +36,11 @@ struct FrozenSubnetwork {
   /// The same for its last layer. Empty unless an ensembler needs it and the subnetwork has one.
   Matrix last_layer_outputs;
   bool residual = false;
+  /// Whether the last of `folds` is a refit on every row.
+  bool has_refit = false;
 
+  /// The models that predict new rows.
+  std::span<const FoldModel> final_models() const { return std::span(folds).last(has_refit ? 1 : folds.size()); }
   /// What a matrix weight multiplies. A model that has no layers offers its logits.
   ConstView last_layer_or_logits() const { return last_layer_outputs.rows() > 0 ? last_layer_outputs : outputs; }
 };

@@ -26,10 +26,11 @@ MemberValues import_fold(Graph& graph, const FoldModel& fold) {
 }
 
 MemberValues import_member(Graph& graph, const FrozenSubnetwork& member) {
-  if (member.folds.size() == 1) return import_fold(graph, member.folds.front());
+  const std::span<const FoldModel> models = member.final_models();
+  if (models.size() == 1) return import_fold(graph, models.front());
   std::vector<Value> logits;
   std::vector<Value> last_layers;
-  for (const FoldModel& fold : member.folds) {
+  for (const FoldModel& fold : models) {
     const MemberValues values = import_fold(graph, fold);
     logits.push_back(values.logits);
     if (values.last_layer) last_layers.push_back(values.last_layer);

@@ -18,7 +18,7 @@ struct MemberValues {
 
 MemberValues import_fold(Graph& graph, const FoldModel& fold);
 
-/// The mean of the folds' logits, and their last layers side by side.
+/// The mean of its final models' logits, and their last layers side by side.
 MemberValues import_member(Graph& graph, const FrozenSubnetwork& member);
 
 /// The ensemble's logits. `members` matches the mixture's weights; those of weight zero may be unset.

@@ -6,12 +6,13 @@ DataShape shape_of(const Problem& problem) {
   DataShape shape{.folds = problem.splits.folds.size(),
                   .logits_dimension = problem.head->logits_dimension(),
                   .task = problem.schema.targets.front().task};
-  for (const Fold& fold : problem.splits.folds) {
+  const std::span<const Fold> scored = problem.splits.scored_folds();
+  for (const Fold& fold : scored) {
     shape.training_rows += fold.training.size();
     shape.heldout_rows += fold.heldout.size();
   }
-  shape.training_rows /= shape.folds;
-  shape.heldout_rows /= shape.folds;
+  shape.training_rows /= scored.size();
+  shape.heldout_rows /= scored.size();
   for (const Feature& feature : problem.schema.features) {
     ++(feature.type == ColumnType::numeric ? shape.numeric_columns : shape.categorical_columns);
   }

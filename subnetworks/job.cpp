@@ -17,6 +17,7 @@ namespace adanet {
 namespace {
 
 constexpr double forever = std::numeric_limits<double>::infinity();
+constexpr std::size_t sampled_rows = 256;
 
 void check(const Subnetwork& subnetwork, const BuildContext& context) {
   const Shape expected = Shape::rows_of(context.logits_dimension());
@@ -35,13 +36,19 @@ void check(const Subnetwork& subnetwork, const BuildContext& context) {
   }
 }
 
+// A refit's outputs are of no use, but a few of them show whether it has diverged.
+std::span<const Row> rows_to_predict(const JobRequest& request, const Fold& fold) {
+  const std::span<const Row> rows = fold.scored();
+  return request.problem.splits.is_refit(request.fold) ? rows.last(std::min(rows.size(), sampled_rows)) : rows;
+}
+
 // Leaves time for the predictions that follow training. A sample shows what they cost a model of fixed size; for one
 // that grows as it trains, they cost a share of the training.
 double seconds_to_train(const TrainContext& context, const JobRequest& request) {
   if (!request.deadline.is_set()) return forever;
-  const std::span<const Row> rows = context.fold().scored();
+  const std::span<const Row> rows = rows_to_predict(request, context.fold());
   const auto predicted = static_cast<double>(rows.size() + request.later_rows);
-  const auto sample = rows.first(std::min<std::size_t>(rows.size(), 256));
+  const auto sample = rows.first(std::min(rows.size(), sampled_rows));
   const Stopwatch watch;
   predict(context.graph(), context.subnetwork().logits.id(), context.problem().data.features, sample);
   const double fixed = watch.seconds() * predicted / static_cast<double>(sample.size());
@@ -77,7 +84,7 @@ Problem with_training_rows(Dataset rows, const Problem& problem, std::size_t fol
 void compute_outputs(const JobRequest& request, JobResult& result) {
   const auto run = [&](NodeId node) {
     return predict(result.model.graph, node, request.problem.data.features,
-                   request.problem.splits.folds[request.fold].scored(),
+                   rows_to_predict(request, request.problem.splits.folds[request.fold]),
                    request.deadline.earlier_by(-request.grace_seconds).unless(nullptr));
   };
   const Stopwatch predicting;
@@ -107,6 +114,7 @@ void build_and_train(const JobRequest& request, const BuildContext::Job& job, Jo
   result.best_steps = loop.restore_best();
   result.kept_steps = spec.stopping.restore_best ? result.best_steps : result.steps;
 
+  result.effort = loop.effort_behind(result.kept_steps);
   const Subnetwork frozen = spec.op->freeze(context.subnetwork());
   check(frozen, context);
   result.model = freeze_graph(frozen);
@@ -117,9 +125,12 @@ void build_and_train(const JobRequest& request, const BuildContext::Job& job, Jo
   result.metrics = frozen.metrics;
   compute_outputs(request, result);
   loop.finish(result.outputs);
+  if (request.problem.splits.is_refit(request.fold)) result.outputs = {};
 }
 
 }  // namespace
+
+void Effort::archive(Archive& state) { state.field("steps", steps).field("schedule", schedule); }
 
 void JobResult::archive(Archive& state) {
   std::string graph = state.is_loading() ? "" : serialize_graph(model.graph);
@@ -130,6 +141,7 @@ void JobResult::archive(Archive& state) {
   state.field("complexity", complexity).field("shared", shared).field("residual", residual);
   state.field("attributes", attributes).field("metrics", metrics);
   state.field("steps", steps).field("best_steps", best_steps).field("kept_steps", kept_steps);
+  if (!state.is_loading() || state.has("effort")) state.field("effort", effort);
   state.field("stop_reason", stop_reason);
   state.field("seconds", seconds).field("predict_seconds", predict_seconds);
 }
@@ -173,10 +185,12 @@ Member join_folds(const std::string& builder_name, std::size_t iteration, std::s
                               .builder_name = builder_name,
                               .iteration = iteration,
                               .shared = jobs.front().shared,
-                              .residual = jobs.front().residual};
+                              .residual = jobs.front().residual,
+                              .has_refit = jobs.size() > 1 && jobs.back().outputs.rows() == 0};
   for (JobResult& job : jobs) {
     subnetwork.complexity += job.complexity;
     subnetwork.folds.push_back(std::move(job.model));
+    if (job.outputs.rows() == 0) continue;
     subnetwork.outputs.append(job.outputs);
     subnetwork.last_layer_outputs.append(job.last_layer_outputs);
   }

@@ -33,6 +33,15 @@ struct JobCheckpoints {
   double every_seconds = 60;
 };
 
+/// How far a job trains, as shares of what its builder planned. Early stopping and deadlines make them less than 1.
+struct Effort {
+  double steps = 1;
+  /// Of `Progress::fraction`, which schedules follow. It runs ahead of the steps when time is short.
+  double schedule = 1;
+
+  void archive(Archive& state);
+};
+
 /// One candidate on one fold.
 struct JobRequest {
   const Builder& builder;
@@ -43,6 +52,8 @@ struct JobRequest {
   std::size_t fold = 0;
   /// For a builder that sets no number of steps.
   std::optional<std::int64_t> max_iteration_steps;
+  /// A refit has no held-out rows to stop it, and goes as far as the other folds did.
+  Effort effort;
   /// This job's share of the time. Training stops when it is spent.
   double seconds = std::numeric_limits<double>::infinity();
   /// Training also stops early enough to finish by this, and to leave time for predicting `later_rows` afterwards.
@@ -60,7 +71,7 @@ struct JobRequest {
 
 struct JobResult {
   FoldModel model;
-  /// The frozen model's logits on the fold's scored rows.
+  /// The frozen model's logits on the fold's scored rows. A refit has none.
   Matrix outputs;
   /// The same for its last layer, if that was asked for.
   Matrix last_layer_outputs;
@@ -73,6 +84,8 @@ struct JobResult {
   /// As in a `Report`.
   std::int64_t best_steps = 0;
   std::int64_t kept_steps = 0;
+  /// Behind the model that was kept.
+  Effort effort;
   StopReason stop_reason = StopReason::max_steps;
   double seconds = 0;
   /// The part of `seconds` that computing `outputs` took.

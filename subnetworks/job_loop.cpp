@@ -19,6 +19,12 @@ std::vector<std::shared_ptr<Hook>> gather_hooks(const TrainOpSpec& spec, const T
   return hooks;
 }
 
+std::int64_t steps_to_take(const TrainOpSpec& spec, const JobRequest& request) {
+  const std::int64_t planned = spec.stopping.planned_steps(spec.op->steps_per_epoch(), request.max_iteration_steps);
+  if (request.effort.steps >= 1) return planned;
+  return std::max<std::int64_t>(1, std::llround(request.effort.steps * static_cast<double>(planned)));
+}
+
 }  // namespace
 
 JobLoop::JobLoop(const TrainOpSpec& spec, const TrainContext& context, const JobRequest& request, std::int64_t& steps)
@@ -26,7 +32,7 @@ JobLoop::JobLoop(const TrainOpSpec& spec, const TrainContext& context, const Job
       context_(context),
       request_(request),
       steps_(steps),
-      max_steps_(spec.stopping.planned_steps(op_.steps_per_epoch(), request.max_iteration_steps)),
+      max_steps_(steps_to_take(spec, request)),
       early_stopping_(op_, spec.stopping, context),
       hooks_(gather_hooks(spec, context, request)),
       view_{.context = context, .op = op_, .max_steps = max_steps_} {
@@ -57,9 +63,9 @@ StopReason JobLoop::run(double seconds) {
   while (true) {
     // The clock steers only once it is clearly ahead of the steps, so that a job with time to spare is repeatable.
     constexpr double slack = 0.02;
-    const double fraction = std::max(static_cast<double>(steps_) / static_cast<double>(max_steps_),
-                                     std::min(1.0, (time_spent() - slack) / (1 - slack)));
-    step(fraction);
+    fraction_ = std::max(static_cast<double>(steps_) / static_cast<double>(max_steps_),
+                         std::min(1.0, (time_spent() - slack) / (1 - slack)));
+    step(fraction_ * request_.effort.schedule);
     elapsed = watch.seconds();
     if (const auto reason = reason_to_stop(time_spent())) return *reason;
 
@@ -69,8 +75,13 @@ StopReason JobLoop::run(double seconds) {
       checkpointed = watch.seconds();
     }
     if (interrupted) throw Interrupted();
-    if (request_.on_progress && fraction >= reported + 0.01) request_.on_progress(reported = fraction);
+    if (request_.on_progress && fraction_ >= reported + 0.01) request_.on_progress(reported = fraction_);
   }
+}
+
+Effort JobLoop::effort_behind(std::int64_t steps) const {
+  const double share_of_plan = static_cast<double>(steps) / static_cast<double>(max_steps_);
+  return {share_of_plan, std::max(share_of_plan, fraction_ * static_cast<double>(steps) / static_cast<double>(steps_))};
 }
 
 void JobLoop::step(double fraction) {

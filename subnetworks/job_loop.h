@@ -20,6 +20,7 @@ class JobLoop {
   /// Returns the steps behind the best model, and leaves the op with it unless `Stopping::restore_best` is false.
   std::int64_t restore_best() { return early_stopping_.restore_best(steps_); }
 
+  Effort effort_behind(std::int64_t steps) const;
   /// Tells the hooks how the kept model does on the fold's scored rows.
   void finish(ConstView outputs);
 
@@ -35,6 +36,8 @@ class JobLoop {
   const JobRequest& request_;
   std::int64_t& steps_;
   std::int64_t max_steps_;
+  /// The share of the job that was done when its last step began.
+  double fraction_ = 0;
   EarlyStopping early_stopping_;
   std::vector<std::shared_ptr<Hook>> hooks_;
   HookContext view_;

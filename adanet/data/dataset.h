@@ -16,6 +16,8 @@ struct Dataset {
   std::vector<float> weights;
   /// Rows with the same number belong together and must not inform each other's statistics. Usually empty.
   std::vector<std::uint32_t> groups;
+  /// Whether the groups are only the sets of copied rows, and none of the user's.
+  bool groups_are_copies = false;
   /// Each row's rank in time, equal for equal times. A row may be informed only by earlier ones. Usually empty.
   std::vector<std::uint32_t> times;
 

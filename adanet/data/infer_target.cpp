@@ -10,6 +10,7 @@
 #include "adanet/data/infer.h"
 #include "adanet/data/level_index.h"
 #include "adanet/data/limits.h"
+#include "adanet/data/prediction_floor.h"
 #include "adanet/data/spread.h"
 
 namespace adanet {
@@ -90,6 +91,7 @@ void fit_scale(const Table& table, const Column& column, bool nonnegative, Targe
   target.offset = nonnegative ? 0 : centring_offset(labels);
   target.mean = spread.mean - target.offset;
   target.scale = spread.deviation;
+  if (!nonnegative) target.floor = prediction_floor(target, spread.least);
   target.notation.marks = column.marks();
   target.notation.unit = column.unit();
 }

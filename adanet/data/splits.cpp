@@ -6,7 +6,7 @@ namespace adanet {
 
 std::vector<Row> Splits::scored_rows() const {
   std::vector<Row> rows;
-  for (const Fold& fold : folds) rows.insert(rows.end(), fold.scored().begin(), fold.scored().end());
+  for (const Fold& fold : scored_folds()) rows.insert(rows.end(), fold.scored().begin(), fold.scored().end());
   return rows;
 }
 
@@ -25,7 +25,7 @@ std::vector<Row> Splits::training_rows() const {
 
 RowRange Splits::judged() const {
   std::size_t rows = 0;
-  for (const Fold& fold : folds) rows += fold.scored().size();
+  for (const Fold& fold : scored_folds()) rows += fold.scored().size();
   const std::size_t first = cross_fits.empty() ? 0 : cross_fits.front().judged.first;
   return {first, rows - first};
 }

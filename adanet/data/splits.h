@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "adanet/base/matrix.h"
@@ -10,7 +11,7 @@ namespace adanet {
 struct Fold {
   /// In ascending order.
   std::vector<Row> training;
-  /// Empty when there is no validation.
+  /// Empty when there is no validation, and in a refit.
   std::vector<Row> heldout;
 
   /// The rows on which this fold's models are scored: the held-out ones, if there are any.
@@ -29,12 +30,18 @@ struct CrossFit {
 };
 
 struct Splits {
+  /// A candidate has a job for each.
   std::vector<Fold> folds;
   /// Their judged ranges adjoin and reach the last scored row. Empty when there is nothing to cross-fit on.
   std::vector<CrossFit> cross_fits;
 
   bool has_heldout() const { return !folds.front().heldout.empty(); }
-  /// Every fold's scored rows, fold after fold. Cached outputs are in this order.
+  /// Whether the last fold is a refit. It trains on every row, and its models predict in place of the other folds'.
+  bool has_refit() const { return has_heldout() && folds.back().heldout.empty(); }
+  bool is_refit(std::size_t fold) const { return fold == scored_folds().size(); }
+  /// All but a refit.
+  std::span<const Fold> scored_folds() const { return std::span(folds).first(folds.size() - (has_refit() ? 1 : 0)); }
+  /// Those folds' scored rows, fold after fold. Cached outputs are in this order.
   std::vector<Row> scored_rows() const;
   /// The rows that at least one fold trains on, ascending.
   std::vector<Row> training_rows() const;

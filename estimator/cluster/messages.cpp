@@ -4,7 +4,8 @@ namespace adanet {
 
 void JobOrder::archive(Archive& state) {
   state.field("iteration", iteration).field("builder", builder).field("hparams", hparams).field("fold", fold);
-  state.field("seconds", seconds)
+  state.field("effort", effort)
+      .field("seconds", seconds)
       .field("seconds_to_deadline", seconds_to_deadline)
       .field("grace_seconds", grace_seconds);
   state.field("later_rows", later_rows).field("cache_bytes", cache_bytes).field("saved_state", saved_state);

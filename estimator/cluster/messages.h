@@ -5,20 +5,30 @@
 #include <string>
 #include <vector>
 #include "adanet/base/archive.h"
+#include "estimator/run_basis.h"
 #include "estimator/state_archive.h"
+#include "subnetworks/job.h"
 #include "subnetworks/summary_sink.h"
 
 namespace adanet {
 
 // What rank 0 and a worker say to each other during a search.
 //
-// On the setup channel rank 0 sends the spec, and the worker answers with a WorkerGreeting. After that each of the
+// On the setup channel rank 0 sends a WorkerSetup, and the worker answers with a WorkerGreeting. After that each of the
 // worker's threads is a lane with a channel of its own. Rank 0 sends it a JobOrder, and reads JobEvents until one
 // ends the job. The first lane to get a job of a new iteration asks for its IterationBriefing.
 
 inline constexpr int setup_channel = 0;
 
 inline int channel_of_lane(std::size_t lane) { return static_cast<int>(lane) + 1; }
+
+struct WorkerSetup {
+  Setting spec;
+  /// Of a run that is resumed.
+  std::optional<RunBasis> basis;
+
+  void archive(Archive& state) { state.field("spec", spec).field("basis", basis); }
+};
 
 struct WorkerGreeting {
   /// Why it cannot take part. Otherwise empty.
@@ -47,6 +57,7 @@ struct JobOrder {
   std::string builder;
   std::string hparams;
   std::size_t fold = 0;
+  Effort effort;
   double seconds = 0;
   double seconds_to_deadline = 0;
   double grace_seconds = 0;

@@ -74,11 +74,11 @@ JobEvent event_of(JobFailure failure) { return {Kind::failure, Archive::encode(f
 
 class Worker {
  public:
-  Worker(const Setting& written, const std::atomic<bool>* interrupt)
-      : registry_(built_in_registry(plugins_of(written))),
-        spec_(without_test_rows(resolve<Spec>(written, registry_))),
+  Worker(const WorkerSetup& setup, const std::atomic<bool>* interrupt)
+      : registry_(built_in_registry(plugins_of(setup.spec))),
+        spec_(without_test_rows(resolve<Spec>(setup.spec, registry_))),
         components_(make_components(spec_, registry_)),
-        problem_(load_problem(spec_, registry_).problem),
+        problem_(load_problem(spec_, registry_, {.basis = setup.basis ? &*setup.basis : nullptr}).problem),
         interrupt_(interrupt) {
     use_one_blas_thread();
   }
@@ -134,6 +134,7 @@ class Worker {
                     .iteration = order.iteration,
                     .fold = order.fold,
                     .max_iteration_steps = spec_.search.max_iteration_steps,
+                    .effort = order.effort,
                     .seconds = order.seconds,
                     .deadline = deadline,
                     .later_rows = order.later_rows,
@@ -187,15 +188,15 @@ class Worker {
 void serve_search(Cluster& cluster, const std::atomic<bool>* interrupt) {
   const auto message = cluster.receive(0, setup_channel);
   if (!message) return;
-  Setting written;
-  Archive::decode(*message, written);
-  const Setting& threads = written["search"]["threads"];
+  WorkerSetup setup;
+  Archive::decode(*message, setup);
+  const Setting& threads = std::as_const(setup.spec)["search"]["threads"];
   WorkerGreeting greeting{.lanes = threads.is_null() ? cluster.threads_for_rank()
                                                      : static_cast<std::size_t>(threads.integer())};
   with_threads(greeting.lanes, [&] {
     std::optional<Worker> worker;
     try {
-      greeting.hashes = worker.emplace(written, interrupt).hashes();
+      greeting.hashes = worker.emplace(setup, interrupt).hashes();
     } catch (const std::exception& error) {
       greeting.error = error.what();
     }

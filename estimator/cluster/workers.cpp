@@ -19,6 +19,7 @@ JobOrder order_for(const JobRequest& request) {
           .builder = request.builder.name(),
           .hparams = request.builder.hparams().to_string(),
           .fold = request.fold,
+          .effort = request.effort,
           .seconds = request.seconds,
           .seconds_to_deadline = request.deadline.seconds_left(),
           .grace_seconds = request.grace_seconds,
@@ -41,9 +42,9 @@ JobResult outcome_of(const JobEvent& event, std::size_t rank) {
 
 }  // namespace
 
-Workers::Workers(Cluster& cluster, const Spec& spec) : cluster_(cluster) {
-  Setting setting = to_setting(spec);
-  const std::string message = Archive::encode(setting);
+Workers::Workers(Cluster& cluster, const Spec& spec, std::optional<RunBasis> basis) : cluster_(cluster) {
+  WorkerSetup setup{to_setting(spec), std::move(basis)};
+  const std::string message = Archive::encode(setup);
   for (std::size_t rank = 1; rank < cluster.ranks(); ++rank) cluster.send(rank, setup_channel, message);
 }
 

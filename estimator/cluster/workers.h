@@ -5,6 +5,7 @@
 #include <vector>
 #include "estimator/cluster/cluster.h"
 #include "estimator/job_store.h"
+#include "estimator/run_basis.h"
 #include "estimator/run_identity.h"
 #include "estimator/state.h"
 
@@ -13,8 +14,8 @@ namespace adanet {
 /// Rank 0's view of the other ranks of a search: lanes, each of which runs one job at a time.
 class Workers {
  public:
-  /// Has them load the plugins and the data, while rank 0 does the same.
-  Workers(Cluster& cluster, const Spec& spec);
+  /// Has them load the plugins and the data, by the basis if there is one.
+  Workers(Cluster& cluster, const Spec& spec, std::optional<RunBasis> basis = {});
 
   /// Waits for that. Throws an InputError if a rank cannot, or has other data.
   void await(const RunIdentity& identity);

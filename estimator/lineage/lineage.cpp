@@ -147,6 +147,28 @@ bool LineageWriter::has_news() const {
   }
 }
 
+TableFileState compare_table_files(const fs::path& folder, const Spec& spec) {
+  Setting stored;
+  try {
+    stored = read_lineage(folder);
+  } catch (const InputError&) {
+    return TableFileState::unknown;
+  }
+  bool is_known = !spec.data.train_labels && !spec.validation.labels;
+  for (const auto& [group, file] :
+       {std::pair("train_dataset", std::optional(spec.data.train)), {"valid_dataset", spec.validation.file}}) {
+    if (!file) continue;
+    const Setting now = content_hash(*file);
+    const Setting& before = stored[group]["hash"];
+    if (now.is_null() || before.is_null()) {
+      is_known = false;
+    } else if (now != before) {
+      return TableFileState::changed;
+    }
+  }
+  return is_known ? TableFileState::same : TableFileState::unknown;
+}
+
 void LineageWriter::write(RunStatus status, double seconds, const std::string& error) {
   std::error_code absent;
   const std::uintmax_t size = fs::file_size(folder_ / model_file_name, absent);

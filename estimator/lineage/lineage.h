@@ -30,4 +30,10 @@ class LineageWriter {
   Setting lineage_;
 };
 
+enum class TableFileState : std::uint8_t { same, changed, unknown };
+
+/// Whether the spec's training and validation tables have the bytes that the run's lineage records. That is unknown of
+/// a pipe, and of a file of labels.
+TableFileState compare_table_files(const std::filesystem::path& folder, const Spec& spec);
+
 }  // namespace adanet

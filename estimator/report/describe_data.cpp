@@ -77,7 +77,7 @@ DataFindings describe_data(const LoadedData& loaded, const std::string& file) {
   const std::vector<Row> rows = sample_positions(problem.data.rows(), most_cells / listed.size());
   DataFindings data{.file = std::filesystem::path(file).filename(),
                     .rows = problem.data.rows(),
-                    .folds = problem.splits.folds.size(),
+                    .folds = problem.splits.scored_folds().size(),
                     .has_heldout = problem.splits.has_heldout(),
                     .has_weights = !problem.data.weights.empty(),
                     .judged_rows = problem.splits.judged().count,

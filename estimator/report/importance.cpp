@@ -109,7 +109,7 @@ class Tally {
 
 // The folds take turns, so that a sample speaks for all of them.
 void tally_rows(const Problem& problem, const FrozenEnsemble& ensemble, Deadline deadline, Tally& tally) {
-  const std::vector<Fold>& folds = problem.splits.folds;
+  const std::span<const Fold> folds = problem.splits.scored_folds();
   std::vector<std::unique_ptr<FoldEnsemble>> ensembles(folds.size());
   for (std::size_t first = 0; first < enough_rows; first += batch_rows) {
     for (std::size_t fold = 0; fold < folds.size() && tally.rows() < enough_rows; ++fold) {

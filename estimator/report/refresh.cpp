@@ -7,11 +7,11 @@
 #include "adanet/base/error.h"
 #include "adanet/base/folder_lock.h"
 #include "estimator/checkpoints.h"
-#include "estimator/load_problem.h"
 #include "estimator/report/describe_search.h"
 #include "estimator/report/findings_file.h"
 #include "estimator/report/importance.h"
 #include "estimator/report/run_page.h"
+#include "estimator/resumed_problem.h"
 #include "estimator/run_files.h"
 #include "estimator/spec_file.h"
 
@@ -41,9 +41,9 @@ void complete_importance(const RefreshRequest& request, Findings& findings) {
   const Setting written = written_spec(request);
   const Registry registry = built_in_registry(request.plugins.empty() ? plugins_of(written) : request.plugins);
   const Spec spec = resolve_spec(written, registry);
-  const Problem problem = load_problem(spec, registry).problem;
-  const std::vector<std::string> changes = differences(*stored, identify_run(spec, problem), registry);
-  if (!changes.empty()) throw InputError(changes.front());
+  const ResumedProblem resumed = resume_problem(request.folder, checkpoints, *stored, spec, registry);
+  if (!resumed.suits_checkpoints) throw InputError("this release reads the table otherwise than the run did");
+  const Problem& problem = resumed.loaded.problem;
 
   checkpoints.begin(*stored, problem.splits.folds.size(), {});
   const auto saved = checkpoints.load_latest();
@@ -80,17 +80,21 @@ RefreshedReport refresh_report(const RefreshRequest& request) {
   const FolderLock lock(request.folder);
   Findings findings = reporting::load_findings(request.folder);
   RefreshedReport refreshed{request.folder / run_files::page};
+  // The page is passed on, and the cause may name the user's folders.
+  const auto give_up = [&](std::string_view cause) {
+    refreshed.warning = fmt::format("completing importance needs the training table and the checkpoints: {}", cause);
+    findings.importance.obstacle = "Completing it needs the training table and the checkpoints.";
+  };
   if (!findings.importance.is_complete) {
     try {
       complete_importance(request, findings);
       save_findings(findings, request.folder);
       if (!findings.importance.is_complete)
         refreshed.warning = "time ran out before importance was complete; raise --time-limit";
+    } catch (const DifferentRun& error) {
+      give_up(error.differences().front());
     } catch (const InputError& error) {
-      refreshed.warning =
-          fmt::format("completing importance needs the training table and the checkpoints: {}", error.what());
-      findings.importance.obstacle =
-          fmt::format("Completing it needs the training table and the checkpoints: {}.", error.what());
+      give_up(error.what());
     }
   }
   write_run_page(findings, request.folder);

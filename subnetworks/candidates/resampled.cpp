@@ -86,7 +86,7 @@ const Dataset& Resampled::rows_of_file(const Problem& problem) const {
 void Resampled::check(const Problem& problem) const {
   inner_->check(problem);
   if (!options_.file) return;
-  if (!problem.data.times.empty() || !problem.data.groups.empty()) {
+  if (!problem.data.times.empty() || (!problem.data.groups.empty() && !problem.data.groups_are_copies)) {
     throw InputError(fmt::format("{}: rows from a `file` would not obey validation.group or validation.time", name()));
   }
   const Dataset& own = rows_of_file(problem);

@@ -115,6 +115,49 @@ BOOST_AUTO_TEST_CASE(an_interrupted_run_resumes_within_its_job) {
   });
 }
 
+// Their table has an id, copies, a row of totals, units, codes and misspelt labels, which releases read differently.
+void for_each_default_search(const std::function<void(const Stored&, const std::string&)>& check) {
+  for (const fs::path& release : releases()) {
+    if (!fs::exists(release / "auto")) continue;
+    for (const char* run : {"runs/finished", "runs/folds", "runs/groups", "runs/time"}) {
+      BOOST_TEST_INFO_SCOPE(release.filename() << ' ' << run);
+      check(Stored(release / "auto"), run);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(default_searches_predict_what_they_did_and_go_on_with_their_members) {
+  for_each_default_search([](const Stored& stored, const std::string& run) {
+    stored.check_predictions(run, "table.csv", run + ".csv");
+    const Schema schema = load_model(stored.path(run)).schema;
+    const std::string metrics = stored.read(run + "/metrics.csv");
+    std::map<fs::path, std::string> finished_jobs;
+    for (const fs::path& job : fs::directory_iterator(stored.path(run + "/checkpoints/jobs"))) {
+      if (job.extension() == ".result") finished_jobs[job] = read_file(job);
+    }
+
+    // The second command finds the basis that the first has stored.
+    for (const int iterations : {2, 3}) {
+      const Outcome outcome = stored.succeed(fmt::format(
+          "search {0}/spec.yaml --train table.csv --out {0} --set search.max_iterations={1}", run, iterations));
+      BOOST_TEST(mentions(outcome.err, {"Resuming", "123 rows"}));
+      BOOST_TEST(stored.has(fmt::format("{}/architecture-{}.json", run, iterations - 1)));
+    }
+    BOOST_TEST(stored.read(run + "/metrics.csv").starts_with(metrics));
+    BOOST_CHECK(load_model(stored.path(run)).schema == schema);
+    // A result holds its job's seconds, so one that was trained again would differ.
+    for (const auto& [job, result] : finished_jobs) BOOST_CHECK_MESSAGE(read_file(job) == result, job);
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_default_search_that_was_killed_before_its_first_model_starts_again) {
+  const Stored stored(source_path("tests/compatibility/format-1/auto"));
+  for (const char* file : {"model.adanet", "checkpoints/state-000001"}) fs::remove(stored.path("runs/folds/") + file);
+  const Outcome outcome = stored.succeed("search folds.yaml --out runs/folds");
+  BOOST_TEST(mentions(outcome.err, {"starts again", "binary"}));
+  BOOST_TEST(stored.status_of("runs/folds") == "finished");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace
