@@ -4,6 +4,7 @@
 #include "adanet/graph/predict.h"
 #include "adanet/model/outputs.h"
 #include "estimator/describe.h"
+#include "estimator/latest_level.h"
 #include "subnetworks/frozen_graph.h"
 
 namespace adanet {
@@ -39,10 +40,22 @@ Graph assemble_graph(const Problem& problem, const FrozenEnsemble& frozen) {
   return graph;
 }
 
+FrozenEnsemble at_latest_level(const Problem& problem, FrozenEnsemble ensemble) {
+  const Graph graph = assemble_graph(problem, ensemble);
+  const std::vector<double> shift =
+      shift_to_latest_level(problem, graph, graph.network(ensemble_network).output(logits_output));
+  std::vector<double>& bias = ensemble.mixture.bias;
+  bias.resize(shift.size());
+  std::ranges::transform(bias, shift, bias.begin(), std::plus());
+  return ensemble;
+}
+
 }  // namespace
 
 Model assemble_model(const Problem& problem, const SearchState& state) {
-  return {problem.schema, assemble_graph(problem, state.best.ensemble), describe_model(problem, state)};
+  const FrozenEnsemble& best = state.best.ensemble;
+  const FrozenEnsemble saved = problem.splits.has_refit() ? at_latest_level(problem, best) : best;
+  return {problem.schema, assemble_graph(problem, saved), describe_model(problem, saved, state)};
 }
 
 double predict_microseconds(const Problem& problem, const FrozenEnsemble& ensemble) {

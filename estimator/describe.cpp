@@ -94,8 +94,8 @@ Setting describe_architecture(const SearchState& state) {
              {"leaderboard", describe_leaderboard(latest)}};
 }
 
-Setting describe_model(const Problem& problem, const SearchState& state) {
-  const auto& [name, members, mixture] = state.best.ensemble;
+Setting describe_model(const Problem& problem, const FrozenEnsemble& saved, const SearchState& state) {
+  const auto& [name, members, mixture] = saved;
   std::string architecture = "|";
   List described;
   for (std::size_t j = 0; j < members.size(); ++j) {

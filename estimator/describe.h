@@ -13,6 +13,6 @@ Setting describe(const Report& report);
 Setting describe_architecture(const SearchState& state);
 
 /// What `adanet inspect` shows. It holds nothing that differs between equal searches.
-Setting describe_model(const Problem& problem, const SearchState& state);
+Setting describe_model(const Problem& problem, const FrozenEnsemble& saved, const SearchState& state);
 
 }  // namespace adanet

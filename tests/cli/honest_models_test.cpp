@@ -61,6 +61,16 @@ BOOST_FIXTURE_TEST_CASE(a_model_validated_in_time_knows_what_only_the_latest_row
   }
 }
 
+BOOST_FIXTURE_TEST_CASE(a_refit_does_not_overshoot_by_the_drift_that_its_folds_lagged_behind, Searches) {
+  write_rows("train.csv", "day,y", 500, [&](int day) { return fmt::format("{},{:.3f}", day, day + random.normal()); });
+  write("new.csv", "day\n499\n");
+  for (const char* method : {"holdout: 0.2", "folds: 2"}) {
+    BOOST_TEST_INFO_SCOPE(method);
+    search(trees, fmt::format("--set 'validation={{time: day, {}}}'", method));
+    BOOST_TEST(near(predicted("new.csv")[0], 499, 0.04));
+  }
+}
+
 BOOST_FIXTURE_TEST_CASE(a_refit_is_the_same_on_any_number_of_threads_and_builds_on_earlier_refits, Searches) {
   write_rows("train.csv", "day,x,y", 200, [&](int day) {
     const double x = random.normal();
