@@ -24,7 +24,8 @@ std::size_t terminal_width() {
 std::string describe_task(const Target& target) {
   if (target.task == Task::binary) return "binary, with the positive class " + in_quotes(target.classes[1]);
   if (target.task == Task::multiclass) return fmt::format("multiclass, with {} classes", target.classes.size());
-  return target.floor ? fmt::format("regression, never below {:.3g}", target.number_of(*target.floor)) : "regression";
+  const std::string task = "regression" + unit_remark(target.notation);
+  return target.floor ? fmt::format("{}, never below {:.3g}", task, target.number_of(*target.floor)) : task;
 }
 
 }  // namespace

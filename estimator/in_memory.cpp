@@ -83,11 +83,10 @@ std::vector<double> predict_in_memory(const Model& model, Numbers features) {
     Encoder encoder(model.schema);
     predictions = model.predictions(encoder.features(table_of(features, {}, encoder.features_plan())));
   });
-  std::vector<double> offsets;
-  for (const Target& target : model.schema.targets)
-    offsets.insert(offsets.end(), target.prediction_width(), target.offset);
+  std::vector<const Target*> targets;
+  for (const Target& target : model.schema.targets) targets.insert(targets.end(), target.prediction_width(), &target);
   std::vector<double> values(predictions.flat().begin(), predictions.flat().end());
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] += offsets[i % offsets.size()];
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = targets[i % targets.size()]->number_of(values[i]);
   return values;
 }
 

@@ -9,6 +9,7 @@
 #include "adanet/base/text.h"
 #include "adanet/data/header.h"
 #include "adanet/data/infer.h"
+#include "adanet/data/labels.h"
 #include "adanet/data/limits.h"
 #include "adanet/data/vocabulary.h"
 #include "heads/builtins.h"
@@ -124,10 +125,10 @@ ReadingPlan training_plan(const Spec& spec, std::span<const TargetRequest> targe
   }
   ReadingPlan plan{.others = Reading::either, .format = spec.data.format, .image = image_in(spec.data)};
   for (const auto& [name, kind] : spec.data.types) {
-    plan.columns[name] = kind == ColumnKind::numeric ? Reading::numbers : Reading::text;
+    plan.columns[name] = kind == ColumnKind::numeric ? Reading::either : Reading::text;
   }
   for (const std::string& name : spec.data.ignore) plan.columns[name] = Reading::skip;
-  if (spec.data.weight) plan.columns[*spec.data.weight] = Reading::numbers;
+  if (spec.data.weight) plan.columns[*spec.data.weight] = Reading::either;
   if (const auto& time = spec.validation.time; time && plan.columns[*time] == Reading::skip) {
     plan.columns[*time] = Reading::either;
   }
@@ -150,7 +151,6 @@ ReadingPlan training_plan(const Spec& spec, std::span<const TargetRequest> targe
 
 Schema infer_schema(const Table& table, const Spec& spec, std::span<const TargetRequest> targets, Notices& notices) {
   Schema schema{.weight_column = spec.data.weight.value_or(""),
-                .weight_notation = {spec.data.weight ? table.column(*spec.data.weight).marks() : Marks::none},
                 .image = image_in(spec.data),
                 .missing = spec.data.format.missing,
                 .metrics = Field<decltype(spec.metrics)>::write(spec.metrics),
@@ -162,6 +162,7 @@ Schema infer_schema(const Table& table, const Spec& spec, std::span<const Target
     check_given_type(spec, target, schema.targets.back());
     excluded.insert(target.name);
   }
+  fit_weights(table, schema);
   schema.head = settle_head_type(spec.head.setting, schema.targets);
 
   std::vector<const Column*> columns;

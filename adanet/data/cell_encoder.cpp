@@ -11,6 +11,7 @@
 #include "adanet/data/date_column.h"
 #include "adanet/data/dates.h"
 #include "adanet/data/number_reader.h"
+#include "adanet/data/padding.h"
 #include "adanet/data/unicode.h"
 
 namespace adanet {
@@ -61,35 +62,34 @@ CellEncoder::Found CellEncoder::encode_words(std::string_view text, std::span<fl
 }
 
 double CellEncoder::read_number(std::string_view cell) const {
-  if (is_gap_word(cell) || sentinels_.has_text(cell)) return gap_value;
+  const Notation& notation = feature().notation;
   const auto refuse = [&](std::string_view fault) {
     return InputError(fmt::format("column {} {}", in_quotes(feature().name), fault));
   };
+  if (feature().part != Part::whole && sentinels_.has(cell)) return gap_value;
   if (is_of_date(feature().part)) {
-    std::optional<double> days = read_date(cell, feature().dates);
+    std::optional<double> days = read_date(cell, feature().dates, notation);
     if (!days) days = read_date(cell, {});
     return days ? *days : throw refuse(date_fault(cell, feature().dates));
   }
   if (feature().part == Part::clock) {
-    const std::optional<double> seconds = parse_clock(cell);
-    return seconds ? *seconds : throw refuse("holds times of day, but this cell is " + in_quotes(cell));
+    const std::optional<double> seconds = read_clock(cell, notation);
+    return seconds ? *seconds : throw refuse(clock_fault(cell));
   }
-  // Only the mark that training read as a decimal one is trusted in a cell that stands alone.
-  const bool decimal_comma = feature().notation.marks == Marks::comma;
-  const std::optional<double> plain = parse_number(cell);
-  if (plain && !decimal_comma) return *plain;
-  if (cell.find(decimal_comma ? '.' : ',') != std::string_view::npos && is_doubtful(cell)) {
-    throw refuse(fmt::format("has {}, whose {} could mark thousands or a fraction; pass a number", in_quotes(cell),
-                             decimal_comma ? "point" : "comma"));
+  // As in a file of this cell alone: training's mark comes first, and the other is taken only where it leaves no doubt.
+  const bool had_commas = notation.marks == Marks::comma;
+  const Decimal trained = had_commas ? Decimal::comma : Decimal::point;
+  NumberReader reader(trained, sentinels_, {}, notation);
+  if (had_commas && cell.find('.') != std::string_view::npos && is_doubtful(cell)) {
+    throw refuse(fmt::format("has {}, whose point could mark thousands or a fraction; pass a number", in_quotes(cell)));
   }
-  if (plain) return *plain;
-  NumberReader reader(decimal_comma ? Decimal::comma : Decimal::infer, sentinels_);
-  const std::optional<double> number = reader.read(cell);
+  std::optional<double> number = reader.read(cell);
+  if (!number) number = NumberReader(had_commas ? Decimal::point : Decimal::comma, sentinels_, {}, notation).read(cell);
   return number ? *number : throw refuse(reader.fault(cell, "correct it or leave it empty"));
 }
 
 CellEncoder::Found CellEncoder::encode(std::string_view cell, std::span<float> features) const {
-  cell = trim(cell);
+  cell = unpadded(cell);
   if (!takes_text()) return encode(read_number(cell), features);
   const bool is_gap = cell.empty() || sentinels_.has(cell);
   if (is_of_text(feature().part)) return encode_words(is_gap ? "" : cell, features);
@@ -103,7 +103,9 @@ CellEncoder::Found CellEncoder::encode(double number, std::span<float> features)
   if (takes_text()) return encode_level(is_gap ? std::nullopt : levels_.find(number), is_gap, features);
   if (is_gap) number = gap_value;
   for (std::size_t i = 0; i < width(); ++i) {
-    features[i] = to_float32((is_of_date(first) ? date_part(number, features_[i].part) : number) - features_[i].offset);
+    const Feature& each = features_[i];
+    features[i] =
+        to_float32(((is_of_date(first) ? date_part(number, each.part) : number) - each.offset) / each.magnitude);
   }
   return is_gap ? Found::gap : Found::value;
 }

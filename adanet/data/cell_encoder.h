@@ -26,10 +26,11 @@ class CellEncoder {
   /// Whether its cells are categories or free text, as opposed to numbers, dates or times.
   bool takes_text() const;
 
-  /// A cell on its own, with the training file's order of dates where it could be read either way. Throws an
+  /// A cell as it is read in a file that commas separate and that has no other cell. Throws an
   /// InputError that names the column if it is not of the column's kind, or if its decimal mark is in doubt.
   Found encode(std::string_view cell, std::span<float> features) const;
-  /// A number, NaN for a gap, a date as days since 1970, a time of day in seconds, or a category that is a number.
+  /// A number in the column's unit, NaN for a gap, a date as days since 1970, a time of day in seconds, or a category
+  /// that is a number.
   Found encode(double number, std::span<float> features) const;
 
  private:

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "adanet/data/codes.h"
 #include "adanet/data/unicode.h"
 
 namespace adanet {
@@ -34,7 +35,7 @@ ColumnCollector::ColumnCollector(Column empty, Reading reading, const Sentinels&
     : column_(std::move(empty)),
       as_numbers_(reading == Reading::numbers),
       may_be_numbers_(reading == Reading::either),
-      reader_(column_.decimal, sentinels, column_.precedent),
+      reader_(column_.decimal, sentinels, column_.precedent, column_.notation),
       sentinels_(sentinels) {}
 
 bool ColumnCollector::add(std::string_view cell) {
@@ -44,7 +45,11 @@ bool ColumnCollector::add(std::string_view cell) {
   }
   const std::optional<double> number = reader_.read(cell);
   column_.numbers.push_back(number.value_or(0));
-  return number.has_value();
+  return number && (!may_be_numbers_ || loses_nothing_as_number(cell));
+}
+
+bool ColumnCollector::loses_nothing_as_number(std::string_view cell) const {
+  return !is_code(cell) && !reader_.has_mixed_units();
 }
 
 void ColumnCollector::add(double number) {
@@ -58,7 +63,7 @@ void ColumnCollector::add_text(std::string_view cell) {
   if (found == codes_.end()) {
     found = codes_.emplace(cell, static_cast<std::uint32_t>(codes_.size())).first;
     column_.spellings.emplace_back(cell);
-    may_be_numbers_ = may_be_numbers_ && reader_.read(cell).has_value();
+    may_be_numbers_ = may_be_numbers_ && reader_.read(cell) && loses_nothing_as_number(cell);
   }
   column_.codes.push_back(found->second);
   if (may_be_numbers_ && codes_.size() > most_spelt_numbers) switch_to_numbers();

@@ -11,17 +11,17 @@ enum class Reading : std::uint8_t {
   text,
   /// Text is an error.
   numbers,
-  /// As text, unless they are all numbers and too many to be classes.
+  /// As text, unless they are all numbers on one scale, none is a code, and they are too many to be classes.
   either,
 };
 
 /// Collects one column's cells. The sentinels must outlive it.
 class ColumnCollector {
  public:
-  /// `empty` has the column's name and what is known of its decimal mark.
+  /// `empty` has the column's name and what is known of how it is written.
   ColumnCollector(Column empty, Reading reading, const Sentinels& sentinels);
 
-  /// False if it is keeping numbers and this is none.
+  /// False if it is keeping numbers and this cannot be kept as one.
   bool add(std::string_view cell);
   void add(double number);
 
@@ -31,6 +31,7 @@ class ColumnCollector {
   Column release();
 
  private:
+  bool loses_nothing_as_number(std::string_view cell) const;
   void add_text(std::string_view cell);
   void switch_to_numbers();
 

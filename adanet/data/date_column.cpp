@@ -10,6 +10,7 @@
 
 #include "adanet/base/text.h"
 #include "adanet/data/dates.h"
+#include "adanet/data/durations.h"
 
 namespace adanet {
 namespace {
@@ -27,10 +28,11 @@ struct OrderVotes {
 DateStyle style_shown_by(const Column& column) {
   OrderVotes plain;
   OrderVotes dotted;
-  std::size_t others = 0;
+  std::ptrdiff_t surplus_of_others = 0;
   for (const std::string& cell : column.spellings) {
     const DateReadings date = parse_date(cell);
-    if (!date.is_date() && ++others > 20) return {};
+    surplus_of_others += date.is_date() ? -1 : 1;
+    if (surplus_of_others > 20) return {};
     OrderVotes& votes = date.is_dotted ? dotted : plain;
     votes.day_first += date.day_first && !date.month_first ? 1 : 0;
     votes.month_first += date.month_first && !date.day_first ? 1 : 0;
@@ -116,9 +118,25 @@ Zones zones_of(const Column& column) {
   return zones;
 }
 
-std::optional<double> read_date(std::string_view cell, DateStyle style) {
+std::optional<std::string> zone_notice(const Table& table, const Column& column, Zones trained) {
+  const auto is_gap = [&](const std::string& cell) { return table.is_gap(cell); };
+  if (trained == Zones::utc || std::ranges::all_of(column.spellings, is_gap)) return std::nullopt;
+  const Zones zones = zones_of(column);
+  if (trained == Zones::offsets && zones == Zones::none) {
+    return fmt::format("column {} had time zones in training, but has none here, so its times are read as UTC",
+                       in_quotes(column.name));
+  }
+  if (trained == Zones::none && zones == Zones::offsets) {
+    return fmt::format("column {} had no time zones in training, but has them here, so its times are moved to UTC",
+                       in_quotes(column.name));
+  }
+  return std::nullopt;
+}
+
+std::optional<double> read_date(std::string_view cell, DateStyle style, const Notation& notation) {
   if (is_gap_word(cell)) return gap_value;
   const DateReadings date = parse_date(cell);
+  if (!date.is_date() && is_word_for_gap(cell, notation)) return gap_value;
   const auto& [day_first, month_first, is_dotted, zone] = date;
   const DateOrder order = order_for(date, style);
   if (order == DateOrder::infer && !is_dotted && day_first && month_first && day_first != month_first)
@@ -144,11 +162,13 @@ std::string date_fault(std::string_view cell, DateStyle style) {
                      order == DateOrder::day_first ? "day" : "month", in_quotes(cell));
 }
 
-std::vector<double> read_days(const Table& table, const Column& column, DateStyle style) {
+std::vector<double> read_days(const Table& table, const Column& column, DateStyle style, const Notation& notation) {
   std::vector<double> days = read_rows(
-      table, column, [style](std::string_view cell) { return read_date(cell, style); },
+      table, column, [&](std::string_view cell) { return read_date(cell, style, notation); },
       [style](std::string_view cell) { return date_fault(cell, style); });
-  const auto has_short_year = [&](const std::string& cell) { return may_start_with_year(cell) || table.is_gap(cell); };
+  const auto has_short_year = [&](const std::string& cell) {
+    return may_start_with_year(cell) || !parse_date(cell).is_date();
+  };
   if (table.date_order == DateOrder::infer && std::ranges::all_of(column.spellings, has_short_year) &&
       has_years_first(days)) {
     const auto row = static_cast<std::size_t>(std::ranges::find_if(days, [](double day) { return !std::isnan(day); }) -
@@ -175,10 +195,21 @@ std::optional<std::string> century_notice(const Column& column, std::span<const 
   return std::nullopt;
 }
 
-std::vector<double> read_clocks(const Table& table, const Column& column) {
-  return read_rows(table, column, parse_clock, [](std::string_view cell) {
-    return fmt::format("holds times of day, but this cell is {}; correct it or leave it empty", in_quotes(cell));
-  });
+// A column of durations passes for times of day until one of them reaches 25:00.
+std::optional<double> read_clock(std::string_view cell, const Notation& notation) {
+  if (const std::optional<double> seconds = parse_clock(cell)) return seconds;
+  if (const std::optional<Amount> duration = parse_duration(cell); duration && !cell.starts_with('P')) {
+    return std::ranges::count(cell, ':') == 1 ? 60 * duration->number : duration->number;
+  }
+  return is_gap_word(cell) || is_word_for_gap(cell, notation) ? std::optional(gap_value) : std::nullopt;
+}
+
+std::string clock_fault(std::string_view cell) {
+  return fmt::format("holds times of day, but this cell is {}; correct it or leave it empty", in_quotes(cell));
+}
+
+std::vector<double> read_clocks(const Table& table, const Column& column, const Notation& notation) {
+  return read_rows(table, column, [&](std::string_view cell) { return read_clock(cell, notation); }, clock_fault);
 }
 
 }  // namespace adanet

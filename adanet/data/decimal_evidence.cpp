@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "adanet/data/numbers.h"
+#include "adanet/data/amounts.h"
 
 namespace adanet {
 namespace {
@@ -14,6 +14,7 @@ bool is_in_hundreds(double number) { return std::abs(number) >= 100 && std::abs(
 void DecimalEvidence::observe(std::string_view cell) {
   const std::size_t mark = cell.find_first_of(".,");
   if (const std::optional<double> plain = parse_cell(cell)) {
+    amounts += std::isnan(*plain) ? 0 : 1;
     const bool may_be_thousands = cell.size() - mark == 4 && std::abs(*plain) >= 1 && std::abs(*plain) < 1000;
     if (mark == std::string_view::npos) hundreds = hundreds || is_in_hundreds(*plain);
     if (mark == std::string_view::npos || std::isnan(*plain)) return;
@@ -21,16 +22,21 @@ void DecimalEvidence::observe(std::string_view cell) {
     points += may_be_thousands ? 0 : 1;
     return;
   }
-  const std::optional<double> with_point = parse_formatted(cell, Decimal::point);
-  const std::optional<double> with_comma = parse_formatted(cell, Decimal::comma);
+  const std::optional<Amount> with_point = parse_amount(cell, Decimal::point);
+  const std::optional<Amount> with_comma =
+      mark == std::string_view::npos ? with_point : parse_amount(cell, Decimal::comma);
   if (!with_point && !with_comma) {
     ++words;
-  } else if (!with_point || !with_comma) {
+    return;
+  }
+  ++amounts;
+  with_units += looks_like_number(cell) ? 0 : 1;
+  if (!with_point || !with_comma) {
     ++(with_point ? points : commas);
-  } else if (mark != std::string_view::npos) {
-    (cell[mark] == '.' ? doubtful_points : doubtful_commas) = true;
+  } else if (with_point != with_comma) {
+    (cell.find(',') == std::string_view::npos ? doubtful_points : doubtful_commas) = true;
   } else {
-    hundreds = hundreds || is_in_hundreds(*with_point);
+    hundreds = hundreds || is_in_hundreds(with_point->number);
   }
 }
 
@@ -42,7 +48,7 @@ Decimal DecimalEvidence::verdict() const {
 Decimal common_decimal(std::span<const DecimalEvidence> columns) {
   DecimalEvidence all;
   for (const DecimalEvidence& column : columns) {
-    if (column.words >= column.points + column.commas) continue;
+    if (column.words + column.with_units >= column.points + column.commas) continue;  // 2.0 TDI is only a name
     ++(column.verdict() == Decimal::comma ? all.commas : all.points);
   }
   return all.points > 0 && all.commas > 0 ? Decimal::infer : all.verdict();

@@ -13,6 +13,9 @@ struct DecimalEvidence {
   std::size_t points = 0;
   std::size_t commas = 0;
   std::size_t words = 0;
+  /// Numbers, with or without a mark, and those of them that have a unit other than a sign.
+  std::size_t amounts = 0;
+  std::size_t with_units = 0;
   /// Cells like 1.234 and 1,234.
   bool doubtful_points = false;
   bool doubtful_commas = false;

@@ -48,9 +48,12 @@ void DecimalMark::watch(std::string_view cell) {
 }
 
 Decimal DecimalMark::by_custom(const DecimalEvidence& evidence) {
-  if (evidence.words > 0) return Decimal::infer;
+  if (evidence.words > evidence.amounts) return Decimal::infer;
   const bool thousands = evidence.doubtful_commas && (context_.separator == ',' || evidence.hundreds);
   if (!thousands && evidence.doubtful_points && evidence.hundreds && suits_decimal_commas(context_.separator)) {
+    // A column with text may never be read as numbers, so the error waits until it is.
+    doubts_points_ = evidence.words + evidence.with_units > 0;
+    if (doubts_points_) return Decimal::infer;
     throw InputError(
         fmt::format("{}: column {} has numbers like 1.234, whose point could mark thousands or a fraction; "
                     "set data.decimal to point or comma",
@@ -70,6 +73,10 @@ void DecimalMark::finish(Column& column, const Sentinels& sentinels) {
     column.decimal = all.verdict();
   } else if (decimal_ == Decimal::infer && all.verdict() == Decimal::infer && precedent_.points == Decimal::infer) {
     if (by_custom(all) == Decimal::point) column.decimal = Decimal::point;
+    if (doubts_points_ && column.is_spelt()) {
+      column.decimal = Decimal::point;
+      column.precedent.points = Decimal::comma;
+    }
   }
   decimal_ = column.decimal;
 }

@@ -49,6 +49,7 @@ class DecimalMark {
   Decimal decimal_ = Decimal::infer;
   bool is_watching_ = false;
   bool is_assumed_ = false;
+  bool doubts_points_ = false;
 };
 
 }  // namespace adanet

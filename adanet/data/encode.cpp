@@ -11,7 +11,6 @@
 #include "adanet/data/date_column.h"
 #include "adanet/data/header.h"
 #include "adanet/data/labels.h"
-#include "adanet/data/scale_change.h"
 
 namespace adanet {
 namespace {
@@ -86,11 +85,8 @@ void Encoder::ColumnState::count(CellEncoder::Found found, std::size_t rows) {
 // The whole column, and not each cell alone, settles the decimal mark and the order of day and month.
 std::vector<double> Encoder::ColumnState::read_numbers(const Table& table, const Column& column) {
   const Feature& feature = cells.feature();
-  if (feature.part == Part::whole) {
-    if (!scale_warning) scale_warning = unit_notice(table, column, feature.notation.unit);
-    return table.numbers(column, "correct it or leave it empty");
-  }
-  if (feature.part == Part::clock) return read_clocks(table, column);
+  if (feature.part == Part::whole) return table.numbers(column, feature.notation, "correct it or leave it empty");
+  if (feature.part == Part::clock) return read_clocks(table, column, feature.notation);
   if (dates.order == DateOrder::infer || dates.dotted_order == DateOrder::infer) {
     dates = dates.or_else(date_style_of(table, column)).or_else(feature.dates);
   }
@@ -105,15 +101,16 @@ std::vector<double> Encoder::ColumnState::read_numbers(const Table& table, const
                              "day and month; give --set data.date_order=day_first or month_first",
                              in_quotes(column.text(row))));
   }
-  std::vector<double> days = read_days(table, column, dates);
+  std::vector<double> days = read_days(table, column, dates, feature.notation);
   if (!century_warning) century_warning = century_notice(column, days);
-  if (!scale_warning) scale_warning = zone_notice(table, column, feature.zones);
+  if (!zone_warning) zone_warning = zone_notice(table, column, feature.zones);
   return days;
 }
 
 Matrix Encoder::ColumnState::encode(const Table& table, const Column& column) {
-  if (!cells.takes_text()) {
-    const std::vector<double> numbers = read_numbers(table, column);
+  // Long codes are kept as numbers until training finds that they are categories.
+  if (!cells.takes_text() || !column.is_spelt()) {
+    const std::vector<double> numbers = cells.takes_text() ? column.numbers : read_numbers(table, column);
     Matrix rows(table.rows(), cells.width());
     for (std::size_t row = 0; row < numbers.size(); ++row) count(cells.encode(numbers[row], rows.row(row)), 1);
     return rows;
@@ -156,22 +153,17 @@ Matrix Encoder::features(const Table& table) {
 }
 
 Dataset Encoder::labelled(const Table& table) {
-  for (const Target& target : schema_.targets) {
-    if (target.task != Task::regression) continue;
-    if (auto notice = unit_notice(table, table.column(target.name), target.notation.unit))
-      target_warnings_.insert(*notice);
-  }
   return {.features = features(table),
           .labels = encode_labels(table, schema_.targets),
-          .weights = read_weights(table, schema_.weight_column)};
+          .weights = read_weights(table, schema_)};
 }
 
 Notices Encoder::warnings() const {
-  Notices notices(target_warnings_.begin(), target_warnings_.end());
+  Notices notices;
   for (const ColumnState& column : columns_) {
     const Feature& feature = column.cells.feature();
     if (column.century_warning) notices.push_back(*column.century_warning);
-    if (column.scale_warning) notices.push_back(*column.scale_warning);
+    if (column.zone_warning) notices.push_back(*column.zone_warning);
     if (column.unseen > 0) {
       notices.push_back(fmt::format("column {} has a category unseen in training in {}; it counts as a gap",
                                     in_quotes(feature.name), counted(column.unseen, "row")));

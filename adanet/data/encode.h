@@ -20,7 +20,7 @@ class Encoder {
   /// Every row must have its labels.
   Dataset labelled(const Table& table);
 
-  /// The unseen categories, new gaps and doubtful scales in everything encoded so far.
+  /// The unseen categories, new gaps and doubtful dates in everything encoded so far.
   Notices warnings() const;
 
  private:
@@ -31,7 +31,7 @@ class Encoder {
     /// Once a part of the file has been read in one order, the rest must be.
     DateStyle dates;
     std::optional<std::string> century_warning;
-    std::optional<std::string> scale_warning;
+    std::optional<std::string> zone_warning;
 
     Matrix encode(const Table& table, const Column& column);
     std::vector<double> read_numbers(const Table& table, const Column& column);
@@ -40,7 +40,6 @@ class Encoder {
 
   const Schema& schema_;
   std::vector<ColumnState> columns_;
-  std::set<std::string> target_warnings_;
 };
 
 /// The usable rows of a labelled file, with the columns in `plan`.

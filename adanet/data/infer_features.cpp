@@ -8,10 +8,13 @@
 
 #include "adanet/base/text.h"
 #include "adanet/data/census.h"
+#include "adanet/data/code_column.h"
 #include "adanet/data/date_column.h"
 #include "adanet/data/dates.h"
+#include "adanet/data/durations.h"
 #include "adanet/data/identifiers.h"
 #include "adanet/data/infer.h"
+#include "adanet/data/number_survey.h"
 #include "adanet/data/spread.h"
 #include "adanet/data/unicode.h"
 #include "adanet/data/vocabulary.h"
@@ -25,12 +28,7 @@ bool is_date(std::string_view cell) { return parse_date(cell).is_date(); }
 bool has_day_first(std::string_view cell) { return parse_date(cell).day_first.has_value(); }
 bool is_clock(std::string_view cell) { return parse_clock(cell).has_value(); }
 
-/// Such as "12 kg".
-bool is_number_with_unit(std::string_view cell) {
-  const std::size_t last = cell.find_last_of("0123456789");
-  if (last == std::string_view::npos || cell.size() - last > 8) return false;
-  return cell.find(' ', last + 2) == std::string_view::npos && looks_like_number(cell.substr(0, last + 1));
-}
+bool is_duration(std::string_view cell) { return parse_duration(cell).has_value(); }
 
 bool has_more_digits_than_letters(std::string_view cell) {
   const auto count = [&](char first, char last) {
@@ -47,7 +45,7 @@ class ColumnReading {
 
   Features as(ColumnKind kind) const {
     switch (kind) {
-      case ColumnKind::numeric: return numeric(numbers());
+      case ColumnKind::numeric: return amounts(NumberSurvey(table_, column_));
       case ColumnKind::date: return holds_clocks() ? clock() : date();
       case ColumnKind::text: return text();
       case ColumnKind::categorical: break;
@@ -56,13 +54,11 @@ class ColumnReading {
   }
 
   Features inferred() const {
-    if (is_mostly(looks_like_number)) {
-      const std::vector<double> values = numbers();
-      return is_numeric_identifier(table_, column_, values) ? drop_identifier() : numeric(values);
-    }
     if (holds_clocks()) return clock();
+    const NumberSurvey survey(table_, column_);
+    if (survey.holds_amounts()) return amounts_or_codes(survey);
     if (is_mostly(is_date)) return date();
-    if (std::optional<std::string> notice = near_miss()) {
+    if (std::optional<std::string> notice = near_miss(survey)) {
       notices_.push_back(std::move(*notice));
     } else if (is_free_text(column_)) {
       note_digits_in_text();
@@ -72,15 +68,32 @@ class ColumnReading {
   }
 
  private:
-  bool is_mostly(bool (*test)(std::string_view)) const { return Census(table_, column_, test).nearly_all(); }
+  bool is_mostly(bool (*test)(std::string_view)) const { return Census(table_, column_, test).is_values_and_gaps(); }
 
   // 08.10.24 is a date, but 08.15.24 is a time unless the spec says that months come first.
   bool holds_clocks() const {
-    return is_mostly(is_clock) && !is_mostly(table_.date_order == DateOrder::month_first ? is_date : has_day_first);
+    const Census clocks(table_, column_, is_clock);
+    if (clocks.passed == 0 || !clocks.is_values_and_gaps()) return false;
+    const auto is_only_duration = [](const std::string& cell) { return is_duration(cell) && !is_clock(cell); };
+    return std::ranges::none_of(column_.spellings, is_only_duration) &&
+           !is_mostly(table_.date_order == DateOrder::month_first ? is_date : has_day_first);
   }
 
-  std::vector<double> numbers() const {
-    return table_.numbers(column_, "correct it, list it in data.missing, or make the column categorical in data.types");
+  std::vector<double> numbers(const Notation& notation) const {
+    return table_.numbers(column_, notation,
+                          "correct it, list it in data.missing, or make the column categorical in data.types");
+  }
+
+  /// Whether the cells that failed are to be gaps. Text that occurs once may be private, so its line stands for it.
+  bool note_words(const Census& census) const {
+    if (census.failed == 0 || census.passed == 0) return false;
+    const auto is_example = [&](std::uint32_t code) { return column_.spellings[code] == census.example; };
+    const auto row = static_cast<std::size_t>(std::ranges::find_if(column_.codes, is_example) - column_.codes.begin());
+    const bool recurs = std::ranges::count_if(column_.codes, is_example) > 1;
+    notices_.push_back(fmt::format("column {} has text in {}, such as {}on line {}, which is read as a gap",
+                                   in_quotes(column_.name), counted(census.failed, "row"),
+                                   recurs ? in_quotes(census.example) + ' ' : "", table_.lines[row]));
+    return true;
   }
 
   Features drop(std::string_view reason) const {
@@ -98,28 +111,47 @@ class ColumnReading {
     const bool has_missing = spread.count < values.size();
     const bool first_part = part == Part::whole || part == Part::days || part == Part::clock;
     if (spread.count == 0 || (spread.least == spread.greatest && !(has_missing && first_part))) return std::nullopt;
+    const double offset = first_part ? centring_offset(values) : 0;
     return Feature{.name = column_.name,
                    .has_missing = has_missing,
-                   .offset = first_part ? centring_offset(values) : 0,
-                   .part = part};
+                   .offset = offset,
+                   .part = part,
+                   .magnitude = part == Part::whole ? magnitude_of(values, offset) : 1};
   }
 
-  Features numeric(std::span<const double> values, Part part = Part::whole) const {
+  Features numeric(std::span<const double> values, Part part, const Notation& notation) const {
     std::optional<Feature> feature = number_feature(values, part);
     if (!feature) return drop(std::isnan(values.front()) ? "it is empty" : "it has one value");
-    if (part == Part::whole) {
-      feature->notation.marks = column_.marks();
-      feature->notation.unit = column_.unit();
-    }
+    feature->notation = notation;
     return {*feature};
   }
 
-  Features clock() const { return numeric(read_clocks(table_, column_), Part::clock); }
+  Features amounts(const NumberSurvey& survey) const {
+    Notation notation = survey.notation();
+    notation.words_are_gaps = note_words(survey.census());
+    return numeric(numbers(notation), Part::whole, notation);
+  }
+
+  Features amounts_or_codes(const NumberSurvey& survey) const {
+    const Notation notation = survey.notation();
+    const std::vector<double> values = numbers(notation);
+    if (const auto codes = as_codes(table_, column_, values))
+      return ColumnReading(table_, *codes, notices_).categorical();
+    if (is_numeric_identifier(table_, column_, values)) return drop_identifier();
+    note_words(survey.census());
+    return numeric(values, Part::whole, notation);
+  }
+
+  Features clock() const {
+    const Notation notation{.words_are_gaps = note_words(Census(table_, column_, is_clock))};
+    return numeric(read_clocks(table_, column_, notation), Part::clock, notation);
+  }
 
   Features date() const {
+    const Notation notation{.words_are_gaps = note_words(Census(table_, column_, is_date))};
     const DateStyle style = date_style_of(table_, column_);
-    const std::vector<double> days = read_days(table_, column_, style);
-    Features features = numeric(days, Part::days);
+    const std::vector<double> days = read_days(table_, column_, style, notation);
+    Features features = numeric(days, Part::days, notation);
     if (features.empty()) return features;
     if (auto notice = century_notice(column_, days)) notices_.push_back(std::move(*notice));
     std::vector<double> values(days.size());
@@ -168,18 +200,16 @@ class ColumnReading {
   }
 
   /// A notice if the column was probably meant to be numbers or dates.
-  std::optional<std::string> near_miss() const {
-    const auto is_many = [](const Census& census) {
-      return census.distinct_passed > 20 && census.passed > census.failed;
-    };
-    for (const auto& [test, kind] : {std::pair(&looks_like_number, "numbers"), std::pair(&is_date, "dates")}) {
-      if (const Census census(table_, column_, test);
-          is_many(census) || (census.distinct_passed > 5 && census.has_few_failures())) {
-        return fmt::format(
-            "column {} is not read as {}, because of text such as {} in {}; if that means a "
-            "gap, list it in data.missing",
-            in_quotes(column_.name), kind, in_quotes(census.example), counted(census.failed, "row"));
-      }
+  std::optional<std::string> near_miss(const NumberSurvey& survey) const {
+    for (const auto& [census, kind] :
+         {std::pair(survey.census(), "numbers"), {Census(table_, column_, is_date), "dates"}}) {
+      if (census.distinct_passed <= Census::most_categories || census.failed == 0 ||
+          3 * census.passed < 2 * census.failed)
+        continue;
+      return fmt::format(
+          "column {} is not read as {}, because of text such as {} in {}; if that means a gap, give the column's type "
+          "in data.types",
+          in_quotes(column_.name), kind, in_quotes(census.example), counted(census.failed, "row"));
     }
     if (const Census census(table_, column_, is_partial_date); census.distinct_passed > 1 && census.nearly_all()) {
       return fmt::format(
@@ -187,12 +217,7 @@ class ColumnReading {
           "or make the column categorical in data.types",
           in_quotes(column_.name), in_quotes(*std::ranges::find_if(column_.spellings, is_partial_date)));
     }
-    if (!is_many(Census(table_, column_, is_number_with_unit))) return std::nullopt;
-    const auto has_unit = [](std::string_view cell) { return is_number_with_unit(cell) && !looks_like_number(cell); };
-    const auto example = std::ranges::find_if(column_.spellings, has_unit);
-    if (example == column_.spellings.end()) return std::nullopt;
-    return fmt::format("column {} is not read as numbers, because its cells have units, as in {}",
-                       in_quotes(column_.name), in_quotes(*example));
+    return std::nullopt;
   }
 
   // Such cells are likely amounts or dates in a form that is not known.

@@ -9,6 +9,8 @@
 #include "adanet/base/text.h"
 #include "adanet/data/cell_encoder.h"
 #include "adanet/data/infer.h"
+#include "adanet/data/number_survey.h"
+#include "adanet/data/spread.h"
 
 namespace adanet {
 namespace {
@@ -46,20 +48,31 @@ Matrix encode_labels(const Table& table, std::span<const Target> targets) {
   for (std::size_t k = 0; k < targets.size(); ++k) {
     const Column& column = table.column(targets[k].name);
     const std::vector<double> values = targets[k].task == Task::regression
-                                           ? table.numbers(column, "correct it or leave it empty")
+                                           ? table.numbers(column, targets[k].notation, "correct it or leave it empty")
                                            : class_positions(table, column, targets[k]);
-    for (std::size_t row = 0; row < table.rows(); ++row) labels(row, k) = to_float32(values[row] - targets[k].offset);
+    for (std::size_t row = 0; row < table.rows(); ++row) labels(row, k) = to_float32(targets[k].label_of(values[row]));
   }
   return labels;
 }
 
-std::vector<float> read_weights(const Table& table, const std::string& weight_column) {
+void fit_weights(const Table& table, Schema& schema) {
+  if (schema.weight_column.empty()) return;
+  const Column& column = table.column(schema.weight_column);
+  schema.weight_notation = NumberSurvey(table, column).notation();
+  schema.weight_magnitude = magnitude_of(std::array{Spread(table.numbers(column, "correct it")).greatest});
+}
+
+std::vector<float> read_weights(const Table& table, const Schema& schema) {
   std::vector<float> weights;
-  if (weight_column.empty()) return weights;
-  const Column& column = table.column(weight_column);
-  for (const double weight : table.numbers(column, "correct it")) {
-    if (std::isnan(weight) || weight < 0 || weight > 1e15) {
-      table.refuse(column, weights.size(), "holds weights, which must be numbers from 0 to 1e15");
+  if (schema.weight_column.empty()) return weights;
+  constexpr double most_weight = 1e15;
+  const Column& column = table.column(schema.weight_column);
+  for (const double written : table.numbers(column, schema.weight_notation, "correct it")) {
+    const double weight = written / schema.weight_magnitude;
+    if (std::isnan(weight) || weight < 0 || weight > most_weight) {
+      table.refuse(
+          column, weights.size(),
+          fmt::format("holds weights, which must be numbers from 0 to {:g}", most_weight * schema.weight_magnitude));
     }
     weights.push_back(static_cast<float>(weight));
   }
@@ -74,7 +87,13 @@ void drop_unusable_rows(Table& table, std::span<const std::string> targets, cons
     throw InputError(fmt::format("{}: the target {} is empty", table.file, in_quotes(target)));
   }
   std::vector<bool> weighs;
-  for (const float weight : read_weights(table, weight_column)) weighs.push_back(weight > 0);
+  if (weight_column.empty()) return;
+  const Column& column = table.column(weight_column);
+  for (const double weight : table.numbers(column, "correct it")) {
+    if (std::isnan(weight) || weight < 0)
+      table.refuse(column, weighs.size(), "holds weights, which must be numbers from 0 up");
+    weighs.push_back(weight > 0);
+  }
   if (!keep_with_notice(table, weighs, "a weight of 0", notices)) {
     throw InputError(fmt::format("{}: every weight in column {} is 0", table.file, in_quotes(weight_column)));
   }

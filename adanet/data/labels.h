@@ -8,8 +8,11 @@ namespace adanet {
 /// A column for each target. Every row must have its labels, and a class that training lacked is an error.
 Matrix encode_labels(const Table& table, std::span<const Target> targets);
 
-/// Empty if `weight_column` is.
-std::vector<float> read_weights(const Table& table, const std::string& weight_column);
+/// Settles how the schema's column of weights is read, if it has one.
+void fit_weights(const Table& table, Schema& schema);
+
+/// Empty if the schema has no column of weights.
+std::vector<float> read_weights(const Table& table, const Schema& schema);
 
 /// Drops the rows that lack a label or weigh nothing, with a notice. Throws an InputError if that leaves none.
 void drop_unusable_rows(Table& table, std::span<const std::string> targets, const std::string& weight_column,

@@ -4,39 +4,36 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <span>
 
 #include "adanet/base/text.h"
+#include "adanet/data/scanning.h"
 #include "adanet/data/unicode.h"
 
 namespace adanet {
 namespace {
 
-constexpr std::string_view digits = "0123456789";
+using namespace scanning;
+
 constexpr std::array<std::string_view, 16> currencies{"US$", "R$", "$", "€", "£", "¥", "￥", "₹",
                                                       "₩",   "₽",  "₺", "₪", "₫", "₱", "฿",  "¢"};
 
 bool spells(std::string_view cell, std::string_view lower) { return std::ranges::equal(cell, lower, {}, ascii_lower); }
 
-/// Takes the first of the marks that the text starts with, and returns it.
-template <class Choices = std::initializer_list<std::string_view>>
-std::string_view take(std::string_view& text, const Choices& marks) {
-  for (const std::string_view mark : marks) {
-    if (!text.starts_with(mark)) continue;
-    text.remove_prefix(mark.size());
-    return mark;
-  }
-  return {};
+bool spells_any(std::string_view cell, std::span<const std::string_view> words) {
+  return std::ranges::any_of(words, [&](std::string_view word) { return spells(cell, word); });
 }
 
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view run = text.substr(0, text.find_first_not_of(digits));
-  text.remove_prefix(run.size());
-  return run;
-}
-
-void skip_spaces(std::string_view& text) {
-  while (!take(text, {" ", "\u00A0", "\u202F"}).empty()) {
-  }
+/// In any language, most are a word between # and ! or ?, as #REF! and #NAME? are. LibreOffice also has Err:502.
+bool is_spreadsheet_error(std::string_view cell) {
+  if (!take(cell, {"Err:"}).empty()) return take_digits(cell).size() == 3 && cell.empty();
+  if (take(cell, {"#"}).empty()) return false;
+  constexpr std::array<std::string_view, 8> unmarked{"n/a",    "nv",  "n/d",          "n/b",
+                                                     "saknas", "Н/Д", "getting_data", "error"};
+  const bool is_too_wide = cell.size() > 2 && cell.find_first_not_of('#') == std::string_view::npos;
+  const bool is_marked =
+      (cell.ends_with('!') || cell.ends_with('?')) && cell.size() <= 24 && cell.find(' ') == std::string_view::npos;
+  return is_too_wide || is_marked || spells_any(cell, unmarked);
 }
 
 /// With the spaces round it, by which spreadsheets align it.
@@ -74,10 +71,21 @@ std::optional<std::string> take_whole_part(std::string_view& text, Decimal decim
 }  // namespace
 
 bool is_gap_word(std::string_view cell) {
-  constexpr std::array<std::string_view, 24> words{
-      "",  "na", "n/a", "n.a.", "#n/a", "<na>", "nan",     "nat", "null",    "(null)",  "nil",   "none",
-      "?", "-",  "--",  "–",    "—",    ".",    "missing", "\\n", "#div/0!", "#value!", "#num!", "#null!"};
-  return cell.size() <= 7 && std::ranges::any_of(words, [&](std::string_view word) { return spells(cell, word); });
+  constexpr std::array<std::string_view, 19> words{"",     "na",     "n/a", "n.a.",    "<na>", "nan", "nat",
+                                                   "null", "(null)", "nil", "none",    "?",    "-",   "--",
+                                                   "–",    "—",      ".",   "missing", "\\n"};
+  return (cell.size() <= 7 && spells_any(cell, words)) || is_spreadsheet_error(cell);
+}
+
+bool says_no_value(std::string_view cell) {
+  constexpr std::array<std::string_view, 27> words{
+      "unknown",   "unk",         "don't know",       "dont know", "tbd",      "tba",
+      "tbc",       "pending",     "refused",          "declined",  "withheld", "undisclosed",
+      "undefined", "unspecified", "unavailable",      "nd",        "n.d",      "n/d",
+      "n.a",       "blank",       "(blank)",          "empty",     "error",    "no data",
+      "no answer", "no value",    "prefer not to say"};
+  const std::string key = loose_key(cell);
+  return key.starts_with("not ") || spells_any(key, words);
 }
 
 std::optional<double> parse_cell(std::string_view cell) {
@@ -117,11 +125,6 @@ std::optional<double> parse_formatted(std::string_view cell, Decimal decimal) {
 bool looks_like_number(std::string_view cell) {
   if (parse_cell(cell)) return !is_gap_word(cell);
   return parse_formatted(cell, Decimal::point) || parse_formatted(cell, Decimal::comma);
-}
-
-bool is_doubtful(std::string_view cell) {
-  return cell.find_first_of(".,") != std::string_view::npos && parse_formatted(cell, Decimal::point) &&
-         parse_formatted(cell, Decimal::comma);
 }
 
 std::string_view unit_of(std::string_view cell) {

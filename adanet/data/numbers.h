@@ -12,8 +12,16 @@ namespace adanet {
 
 inline constexpr double gap_value = std::numeric_limits<double>::quiet_NaN();
 
-/// Empty, or a word such as NA, in any case.
+/// Empty, a word such as NA in any case, or a spreadsheet's error.
 bool is_gap_word(std::string_view cell);
+
+/// Such as "unknown" or "not stated". Unlike a gap word, it is often a category or a class.
+bool says_no_value(std::string_view cell);
+
+/// Whether text that is no number or date is a gap in a column that training found to hold them.
+inline bool is_word_for_gap(std::string_view cell, const Notation& notation) {
+  return notation.words_are_gaps || says_no_value(cell);
+}
 
 /// A cell that needs no convention: a plain number, 1 for true and 0 for false, and NaN for a gap word or an
 /// infinity. Nothing for any other text.
@@ -25,9 +33,6 @@ std::optional<double> parse_formatted(std::string_view cell, Decimal decimal);
 
 /// With either decimal mark.
 bool looks_like_number(std::string_view cell);
-
-/// Whether it is one number with a decimal point and another with a decimal comma, as 1.234 and 1,234 are.
-bool is_doubtful(std::string_view cell);
 
 /// The currency or percent sign in a number, or nothing. It does not point into the cell.
 std::string_view unit_of(std::string_view cell);

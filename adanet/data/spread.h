@@ -21,4 +21,11 @@ struct Spread {
 /// would blur, and otherwise nothing. Outliers do not move it.
 double centring_offset(std::span<const double> values);
 
+/// The median size of the values that are not zero. Zero if there are none.
+double typical_size(std::span<const double> values);
+
+/// What to divide by, after subtracting `offset`, so that float32 can hold the values and their squares: 1 for all but
+/// very small and very large ones, and otherwise a power of ten.
+double magnitude_of(std::span<const double> values, double offset = 0);
+
 }  // namespace adanet

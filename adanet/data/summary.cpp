@@ -10,6 +10,7 @@ namespace {
 
 std::string name_with_reading(const Feature& feature) {
   std::string name = in_quotes(feature.name);
+  name += unit_remark(feature.notation);
   if (feature.notation.marks == Marks::comma) name += " (decimal comma)";
   const DateOrder order = feature.dates.or_else({feature.dates.dotted_order}).order;
   if (order != DateOrder::infer) name += order == DateOrder::day_first ? " (day first)" : " (month first)";
@@ -17,6 +18,11 @@ std::string name_with_reading(const Feature& feature) {
 }
 
 }  // namespace
+
+std::string unit_remark(const Notation& notation) {
+  if (notation.unit.empty() || notation.unit == "ones") return "";
+  return notation.unit == "s" ? " (in seconds)" : fmt::format(" (in {})", printable(notation.unit));
+}
 
 std::string column_kind(const Feature& feature) {
   switch (feature.part) {

@@ -7,6 +7,9 @@ namespace adanet {
 /// What was inferred about the columns: a line for each kind, such as "2 categorical columns: 'island', 'sex'".
 std::vector<std::string> summarize_columns(const Schema& schema);
 
+/// Such as " (in kg)", to follow a column's name. Empty for plain numbers.
+std::string unit_remark(const Notation& notation);
+
 /// numeric, categorical, date, time or text: what the feature's column holds.
 std::string column_kind(const Feature& feature);
 

@@ -8,6 +8,7 @@
 
 #include "adanet/base/error.h"
 #include "adanet/base/text.h"
+#include "adanet/data/number_survey.h"
 
 namespace adanet {
 namespace {
@@ -47,19 +48,13 @@ Marks Column::marks() const {
   if (decimal == Decimal::comma) return Marks::comma;
   const auto is_spelt_with = [&](char mark) {
     return std::ranges::any_of(spellings, [&](const std::string& cell) {
-      return cell.find(mark) != std::string::npos && looks_like_number(cell);
+      return cell.find(mark) != std::string::npos &&
+             parse_amount(cell, Decimal::point) != parse_amount(cell, Decimal::comma);
     });
   };
   if (has_thousands_commas || is_spelt_with(',')) return Marks::thousands;
   const auto is_fraction = [](double number) { return number > std::floor(number); };
   return is_spelt_with('.') || std::ranges::any_of(numbers, is_fraction) ? Marks::point : Marks::none;
-}
-
-std::string_view Column::unit() const {
-  for (const std::string& cell : spellings) {
-    if (const std::string_view sign = unit_of(cell); !sign.empty() && looks_like_number(cell)) return sign;
-  }
-  return first_sign;
 }
 
 const Column& Table::column(std::string_view name) const {
@@ -72,8 +67,15 @@ const Column& Table::column(std::string_view name) const {
 
 std::vector<double> Table::numbers(const Column& source, std::string_view remedy) const {
   if (!source.is_spelt()) return source.numbers;
+  Notation notation = source.notation ? *source.notation : NumberSurvey(*this, source).notation();
+  notation.words_are_gaps = notation.words_are_gaps && source.notation.has_value();
+  return numbers(source, notation, remedy);
+}
+
+std::vector<double> Table::numbers(const Column& source, const Notation& notation, std::string_view remedy) const {
+  if (!source.is_spelt()) return source.numbers;
   std::vector<std::optional<double>> parsed(source.spellings.size());
-  NumberReader reader(source.decimal, sentinels, source.precedent);
+  NumberReader reader(source.decimal, sentinels, source.precedent, notation);
   std::ranges::transform(source.spellings, parsed.begin(), [&](const std::string& cell) { return reader.read(cell); });
   std::vector<double> values(rows());
   for (std::size_t row = 0; row < rows(); ++row) {

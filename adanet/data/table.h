@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <memory>
-#include <set>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,8 +39,6 @@ struct Column {
   std::vector<std::size_t> counts() const;
   /// For a column whose cells are numbers.
   Marks marks() const;
-  /// Their first percent or currency sign, or nothing.
-  std::string_view unit() const;
 };
 
 /// Rows of a file, with the columns that were asked for.
@@ -65,6 +63,8 @@ struct Table {
   const Column& column(std::string_view name) const;
   /// A column's cells as numbers, with NaN for gaps. Text is an error that gives its line, and then `remedy`.
   std::vector<double> numbers(const Column& source, std::string_view remedy) const;
+  /// The same in a given notation, as opposed to the column's own. That may make text a gap.
+  std::vector<double> numbers(const Column& source, const Notation& notation, std::string_view remedy) const;
   /// For a column of numbers or dates, where words such as NA are gaps too.
   bool is_gap(std::string_view cell) const { return is_gap_word(cell) || sentinels.has(cell); }
 

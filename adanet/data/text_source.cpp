@@ -42,6 +42,42 @@ void refuse_other_formats(ByteSource& bytes) {
 
 bool is_high(char byte) { return static_cast<unsigned char>(byte) >= 0x80; }
 
+constexpr const char* assumed_encoding = "CP1252";
+
+/// Returns how many bytes it used, or nothing if they are not in the converter's encoding.
+std::optional<std::size_t> append_converted(iconv_t converter, std::string_view bytes, std::string& text) {
+  char* input = const_cast<char*>(bytes.data());  // iconv does not write to it
+  std::size_t left = bytes.size();
+  while (left > 0) {
+    std::array<char, 4096> buffer;  // written before it is read
+    char* output = buffer.data();
+    std::size_t room = buffer.size();
+    const bool stopped = iconv(converter, &input, &left, &output, &room) == static_cast<std::size_t>(-1);
+    const int reason = stopped ? errno : 0;
+    text.append(buffer.data(), output);
+    if (reason == EINVAL) break;
+    if (stopped && reason != E2BIG) return std::nullopt;
+  }
+  return bytes.size() - left;
+}
+
+// Each run of bytes above ASCII is judged alone, so it does not matter how far into the file the first one comes.
+template <class Append>
+void append_repaired(std::string_view bytes, std::string& text, const Append& append_other) {
+  const char* const end = bytes.data() + bytes.size();
+  for (const char* at = bytes.data(); at != end;) {
+    const char* const first = is_ascii({at, end}) ? end : std::find_if(at, end, is_high);
+    const std::string_view run(first, std::find_if_not(first, end, is_high));
+    text.append(at, first);
+    if (is_utf8(run)) {
+      text += run;
+    } else {
+      append_other(run);
+    }
+    at = first + run.size();
+  }
+}
+
 }  // namespace
 
 void TextSource::Closer::operator()(void* converter) const { iconv_close(converter); }
@@ -68,41 +104,21 @@ void TextSource::refuse_encoding() const {
 }
 
 std::size_t TextSource::convert(std::string_view bytes, std::string& text) {
-  char* input = const_cast<char*>(bytes.data());  // iconv does not write to it
-  std::size_t left = bytes.size();
-  while (left > 0) {
-    std::array<char, 4096> buffer;  // written before it is read
-    char* output = buffer.data();
-    std::size_t room = buffer.size();
-    const bool stopped = iconv(converter_.get(), &input, &left, &output, &room) == static_cast<std::size_t>(-1);
-    const int reason = stopped ? errno : 0;
-    text.append(buffer.data(), output);
-    if (reason == EINVAL) break;
-    if (stopped && reason != E2BIG) refuse_encoding();
-  }
-  return bytes.size() - left;
+  const std::optional<std::size_t> used = append_converted(converter_.get(), bytes, text);
+  if (!used) refuse_encoding();
+  return *used;
 }
 
-// Each run of bytes above ASCII is judged alone, so it does not matter how far into the file the first one comes.
 std::size_t TextSource::repair(std::string_view bytes, bool more, std::string& text) {
   for (std::size_t back = 1; more && back <= std::min<std::size_t>(3, bytes.size()); ++back) {
     if (static_cast<unsigned char>(bytes[bytes.size() - back]) < 0xC0) continue;
     bytes.remove_suffix(back);  // a character that may go on in the next block
     break;
   }
-  const char* const end = bytes.data() + bytes.size();
-  for (const char* at = bytes.data(); at != end;) {
-    const char* const first = is_ascii({at, end}) ? end : std::find_if(at, end, is_high);
-    const std::string_view run(first, std::find_if_not(first, end, is_high));
-    text.append(at, first);
-    if (is_utf8(run)) {
-      text += run;
-    } else {
-      if (!converter_) open_converter("CP1252");
-      convert(run, text);
-    }
-    at = first + run.size();
-  }
+  append_repaired(bytes, text, [&](std::string_view run) {
+    if (!converter_) open_converter(assumed_encoding);
+    convert(run, text);
+  });
   return bytes.size();
 }
 
@@ -116,6 +132,15 @@ bool TextSource::read(std::size_t count, std::string& text) {
   }
   started_ = true;
   return more;
+}
+
+std::string as_utf8(std::string_view cell) {
+  const std::unique_ptr<void, decltype(&iconv_close)> converter(iconv_open("UTF-8", assumed_encoding), iconv_close);
+  std::string text;
+  append_repaired(cell, text, [&](std::string_view run) {
+    if (!append_converted(converter.get(), run, text)) throw InputError("a cell is not text in UTF-8 or Windows-1252");
+  });
+  return text;
 }
 
 }  // namespace adanet

@@ -37,4 +37,7 @@ class TextSource {
   bool started_ = false;
 };
 
+/// A cell that comes from no file, read as a file's would be.
+std::string as_utf8(std::string_view cell);
+
 }  // namespace adanet

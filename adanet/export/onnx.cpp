@@ -45,9 +45,10 @@ std::vector<std::string> lower_graph(const Graph& graph, std::span<const NodeId>
 void add_outputs(const Target& target, const std::string& prefix, const std::string& values, OnnxFile& onnx) {
   const std::string prediction = prefix + "prediction";
   if (target.task == Task::regression) {
-    if (target.offset == 0) return onnx.output(prediction, values, Type::float32, {1});
-    const std::string number = onnx.node("Add", {onnx.cast(values, Type::float64), onnx.float64(target.offset)});
-    return onnx.output(prediction, number, Type::float64, {1});
+    if (target.is_unscaled()) return onnx.output(prediction, values, Type::float32, {1});
+    std::string number = onnx.cast(values, Type::float64);
+    if (target.magnitude != 1) number = onnx.node("Mul", {number, onnx.float64(target.magnitude)});
+    return onnx.output(prediction, onnx.node("Add", {number, onnx.float64(target.offset)}), Type::float64, {1});
   }
   const std::vector<std::string>& classes = target.classes;
   const std::string chosen = onnx.node("ArgMax", {values}, {{"axis", std::int64_t{1}}});

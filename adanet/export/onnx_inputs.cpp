@@ -24,9 +24,10 @@ struct Doubles {
   Doubles operator-(const Doubles& other) const { return apply("Sub", other.tensor); }
   Doubles operator+(double number) const { return apply("Add", onnx.float64(number)); }
   Doubles operator*(double number) const { return apply("Mul", onnx.float64(number)); }
+  Doubles operator/(double number) const { return apply("Div", onnx.float64(number)); }
 
   Doubles floor() const { return {onnx, onnx.node("Floor", {tensor})}; }
-  Doubles quotient(double divisor) const { return apply("Div", onnx.float64(divisor)).floor(); }
+  Doubles quotient(double divisor) const { return (*this / divisor).floor(); }
   Doubles remainder(double divisor) const { return *this - quotient(divisor) * divisor; }
 };
 
@@ -53,6 +54,11 @@ std::string in_case(std::string text, char from, char to) {
     if (letter >= from && letter < from + 26) letter = static_cast<char>(letter - from + to);
   }
   return text;
+}
+
+std::string unit_of_input(const Feature& feature) {
+  if (feature.part == Part::whole) return feature.notation.unit;
+  return feature.part == Part::clock ? "seconds since midnight" : "days since 1970";
 }
 
 class InputLowering {
@@ -89,20 +95,20 @@ class InputLowering {
                       in_quotes(first.name)));
     }
     if (first.type == ColumnType::categorical) return add_encoded(category_codes(column));
-    const bool fine =
-        std::ranges::any_of(features, [](const Feature& f) { return f.offset != 0 || f.part == Part::hour; });
+    const bool fine = std::ranges::any_of(
+        features, [](const Feature& f) { return f.offset != 0 || f.magnitude != 1 || f.part == Part::hour; });
     const std::string input = onnx_.input(first.name, fine ? Type::float64 : Type::float32, {1});
+    if (const std::string unit = unit_of_input(first); !unit.empty()) onnx_.metadata(first.name + "/unit", unit);
     if (!fine && first.part == Part::whole) {
       plain_.push_back(input);
       return places_.push_back(-std::ssize(plain_));
     }
-    if (first.part != Part::whole) {
-      onnx_.metadata(first.name + "/unit", first.part == Part::clock ? "seconds since midnight" : "days since 1970");
-    }
     const std::string wide = onnx_.cast(input, Type::float64);
     const Doubles value{onnx_, first.part == Part::whole ? mark_gaps(wide, Type::float64) : wide};
     for (const Feature& feature : features) {
-      add_encoded(onnx_.cast((part_of(value, feature.part) + -feature.offset).tensor, Type::float32));
+      const Doubles centred = part_of(value, feature.part) + -feature.offset;
+      add_encoded(
+          onnx_.cast(feature.magnitude == 1 ? centred.tensor : (centred / feature.magnitude).tensor, Type::float32));
     }
   }
 

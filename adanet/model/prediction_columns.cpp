@@ -10,10 +10,10 @@ namespace {
 void write_label(const Target& target, float label, CsvWriter& csv) {
   if (target.task != Task::regression) {
     csv.text(target.classes[static_cast<std::size_t>(label)]);
-  } else if (target.offset == 0) {
+  } else if (target.is_unscaled()) {
     csv.number(label);
   } else {
-    csv.number(label + target.offset);
+    csv.number(target.number_of(label));
   }
 }
 

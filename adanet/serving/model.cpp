@@ -7,6 +7,8 @@
 
 #include "adanet/base/denormals.h"
 #include "adanet/data/cell_encoder.h"
+#include "adanet/data/text_source.h"
+#include "adanet/data/unicode.h"
 #include "adanet/graph/executor.h"
 #include "adanet/graph/predict.h"
 #include "adanet/graph/serving_graph.h"
@@ -22,6 +24,16 @@ adanet_kind kind_of(const Feature& feature) {
   if (feature.part == Part::whole) return ADANET_NUMBER;
   if (feature.part == Part::clock) return ADANET_TIME;
   return is_of_text(feature.part) ? ADANET_TEXT : ADANET_DATE;
+}
+
+void encode_cell(const CellEncoder& encoder, const Cell& cell, std::span<float> features) {
+  if (cell.text == nullptr) {
+    encoder.encode(cell.number, features);
+  } else if (const std::string_view text = cell.text; is_ascii(text) || is_utf8(text)) {
+    encoder.encode(text, features);
+  } else {
+    encoder.encode(as_utf8(text), features);
+  }
 }
 
 /// What one call needs to itself.
@@ -48,10 +60,10 @@ class Model::Engine {
       const Target& target = schema_.targets[k];
       if (target.classes.empty()) outputs.push_back({prediction_name(schema_, k)});
       for (const std::string& label : target.classes) outputs.push_back({probability_name(schema_, k, label), label});
-      offsets_.resize(outputs.size(), target.classes.empty() ? target.offset : 0);
+      sources_.resize(outputs.size(), target.classes.empty() ? &target : nullptr);
     }
     for (std::string& name : extra_columns(model)) outputs.push_back({std::move(name)});
-    offsets_.resize(outputs.size());
+    sources_.resize(outputs.size());
     idle_.emplace_back(served_, schema_.features.size());
   }
 
@@ -72,7 +84,7 @@ class Model::Engine {
       executor.forward(block.rows);
       const float* value = executor.value(served_.output).data;
       for (std::size_t row = 0; row < block.rows; ++row) {
-        for (const double offset : offsets_) *result++ = *value++ + offset;
+        for (const Target* target : sources_) *result++ = target == nullptr ? *value++ : target->number_of(*value++);
       }
     }
   }
@@ -111,7 +123,7 @@ class Model::Engine {
         float* next = features.row(row).data();
         for (const CellEncoder& encoder : encoders_) {
           const std::span own(next, encoder.width());
-          cell->text == nullptr ? encoder.encode(cell->number, own) : encoder.encode(cell->text, own);
+          encode_cell(encoder, *cell, own);
           next += own.size();
           ++cell;
         }
@@ -124,8 +136,8 @@ class Model::Engine {
   Schema schema_;
   ServingGraph served_;
   std::vector<CellEncoder> encoders_ = cell_encoders(schema_);
-  /// What to add to each output.
-  std::vector<double> offsets_;
+  /// For each output, the target whose number it is, or null.
+  std::vector<const Target*> sources_;
   std::mutex mutex_;
   std::list<Workspace> idle_;
 };

@@ -8,6 +8,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/text.h"
 #include "adanet/data/encode.h"
+#include "adanet/data/notation.h"
 #include "adanet/graph/ops.h"
 #include "adanet/options/declare.h"
 
@@ -28,6 +29,23 @@ std::size_t find_feature(const Schema& schema, const Feature& wanted) {
   throw InputError(fmt::format("it reads the {} column {}{}, which this search does not have", name_of(wanted.type),
                                in_quotes(wanted.name),
                                wanted.word.empty() ? "" : " for the word " + in_quotes(wanted.word)));
+}
+
+/// `value * factor + shift`.
+struct Affine {
+  double factor = 1;
+  double shift = 0;
+};
+
+/// From what one feature or target encodes a number as to what the other does, whatever their units.
+template <class Encoding>
+Affine between(const Encoding& from, const Encoding& to) {
+  const auto convert = [&](double value) {
+    if (const std::optional<double> converted = value_in(to.notation, value, from.notation)) return *converted;
+    throw InputError(
+        fmt::format("it and this search have the column {} in units that cannot be converted", in_quotes(to.name)));
+  };
+  return {(convert(1) - convert(0)) * from.magnitude / to.magnitude, (convert(from.offset) - to.offset) / to.magnitude};
 }
 
 /// Logit i is the saved logit sources[i], times factors[i], plus shifts[i].
@@ -55,10 +73,10 @@ struct LogitMap {
         add(first + (std::ranges::find(saved.classes, name) - saved.classes.begin()));
     } else if (target.task == Task::binary) {
       add(first, target.classes == saved.classes ? 1 : -1);
-    } else if (link == Link::log) {
-      add(first, 1, std::log(saved.mean / target.mean));
+    } else if (const auto [factor, shift] = between(saved, target); link == Link::log) {
+      add(first, 1, std::log(factor * saved.mean / target.mean));
     } else {
-      add(first, saved.scale / target.scale, (saved.offset - target.offset + saved.mean - target.mean) / target.scale);
+      add(first, factor * saved.scale / target.scale, (shift + factor * saved.mean - target.mean) / target.scale);
     }
   }
 };
@@ -67,6 +85,7 @@ struct LogitMap {
 
 Value features_for_saved(Value features, const Schema& schema, const Schema& saved) {
   std::vector<std::int32_t> numbers;
+  std::vector<float> factors;
   std::vector<float> shifts;
   std::vector<std::int32_t> categories;
   std::vector<std::int32_t> sizes;
@@ -76,7 +95,9 @@ Value features_for_saved(Value features, const Schema& schema, const Schema& sav
     const Feature& own = schema.features[column];
     if (wanted.type == ColumnType::numeric) {
       numbers.push_back(narrow(column));
-      shifts.push_back(static_cast<float>(own.offset - wanted.offset));
+      const auto [factor, shift] = between(own, wanted);
+      factors.push_back(to_float32(factor));
+      shifts.push_back(to_float32(shift));
       continue;
     }
     categories.push_back(narrow(column));
@@ -95,7 +116,12 @@ Value features_for_saved(Value features, const Schema& schema, const Schema& sav
   for (const Feature& wanted : saved.features)
     order.push_back(wanted.type == ColumnType::numeric ? next_number++ : next_category++);
   std::vector<Value> parts;
-  if (!numbers.empty()) parts.push_back(select_columns(features, numbers) + row_constant(features, shifts));
+  if (!numbers.empty()) {
+    Value selected = select_columns(features, numbers);
+    if (std::ranges::any_of(factors, [](float factor) { return factor != 1; }))
+      selected = selected * row_constant(features, factors);
+    parts.push_back(selected + row_constant(features, shifts));
+  }
   if (!categories.empty()) {
     parts.push_back(
         embedding(select_columns(features, categories), constant(features.graph(), {{codes.size(), 1}}, codes), sizes));
