@@ -134,7 +134,7 @@ struct Mape final : TargetMetric {
   std::unique_ptr<Metric> start_one(const Target& target) const override {
     return mean_over_rows("mape", Direction::lower, [&target](const Examples& batch, std::size_t row) {
       const double label = batch.labels(row, 0);
-      return std::abs((batch.predictions(row, 0) - label) / (label + target.offset));
+      return std::abs((batch.predictions(row, 0) - label) * target.magnitude / target.number_of(label));
     });
   }
 };

@@ -80,7 +80,8 @@ auto RegressionHead::with_loss(const Target& target, const Use& use) const {
   switch (loss_.kind) {
     case Kind::absolute: return use(Pinball{1, 1});
     case Kind::quantile: return use(Pinball{quantile, 1 - quantile});
-    case Kind::huber: return use(Huber{static_cast<float>(loss_.delta.value_or(target.scale) / target.scale)});
+    case Kind::huber:
+      return use(Huber{loss_.delta ? static_cast<float>(*loss_.delta / target.magnitude / target.scale) : 1});
     case Kind::poisson: return use(PoissonDeviance());
     case Kind::squared: break;
   }
@@ -125,7 +126,8 @@ double RegressionHead::total_loss(const Examples& examples, const Derivatives& d
 }
 
 double RegressionHead::target_loss_scale(const Target& target) const {
-  return loss_.kind == Kind::squared || loss_.kind == Kind::huber ? target.scale * target.scale : unit(target);
+  const double size = unit(target) * target.magnitude;
+  return loss_.kind == Kind::squared || loss_.kind == Kind::huber ? size * size : size;
 }
 
 double RegressionHead::reported_loss(const Examples& examples) const {

@@ -48,10 +48,11 @@ Scores RegressionMetrics::scores_of(std::size_t first, std::size_t count, const 
     const double explained =
         labels_vary ? 1 - sums.squared_errors / variation : std::numeric_limits<double>::quiet_NaN();
     r2 += std::abs(explained) < 1e-12 ? 0 : explained;  // the mean's would otherwise show as rounding error
-    pooled.labels += (targets_[k].offset + targets_[k].mean) * weight_ + sums.labels;
-    pooled.errors += sums.errors;
-    pooled.absolute_errors += sums.absolute_errors;
-    pooled.squared_errors += sums.squared_errors;
+    const double magnitude = targets_[k].magnitude;
+    pooled.labels += targets_[k].number_of(targets_[k].mean) * weight_ + sums.labels * magnitude;
+    pooled.errors += sums.errors * magnitude;
+    pooled.absolute_errors += sums.absolute_errors * magnitude;
+    pooled.squared_errors += sums.squared_errors * magnitude * magnitude;
   }
   const double weight = weight_ * static_cast<double>(count);
   return {{"rmse" + suffix, std::sqrt(pooled.squared_errors / weight), Direction::lower},

@@ -10,6 +10,7 @@
 #include "adanet/data/infer.h"
 #include "adanet/data/level_index.h"
 #include "adanet/data/limits.h"
+#include "adanet/data/number_survey.h"
 #include "adanet/data/prediction_floor.h"
 #include "adanet/data/spread.h"
 
@@ -75,25 +76,24 @@ void move_positive_last(Target& target, const std::string& positive) {
 }
 
 void fit_scale(const Table& table, const Column& column, bool nonnegative, Target& target) {
-  const std::vector<double> labels =
+  std::vector<double> labels =
       table.numbers(column, "correct it, list it in data.missing, or set the task to multiclass");
-  const Spread spread(labels);
-  if (spread.least == spread.greatest) {
-    refuse(table, target, fmt::format("is always {}, so there is nothing to learn", spread.least));
+  const Spread written(labels);
+  if (written.least == written.greatest) {
+    refuse(table, target, fmt::format("is always {}, so there is nothing to learn", written.least));
   }
-  if (spread.deviation > 1e18 || spread.deviation < 1e-18 || std::isnan(spread.deviation)) {
-    refuse(table, target,
-           fmt::format("has a standard deviation of {:g}, outside 1e-18 to 1e18; rescale it", spread.deviation));
-  }
-  if (nonnegative && spread.least < 0) {
-    refuse(table, target, fmt::format("goes down to {}, but a count or rate cannot be negative", spread.least));
+  if (nonnegative && written.least < 0) {
+    refuse(table, target, fmt::format("goes down to {}, but a count or rate cannot be negative", written.least));
   }
   target.offset = nonnegative ? 0 : centring_offset(labels);
-  target.mean = spread.mean - target.offset;
+  target.magnitude = magnitude_of(std::array{written.least, written.greatest}, target.offset);
+  for (double& label : labels) label = target.label_of(label);
+  const Spread spread(labels);
+  target.mean = spread.mean;
   target.scale = spread.deviation;
-  if (!nonnegative) target.floor = prediction_floor(target, spread.least);
-  target.notation.marks = column.marks();
-  target.notation.unit = column.unit();
+  if (!nonnegative) target.floor = prediction_floor(target, written.least);
+  target.notation = NumberSurvey(table, column).notation();
+  target.notation.words_are_gaps = true;  // as they were in the rows that training left out
 }
 
 }  // namespace

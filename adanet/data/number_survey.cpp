@@ -7,6 +7,7 @@
 
 #include "adanet/base/text.h"
 #include "adanet/data/notation.h"
+#include "adanet/data/spread.h"
 #include "adanet/data/symbol_tally.h"
 #include "adanet/data/units.h"
 

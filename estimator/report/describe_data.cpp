@@ -42,7 +42,7 @@ ColumnFindings describe_column(const Problem& problem, ColumnSpan span, std::spa
   for (const Row row : rows) {
     const float value = problem.data.features(row, span.first);
     gaps += std::isnan(value) || (is_category && value == 0) ? 1 : 0;
-    extent.include(value + feature.offset);
+    extent.include(value * feature.magnitude + feature.offset);
   }
   ColumnFindings column{feature.name, type_of(feature), gaps / static_cast<double>(rows.size())};
   if (is_category) {

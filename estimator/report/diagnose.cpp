@@ -161,10 +161,12 @@ void diagnose_number(const Outcomes& outcomes, TargetFindings& found) {
   double weight = 0;
   double squares = 0;
   double sizes = 0;
-  const auto residual = [&](std::size_t row) { return outcomes.label(row) - outcomes.predictions(row)[0]; };
+  const auto residual = [&](std::size_t row) {
+    return (outcomes.label(row) - outcomes.predictions(row)[0]) * outcomes.target.magnitude;
+  };
   for (std::size_t row = 0; row < outcomes.rows(); ++row) {
     if (outcomes.weight(row) == 0) continue;
-    fit.add(outcomes.predictions(row)[0] + outcomes.target.offset, outcomes.label(row) + outcomes.target.offset);
+    fit.add(outcomes.target.number_of(outcomes.predictions(row)[0]), outcomes.target.number_of(outcomes.label(row)));
     weight += outcomes.weight(row);
     squares += outcomes.weight(row) * residual(row) * residual(row);
     sizes += outcomes.weight(row) * std::abs(residual(row));
