@@ -299,3 +299,15 @@ def test_a_column_named_like_an_output_is_refused(run):
     table["prediction"] = table.pop("a")
     run.search([BUILDERS["linear"]], HEADS["binary"], table)
     assert "'prediction'" in run.refusal()
+
+
+def test_amounts_are_given_in_their_columns_unit_and_at_any_magnitude(run):
+    def written(table):
+        return {**table, "a": table["a"] * 1e-49, "steps": np.array([f"{x} kg" for x in table["steps"]], dtype=object)}
+
+    table = written(make_table(seed=0))
+    run.search([NETWORK], HEADS["regression"], table={**table, "amount": table["amount"] * 1e60})
+    later = make_table(seed=1)
+    grams = np.array([f"{1000 * x} g" for x in later["steps"]], dtype=object)
+    run.check(table={**written(later), "steps": grams}, inputs={"steps": later["steps"]})
+    assert {entry.key: entry.value for entry in run.export().metadata_props}["steps/unit"] == "kg"
