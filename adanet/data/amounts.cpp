@@ -44,8 +44,10 @@ bool could_be_unit(std::string_view text) {
   constexpr std::size_t longest = 20;
   if (!meanings_of(text).empty()) return true;
   if (text.size() > longest || std::ranges::count(text, ' ') > 1 || text.starts_with("–")) return false;
+  const bool is_name =
+      text.front() >= 'A' && text.front() <= 'Z' && text.find(' ') != std::string_view::npos;  // Elm Rd
   const std::size_t digit = text.find_first_of(digits);
-  return text.front() != '.' && text.find_first_of("-+,:;_()[]<>=&#@!?") == std::string_view::npos &&
+  return !is_name && text.front() != '.' && text.find_first_of("-+,:;_()[]<>=&#@!?") == std::string_view::npos &&
          (digit == std::string_view::npos || (text.find('/') < digit && text.front() != '/'));
 }
 

@@ -84,15 +84,19 @@ class ColumnReading {
                           "correct it, list it in data.missing, or make the column categorical in data.types");
   }
 
-  /// Whether the cells that failed are to be gaps. Text that occurs once may be private, so its line stands for it.
-  bool note_words(const Census& census) const {
-    if (census.failed == 0 || census.passed == 0) return false;
+  /// Where to find a cell that failed. Text that occurs once may be private, so its line stands for it.
+  std::string example_from(const Census& census) const {
     const auto is_example = [&](std::uint32_t code) { return column_.spellings[code] == census.example; };
     const auto row = static_cast<std::size_t>(std::ranges::find_if(column_.codes, is_example) - column_.codes.begin());
     const bool recurs = std::ranges::count_if(column_.codes, is_example) > 1;
-    notices_.push_back(fmt::format("column {} has text in {}, such as {}on line {}, which is read as a gap",
-                                   in_quotes(column_.name), counted(census.failed, "row"),
-                                   recurs ? in_quotes(census.example) + ' ' : "", table_.lines[row]));
+    return fmt::format("see {}line {}", recurs ? in_quotes(census.example) + " on " : "", table_.lines[row]);
+  }
+
+  /// Returns whether the cells that failed are to be gaps.
+  bool note_words(const Census& census) const {
+    if (census.failed == 0 || census.passed == 0) return false;
+    notices_.push_back(fmt::format("column {} has text in {}, which is read as a gap; {}", in_quotes(column_.name),
+                                   counted(census.failed, "row"), example_from(census)));
     return true;
   }
 
@@ -137,7 +141,7 @@ class ColumnReading {
     const std::vector<double> values = numbers(notation);
     if (const auto codes = as_codes(table_, column_, values))
       return ColumnReading(table_, *codes, notices_).categorical();
-    if (is_numeric_identifier(table_, column_, values)) return drop_identifier();
+    if (notation.unit.empty() && is_numeric_identifier(table_, column_, values)) return drop_identifier();
     note_words(survey.census());
     return numeric(values, Part::whole, notation);
   }
@@ -207,9 +211,9 @@ class ColumnReading {
           3 * census.passed < 2 * census.failed)
         continue;
       return fmt::format(
-          "column {} is not read as {}, because of text such as {} in {}; if that means a gap, give the column's type "
-          "in data.types",
-          in_quotes(column_.name), kind, in_quotes(census.example), counted(census.failed, "row"));
+          "column {} is not read as {}, because of other text in {}; {}, and if such cells are gaps, give the column's "
+          "type in data.types",
+          in_quotes(column_.name), kind, counted(census.failed, "row"), example_from(census));
     }
     if (const Census census(table_, column_, is_partial_date); census.distinct_passed > 1 && census.nearly_all()) {
       return fmt::format(

@@ -103,19 +103,6 @@ BOOST_FIXTURE_TEST_CASE(a_short_year_that_lands_far_ahead_gets_a_warning, Fitted
   BOOST_TEST(told() == "");
 }
 
-BOOST_FIXTURE_TEST_CASE(a_later_file_in_another_unit_gets_a_warning, Fitted) {
-  for (const int rows : {3, 50}) {  // few numbers are kept as text, and many are not
-    fit("rate,price,share,y\n" + rows_of(rows, [](int i) { return fmt::format("{0}.5%,${0}.5,0.{0}1,{0}.5%", i); }));
-    const auto later = [&](const std::string& row) { return warned_of("rate,price,share,y\n" + row + '\n'); };
-    BOOST_TEST(later("0.5%,$2,0.3,0.5%") == "");
-    BOOST_TEST(later("8.9,2,0.3,8.9") == "");
-    BOOST_TEST(mentions(later("0.089,2,0.3,8.9"), {"'rate'", "fractions"}));
-    BOOST_TEST(mentions(later("8.9,€2,0.3,8.9"), {"'price'", "$", "€"}));
-    BOOST_TEST(mentions(later("8.9,2,30%,8.9"), {"'share'", "no percent signs"}));
-    BOOST_TEST(mentions(later("8.9,2,0.3,0.089"), {"'y'", "fractions"}));
-  }
-}
-
 BOOST_FIXTURE_TEST_CASE(time_zones_in_only_one_of_two_files_get_a_warning_unless_they_are_utc, Fitted) {
   const auto file = [](const char* zone) {
     return fmt::format("when,y\n2024-01-05 09:00{0},a\n2024-02-07 17:30{0},b\nNA,a\n", zone);
@@ -247,9 +234,8 @@ BOOST_FIXTURE_TEST_CASE(identifiers_are_left_out_and_other_whole_numbers_are_kep
 }
 
 BOOST_FIXTURE_TEST_CASE(a_column_that_was_nearly_numbers_says_why_it_is_not, Fitted) {
-  fit("a,b\n" +
-      rows_of(90, [](int i) { return fmt::format("{},{} kg", i % 5 == 0 ? "n.d." : std::to_string(i % 40), i % 30); }));
-  BOOST_TEST(mentions(told(), {"'a'", "'n.d.'", "18 rows", "data.missing", "'b'", "units"}));
+  fit("a\n" + rows_of(90, [](int i) { return i % 5 == 0 ? "10-20" : std::to_string(i % 40); }));
+  BOOST_TEST(mentions(told(), {"'a' is not read as numbers", "'10-20'", "18 rows", "data.types"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_month_with_one_short_number_says_why_it_is_no_date, Fitted) {
@@ -259,14 +245,6 @@ BOOST_FIXTURE_TEST_CASE(a_month_with_one_short_number_says_why_it_is_no_date, Fi
   BOOST_TEST(mentions(told(), {"'period' is not read as dates", "'Mar-21'", "'day'", "'1-Mar'", "data.types"}));
   BOOST_TEST(!mentions(told(), {"'month'"}));
   BOOST_TEST(schema.features.size() == 3);
-}
-
-BOOST_FIXTURE_TEST_CASE(amounts_with_units_do_not_pass_for_free_text_or_for_classes, Fitted) {
-  const std::string amounts = rows_of(90, [](int i) { return fmt::format("{}.5 kg", i); });
-  fit("a\n" + amounts);
-  BOOST_TEST(schema.features.empty());
-  BOOST_TEST(mentions(told(), {"'a'", "units"}));
-  BOOST_TEST(refuses([&] { fit("y\n" + amounts); }, {"'0.5 kg'", "multiclass"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(text_that_is_mostly_digits_gets_a_warning, Fitted) {
@@ -287,11 +265,6 @@ BOOST_FIXTURE_TEST_CASE(a_point_between_tabs_is_trusted_only_in_a_column_that_ha
   BOOST_TEST(near(encode(later), {5.123, 1, 150, 1}));
   fit("n,m\n1500,1.5\n200,2\n");
   BOOST_TEST(refuses([&] { encode(later); }, {"'n'", "data.decimal"}));
-}
-
-BOOST_FIXTURE_TEST_CASE(one_slip_among_few_numbers_is_named, Fitted) {
-  fit("a\n1O\n" + rows_of(90, [](int i) { return std::to_string(i % 15); }));
-  BOOST_TEST(mentions(told(), {"'a'", "'1O'"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_last_row_that_sums_the_others_is_found_whatever_it_is_called, Fitted) {

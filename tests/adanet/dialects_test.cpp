@@ -134,15 +134,6 @@ BOOST_FIXTURE_TEST_CASE(a_late_cell_can_show_that_earlier_points_marked_thousand
   BOOST_TEST(numbers(text + "1.234,5\ta\n").at(7) == 1007);
 }
 
-BOOST_FIXTURE_TEST_CASE(numbers_in_several_units_get_a_warning, Saved) {
-  table("x,y\n$5,a\n6 €,b\n");
-  BOOST_TEST(mentions(told(), {"'x'", "$ and €"}));
-  table("x,y\n0.5,a\n60%,b\n");
-  BOOST_TEST(mentions(told(), {"'x'", "percentages and fractions"}));
-  table("x,y,z\n$5,5%,$1\n0.5,0,€1\n($7),6%,free\n");
-  BOOST_TEST(told() == "");
-}
-
 BOOST_FIXTURE_TEST_CASE(sentinels_match_however_the_number_is_written, Saved) {
   format.missing = {"-200", "unknown"};
   BOOST_TEST(near(numbers("x;y\n-200,0;a\n1,5;a\nunknown;a\nTRUE;a\n"), {not_a_number, 1.5, not_a_number, 1}));

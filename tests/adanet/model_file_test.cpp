@@ -24,7 +24,11 @@ Model model_of_many_ops() {
               .description = Setting::Map{{"note", "kept"}, {"loss", 0.1}}};
   model.schema.features[0].notation.unit = "€";
   model.schema.features[0].zones = Zones::offsets;
-  model.schema.targets[0].notation.unit = "%";
+  model.schema.features[0].magnitude = 1e-49;
+  model.schema.targets[0].notation = {Marks::comma, "%", true, true, 0.5, true, true};
+  model.schema.targets[0].magnitude = 1e60;
+  model.schema.weight_notation = {.unit = "kg", .converts_units = true};
+  model.schema.weight_magnitude = 1e20;
   Graph& graph = model.graph;
   const auto parameter = [&](const char* name, const Shape& shape) { return normal_parameter(graph, name, shape, 1); };
   const Value features = graph.input(features_input, Shape::rows_of(2));

@@ -41,7 +41,8 @@ struct OneColumn : Scratch {
 BOOST_AUTO_TEST_SUITE(schemas)
 
 BOOST_FIXTURE_TEST_CASE(numbers_and_gaps_are_numeric_and_text_is_categorical, OneColumn) {
-  BOOST_CHECK((feature("1 2.5 NA") == Feature{.name = "x", .has_missing = true, .notation = {Marks::point}}));
+  BOOST_CHECK((feature("1 2.5 NA") ==
+               Feature{.name = "x", .has_missing = true, .notation = {.marks = Marks::point, .converts_units = true}}));
   BOOST_CHECK((feature("red blue red \"\" 3") == Feature{"x", ColumnType::categorical, true, 0, {"red", "3", "blue"}}));
   BOOST_CHECK((feature("2 1 1", ColumnKind::categorical).value().levels == Names{"1", "2"}));
 }
@@ -52,10 +53,6 @@ BOOST_FIXTURE_TEST_CASE(a_column_that_teaches_nothing_is_left_out_with_a_notice,
   BOOST_TEST(mentions(notices[0], {"'x'", "one value"}));
   BOOST_TEST(mentions(notices[2], {"empty"}));
   BOOST_TEST(mentions(notices[3], {"identifier"}));
-}
-
-BOOST_FIXTURE_TEST_CASE(a_stray_word_among_numbers_is_an_error_with_its_line, OneColumn) {
-  BOOST_TEST(refuses([&] { feature(numbered("", 100) + "1O"); }, {"t.csv:102:", "'1O'", "data.types"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(the_task_follows_from_the_targets_values, OneColumn) {

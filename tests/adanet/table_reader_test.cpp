@@ -102,10 +102,10 @@ BOOST_FIXTURE_TEST_CASE(words_for_gaps_and_infinities_read_as_gaps, Files) {
 
 BOOST_FIXTURE_TEST_CASE(text_after_many_numbers_loses_no_spelling, Files) {
   std::string text = "code\n";
-  for (int i = 0; i < 400; ++i) text += fmt::format("{:04}\n", i);
+  for (int i = 0; i < 400; ++i) text += fmt::format("{}.0\n", i);
   BOOST_TEST(!table(text, {.others = Reading::either}).column("code").is_spelt());
   const Table mixed = table(text + "A1\n", {.others = Reading::either});
-  BOOST_TEST(mixed.column("code").text(7) == "0007");
+  BOOST_TEST(mixed.column("code").text(7) == "7.0");
   BOOST_TEST(mixed.column("code").text(400) == "A1");
 }
 
