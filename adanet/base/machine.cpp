@@ -1,76 +1,61 @@
 #include "adanet/base/machine.h"
 
 #include <oneapi/tbb/info.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <fstream>
-#include <string>
-#include <vector>
 
-#include "adanet/base/text.h"
+#include "adanet/base/cgroups.h"
 
 namespace adanet {
 namespace {
 
-namespace fs = std::filesystem;
+// Little of this is ever touched, but `ulimit` counts it all. OpenBLAS tries for ever to map a buffer that is denied.
+constexpr double blas_buffer_bytes = 129 * 0x1p20;
+constexpr double stack_and_arena_bytes = (8 + 64) * 0x1p20;
+constexpr double bytes_mapped_by_thread = blas_buffer_bytes + stack_and_arena_bytes;
 
-// "No limit" is written as `max` or -1, and both come back empty.
-std::optional<double> positive_word(const fs::path& file, int position = 0) {
-  std::ifstream stream(file);
-  std::string word;
-  for (int i = 0; i <= position; ++i) {
-    if (!(stream >> word)) return std::nullopt;
+std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGE_SIZE)); }
+
+std::optional<double> room_under_ulimit() {
+  // In pages: all that is mapped, four other counts, then data and stack.
+  std::array<std::size_t, 6> mapped{};
+  std::ifstream counts("/proc/self/statm");
+  for (std::size_t& pages : mapped) counts >> pages;
+  std::optional<double> room;
+  for (const auto& [resource, pages] : {std::pair(RLIMIT_AS, mapped.front()), {RLIMIT_DATA, mapped.back()}}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
+    const double left = static_cast<double>(limit.rlim_cur) - static_cast<double>(pages * page_bytes());
+    room = std::min(room.value_or(left), left);
   }
-  const auto number = parse_number(word);
-  return number && *number > 0 ? number : std::nullopt;
-}
-
-template <class T>
-void tighten(std::optional<T>& limit, T value) {
-  limit = std::min(limit.value_or(value), value);
-}
-
-void read_group(const fs::path& group, Quotas& quotas) {
-  const auto limit_cores = [&](std::optional<double> quota, std::optional<double> period) {
-    if (quota && period) tighten(quotas.cores, *quota / *period);
-  };
-  limit_cores(positive_word(group / "cpu.max"), positive_word(group / "cpu.max", 1));
-  limit_cores(positive_word(group / "cpu.cfs_quota_us"), positive_word(group / "cpu.cfs_period_us"));
-  for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
-    constexpr double unlimited = 0x1p62;  // cgroup v1 writes about 2⁶³
-    const auto bytes = positive_word(group / name);
-    if (bytes && *bytes < unlimited) tighten(quotas.memory_bytes, static_cast<std::size_t>(*bytes));
-  }
+  return room;
 }
 
 }  // namespace
 
-Quotas read_quotas(const fs::path& root) {
-  Quotas quotas;
-  std::ifstream memberships(root / "proc/self/cgroup");
-  std::string id;
-  std::string controllers;
-  std::string path;
-  while (std::getline(memberships, id, ':') && std::getline(memberships, controllers, ':') &&
-         std::getline(memberships, path)) {
-    fs::path group = root / "sys/fs/cgroup" / controllers;
-    read_group(group, quotas);
-    for (const fs::path& part : fs::path(path).relative_path()) read_group(group /= part, quotas);
-  }
-  return quotas;
-}
-
 std::size_t available_cores() {
-  const auto by_affinity = static_cast<double>(tbb::info::default_concurrency());
-  return static_cast<std::size_t>(std::min(by_affinity, std::ceil(read_quotas().cores.value_or(by_affinity))));
+  auto cores = static_cast<double>(tbb::info::default_concurrency());
+  if (const auto quota = read_quotas().cores) cores = std::min(cores, std::ceil(*quota));
+  if (const auto room = room_under_ulimit()) cores = std::min(cores, *room / 2 / bytes_mapped_by_thread);
+  return static_cast<std::size_t>(std::max(cores, 1.0));
 }
 
 std::size_t available_memory_bytes() {
-  const auto pages = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES));
-  const std::size_t physical = pages * static_cast<std::size_t>(sysconf(_SC_PAGE_SIZE));
+  const std::size_t physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_bytes();
   return std::min(physical, read_quotas().memory_bytes.value_or(physical));
+}
+
+std::optional<std::size_t> allocatable_bytes(std::size_t threads) {
+  const auto room = room_under_ulimit();
+  if (!room) return std::nullopt;
+  // Threads that were asked for get the half that `available_cores` would give them, since few map all that they may.
+  const double for_threads = std::min(static_cast<double>(threads) * bytes_mapped_by_thread, *room / 2);
+  return static_cast<std::size_t>(std::max(*room - std::max(for_threads, blas_buffer_bytes), 0.0));
 }
 
 }  // namespace adanet

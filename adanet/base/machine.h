@@ -1,24 +1,18 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <optional>
 
 namespace adanet {
 
-/// What a container or service manager allows this process: the tightest limits of its control group and the parents.
-struct Quotas {
-  std::optional<double> cores;
-  std::optional<std::size_t> memory_bytes;
-};
-
-/// Reads cgroup v1 and v2 limits from the `proc` and `sys` folders under `root`.
-Quotas read_quotas(const std::filesystem::path& root = "/");
-
-/// The cores that CPU affinity and quotas leave this process.
+/// The cores that CPU affinity and quotas leave this process, and for whose threads `ulimit` leaves room.
 std::size_t available_cores();
 
-/// Physical memory, or the quota where that is lower.
+/// Physical memory, or the quota where that is lower. Other processes may share it.
 std::size_t available_memory_bytes();
+
+/// How much more this process can allocate under `ulimit -v` and `-d`, less what that many threads will map for
+/// themselves. Nothing if neither is set.
+std::optional<std::size_t> allocatable_bytes(std::size_t threads = 1);
 
 }  // namespace adanet

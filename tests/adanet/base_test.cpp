@@ -3,7 +3,6 @@
 
 #include "adanet/base/files.h"
 #include "adanet/base/hash.h"
-#include "adanet/base/machine.h"
 #include "adanet/base/parallel.h"
 #include "adanet/base/random.h"
 #include "adanet/base/shared_cache.h"
@@ -15,39 +14,6 @@ namespace adanet::testing {
 namespace {
 
 BOOST_AUTO_TEST_SUITE(base)
-
-BOOST_FIXTURE_TEST_CASE(cgroup_v2_quotas_are_the_tightest_on_the_way_down, Scratch) {
-  write("proc/self/cgroup", "0::/outer/inner\n");
-  write("sys/fs/cgroup/cpu.max", "max 100000\n");
-  write("sys/fs/cgroup/outer/cpu.max", "150000 100000\n");
-  write("sys/fs/cgroup/outer/memory.max", "4000000\n");
-  write("sys/fs/cgroup/outer/inner/cpu.max", "400000 100000\n");
-  write("sys/fs/cgroup/outer/inner/memory.max", "3000000\n");
-  write("sys/fs/cgroup/other/memory.max", "1\n");
-  BOOST_CHECK(read_quotas(path()).cores == 1.5);
-  BOOST_CHECK(read_quotas(path()).memory_bytes == 3'000'000U);
-}
-
-BOOST_FIXTURE_TEST_CASE(cgroup_v1_quotas_are_read_for_each_controller, Scratch) {
-  // In a container the group's own folder is mounted as the root.
-  write("proc/self/cgroup", "4:memory:/docker/abc\n3:cpu,cpuacct:/docker/abc\n");
-  write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
-  write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
-  write("sys/fs/cgroup/memory/memory.limit_in_bytes", "2000000\n");
-  BOOST_CHECK(read_quotas(path()).cores == 0.5);
-  BOOST_CHECK(read_quotas(path()).memory_bytes == 2'000'000U);
-}
-
-BOOST_FIXTURE_TEST_CASE(absent_or_unlimited_quotas_set_no_limit, Scratch) {
-  BOOST_CHECK(!read_quotas(path()).cores);
-  write("proc/self/cgroup", "4:memory:/\n3:cpu:/\n0::/\n");
-  write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
-  write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
-  write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
-  write("sys/fs/cgroup/memory.max", "max\n");
-  BOOST_CHECK(!read_quotas(path()).cores);
-  BOOST_CHECK(!read_quotas(path()).memory_bytes);
-}
 
 BOOST_FIXTURE_TEST_CASE(a_file_that_is_not_committed_leaves_the_old_one_and_nothing_else, Scratch) {
   write("kept", "old");
