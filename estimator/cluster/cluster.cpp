@@ -1,8 +1,8 @@
 #include "estimator/cluster/cluster.h"
 
-#include <unistd.h>
 #include <algorithm>
 #include <cstdlib>
+#include "adanet/base/cgroups.h"
 #include "adanet/base/error.h"
 #include "adanet/base/machine.h"
 #include "estimator/cluster/mpi_cluster.h"
@@ -30,8 +30,10 @@ std::unique_ptr<Cluster> Cluster::join() {
 }
 
 std::size_t Cluster::threads_for_rank() const {
-  return std::clamp<std::size_t>(static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_ONLN)) / ranks_on_machine(), 1,
-                                 available_cores());
+  constexpr double rounding_error = 1e-6;  // three thirds must make a core
+  double cores = bound_cores();
+  if (const auto quota = read_quotas().cores) cores = std::min(cores, *quota / static_cast<double>(ranks_on_machine()));
+  return std::clamp<std::size_t>(static_cast<std::size_t>(cores + rounding_error), 1, available_cores());
 }
 
 bool is_from_mpi_launcher(std::string_view variable) {

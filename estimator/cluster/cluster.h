@@ -19,12 +19,14 @@ class Cluster {
   virtual std::size_t rank() const = 0;
   virtual std::size_t ranks() const = 0;
   virtual std::size_t ranks_on_machine() const = 0;
+  /// The cores that this rank may run on, each divided among the ranks that may.
+  virtual double bound_cores() const = 0;
 
   virtual void send(std::size_t rank, int channel, std::string_view message) = 0;
   /// Waits for the channel's next message. Nothing once that rank has said goodbye.
   virtual std::optional<std::string> receive(std::size_t rank, int channel) = 0;
 
-  /// The cores that this rank is bound to, or else its share of the machine's.
+  /// Its share of the cores that it is bound to, and of the machine's quota.
   std::size_t threads_for_rank() const;
 };
 
