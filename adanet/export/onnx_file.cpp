@@ -5,7 +5,7 @@
 
 #include <limits>
 
-#include "adanet/base/text.h"
+#include "adanet/base/error.h"
 
 namespace adanet {
 namespace {
@@ -71,16 +71,13 @@ OnnxFile::OnnxFile() : model_(std::make_unique<onnx::ModelProto>()) {
 
 OnnxFile::~OnnxFile() = default;
 
-void OnnxFile::claim(const std::string& name) {
-  if (names_.insert(name).second) return;
-  throw InputError(fmt::format(
-      "ONNX cannot have both a column and an output named {}; rename the column and search again", in_quotes(name)));
+std::string OnnxFile::unused(std::string name) {
+  while (!names_.insert(name).second) name += '_';
+  return name;
 }
 
 std::string OnnxFile::new_name(std::string_view hint) {
-  std::string name = fmt::format("adanet:{}_{}", hint, names_.size());
-  while (!names_.insert(name).second) name += '_';
-  return name;
+  return unused(fmt::format("adanet_{}_{}", hint, names_.size()));
 }
 
 std::string OnnxFile::node(const std::string& type, const std::vector<std::string>& inputs,
@@ -112,17 +109,17 @@ std::string OnnxFile::float64(double value) {
 }
 
 std::string OnnxFile::input(const std::string& name, Type type, const std::vector<std::size_t>& dimensions) {
-  claim(name);
-  describe(*model_->mutable_graph()->add_input(), name, type, dimensions);
-  return name;
+  std::string own = unused(name);
+  describe(*model_->mutable_graph()->add_input(), own, type, dimensions);
+  return own;
 }
 
 void OnnxFile::output(const std::string& name, const std::string& tensor, Type type,
                       const std::vector<std::size_t>& dimensions) {
-  claim(name);
+  const std::string own = unused(name);
   node("Identity", {tensor});
-  model_->mutable_graph()->mutable_node()->rbegin()->set_output(0, name);
-  describe(*model_->mutable_graph()->add_output(), name, type, dimensions);
+  model_->mutable_graph()->mutable_node()->rbegin()->set_output(0, own);
+  describe(*model_->mutable_graph()->add_output(), own, type, dimensions);
 }
 
 void OnnxFile::metadata(const std::string& key, const std::string& value) {

@@ -26,7 +26,7 @@ class OnnxFile final : public OnnxWriter {
   /// A constant of no dimensions.
   std::string float64(double value);
 
-  // Of shape [N, dimensions…]. These throw an InputError if the name is taken.
+  // Of shape [N, dimensions…]. ONNX has one set of names for both, so a name that is taken gets a `_` after it.
   std::string input(const std::string& name, Type type, const std::vector<std::size_t>& dimensions);
   void output(const std::string& name, const std::string& tensor, Type type,
               const std::vector<std::size_t>& dimensions);
@@ -35,7 +35,7 @@ class OnnxFile final : public OnnxWriter {
   std::string bytes() const;
 
  private:
-  void claim(const std::string& name);
+  std::string unused(std::string name);
   std::string new_name(std::string_view hint);
 
   std::unique_ptr<onnx::ModelProto> model_;

@@ -10,6 +10,7 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
+from onnx.reference import ReferenceEvaluator
 
 ROWS = 300
 NUMBERS = ["a", "b", "steps"]
@@ -294,11 +295,30 @@ def test_inputs_are_the_raw_columns_in_order(run):
     assert [types["a"], types["colour"], types["stamp"]] == ["FLOAT", "STRING", "DOUBLE"]
 
 
-def test_a_column_named_like_an_output_is_refused(run):
+def test_a_column_named_like_an_output_keeps_its_name(run):
     table = make_table(seed=0)
     table["prediction"] = table.pop("a")
     run.search([BUILDERS["linear"]], HEADS["binary"], table)
-    assert "'prediction'" in run.refusal()
+    graph = run.export().graph
+    assert "prediction" in [i.name for i in graph.input]
+    assert [output.name for output in graph.output] == ["prediction_", "probabilities"]
+
+
+@pytest.mark.parametrize(
+    "builder", [*VARIANTS, BUILDERS["boosted_trees"]], ids=lambda b: b.get("activation", b["type"])
+)
+def test_onnxs_own_reference_agrees_and_a_batch_may_have_any_size(run, builder):
+    run.search([{**builder, "max_steps": 10}], HEADS["regression"])
+    model, table = run.export(), make_table(seed=1, rows=20)
+    _, *lines = run.adanet("predict", run.model, write_table(run.folder / "rows.csv", table)).split()
+    session = onnxruntime.InferenceSession(model.SerializeToString())
+    types = {"tensor(float)": np.float32, "tensor(double)": np.float64, "tensor(string)": object}
+    feed = {i.name: table[i.name].astype(types[i.type])[:, None] for i in session.get_inputs()}
+    expected = np.array(lines, dtype=float)[:, None]
+    np.testing.assert_allclose(ReferenceEvaluator(model).run(None, feed)[0], expected, rtol=1e-5)
+    for rows in (0, 1):
+        [values] = session.run(None, {name: column[:rows] for name, column in feed.items()})
+        np.testing.assert_allclose(values, expected[:rows], rtol=1e-5)
 
 
 def test_amounts_are_given_in_their_columns_unit_and_at_any_magnitude(run):

@@ -112,12 +112,16 @@ class PeriodicEmbedding final : public NamedOp<PeriodicEmbedding> {
       return onnx.node("Transpose", {tensor}, {{"perm", order}});
     };
     const std::size_t columns = inputs[0].shape.size();
-    const std::string z = onnx.reshape_rows(inputs[0].tensor, {columns, 1});
-    const std::string turns = onnx.node("Add", {onnx.node("Mul", {z, inputs[1].tensor}), inputs[2].tensor});
+    const auto with_axis = [&](const std::string& tensor, std::int64_t axis) {
+      return onnx.node("Unsqueeze", {tensor, onnx.integers({axis})});
+    };
+    // With the columns first, mixing is one matrix product for each. Transposing just before it would let ONNX Runtime
+    // fuse the two, into a kernel that crashes on an empty batch.
+    const std::string z = with_axis(transpose(inputs[0].tensor, {1, 0}), 2);
+    const std::string turns =
+        onnx.node("Add", {onnx.node("Mul", {z, with_axis(inputs[1].tensor, 1)}), with_axis(inputs[2].tensor, 1)});
     const std::string waves = onnx.node("Cos", {onnx.node("Mul", {turns, onnx.scalar(2 * std::numbers::pi_v<float>)})});
-    // With the columns first, mixing is one matrix product for each.
-    const std::string mixed =
-        onnx.node("MatMul", {transpose(waves, {1, 0, 2}), transpose(inputs[3].tensor, {0, 2, 1})});
+    const std::string mixed = onnx.node("MatMul", {waves, transpose(inputs[3].tensor, {0, 2, 1})});
     return onnx.reshape_rows(transpose(mixed, {1, 0, 2}), {columns * inputs[3].shape.dimensions[1]});
   }
 };
