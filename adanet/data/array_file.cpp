@@ -5,10 +5,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
+#include <cstring>
 #include <numeric>
 
 #include "adanet/base/error.h"
+#include "adanet/base/half_float.h"
 #include "adanet/base/machine.h"
 #include "adanet/base/text.h"
 #include "adanet/data/limits.h"
@@ -64,25 +67,42 @@ Header read_idx_header(ByteSource& source) {
   return header;
 }
 
-/// What follows a key in a Python dictionary such as {'descr': '<f4', 'fortran_order': False, 'shape': (3, 2), }.
+/// What follows a key in a Python dictionary such as {'descr':'<f4','fortran_order':False,'shape':(3,2),}.
 std::string_view value_of(const ByteSource& source, std::string_view dictionary, std::string_view key) {
   const std::size_t colon = dictionary.find(':', dictionary.find(key));
   if (colon == std::string_view::npos) refuse(source, fmt::format("the .npy header has no '{}'", key));
-  return trim(dictionary.substr(colon + 1));
+  return dictionary.substr(colon + 1);
 }
 
 std::vector<std::size_t> parse_shape(const ByteSource& source, std::string_view text) {
   const std::size_t closing = text.find(')');
   if (!text.starts_with('(') || closing == std::string_view::npos) refuse(source, "the .npy header's shape is damaged");
   std::vector<std::size_t> shape;
-  for (text = trim(text.substr(1, closing - 1)); !text.empty();) {
-    const std::string_view size = trim(text.substr(0, text.find(',')));
+  for (text = text.substr(1, closing - 1); !text.empty();) {
+    const std::string_view size = text.substr(0, text.find(','));
     const auto [stop, error] = std::from_chars(size.data(), size.data() + size.size(), shape.emplace_back());
     const std::string_view rest(stop, size.data() + size.size());  // Python 2 wrote 3L
     if (error != std::errc() || !(rest.empty() || rest == "L")) refuse(source, "the .npy header's shape is damaged");
-    text = trim(text.substr(std::min(text.find(','), text.size() - 1) + 1));
+    text = text.substr(std::min(text.find(','), text.size() - 1) + 1);
   }
   return shape;
+}
+
+// Such as '<f4': perhaps a byte order, then the kind and the size.
+Header parse_npy_type(const ByteSource& source, std::string_view text) {
+  const bool is_quoted = text.starts_with('\'') || text.starts_with('"');
+  std::string_view type = is_quoted ? text.substr(1, text.find(text[0], 1) - 1) : "";
+  const bool big_endian = type.starts_with('>');
+  if (type.find_first_of("<>=|") == 0) type.remove_prefix(1);
+  if (type == "?" || type == "b1") type = "u1";
+  constexpr std::array<std::string_view, 11> known{"u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8"};
+  if (std::ranges::count(known, type) == 0) {
+    refuse(source, fmt::format("the array's type is {}; save it as integers, booleans or floats of up to 64 bits",
+                               printable(text.substr(0, std::min<std::size_t>(text.find(','), 40)))));
+  }
+  const Kind integer = type[0] == 'i' ? Kind::signed_integer : Kind::unsigned_integer;
+  return {.array = {type[0] == 'f' ? Kind::real : integer, static_cast<std::size_t>(type[1] - '0')},
+          .big_endian = big_endian};
 }
 
 Header read_npy_header(ByteSource& source) {
@@ -90,21 +110,28 @@ Header read_npy_header(ByteSource& source) {
   if (version < 1 || version > 3) refuse(source, fmt::format("version {} of .npy is unknown", int{version}));
   const std::size_t length = take_integer(source, version == 1 ? 2 : 4, false);
   if (length > 65535) refuse(source, "the .npy header is too long for an array of plain numbers");
-  const std::string dictionary = take(source, length);
+  std::string dictionary = take(source, length);
+  std::erase_if(dictionary, [](unsigned char letter) { return std::isspace(letter) != 0; });
 
-  std::string_view type = value_of(source, dictionary, "descr");
-  type = type.substr(0, type.find(','));
-  constexpr std::array<std::string_view, 11> known{"b1", "u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f4", "f8"};
-  if (type.size() < 5 || (type[4] != '\'' && type[4] != '"') || std::ranges::count(known, type.substr(2, 2)) == 0) {
-    refuse(source, fmt::format("the array's type is {}; save it as integers, booleans, float32 or float64",
-                               printable(type.substr(0, 40))));
+  Header header = parse_npy_type(source, value_of(source, dictionary, "descr"));
+  header.array.shape = parse_shape(source, value_of(source, dictionary, "shape"));
+  const std::string_view fortran_order = value_of(source, dictionary, "fortran_order");
+  header.first_dimension_fastest = fortran_order.starts_with("True");
+  if (!header.first_dimension_fastest && !fortran_order.starts_with("False"))
+    refuse(source, "the .npy header's fortran_order is damaged");
+  return header;
+}
+
+void widen_float16(Array& array) {
+  std::string wide(2 * array.bytes.size(), '\0');
+  for (std::size_t at = 0; at < array.bytes.size(); at += sizeof(std::uint16_t)) {
+    std::uint16_t bits = 0;
+    std::memcpy(&bits, &array.bytes[at], sizeof bits);
+    const float value = from_float16(bits);
+    std::memcpy(&wide[2 * at], &value, sizeof value);
   }
-  const Kind integer = type[2] == 'i' ? Kind::signed_integer : Kind::unsigned_integer;
-  return {.array = {.kind = type[2] == 'f' ? Kind::real : integer,
-                    .value_bytes = static_cast<std::size_t>(type[3] - '0'),
-                    .shape = parse_shape(source, value_of(source, dictionary, "shape"))},
-          .big_endian = type[1] == '>',
-          .first_dimension_fastest = value_of(source, dictionary, "fortran_order").starts_with("True")};
+  array.bytes = std::move(wide);
+  array.value_bytes = sizeof(float);
 }
 
 std::size_t checked_bytes(const ByteSource& source, const Array& array) {
@@ -122,7 +149,8 @@ std::size_t checked_bytes(const ByteSource& source, const Array& array) {
                       [](double product, std::size_t size) { return product * static_cast<double>(size); });
   if (columns > most_file_columns) refuse_shape(fmt::format("over the limit of {} values in a row", most_file_columns));
   const double bytes = columns * static_cast<double>(array.rows()) * static_cast<double>(array.value_bytes);
-  if (array.rows() > most_rows_in_table || bytes > static_cast<double>(available_memory_bytes())) {
+  const std::size_t memory = std::min(available_memory_bytes(), allocatable_bytes().value_or(SIZE_MAX));
+  if (array.rows() > most_rows_in_table || bytes > static_cast<double>(memory)) {
     refuse_shape("too large for this machine's memory");
   }
   return static_cast<std::size_t>(bytes);
@@ -151,6 +179,7 @@ Array read_array(ByteSource& source) {
       std::ranges::reverse(std::span(array.bytes).subspan(at, array.value_bytes));
     }
   }
+  if (array.kind == Kind::real && array.value_bytes == 2) widen_float16(array);
   if (first_dimension_fastest) {
     std::vector<std::size_t> backwards(array.shape.size());
     std::iota(backwards.rbegin(), backwards.rend(), 0);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "adanet/base/error.h"
+#include "adanet/base/valid_utf8.h"
 #include "adanet/events/records.h"
 #include "event.pb.h"
 
@@ -13,7 +14,7 @@ namespace {
 
 wire::Value& add_value(const std::string& tag, wire::Event& event) {
   wire::Value& value = *event.mutable_summary()->add_value();
-  value.set_tag(tag);
+  value.set_tag(valid_utf8(tag));  // or TensorBoard would read no further
   return value;
 }
 
@@ -43,7 +44,7 @@ void encode(const std::string& tag, const Histogram& histogram, wire::Event& eve
 void encode(const std::string& tag, const Text& text, wire::Event& event) {
   wire::Tensor& stored = add_tensor("text", "", add_value(tag, event));
   stored.set_dtype(wire::Tensor::STRING);
-  stored.add_string_val(text.markdown);
+  stored.add_string_val(valid_utf8(text.markdown));
 }
 
 void encode(const std::string& tag, const Tensor& tensor, wire::Event& event) {

@@ -56,8 +56,15 @@ void RunWriter::flush() {
   std::ofstream stream(file_, std::ios::binary | std::ios::app);
   stream << pending_;
   stream.close();
+  if (!stream) {
+    const int cause = errno;
+    // Readers stop at half a record, and would miss all that a later flush adds.
+    std::error_code absent;
+    fs::resize_file(file_, flushed_bytes_, absent);
+    throw std::system_error(cause, std::generic_category(), "cannot write " + file_.string());
+  }
+  flushed_bytes_ += pending_.size();
   pending_.clear();
-  if (!stream) throw std::system_error(errno, std::generic_category(), "cannot write " + file_.string());
 }
 
 std::vector<Event> read_events(const fs::path& file) {

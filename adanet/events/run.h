@@ -18,12 +18,13 @@ class RunWriter {
   explicit RunWriter(std::filesystem::path folder, std::int64_t first_step = 0);
 
   void write(const Event& event);
-  /// The first flush makes the folder and the file. Throws if they cannot be written.
+  /// The first flush makes the folder and the file. Throws if they cannot be written, and the events wait on.
   void flush();
 
  private:
   std::filesystem::path folder_;
   std::filesystem::path file_;
+  std::size_t flushed_bytes_ = 0;
   std::string pending_;
 };
 

@@ -4,8 +4,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <bit>
 #include <cstring>
 
+#include "adanet/base/half_float.h"
 #include "adanet/base/text.h"
 #include "adanet/graph/op.h"
 #include "adanet/options/json.h"
@@ -42,23 +45,61 @@ class Tensors {
   std::string data_;
 };
 
-Parameter parse_tensor(const Setting& tensor, std::string_view data) {
-  if (tensor["dtype"].text() != "F32")
-    throw InputError("its type is " + in_quotes(tensor["dtype"].text()) + ", not F32");
-  Shape shape;
-  std::size_t bytes = sizeof(float);
-  for (const Setting& item : tensor["shape"].items()) {
-    const auto dimension = static_cast<std::size_t>(item.integer());
-    if (dimension == 0 || dimension > data.size() / bytes) throw InputError("its shape is empty or exceeds the file");
-    bytes *= shape.dimensions.emplace_back(dimension);
-  }
+struct ByteRange {
+  std::size_t first = 0;
+  std::size_t end = 0;
+
+  auto operator<=>(const ByteRange&) const = default;
+};
+
+ByteRange range_of(const Setting& tensor) {
   const Setting::List& offsets = tensor["data_offsets"].items();
-  const auto offset = [&](std::size_t i) { return static_cast<std::size_t>(offsets[i].integer()); };
-  if (offsets.size() != 2 || offset(1) > data.size() || offset(0) > offset(1) || offset(1) - offset(0) != bytes) {
-    throw InputError("its offsets do not match its shape, or the file is truncated");
+  if (offsets.size() != 2 || offsets[0].integer() < 0 || offsets[1].integer() < offsets[0].integer())
+    throw InputError("a tensor's offsets in the file are damaged");
+  return {static_cast<std::size_t>(offsets[0].integer()), static_cast<std::size_t>(offsets[1].integer())};
+}
+
+void require_each_byte_in_one_tensor(const Setting::Map& tensors, std::size_t size) {
+  std::vector<ByteRange> ranges;
+  for (const auto& [name, tensor] : tensors) ranges.push_back(range_of(tensor));
+  std::ranges::sort(ranges);
+  std::size_t end = 0;
+  for (const ByteRange& range : ranges) {
+    if (range.first != end) throw InputError("the file's tensors overlap, or have a hole between them");
+    end = range.end;
   }
-  const auto values = std::make_shared<Floats>(shape.size());
-  std::memcpy(values->data(), &data[offset(0)], bytes);
+  if (end != size) throw InputError(end > size ? "the file is truncated" : "the file goes on after its last tensor");
+}
+
+template <class Stored>
+Floats converted(std::string_view bytes, float (*to_float)(Stored)) {
+  if (bytes.size() % sizeof(Stored) != 0) throw InputError("its offsets do not match its type");
+  Floats values(bytes.size() / sizeof(Stored));
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    Stored stored{};
+    std::memcpy(&stored, &bytes[i * sizeof stored], sizeof stored);
+    values[i] = to_float(stored);
+  }
+  return values;
+}
+
+Floats floats_of(const std::string& type, std::string_view bytes) {
+  const auto from_bfloat16 = [](std::uint16_t bits) { return std::bit_cast<float>(std::uint32_t{bits} << 16U); };
+  if (type == "F32") return converted<float>(bytes, [](float value) { return value; });
+  if (type == "F64") return converted<double>(bytes, [](double value) { return static_cast<float>(value); });
+  if (type == "F16") return converted<std::uint16_t>(bytes, from_float16);
+  if (type == "BF16") return converted<std::uint16_t>(bytes, from_bfloat16);
+  throw InputError("its type is " + in_quotes(type) + ", not F16, BF16, F32 or F64");
+}
+
+Parameter parse_tensor(const Setting& tensor, std::string_view bytes) {
+  const auto values = std::make_shared<Floats>(floats_of(tensor["dtype"].text(), bytes));
+  Shape shape;
+  double size = 1;  // which cannot wrap round
+  for (const Setting& dimension : tensor["shape"].items()) {
+    size *= static_cast<double>(shape.dimensions.emplace_back(static_cast<std::size_t>(dimension.integer())));
+  }
+  if (size != static_cast<double>(values->size())) throw InputError("its offsets do not match its shape");
   return {values, {.trainable = false}, shape};
 }
 
@@ -87,15 +128,17 @@ Parameters parse_safetensors(std::string_view bytes) {
   if (length == 0 || length > bytes.size() - sizeof length || bytes[sizeof length] != '{') {
     throw InputError("this is not a parameter file, or it is truncated");
   }
-  const Setting header = parse_json(bytes.substr(sizeof length, length));
+  Setting::Map tensors = parse_json(bytes.substr(sizeof length, length)).entries();
+  std::erase_if(tensors, [](const auto& entry) { return entry.first == "__metadata__"; });
   const std::string_view data = bytes.substr(sizeof length + length);
+  require_each_byte_in_one_tensor(tensors, data.size());
   Parameters parameters;
-  std::size_t bytes_read = 0;
-  for (const auto& [name, tensor] : header.entries()) {
-    if (name == "__metadata__" || name.starts_with(attribute_prefix)) continue;
+  for (const auto& [name, tensor] : tensors) {
+    const auto [first, end] = range_of(tensor);
+    const bool is_empty = first == end && std::ranges::count(tensor["shape"].items(), Setting(0)) > 0;
+    if (is_empty || name.starts_with(attribute_prefix)) continue;
     try {
-      bytes_read += (parameters[name] = parse_tensor(tensor, data)).values->size() * sizeof(float);
-      if (bytes_read > data.size()) throw InputError("it overlaps another");
+      parameters[name] = parse_tensor(tensor, data.substr(first, end - first));
     } catch (const InputError& error) {
       throw InputError(fmt::format("the tensor {} cannot be read: {}", in_quotes(name), error.what()));
     }

@@ -12,7 +12,8 @@ std::string to_safetensors(const Parameters& parameters);
 /// The same, and the lists that ops hold, such as a forest's trees, as "attributes:<node>/<attribute>".
 std::string to_safetensors(const Graph& graph);
 
-/// Passes over ops' lists. Throws an InputError if the bytes are malformed or a tensor is not float32.
+/// Passes over ops' lists and empty tensors. Throws an InputError if the bytes are malformed or a tensor is not of
+/// floating-point numbers.
 Parameters parse_safetensors(std::string_view bytes);
 
 }  // namespace adanet

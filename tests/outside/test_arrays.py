@@ -54,11 +54,22 @@ def test_the_model_knows_its_images_and_learns_from_them(adanet, folder):
 
 @pytest.mark.parametrize(
     "array",
-    [IMAGES.astype(kind) for kind in ("u1", "i1", "<i2", ">u2", "<u4", ">i4", "<i8", "<u8", "<f4", ">f8")]
+    [IMAGES.astype(kind) for kind in ("u1", "i1", "<i2", ">u2", "<u4", ">i4", "<i8", "<u8", "<f2", ">f2", "<f4", ">f8")]
     + [np.asfortranarray(IMAGES), IMAGES.transpose(0, 3, 1, 2).copy(), IMAGES.reshape(200, -1)],
 )
 def test_any_type_and_layout_of_npy_predicts_the_same(adanet, folder, expected, array):
     np.save(folder / "other.npy", array)
+    assert adanet("predict", folder / "run", folder / "other.npy") == expected
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("descr", ["'f4'", '"=f4"'])
+def test_any_header_that_numpy_reads_predicts_the_same(adanet, folder, expected, version, descr):
+    header = f"{{'shape' :\n( 200,5,\t6,3, ),\n'fortran_order':\n True,'descr':\n{descr}}}\n".encode()
+    length = struct.pack("<H" if version == 1 else "<I", len(header))
+    values = IMAGES.astype("f4").tobytes(order="F")
+    (folder / "other.npy").write_bytes(b"\x93NUMPY" + bytes([version, 0]) + length + header + values)
+    assert np.array_equal(np.load(folder / "other.npy"), IMAGES)
     assert adanet("predict", folder / "run", folder / "other.npy") == expected
 
 
