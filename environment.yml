@@ -21,6 +21,6 @@ dependencies:
   - xtensor>=0.27
   - xtensor-blas
   - xxhash
-  - yaml-cpp
+  - yaml
   - zlib
   - zstd

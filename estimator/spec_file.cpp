@@ -7,6 +7,7 @@
 
 #include "adanet/base/text.h"
 #include "adanet/data/text_source.h"
+#include "adanet/options/scalars.h"
 #include "estimator/yaml.h"
 
 namespace adanet {
@@ -20,7 +21,9 @@ void replace(Setting& setting, Setting value) {
   setting = std::move(value);
 }
 
-void rebase(Setting& path, const fs::path& folder) { replace(path, (folder / path.text()).string()); }
+void rebase(Setting& path, const fs::path& folder) {
+  replace(path, is_null_word(path) ? Setting() : (folder / path.text()).string());
+}
 
 void for_each_item(Setting& list, void (*visit)(Setting&, const fs::path&), const fs::path& folder) {
   Setting::List items = list.items();
@@ -46,16 +49,6 @@ void rebase_plugins(Setting& plugins, const fs::path& folder) {
     rebase(plugins, folder);
 }
 
-// Text copied from a web page often has no-break spaces. They look like indents, and YAML takes them for letters.
-void refuse_false_spaces(const std::string& line, const std::string& place) {
-  constexpr std::string_view no_break_space = "\xC2\xA0";
-  const std::size_t at = line.find(no_break_space);
-  if (at == std::string::npos || line.find_first_of("#'\"") < at) return;
-  const std::string_view before = trim(std::string_view(line).substr(0, at));
-  if (before.empty() || before.ends_with(':') || before.ends_with(',') || before == "-")
-    throw InputError(place + ": this line has a no-break space (U+00A0) where a plain space belongs");
-}
-
 // In UTF-8, with each line ending in a line feed.
 std::string read_spec_text(const fs::path& path) {
   constexpr std::size_t largest = 1U << 20U;
@@ -68,7 +61,6 @@ std::string read_spec_text(const fs::path& path) {
     const std::string line = saved.substr(start, end - start);
     const std::string place = fmt::format("{}:{}", path.string(), number);
     if (line.find('\0') != std::string::npos) throw InputError(place + ": this is not text, so it is not a spec");
-    refuse_false_spaces(line, place);
     text += line + '\n';
     start = end + (saved.compare(end, 2, "\r\n") == 0 ? 2 : 1);
   }
@@ -138,12 +130,15 @@ void assign_key(Setting& spec, const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string::npos || equals == 0)
     throw InputError("--set takes KEY=VALUE, not " + in_quotes(assignment));
+  const std::string key = assignment.substr(0, equals);
   const std::string value = assignment.substr(equals + 1);
-  // These cannot be a value in YAML, or mean nothing there, but are usual as marks of gaps.
-  const bool is_literal = value.starts_with('#') || value == "?" || value == "*" || value == "-" || value == ",";
+  // As YAML these are broken or mean nothing, but they are usual as marks of missing values.
+  const bool is_mark =
+      !value.empty() && (value[0] == '#' || value.find_first_not_of("?*-,.!&|>%@:") == std::string::npos);
+  const bool is_literal = is_mark || (is_null_word(value) && !unsets(key, value));
   Setting parsed = is_literal ? Setting(value) : parse_yaml(value, "--set", false);
   if (is_literal) parsed.set_origin("--set");
-  set_key(spec, assignment.substr(0, equals), std::move(parsed));
+  set_key(spec, key, std::move(parsed));
 }
 
 std::string spec_to_yaml(const Spec& spec) {

@@ -1,17 +1,15 @@
 #include "estimator/yaml.h"
 
 #include <fmt/format.h>
-#include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/exceptions.h>
-#include <yaml-cpp/parser.h>
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
-#include <sstream>
 
 #include "adanet/base/error.h"
 #include "adanet/base/text.h"
+#include "estimator/yaml_events.h"
 
 namespace adanet {
 namespace {
@@ -21,52 +19,32 @@ constexpr std::size_t most_values = 100'000;
 constexpr std::size_t most_text = std::size_t{8} << 20U;
 
 /// Builds a Setting from the parser's events, and stops at the first one that is past a limit.
-class TreeBuilder final : public YAML::EventHandler {
+class TreeBuilder {
  public:
-  TreeBuilder(std::string source, bool with_lines) : source_(std::move(source)), with_lines_(with_lines) {}
-
   Setting& result() { return result_; }
 
-  std::string origin(const YAML::Mark& mark) const {
-    return with_lines_ && !mark.is_null() ? fmt::format("{}:{}", source_, mark.line + 1) : source_;
+  void take(const YamlEvent& event) {
+    switch (event.kind) {
+      case Kind::scalar: return add_scalar(event);
+      case Kind::alias: return add_alias(event);
+      case Kind::list_start:
+      case Kind::map_start: return open(event);
+      case Kind::end: return close();
+    }
   }
-
-  void OnDocumentStart(const YAML::Mark& mark) override {
-    // At a stray comma, yaml-cpp would report empty documents for ever.
-    if (mark.pos == document_start_) throw YAML::ParserException(mark, "a stray comma or bracket");
-    document_start_ = mark.pos;
-    anchored_.clear();
-  }
-  void OnDocumentEnd() override {}
-
-  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { add({}, origin(mark), anchor); }
-  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                const std::string& text) override {
-    add(text, origin(mark), anchor);
-  }
-  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    if (!anchored_.contains(anchor)) fail(origin(mark), "an alias is nested in its own anchor");
-    count_contents(anchored_[anchor], origin(mark), open_.size());
-    add(anchored_[anchor], origin(mark), YAML::NullAnchor);
-  }
-
-  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                       YAML::EmitterStyle::value /*style*/) override {
-    open(mark, anchor);
-  }
-  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                  YAML::EmitterStyle::value /*style*/) override {
-    open(mark, anchor);
-  }
-  void OnSequenceEnd() override { close(std::move(open_.back().children)); }
-  void OnMapEnd() override { close(paired(std::move(open_.back().children))); }
 
  private:
+  using Kind = YamlEvent::Kind;
+
   /// A list or map whose end has not come yet. A map's children are its keys and values in turn.
   struct Collection {
-    std::string origin;
-    YAML::anchor_t anchor;
+    YamlEvent start;
     Setting::List children;
+    /// The position of the key `<<`, which in quotes is a key like any other.
+    std::optional<std::size_t> merge_key;
+
+    bool awaits_key() const { return start.kind == Kind::map_start && children.size() % 2 == 0; }
+    bool awaits_value() const { return start.kind == Kind::map_start && !awaits_key(); }
   };
 
   [[noreturn]] static void fail(const std::string& place, const std::string& message) {
@@ -77,18 +55,18 @@ class TreeBuilder final : public YAML::EventHandler {
     if (depth > deepest_nesting) fail(place, fmt::format("values are nested over {} deep", deepest_nesting));
   }
 
-  static Setting::Map paired(Setting::List children) {
+  static Setting::Map paired(Collection& map) {
+    Setting::List& children = map.children;
     Setting::Map entries;
     Setting::List inherited;
     std::set<std::string> keys;
     for (std::size_t i = 0; i + 1 < children.size(); i += 2) {
       const Setting& key = children[i];
       Setting& value = children[i + 1];
-      if (!key.is_text()) fail(key.origin(), "a key must be text; put it in quotes");
       if (!keys.insert(key.text()).second)
         fail(key.origin(), fmt::format("the key {} is given twice", in_quotes(key.text())));
       value.set_origin(key.origin());
-      if (key.text() == "<<") {
+      if (i == map.merge_key) {
         inherited = value.is_list() ? value.items() : Setting::List{value};
       } else {
         entries.emplace_back(key.text(), std::move(value));
@@ -123,33 +101,61 @@ class TreeBuilder final : public YAML::EventHandler {
     }
   }
 
-  void open(const YAML::Mark& mark, YAML::anchor_t anchor) {
-    check_depth(open_.size(), origin(mark));
-    open_.push_back({origin(mark), anchor});
+  void add_scalar(const YamlEvent& scalar) {
+    if (!scalar.is_plain) return add(scalar.text, scalar);
+    bool is_null = scalar.text.empty();
+    if (open_.empty()) {
+      is_null = is_null || unsets("", scalar.text);
+    } else if (Collection& parent = open_.back(); parent.awaits_value()) {
+      const std::string& key = parent.children.back().text();
+      if (is_null && key.find(':') != std::string::npos)
+        fail(scalar.place, fmt::format("{} is a key with no value; put a space after the colon", in_quotes(key)));
+      is_null = is_null || unsets(key, scalar.text);
+    } else if (parent.awaits_key() && scalar.text == "<<") {
+      parent.merge_key = parent.children.size();
+    }
+    add(is_null ? Setting() : Setting(scalar.text), scalar);
   }
 
-  void close(Setting value) {
-    const Collection collection = std::move(open_.back());
+  void add_alias(const YamlEvent& alias) {
+    const auto found = anchored_.find(alias.anchor);
+    if (found == anchored_.end()) {
+      fail(alias.place, fmt::format("the alias {} has no anchor before it, or is nested in it; text goes in quotes",
+                                    in_quotes("*" + alias.anchor)));
+    }
+    count_contents(found->second, alias.place, open_.size());
+    add(found->second, {.place = alias.place});
+  }
+
+  void open(const YamlEvent& start) {
+    check_depth(open_.size(), start.place);
+    anchored_.erase(start.anchor);
+    open_.push_back({start});
+  }
+
+  void close() {
+    Collection closed = std::move(open_.back());
     open_.pop_back();
-    add(std::move(value), collection.origin, collection.anchor);
+    add(closed.start.kind == Kind::map_start ? Setting(paired(closed)) : std::move(closed.children), closed.start);
   }
 
-  void add(Setting value, const std::string& place, YAML::anchor_t anchor) {
+  void add(Setting value, const YamlEvent& start) {
+    const std::string& place = start.place;
     count(value, place, open_.size());
     value.set_origin(place);
-    if (anchor != YAML::NullAnchor) anchored_[anchor] = value;
-    if (!open_.empty()) return open_.back().children.push_back(std::move(value));
+    if (!start.anchor.empty()) anchored_[start.anchor] = value;
+    if (!open_.empty()) {
+      if (open_.back().awaits_key() && !value.is_text()) fail(place, "a key must be text; put it in quotes");
+      return open_.back().children.push_back(std::move(value));
+    }
     if (value.is_null()) return;
     if (!result_.is_null()) fail(place, "a second document starts here; remove the --- line");
     result_ = std::move(value);
   }
 
-  std::string source_;
-  bool with_lines_;
   Setting result_;
   std::vector<Collection> open_;
-  std::map<YAML::anchor_t, Setting> anchored_;
-  int document_start_ = -1;
+  std::map<std::string, Setting> anchored_;
   std::size_t values_ = 0;
   std::size_t text_ = 0;
 };
@@ -157,18 +163,14 @@ class TreeBuilder final : public YAML::EventHandler {
 }  // namespace
 
 Setting parse_yaml(const std::string& text, const std::string& source, bool with_lines) {
-  TreeBuilder builder(source, with_lines);
-  try {
-    std::istringstream stream(text);
-    YAML::Parser parser(stream);
-    while (parser.HandleNextDocument(builder)) {
-    }
-    return std::move(builder.result());
-  } catch (const YAML::Exception& error) {
-    const bool has_tabs = text.starts_with('\t') || text.find("\n\t") != std::string::npos;
-    throw InputError(fmt::format("{}: this is not valid YAML: {}{}", builder.origin(error.mark), printable(error.msg),
-                                 has_tabs ? "; indent with spaces, not tabs" : ""));
-  }
+  TreeBuilder builder;
+  read_yaml_events(text, source, with_lines, [&](const YamlEvent& event) { builder.take(event); });
+  return std::move(builder.result());
+}
+
+bool unsets(std::string_view key, std::string_view word) {
+  const std::string_view name = key.substr(key.rfind('.') + 1);
+  return (word == "null" || word == "~") && name != "missing" && name != "target";
 }
 
 }  // namespace adanet

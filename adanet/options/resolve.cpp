@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <charconv>
-#include <cmath>
+#include <algorithm>
 
 #include "adanet/base/error.h"
 #include "adanet/base/text.h"
+#include "adanet/options/scalars.h"
 
 namespace adanet {
 namespace {
@@ -30,37 +30,11 @@ bool contains(const std::vector<std::string>& words, const std::string& word) {
   return std::ranges::find(words, word) != words.end();
 }
 
-std::optional<Setting> as_flag(const std::string& text) {
-  if (contains({"true", "True", "TRUE", "yes", "Yes", "on"}, text)) return true;
-  if (contains({"false", "False", "FALSE", "no", "No", "off"}, text)) return false;
-  return std::nullopt;
-}
+bool takes_any_text(const Option& option) { return option.form == Form::text && option.words.empty(); }
 
-bool in_range(double number, const Option& option) {
-  const auto& low = option.lowest;
-  const auto& high = option.highest;
-  return std::isfinite(number) && (!low || number > low->value || (low->inclusive && number == low->value)) &&
-         (!high || number < high->value || (high->inclusive && number == high->value));
-}
-
-std::optional<Setting> as_number(const std::string& text, const Option& option) {
-  const auto number = parse_number(text);
-  if (!number || !in_range(*number, option)) return std::nullopt;
-  if (option.form == Form::number) return *number;
-  std::int64_t exact = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), exact);
-  if (error == std::errc() && stop == text.data() + text.size()) return exact;
-  if (*number != std::floor(*number) || std::abs(*number) > 0x1p53) return std::nullopt;
-  return static_cast<std::int64_t>(*number);  // written as 1e4 or 100.0
-}
-
-std::optional<Setting> as_scalar(const Setting& written, const Option& option) {
-  if (written.is_null() || written.is_list() || written.is_map()) return std::nullopt;
-  std::string text = written.to_string();
-  if (option.form == Form::flag) return as_flag(text);
-  if (option.form == Form::integer || option.form == Form::number) return as_number(text, option);
-  if (contains(option.words, text) || (option.form == Form::text && option.words.empty())) return text;
-  return std::nullopt;
+// NULL can name a column or a class, and means no value where it cannot.
+bool is_unset(const Setting& written, const Option& option) {
+  return written.is_null() || (is_null_word(written) && !takes_any_text(option));
 }
 
 class Resolver {
@@ -73,9 +47,11 @@ class Resolver {
     const Place place = outer.at(written);
     if (option.count == Option::Count::one) return single(written, option, place);
     if (option.count == Option::Count::list) return list(written, option, place);
+    if (is_null_word(written)) return Setting::Map();
     if (!written.is_map()) return refuse(written, option, place);
     Setting::Map entries;
     for (const auto& [key, item] : written.entries()) {
+      if (is_unset(item, option) && option.form != Form::section) continue;
       entries.emplace_back(key, single(item, option, place.field(key).at(item)));
     }
     return entries;
@@ -93,8 +69,8 @@ class Resolver {
 
   Setting single(const Setting& written, const Option& option, const Place& place) {
     if (option.form == Form::component) return component(written, option, place);
-    if (option.form == Form::section && (written.is_map() || written.is_null())) {
-      return section(written, option.section, place);
+    if (option.form == Form::section && (written.is_map() || is_unset(written, option))) {
+      return section(written.is_map() ? written : Setting(), option.section, place);
     }
     if (auto scalar = as_scalar(written, option)) return *scalar;
     return refuse(written, option, place);
@@ -113,7 +89,7 @@ class Resolver {
       const Place inner = place.field(option.name);
       const bool is_always_there =
           option.form == Form::section && option.count == Option::Count::one && !option.default_value.is_null();
-      if (!given.is_null() || is_always_there) {
+      if (!is_unset(given, option) || is_always_there) {
         resolved.emplace_back(option.name, value(given, option, inner));
       } else if (option.is_required) {
         report(inner, "is required. " + option.help);
@@ -140,7 +116,8 @@ class Resolver {
     if (merged["type"].is_null()) {
       return report(place.field("type"), fmt::format("is required; choose from {}", fmt::join(types, ", ")));
     }
-    const std::string type = merged["type"].to_string();
+    const std::string spelt = merged["type"].to_string();
+    const std::string type = match_keyword(spelt, types).value_or(spelt);
     const Registry::Entry* entry = registry_.find(option.kind, type);
     if (entry == nullptr) {
       return report(place.at(merged["type"]),
@@ -153,6 +130,7 @@ class Resolver {
 
   Setting refuse(const Setting& written, const Option& option, const Place& place) {
     const std::string text = written.to_string();
+    if (written.is_null()) return report(place, "is empty; text that starts with # goes in quotes");
     if (option.form == Form::text && !option.words.empty() && option.count == Option::Count::one) {
       return report(place, fmt::format("unknown value {}; {}", in_quotes(text), suggest(text, option.words)));
     }

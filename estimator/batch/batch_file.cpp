@@ -10,6 +10,7 @@
 #include "estimator/batch/batch_folder.h"
 #include "estimator/components.h"
 #include "estimator/spec_file.h"
+#include "estimator/yaml.h"
 
 namespace adanet {
 namespace {
@@ -118,7 +119,8 @@ std::vector<Draft> cross(const std::vector<Draft>& drafts, const std::string& ke
       check_name(run.name += suffix, values);
       if (key != "seed") run.group += suffix;
       run.choices.emplace_back(key, values.items()[i]);
-      set_key(written, key, values.items()[i]);
+      const Setting& value = values.items()[i];
+      set_key(written, key, value.is_text() && unsets(key, value.text()) ? Setting() : value);
     }
   }
   return crossed;

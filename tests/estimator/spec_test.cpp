@@ -120,12 +120,9 @@ BOOST_FIXTURE_TEST_CASE(a_spec_reads_the_same_however_an_editor_saved_it, Specs)
   BOOST_TEST(refuses([&] { load("seed: 1\r\n\rseed: 2\r"); }, {"spec.yaml:3", "twice"}));
 }
 
-BOOST_FIXTURE_TEST_CASE(an_indent_that_only_looks_like_spaces_is_named, Specs) {
+BOOST_FIXTURE_TEST_CASE(a_tab_as_an_indent_or_a_code_fence_is_named, Specs) {
   BOOST_TEST(refuses([&] { load_with("search:\n\tthreads: 1\n\tpatience: 2"); }, {"spec.yaml:4", "tab"}));
-  BOOST_TEST(refuses([&] { load_with("search:\n\u00A0\u00A0threads: 1"); }, {"spec.yaml:4", "no-break space"}));
-  BOOST_TEST(refuses([&] { load_with("seed:\u00A01"); }, {"spec.yaml:3", "no-break space"}));
-  BOOST_TEST(load("data: {train: t.csv}\nhead: {target: a\u00A0b}").head.setting["target"].items().at(0).text() ==
-             "a\u00A0b");
+  BOOST_TEST(refuses([&] { load("```yaml\nseed: 1\n```"); }, {"spec.yaml:1", "Markdown"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_stray_comma_is_refused, Specs) {
