@@ -277,7 +277,7 @@ SearchSummary search(const SearchRequest& request, const Registry& registry, Obs
   const auto& threads = request.spec.search.threads;
   const std::size_t usable = extras.cluster == nullptr ? available_cores() : extras.cluster->threads_for_rank();
   SearchSummary summary;
-  with_threads(threads ? static_cast<std::size_t>(*threads) : usable,
+  with_threads(threads ? threads_that_fit(static_cast<std::size_t>(*threads)) : usable,
                [&] { summary = Run(request, registry, observer, extras).finish(); });
   return summary;
 }

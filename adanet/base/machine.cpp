@@ -41,8 +41,13 @@ std::optional<double> room_under_ulimit() {
 std::size_t available_cores() {
   auto cores = static_cast<double>(tbb::info::default_concurrency());
   if (const auto quota = read_quotas().cores) cores = std::min(cores, std::ceil(*quota));
-  if (const auto room = room_under_ulimit()) cores = std::min(cores, *room / 2 / bytes_mapped_by_thread);
-  return static_cast<std::size_t>(std::max(cores, 1.0));
+  return threads_that_fit(static_cast<std::size_t>(cores));
+}
+
+std::size_t threads_that_fit(std::size_t wanted) {
+  const auto room = room_under_ulimit();
+  if (!room) return wanted;
+  return std::min(wanted, static_cast<std::size_t>(std::max(*room / 2 / bytes_mapped_by_thread, 1.0)));
 }
 
 std::size_t available_memory_bytes() {
@@ -53,7 +58,7 @@ std::size_t available_memory_bytes() {
 std::optional<std::size_t> allocatable_bytes(std::size_t threads) {
   const auto room = room_under_ulimit();
   if (!room) return std::nullopt;
-  // Threads that were asked for get the half that `available_cores` would give them, since few map all that they may.
+  // No more than the half that they were given, since some have mapped their part already.
   const double for_threads = std::min(static_cast<double>(threads) * bytes_mapped_by_thread, *room / 2);
   return static_cast<std::size_t>(std::max(*room - std::max(for_threads, blas_buffer_bytes), 0.0));
 }

@@ -5,8 +5,11 @@
 
 namespace adanet {
 
-/// The cores that CPU affinity and quotas leave this process, and for whose threads `ulimit` leaves room.
+/// The cores that CPU affinity and quotas leave this process, as far as their threads fit.
 std::size_t available_cores();
+
+/// As many of them as take at most half of what `ulimit -v` and `-d` leave, and at least one.
+std::size_t threads_that_fit(std::size_t wanted);
 
 /// Physical memory, or the quota where that is lower. Other processes may share it.
 std::size_t available_memory_bytes();

@@ -17,7 +17,7 @@ BOOST_AUTO_TEST_SUITE(ulimit)
 
 BOOST_FIXTURE_TEST_CASE(a_candidate_that_cannot_fit_under_a_cap_is_skipped, Program) {
   prepare("flag");
-  const std::string search = "search quick.yaml --out run --overwrite --set search.memory_limit=100000 ";
+  const std::string search = "search quick.yaml --out run --overwrite --threads 16 --set search.memory_limit=100000 ";
   const std::string large = "{type: dnn, hidden: [14000, 14000], max_steps: 1}";
   for (const std::string kind : {"-v", "-d"}) {
     const std::string capped = "ulimit " + kind + " 1000000 && OPENBLAS_NUM_THREADS=1";
