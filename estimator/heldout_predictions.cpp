@@ -22,7 +22,7 @@ void write_heldout_predictions(const std::filesystem::path& path, const Problem&
 
   AtomicFile file(path);
   CsvWriter csv(file.stream());
-  const PredictionColumns columns(problem.schema);
+  const PredictionColumns columns(problem.schema, std::nullopt, most_heldout_probabilities);
   for (const char* name : {"line", "fold"}) csv.text(name);
   columns.write_label_header(csv);
   columns.write_header(csv);

@@ -21,7 +21,8 @@ class TimeKeeper {
   std::optional<double> limit_;
   Deadline end_;
   std::size_t test_rows_;
-  double heldout_values_;
+  double mixed_values_;
+  double written_values_;
 };
 
 }  // namespace adanet

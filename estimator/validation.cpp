@@ -26,12 +26,16 @@ std::size_t minority_rows(const Problem& problem) {
 // classes are rare, it is their rows that a held-out part must have enough of to stop training and fit weights by.
 void pick_method(ValidationSpec& validation, const Spec& spec, const Problem& problem, std::size_t most_folds) {
   const auto rows = static_cast<double>(problem.data.rows());
-  const double cells = rows * static_cast<double>(problem.data.features.columns() + 10);
+  // A few dozen logits cost little beside a model's other work. Each further one costs about as much as a column.
+  const double costly_logits = std::max(static_cast<double>(problem.head->logits_dimension()) - 32, 0.0);
+  const double cells = rows * (static_cast<double>(problem.data.features.columns() + 10) + costly_logits);
   const double cells_per_second = cells / spec.search.time_limit.value_or(60);
   const std::size_t minority = minority_rows(problem);
   const bool is_rare = minority < 200 && rows >= 10 * static_cast<double>(minority);
   if (most_folds < 2 || ((cells_per_second > 150'000 || rows > 200'000) && !is_rare)) {
-    const double usual = std::clamp(20'000 / rows, 0.05, rows > 10'000 ? 0.1 : 0.2);
+    // Every candidate stores its held-out logits, and every mixture goes through them many times.
+    const double storable = 2.5e6 / (rows * std::max(costly_logits, 1.0));
+    const double usual = std::min(std::clamp(20'000 / rows, 0.05, rows > 10'000 ? 0.1 : 0.2), storable);
     validation.holdout = std::clamp(200 / static_cast<double>(minority), usual, 0.2);
   } else {
     const std::size_t affordable = cells_per_second > 10'000 ? 4 : 8;

@@ -31,8 +31,8 @@ std::string probability_name(const Schema& schema, std::size_t target, const std
   return output_prefix(schema, target) + "probability_" + label;
 }
 
-PredictionColumns::PredictionColumns(const Schema& schema, std::optional<double> threshold)
-    : schema_(schema), threshold_(threshold) {
+PredictionColumns::PredictionColumns(const Schema& schema, std::optional<double> threshold, std::size_t most_listed)
+    : schema_(schema), threshold_(threshold), most_listed_(most_listed) {
   if (threshold && std::ranges::count(schema.targets, Task::binary, &Target::task) == 0) {
     throw InputError("a threshold applies only to a binary target, and this model has none");
   }
@@ -41,6 +41,10 @@ PredictionColumns::PredictionColumns(const Schema& schema, std::optional<double>
 void PredictionColumns::write_header(CsvWriter& csv) const {
   for (std::size_t k = 0; k < schema_.targets.size(); ++k) {
     csv.text(prediction_name(schema_, k));
+    if (schema_.targets[k].classes.size() > most_listed_) {
+      csv.text(output_prefix(schema_, k) + "probability");
+      continue;
+    }
     for (const std::string& name : schema_.targets[k].classes) csv.text(probability_name(schema_, k, name));
   }
 }
@@ -56,7 +60,7 @@ void PredictionColumns::write(std::span<const float> values, CsvWriter& csv) con
     auto chosen = static_cast<std::size_t>(std::ranges::max_element(own) - own.begin());
     if (threshold_ && target.task == Task::binary) chosen = own[1] > *threshold_ ? 1 : 0;
     csv.text(target.classes[chosen]);
-    for (const float probability : own) csv.number(probability);
+    for (const float probability : own.size() > most_listed_ ? own.subspan(chosen, 1) : own) csv.number(probability);
   }
 }
 

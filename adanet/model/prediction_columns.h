@@ -4,6 +4,7 @@
 #include <span>
 
 #include "adanet/data/csv_writer.h"
+#include "adanet/data/limits.h"
 #include "adanet/data/schema.h"
 
 namespace adanet {
@@ -17,7 +18,9 @@ std::string probability_name(const Schema& schema, std::size_t target, const std
 class PredictionColumns {
  public:
   /// With a `threshold`, which only binary targets take, the positive class is predicted above that probability.
-  explicit PredictionColumns(const Schema& schema, std::optional<double> threshold = std::nullopt);
+  /// A target with over `most_listed` classes gets just the `probability` of the predicted one.
+  explicit PredictionColumns(const Schema& schema, std::optional<double> threshold = std::nullopt,
+                             std::size_t most_listed = most_classes);
 
   void write_header(CsvWriter& csv) const;
   /// `values` is a row of `Model::predictions`.
@@ -31,6 +34,7 @@ class PredictionColumns {
  private:
   const Schema& schema_;
   std::optional<double> threshold_;
+  std::size_t most_listed_;
 };
 
 }  // namespace adanet
