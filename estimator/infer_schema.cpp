@@ -7,11 +7,14 @@
 #include <cmath>
 
 #include "adanet/base/text.h"
+#include "adanet/data/census.h"
 #include "adanet/data/header.h"
+#include "adanet/data/identifiers.h"
 #include "adanet/data/infer.h"
 #include "adanet/data/labels.h"
 #include "adanet/data/limits.h"
 #include "adanet/data/vocabulary.h"
+#include "estimator/target_leaks.h"
 #include "heads/builtins.h"
 
 namespace adanet {
@@ -23,6 +26,13 @@ std::set<std::string> columns_with_other_roles(const Spec& spec) {
   for (const auto& name : {spec.data.weight, spec.validation.group, spec.validation.fold_column}) {
     if (name) names.insert(*name);
   }
+  return names;
+}
+
+std::set<std::string> columns_asked_for(const Spec& spec) {
+  std::set<std::string> names;
+  for (const auto& [name, kind] : spec.data.types) names.insert(name);
+  if (spec.validation.time) names.insert(*spec.validation.time);
   return names;
 }
 
@@ -71,7 +81,8 @@ std::vector<Feature> features_of(const Table& table, std::span<const Column* con
   for (const Column* column : columns) {
     std::optional<ColumnKind> kind;
     // Times that count the rows are no identifier.
-    if (column->name == spec.validation.time && !column->is_spelt()) kind = ColumnKind::numeric;
+    if (column->name == spec.validation.time && Census(table, *column, looks_like_number).failed == 0)
+      kind = ColumnKind::numeric;
     if (const auto given = spec.data.types.find(column->name); given != spec.data.types.end()) kind = given->second;
     Notices& own = column->spellings.size() == 1 ? of_constants : of_others;
     std::ranges::move(infer_features(table, *column, kind, own), back_inserter(features));
@@ -144,7 +155,8 @@ ReadingPlan training_plan(const Spec& spec, std::span<const TargetRequest> targe
     plan.columns[target.name] = Reading::either;
   }
   for (const TargetRequest& target : targets) {
-    if (target.task && target.task != Task::regression) plan.columns[target.name] = Reading::text;
+    if (target.task ? target.task != Task::regression : is_named_as_code(target.name))
+      plan.columns[target.name] = Reading::text;
   }
   return plan;
 }
@@ -180,6 +192,7 @@ Schema infer_schema(const Table& table, const Spec& spec, std::span<const Target
     throw InputError(fmt::format("{} has no column to learn from besides the target{}{}", table.file,
                                  notices.empty() ? "" : ": ", fmt::join(notices, "; ")));
   }
+  if (!schema.image) leave_out_target_copies(table, columns_asked_for(spec), schema, notices);
   return schema;
 }
 

@@ -8,7 +8,6 @@
 #include "adanet/data/copies.h"
 #include "adanet/data/encode.h"
 #include "adanet/data/labels.h"
-#include "adanet/data/leaks.h"
 #include "estimator/infer_schema.h"
 #include "estimator/validation.h"
 #include "heads/builtins.h"
@@ -52,8 +51,6 @@ class Loader {
     problem().head = head_type_->make(problem().schema.targets);
     loading_.deadline.throw_if_passed();
     problem().data = Encoder(problem().schema).labelled(tables_.front());
-    if (loading_.basis == nullptr)
-      std::ranges::move(find_leaks(problem().schema, problem().data), back_inserter(basis().notices));
     if (spec_.validation.file) add_validation_file(*spec_.validation.file);
     divide_rows();
     note_tables();
@@ -83,7 +80,7 @@ class Loader {
 
   Table read_and_infer() {
     Table table = read_training_table(for_next_table(training_plan(spec_, targets_)));
-    drop_unusable_rows(table, names_in(targets_), spec_.data.weight.value_or(""), loaded_.notices);
+    drop_unusable_rows(table, targets_, spec_.data.weight.value_or(""), loaded_.notices);
     basis().schema = infer_schema(table, spec_, targets_, basis().notices);
     return table;
   }
@@ -102,7 +99,7 @@ class Loader {
     Table table = read_training_table(for_next_table(std::move(plan)));
     if (!basis().columns.empty() && basis().columns != sorted_column_names(table))
       throw InputError(fmt::format("the columns of {} have changed", table.file));
-    drop_unusable_rows(table, names_in(targets_), spec_.data.weight.value_or(""), loaded_.notices);
+    drop_unusable_rows(table, schema, loaded_.notices);
     return table;
   }
 

@@ -179,7 +179,7 @@ Notices Encoder::warnings() const {
 Table read_labelled_table(const TableFiles& files, ReadingPlan plan, const Schema& schema, Notices& notices) {
   const std::vector<std::string> targets = target_names(schema);
   Table table = read_table(files, std::move(plan), targets, notices);
-  drop_unusable_rows(table, targets, schema.weight_column, notices);
+  drop_unusable_rows(table, schema, notices);
   return table;
 }
 

@@ -6,11 +6,14 @@
 
 namespace adanet {
 
-/// Whole numbers that count the rows, or that are all different under a name such as `id`, or that are a data frame's
-/// unnamed index.
+/// Whole numbers that nearly all differ, and that count the rows or have a name such as `id` or `order_no`. Also a data
+/// frame's unnamed index.
 bool is_numeric_identifier(const Table& table, const Column& column, std::span<const double> values);
 
-/// Text that is different in nearly every row.
-bool is_text_identifier(const Column& column);
+/// Text that is different in nearly every row that has any.
+bool is_text_identifier(const Table& table, const Column& column);
+
+/// Whether a name such as `account_code` or `StoreId` says that the column's numbers are no amounts.
+bool is_named_as_code(std::string_view name);
 
 }  // namespace adanet

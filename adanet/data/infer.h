@@ -12,14 +12,11 @@ namespace adanet {
 std::vector<Feature> infer_features(const Table& table, const Column& column, std::optional<ColumnKind> kind,
                                     Notices& notices);
 
-/// Two distinct values are binary. Text, or at most 20 whole numbers that each recur, is multiclass. Other numbers
-/// are regression. Every row must have a label.
+/// The one that was asked for, if any. Otherwise two distinct values are binary. Text, codes, or at most 20 whole
+/// numbers that each recur, is multiclass. Other numbers and amounts are regression.
+Task task_for(const Table& table, const TargetRequest& request);
+
+/// Every row must have a label.
 Target infer_target(const Table& table, const TargetRequest& request, Notices& notices);
-
-/// Whether each row has a label. A word such as NA is a gap among numbers, but a class among other words.
-std::vector<bool> labelled_rows(const Table& table, const Column& target);
-
-/// A notice if two of the spellings differ only in case or spacing, which is more often a slip than meant.
-void note_near_twins(const Column& column, std::span<const std::string> spellings, Notices& notices);
 
 }  // namespace adanet

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <numeric>
-#include <unordered_map>
 
 #include "adanet/base/text.h"
 #include "adanet/data/census.h"
@@ -14,6 +12,7 @@
 #include "adanet/data/durations.h"
 #include "adanet/data/identifiers.h"
 #include "adanet/data/infer.h"
+#include "adanet/data/levels.h"
 #include "adanet/data/number_survey.h"
 #include "adanet/data/spread.h"
 #include "adanet/data/unicode.h"
@@ -64,7 +63,7 @@ class ColumnReading {
       note_digits_in_text();
       return text();
     }
-    return is_text_identifier(column_) ? drop_identifier() : categorical();
+    return is_text_identifier(table_, column_) ? drop_identifier() : categorical();
   }
 
  private:
@@ -181,25 +180,21 @@ class ColumnReading {
 
   Features categorical() const {
     if (column_.spellings.size() == 1) return drop("it has one value");
-    const std::vector<std::size_t> counts = column_.counts();
-    std::vector<std::size_t> order(counts.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
-      return counts[a] != counts[b] ? counts[a] > counts[b] : column_.spellings[a] < column_.spellings[b];
+    std::vector<Level> levels = levels_of(table_, column_, notices_);
+    // One that occurs once teaches nothing, and may be somebody's name or address.
+    std::erase_if(levels, [](const Level& level) { return level.rows == 1; });
+    if (levels.empty()) return drop("none of its values recurs");
+    if (levels.front().rows == table_.rows()) return drop("it has one value");
+    std::ranges::sort(levels, [](const Level& a, const Level& b) {
+      return a.rows != b.rows ? a.rows > b.rows : a.spelling < b.spelling;
     });
-    // Among many levels, one that occurs once teaches nothing, and would only swell the model file.
-    const std::size_t least_count = counts.size() > 1000 ? 2 : 1;
     Feature feature{.name = column_.name, .type = ColumnType::categorical};
-    for (const std::size_t code : order) {
-      const std::string& cell = column_.spellings[code];
-      if (cell.empty() || table_.sentinels.has(cell) || counts[code] < least_count) {
-        feature.has_missing = true;
-      } else {
-        feature.levels.push_back(cell);
-      }
+    std::size_t rows = 0;
+    for (Level& level : levels) {
+      feature.levels.push_back(std::move(level.spelling));
+      rows += level.rows;
     }
-    if (feature.levels.empty()) return drop("none of its values recurs");
-    note_near_twins(column_, feature.levels, notices_);
+    feature.has_missing = rows < table_.rows();
     return {feature};
   }
 
@@ -244,17 +239,6 @@ std::vector<Feature> infer_features(const Table& table, const Column& column, st
                                     Notices& notices) {
   const ColumnReading reading(table, column, notices);
   return kind ? reading.as(*kind) : reading.inferred();
-}
-
-void note_near_twins(const Column& column, std::span<const std::string> spellings, Notices& notices) {
-  std::unordered_map<std::string, std::string_view> seen;
-  for (const std::string& spelling : spellings) {
-    const auto [earlier, is_new] = seen.try_emplace(loose_key(spelling), spelling);
-    if (is_new || spelling.size() == 1) continue;  // single letters are codes, in which case often counts
-    notices.push_back(fmt::format("column {} has both {} and {}, which count as different values",
-                                  in_quotes(column.name), in_quotes(earlier->second), in_quotes(spelling)));
-    return;
-  }
 }
 
 }  // namespace adanet

@@ -2,17 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <tuple>
 
 #include "adanet/base/error.h"
 #include "adanet/base/text.h"
 #include "adanet/data/census.h"
+#include "adanet/data/codes.h"
+#include "adanet/data/identifiers.h"
 #include "adanet/data/infer.h"
 #include "adanet/data/level_index.h"
+#include "adanet/data/levels.h"
 #include "adanet/data/limits.h"
 #include "adanet/data/number_survey.h"
 #include "adanet/data/prediction_floor.h"
 #include "adanet/data/spread.h"
+#include "adanet/data/unicode.h"
 
 namespace adanet {
 namespace {
@@ -21,32 +25,59 @@ constexpr std::size_t most_inferred_classes = 20;
 
 struct Class {
   std::string spelling;
+  std::string key;
   std::optional<double> number;
   std::size_t rows = 0;
 };
 
-// In sorted order. Numbers sort by value, and 1 and 1.0 are one class.
-std::vector<Class> classes_of(const Column& column) {
-  const std::vector<std::size_t> counts = column.counts();
+// Numbers sort by value, and words without regard to case, so that Yes follows no.
+std::vector<Class> classes_of(const Table& table, const Column& column, Notices& notices) {
   std::vector<Class> classes;
-  for (std::size_t code = 0; code < counts.size(); ++code) {
-    classes.push_back({column.spellings[code], level_number(column.spellings[code], column.decimal), counts[code]});
+  for (const auto& [spelling, rows] : levels_of(table, column, notices)) {
+    classes.push_back({spelling, loose_key(spelling), level_number(spelling, column.decimal), rows});
   }
   const bool numeric = std::ranges::all_of(classes, [](const Class& each) { return each.number.has_value(); });
-  std::map<std::pair<double, std::string>, Class> sorted;
-  for (const Class& each : classes) {
-    const auto key = numeric ? std::pair(each.number.value_or(0), std::string()) : std::pair(0.0, each.spelling);
-    sorted.try_emplace(key, Class{each.spelling, each.number}).first->second.rows += each.rows;
-  }
-  classes.clear();
-  for (const auto& [key, each] : sorted) classes.push_back(each);
+  std::ranges::sort(classes, {}, [&](const Class& each) {
+    return std::tuple(numeric ? each.number : std::nullopt, std::string_view(each.key),
+                      std::string_view(each.spelling));
+  });
   return classes;
+}
+
+std::size_t count_singletons(const std::vector<Class>& classes) {
+  return static_cast<std::size_t>(std::ranges::count(classes, 1U, &Class::rows));
+}
+
+/// Digits that recur, and whose spelling or name says that they are no amounts. A stray leading zero is a slip.
+bool are_codes(const Table& table, const Column& column, const std::vector<Class>& classes) {
+  std::size_t spelt_as_codes = 0;
+  for (const Class& each : classes) {
+    if (each.number && each.spelling.find_first_not_of("0123456789") != std::string::npos) return false;
+    spelt_as_codes += is_code(each.spelling) ? each.rows : 0;
+  }
+  return 2 * count_singletons(classes) <= table.rows() &&
+         (is_named_as_code(column.name) || spelt_as_codes > std::max<std::size_t>(1, table.rows() / 100));
+}
+
+/// Sections and versions have 1.10 beside 1.1. Amounts that are padded unevenly have 1.50 beside 1.5 too.
+bool are_sections(const std::vector<Class>& classes) {
+  bool has_tenth = false;
+  for (std::size_t i = 1; i < classes.size(); ++i) {
+    if (!classes[i].number) return false;
+    if (classes[i].number != classes[i - 1].number) continue;
+    if (!classes[i].spelling.ends_with(".10")) return false;
+    has_tenth = true;
+  }
+  return has_tenth && 10 * count_singletons(classes) <= classes.size();
 }
 
 Task infer_task(const Table& table, const Column& column, const std::vector<Class>& classes) {
   if (!column.is_spelt()) return Task::regression;
   if (classes.size() == 2) return Task::binary;
-  // Many numbers beside some words are amounts that need correcting, and not hundreds of classes.
+  if (are_codes(table, column, classes) || are_sections(classes)) return Task::multiclass;
+  const NumberSurvey survey(table, column);
+  if (survey.holds_amounts() && survey.census().distinct_passed > most_inferred_classes) return Task::regression;
+  // Many numbers beside other text are amounts that need correcting, and not hundreds of classes.
   const Census numbers(table, column, looks_like_number);
   if (numbers.failed > 0 && (numbers.distinct_passed <= most_inferred_classes || numbers.failed > numbers.passed)) {
     return Task::multiclass;
@@ -56,10 +87,6 @@ Task infer_task(const Table& table, const Column& column, const std::vector<Clas
   };
   const bool few = classes.size() <= most_inferred_classes;
   return few && std::ranges::all_of(classes, recurring_integer) ? Task::multiclass : Task::regression;
-}
-
-std::size_t count_singletons(const std::vector<Class>& classes) {
-  return static_cast<std::size_t>(std::ranges::count(classes, 1U, &Class::rows));
 }
 
 void move_positive_last(Target& target, const std::string& positive) {
@@ -98,11 +125,19 @@ void fit_scale(const Table& table, const Column& column, bool nonnegative, Targe
 
 }  // namespace
 
+Task task_for(const Table& table, const TargetRequest& request) {
+  const Column& column = table.column(request.name);
+  Notices unused;
+  return request.task ? *request.task : infer_task(table, column, classes_of(table, column, unused));
+}
+
 Target infer_target(const Table& table, const TargetRequest& request, Notices& notices) {
   const Column& column = table.column(request.name);
-  const std::vector<Class> classes = classes_of(column);
-  Target target{
-      .name = request.name, .task = request.task.value_or(infer_task(table, column, classes)), .head = request.head};
+  Notices of_classes;
+  const std::vector<Class> classes = classes_of(table, column, of_classes);
+  Target target{.name = request.name,
+                .task = request.task ? *request.task : infer_task(table, column, classes),
+                .head = request.head};
   if (classes.size() == 1) {
     refuse(table, target, fmt::format("is always {}, so there is nothing to learn", in_quotes(classes[0].spelling)));
   }
@@ -113,8 +148,8 @@ Target infer_target(const Table& table, const TargetRequest& request, Notices& n
            fmt::format("has {} values, but a binary task needs 2; use multiclass or regression", classes.size()));
   } else if (classes.size() > most_classes) {
     refuse(table, target,
-           fmt::format("has {} classes, above the limit of {}; check that it is the right column, and that its numbers "
-                       "have no units",
+           fmt::format("has {} classes, above the limit of {}; check that it is the right column, or set the task to "
+                       "regression if it holds amounts",
                        classes.size(), most_classes));
   } else if (!request.task && classes.size() > most_inferred_classes && 2 * count_singletons(classes) > table.rows()) {
     refuse(table, target,
@@ -129,25 +164,10 @@ Target infer_target(const Table& table, const TargetRequest& request, Notices& n
           fmt::format("the target {} has the class {} in {}; if that means no label, list it in data.missing",
                       in_quotes(target.name), in_quotes(each.spelling), counted(each.rows, "row")));
     }
-    note_near_twins(column, target.classes, notices);
+    std::ranges::move(of_classes, back_inserter(notices));
   }
   if (request.positive && target.task == Task::binary) move_positive_last(target, *request.positive);
   return target;
-}
-
-std::vector<bool> labelled_rows(const Table& table, const Column& target) {
-  std::vector<bool> labelled;
-  for (const double number : target.numbers) labelled.push_back(!std::isnan(number));
-  const bool numeric = Census(table, target, looks_like_number).failed == 0;
-  NumberReader reader(target.decimal, table.sentinels);
-  std::vector<bool> is_label;
-  is_label.reserve(target.spellings.size());
-  for (const std::string& cell : target.spellings) {
-    is_label.push_back(numeric ? !std::isnan(reader.read(cell).value_or(0))
-                               : !cell.empty() && !table.sentinels.has(cell));
-  }
-  for (const std::uint32_t code : target.codes) labelled.push_back(is_label[code]);
-  return labelled;
 }
 
 }  // namespace adanet

@@ -8,7 +8,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/text.h"
 #include "adanet/data/cell_encoder.h"
-#include "adanet/data/infer.h"
+#include "adanet/data/missing_labels.h"
 #include "adanet/data/number_survey.h"
 #include "adanet/data/spread.h"
 
@@ -39,6 +39,25 @@ bool keep_with_notice(Table& table, const std::vector<bool>& kept, const std::st
   notices.push_back(fmt::format("{}: left out {} with {}", table.file, counted(dropped, "row"), lack));
   table.keep_rows(kept);
   return table.rows() > 0;
+}
+
+void keep_labelled(Table& table, const std::vector<bool>& labelled, const std::string& target, Notices& notices) {
+  if (keep_with_notice(table, labelled, "no " + in_quotes(target), notices)) return;
+  throw InputError(fmt::format("{}: the target {} is empty", table.file, in_quotes(target)));
+}
+
+void keep_weighty(Table& table, const std::string& weight_column, Notices& notices) {
+  if (weight_column.empty()) return;
+  std::vector<bool> weighs;
+  const Column& column = table.column(weight_column);
+  for (const double weight : table.numbers(column, "correct it")) {
+    if (std::isnan(weight) || weight < 0)
+      table.refuse(column, weighs.size(), "holds weights, which must be numbers from 0 up");
+    weighs.push_back(weight > 0);
+  }
+  if (!keep_with_notice(table, weighs, "a weight of 0", notices)) {
+    throw InputError(fmt::format("{}: every weight in column {} is 0", table.file, in_quotes(weight_column)));
+  }
 }
 
 }  // namespace
@@ -79,24 +98,17 @@ std::vector<float> read_weights(const Table& table, const Schema& schema) {
   return weights;
 }
 
-void drop_unusable_rows(Table& table, std::span<const std::string> targets, const std::string& weight_column,
+void drop_unusable_rows(Table& table, std::span<const TargetRequest> targets, const std::string& weight_column,
                         Notices& notices) {
-  for (const std::string& target : targets) {
-    if (keep_with_notice(table, labelled_rows(table, table.column(target)), "no " + in_quotes(target), notices))
-      continue;
-    throw InputError(fmt::format("{}: the target {} is empty", table.file, in_quotes(target)));
+  for (const TargetRequest& target : targets) {
+    keep_labelled(table, labelled_rows(table, target), target.name, notices);
   }
-  std::vector<bool> weighs;
-  if (weight_column.empty()) return;
-  const Column& column = table.column(weight_column);
-  for (const double weight : table.numbers(column, "correct it")) {
-    if (std::isnan(weight) || weight < 0)
-      table.refuse(column, weighs.size(), "holds weights, which must be numbers from 0 up");
-    weighs.push_back(weight > 0);
-  }
-  if (!keep_with_notice(table, weighs, "a weight of 0", notices)) {
-    throw InputError(fmt::format("{}: every weight in column {} is 0", table.file, in_quotes(weight_column)));
-  }
+  keep_weighty(table, weight_column, notices);
+}
+
+void drop_unusable_rows(Table& table, const Schema& schema, Notices& notices) {
+  for (const Target& target : schema.targets) keep_labelled(table, labelled_rows(table, target), target.name, notices);
+  keep_weighty(table, schema.weight_column, notices);
 }
 
 }  // namespace adanet

@@ -286,14 +286,6 @@ BOOST_AUTO_TEST_CASE(columns_of_text_share_one_budget_of_words) {
   BOOST_TEST(features.size() == 4 * 101U);
 }
 
-BOOST_FIXTURE_TEST_CASE(classes_that_look_like_slips_are_kept_with_a_warning, Fitted) {
-  fit("y\nyes\nno\nNA\nYes\n");
-  BOOST_TEST(schema.targets.at(0).classes.size() == 4);
-  BOOST_TEST(mentions(told(), {"class 'NA' in 1 row", "data.missing", "'Yes' and 'yes'"}));
-  fit("y\nTRUE\nfalse\nTrue\n");
-  BOOST_CHECK((schema.targets.at(0).classes == std::vector<std::string>{"false", "TRUE"}));
-}
-
 BOOST_AUTO_TEST_CASE(outliers_do_not_move_the_offset) {
   BOOST_TEST(centring_offset(std::vector<double>{0, 1700000001, 1700000002, 1700000003, 1700000004}) == 1700000002);
   BOOST_TEST(centring_offset(std::vector<double>{0.1, 0.2, 0.3, 1e30, 0.4}) == 0);

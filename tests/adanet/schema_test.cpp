@@ -43,8 +43,9 @@ BOOST_AUTO_TEST_SUITE(schemas)
 BOOST_FIXTURE_TEST_CASE(numbers_and_gaps_are_numeric_and_text_is_categorical, OneColumn) {
   BOOST_CHECK((feature("1 2.5 NA") ==
                Feature{.name = "x", .has_missing = true, .notation = {.marks = Marks::point, .converts_units = true}}));
-  BOOST_CHECK((feature("red blue red \"\" 3") == Feature{"x", ColumnType::categorical, true, 0, {"red", "3", "blue"}}));
-  BOOST_CHECK((feature("2 1 1", ColumnKind::categorical).value().levels == Names{"1", "2"}));
+  BOOST_CHECK((feature("red blue red \"\" 3 3 red blue") ==
+               Feature{"x", ColumnType::categorical, true, 0, {"red", "3", "blue"}}));
+  BOOST_CHECK((feature("2 1 1 2 1", ColumnKind::categorical).value().levels == Names{"1", "2"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_column_that_teaches_nothing_is_left_out_with_a_notice, OneColumn) {
@@ -91,7 +92,7 @@ BOOST_FIXTURE_TEST_CASE(timestamps_a_second_apart_stay_a_second_apart, OneColumn
 }
 
 BOOST_FIXTURE_TEST_CASE(an_unseen_category_counts_as_a_gap_with_a_warning, OneColumn) {
-  const Schema schema{.features = {feature("b b 1").value()}};
+  const Schema schema{.features = {feature("b b b 1 1").value()}};
   Encoder encoder(schema);
   BOOST_TEST(near(encoder.features(table("1.0 b new new \"\"", Reading::text)).flat(), {2, 1, 0, 0, 0}));
   BOOST_REQUIRE(encoder.warnings().size() == 2);
