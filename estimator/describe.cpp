@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adanet/options/declare.h"
+#include "estimator/private_details.h"
 #include "subnetworks/row_sketch.h"
 
 namespace adanet {
@@ -42,7 +43,7 @@ Setting describe_member(const FrozenSubnetwork& member, const Weight& weight, co
   description.entry("reason") = report.included_in_final_ensemble
                                     ? state.iterations[member.iteration].selection.reason
                                     : "passed over at first, and given weight in a later iteration";
-  description.entry("hparams") = report.hparams;
+  description.entry("hparams") = without_folders(report.hparams);
   description.entry("metrics") = describe(report.metrics);
   return description;
 }

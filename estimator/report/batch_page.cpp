@@ -6,6 +6,7 @@
 
 #include "adanet/base/files.h"
 #include "adanet/options/declare.h"
+#include "estimator/private_details.h"
 #include "estimator/report/findings.h"
 #include "estimator/report/html/blocks.h"
 #include "estimator/report/html/strips.h"
@@ -36,6 +37,8 @@ std::vector<std::string> main_metrics(const BatchTable& table) {
   return metrics;
 }
 
+std::string error_of(const Run& run) { return without_cells_in(without_folders_in(run.error)); }
+
 Html link_to(const Run& run) {
   if (run.status != RunStatus::finished) return name(run.name);
   std::string address;
@@ -55,7 +58,8 @@ Html summary_of(const BatchTable& table) {
   std::size_t failed = 0;
   for (const Run& run : table.runs) {
     if (run.error.empty() || ++failed > 5) continue;
-    failures += warning(Html::of("<b>{}</b> {}: {}", name(run.name), name_of(run.status), shortened(run.error, 400)));
+    failures +=
+        warning(Html::of("<b>{}</b> {}: {}", name(run.name), name_of(run.status), shortened(error_of(run), 400)));
   }
   return tiles(tile("Finished", count(RunStatus::finished), "of " + how_many(table.runs.size(), "run")) +
                tile("Failed", count(RunStatus::failed), count(RunStatus::interrupted) + " interrupted") +
@@ -116,9 +120,9 @@ Html runs_table(const BatchTable& table, std::span<const std::string> metrics) {
   for (const Run& run : at_most(table.runs, most_listed)) {
     std::string choices;
     for (const auto& [key, value] : run.choices)
-      choices += (choices.empty() ? "" : ", ") + key + ": " + value.to_string();
+      choices += (choices.empty() ? "" : ", ") + key + ": " + without_folders(value, key).to_string();
     std::vector<Html> cells{link_to(run) + Html::of("<br><small>{}</small>", shortened(choices, 200)),
-                            Html::of("{}<br><small>{}</small>", name_of(run.status), shortened(run.error, 200)),
+                            Html::of("{}<br><small>{}</small>", name_of(run.status), shortened(error_of(run), 200)),
                             duration(run.seconds.value_or(unknown))};
     for (const std::string& metric : metrics) cells.emplace_back(number(metric_of(run, metric)));
     grid.add(cells);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "estimator/private_details.h"
 #include "estimator/report/column_spans.h"
 #include "estimator/report/html/axis.h"
 #include "estimator/report/html/markup.h"
@@ -34,6 +35,15 @@ std::string plain(double value) {
   return value == std::round(value) ? fmt::format("{:.15g}", value) : fmt::format("{:.6g}", value);
 }
 
+// Rounded outwards to two digits of its width, since the highest salary is one person's.
+std::string describe_range(const Extent& extent) {
+  if (extent.low == extent.high) return plain(extent.low);
+  const double step = std::pow(10, std::floor(std::log10(extent.high - extent.low)) - 1);
+  constexpr double slack = 1e-3;  // for float32's error
+  return plain(std::floor(extent.low / step + slack) * step) + " to " +
+         plain((std::ceil(extent.high / step - slack) + 0.0) * step);
+}
+
 ColumnFindings describe_column(const Problem& problem, ColumnSpan span, std::span<const Row> rows) {
   const Feature& feature = problem.schema.features[span.first];
   const bool is_category = feature.type == ColumnType::categorical;
@@ -50,7 +60,7 @@ ColumnFindings describe_column(const Problem& problem, ColumnSpan span, std::spa
   } else if (feature.part != Part::whole) {
     column.values = "read as " + how_many(span.count, "feature");
   } else if (!extent.is_empty()) {
-    column.values = plain(extent.low) + " to " + plain(extent.high);
+    column.values = describe_range(extent);
   }
   return column;
 }
@@ -68,22 +78,25 @@ std::vector<Row> sample_positions(std::size_t count, std::size_t most) {
   return positions;
 }
 
-DataFindings describe_data(const LoadedData& loaded, const std::string& file) {
+DataFindings describe_data(const LoadedData& loaded, const Spec& spec) {
   constexpr std::size_t most_columns = 300;
   constexpr std::size_t most_cells = 1'000'000;
   const Problem& problem = loaded.problem;
   const std::vector<ColumnSpan> spans = column_spans(problem.schema.features);
   const std::span listed = std::span(spans).first(std::min(spans.size(), most_columns));
   const std::vector<Row> rows = sample_positions(problem.data.rows(), most_cells / listed.size());
-  DataFindings data{.file = std::filesystem::path(file).filename(),
+  DataFindings data{.file = std::filesystem::path(spec.data.train).filename(),
                     .rows = problem.data.rows(),
                     .folds = problem.splits.scored_folds().size(),
                     .has_heldout = problem.splits.has_heldout(),
                     .has_weights = !problem.data.weights.empty(),
                     .judged_rows = problem.splits.judged().count,
                     .column_count = spans.size(),
-                    .sampled_rows = rows.size(),
-                    .warnings = loaded.notices};
+                    .sampled_rows = rows.size()};
+  const Setting settings = to_setting(spec);
+  for (const std::string& notice : loaded.notices) {
+    data.warnings.push_back(without_cells_in(without_folders_in(notice, settings), problem.schema));
+  }
   if (const auto& image = problem.schema.image) {
     data.column_count = 1;
     data.columns = {{"image", "pixels", 0, fmt::format("{} × {} × {}", image->height, image->width, image->channels)}};

@@ -5,6 +5,7 @@
 
 #include "adanet/base/error.h"
 #include "adanet/events/run.h"
+#include "estimator/private_details.h"
 #include "estimator/report/describe_data.h"
 #include "estimator/report/diagnose.h"
 #include "estimator/run_files.h"
@@ -39,8 +40,8 @@ std::vector<IterationFindings> describe_iterations(const SearchState& state, con
   }
   for (const Report& report : state.reports) {
     iterations.at(report.iteration_number)
-        .candidates.push_back({report.name, report.failure, standing_of(report.metrics, findings), report.steps,
-                               report.stop_reason, report.included_in_final_ensemble});
+        .candidates.push_back({report.name, without_folders_in(report.failure), standing_of(report.metrics, findings),
+                               report.steps, report.stop_reason, report.included_in_final_ensemble});
   }
   return iterations;
 }
@@ -84,7 +85,7 @@ std::vector<MemberFindings> describe_members(const SearchState& state, const Fin
     const Setting& type = report.hparams["type"];
     members.push_back({.name = member.name,
                        .type = type.is_text() ? type.text() : member.builder_name,
-                       .options = list_options(report.hparams),
+                       .options = list_options(without_folders(report.hparams)),
                        .weight = ensemble.mixture.weights[j].strength(),
                        .complexity = member.complexity,
                        .residual = member.residual,

@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
+#include "estimator/private_details.h"
 #include "estimator/report/describe_data.h"
 #include "estimator/report/describe_search.h"
 #include "estimator/report/findings_file.h"
 #include "estimator/report/importance.h"
 #include "estimator/report/run_page.h"
-#include "estimator/spec_file.h"
+#include "estimator/yaml.h"
 
 namespace adanet {
 namespace {
@@ -29,8 +30,8 @@ Reporter::Reporter(std::filesystem::path folder, const Spec& spec, const LoadedD
       problem_(loaded.problem),
       time_limit_(spec.search.time_limit),
       clock_(clock),
-      findings_{.spec = spec_to_yaml(spec),
-                .data = reporting::describe_data(loaded, spec.data.train),
+      findings_{.spec = to_yaml(without_folders(to_setting(spec))),
+                .data = reporting::describe_data(loaded, spec),
                 .deciding_metric = spec.search.evaluator.metric} {
   if (clock.earlier_seconds > 0) findings_.iteration_seconds = earlier_iteration_seconds(folder_);
 }

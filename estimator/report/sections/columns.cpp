@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "estimator/private_details.h"
 #include "estimator/report/sections/sections.h"
 
 namespace adanet::reporting {
@@ -9,7 +10,7 @@ Html importance_section(const Findings& findings) {
   const Importance& importance = findings.importance;
   Html remark;
   if (!importance.obstacle.empty()) {
-    remark = note(importance.obstacle);
+    remark = note(without_cells_in(without_folders_in(importance.obstacle)));
   } else if (!importance.is_complete) {
     remark = note(Html::of("{} <code>adanet report RUN</code> completes it.", importance.columns.empty()
                                                                                   ? "There was no time to measure it."
