@@ -195,6 +195,22 @@ std::optional<std::string> century_notice(const Column& column, std::span<const 
   return std::nullopt;
 }
 
+bool shows_durations(const Column& column) {
+  bool has_two_parts = false;
+  std::set<double> hours;
+  for (const std::string& cell : column.spellings) {
+    const std::optional<Amount> duration = parse_duration(cell);
+    if (!duration) continue;
+    if (!parse_clock(cell)) return true;
+    if (duration->form == Amount::Form::one_colon) {
+      has_two_parts = true;
+    } else {
+      hours.insert(std::floor(duration->number / 3600));
+    }
+  }
+  return has_two_parts && !hours.empty() && *hours.begin() >= 1 && *hours.rbegin() <= 2;
+}
+
 // A column of durations passes for times of day until one of them reaches 25:00.
 std::optional<double> read_clock(std::string_view cell, const Notation& notation) {
   if (const std::optional<double> seconds = parse_clock(cell)) return seconds;

@@ -26,6 +26,9 @@ std::vector<double> read_days(const Table& table, const Column& column, DateStyl
 /// A notice if years of two digits put some of the `days` so far ahead that the century before is likelier.
 std::optional<std::string> century_notice(const Column& column, std::span<const double> days);
 
+/// Whether cells that could be times of day are durations: one is no such time, as 40:41 is not, or the only ones with
+/// three parts are an hour or two, as among the lengths of songs.
+bool shows_durations(const Column& column);
 /// Seconds since midnight, NaN for a gap, and nothing for any other cell.
 std::optional<double> read_clock(std::string_view cell, const Notation& notation);
 /// Why `read_clock` gave nothing, to follow the column's name.

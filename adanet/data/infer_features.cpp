@@ -9,7 +9,6 @@
 #include "adanet/data/code_column.h"
 #include "adanet/data/date_column.h"
 #include "adanet/data/dates.h"
-#include "adanet/data/durations.h"
 #include "adanet/data/identifiers.h"
 #include "adanet/data/infer.h"
 #include "adanet/data/levels.h"
@@ -26,8 +25,6 @@ using Features = std::vector<Feature>;
 bool is_date(std::string_view cell) { return parse_date(cell).is_date(); }
 bool has_day_first(std::string_view cell) { return parse_date(cell).day_first.has_value(); }
 bool is_clock(std::string_view cell) { return parse_clock(cell).has_value(); }
-
-bool is_duration(std::string_view cell) { return parse_duration(cell).has_value(); }
 
 bool has_more_digits_than_letters(std::string_view cell) {
   const auto count = [&](char first, char last) {
@@ -73,8 +70,7 @@ class ColumnReading {
   bool holds_clocks() const {
     const Census clocks(table_, column_, is_clock);
     if (clocks.passed == 0 || !clocks.is_values_and_gaps()) return false;
-    const auto is_only_duration = [](const std::string& cell) { return is_duration(cell) && !is_clock(cell); };
-    return std::ranges::none_of(column_.spellings, is_only_duration) &&
+    return !shows_durations(column_) &&
            !is_mostly(table_.date_order == DateOrder::month_first ? is_date : has_day_first);
   }
 

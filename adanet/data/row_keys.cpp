@@ -4,8 +4,8 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "adanet/data/census.h"
 #include "adanet/data/date_column.h"
+#include "adanet/data/number_survey.h"
 
 namespace adanet {
 
@@ -25,7 +25,7 @@ std::vector<std::uint32_t> group_numbers(std::span<const Table> tables, const st
 
 std::vector<std::uint32_t> time_ranks(std::span<const Table> tables, const std::string& column) {
   const Table& training = tables.front();
-  const Census numbers(training, training.column(column), looks_like_number);
+  const Census numbers = NumberSurvey(training, training.column(column)).census();
   const bool has_dates = numbers.failed > numbers.passed;
   DateStyle style;
   std::vector<double> times;

@@ -56,8 +56,9 @@ std::string SymbolTally::leading_unit() const {
   for (const auto& [rows, symbol] : commonest) {
     const std::span<const Unit* const> meanings = meanings_of(symbol);
     if (meanings.empty()) names.emplace_back(symbol);
-    // 950 beside 5K is no temperature, but 1.75 beside 1.8m is a length.
-    if (bare_.rows > 0 && symbol != "m" && meaning_of(symbol, "count") != nullptr) names.emplace_back("ones");
+    // 45K is no temperature, as 300 K is, but 1.8m is a length.
+    if (by_symbol_.at(std::string(symbol)).are_unsure && symbol != "m" && meaning_of(symbol, "count") != nullptr)
+      names.emplace_back("ones");
     for (const Unit* unit : meanings) names.emplace_back(unit->is_multiplier() ? "ones" : unit->name);
   }
   return names.empty() ? "" : std::ranges::max(names, {}, [&](const std::string& name) { return rows_in(name); });

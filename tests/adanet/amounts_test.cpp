@@ -155,6 +155,10 @@ BOOST_FIXTURE_TEST_CASE(scales_of_one_quantity_are_converted_to_the_commonest, T
 
   train(written_as({"{}", "{}k", "{}K", "{}.5M"}));
   BOOST_TEST(near(std::span(values).last(4), {60, 6e4, 6e4, 60.5e6}));
+  train(written_as({"{}K"}));
+  BOOST_TEST(near(later({"45K", "1.2M", "900"}), {45e3, 1.2e6, 900}));
+  train(written_as({"{} K"}));
+  BOOST_TEST(near(later({"45 K", "0 °C"}), {45, 273.15}));
   train(written_as({"{}00", "{}00 g", "{}00", "{}.5 kg"}));
   BOOST_TEST(near(std::span(values).last(4), {6000, 6000, 6000, 60500}));
 }
@@ -221,6 +225,8 @@ BOOST_FIXTURE_TEST_CASE(durations_are_seconds_in_any_form, TrainedColumn) {
   BOOST_TEST(near(later({"2:30", "1:02:03", "1h 30m", "PT2M", "5 min"}), {150, 3723, 5400, 120, 300}));
   train({"45:10", "59:59", "1:02:03"});
   BOOST_TEST(near(values, {2710, 3599, 3723}));
+  train({"3:10", "12:00", "1:02:03"});
+  BOOST_TEST(near(values, {190, 720, 3723}));
   train({"37:30", "40:00", "38:15:00", "0:45:00", "41:00:00"});
   BOOST_TEST(near(std::span(values).first(3), {135000, 144000, 137700}));
   train({"45m", "2h", "1h 5m", "3 days 00:00:01"});
