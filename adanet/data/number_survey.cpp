@@ -39,13 +39,18 @@ double fractions_bound(double greatest_percentage) {
 /// Numbers that lack the sign are either all fractions or all percentages, and the column is in its commoner form.
 void fit_percentages(const SymbolTally& symbols, Notation& notation) {
   const SymbolTally::Cells& bare = symbols.bare();
-  const double bound = fractions_bound(greatest_size(symbols.values_in(notation)));
-  const bool is_mostly_bare = 2 * bare.rows > symbols.rows();
-  if (is_mostly_bare && are_fractions(bare.numbers) && greatest_size(bare.numbers) < std::max(10 * bound, 1.0)) {
+  const std::vector<double> percentages = symbols.values_in(notation);
+  const double bound = fractions_bound(greatest_size(percentages));
+  const double greatest = greatest_size(bare.numbers);
+  const double typical = typical_size(bare.numbers);
+  const bool are_like_percentages =
+      ratio_between(typical, typical_size(percentages)) < ratio_between(100 * typical, typical_size(percentages));
+  if (are_like_percentages || greatest > std::max(2.0, bound)) return;
+  if (greatest > 0 && 2 * bare.rows > symbols.rows()) {
     notation.unit.clear();
     notation.holds_fractions = true;
-  } else if (greatest_size(bare.numbers) < bound) {
-    notation.fractions_below = bound;
+  } else {
+    notation.fractions_below = std::max(bound, 1.25 * greatest);
   }
 }
 

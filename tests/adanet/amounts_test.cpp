@@ -216,6 +216,10 @@ BOOST_FIXTURE_TEST_CASE(a_column_may_mix_percentages_with_bare_numbers, TrainedC
   BOOST_TEST(near(std::span(values).last(2), {60, 60}));
   train(written_as({"0.{:02}", "0.{:02}", "0.{:02}", "{}%"}));
   BOOST_TEST(near(std::span(values).last(2), {0.6, 0.6}));
+  train({"10%", "35%", "50%", "80%", "0.25", "1"});
+  BOOST_TEST(near(values, {10, 35, 50, 80, 25, 100}));
+  train({"0.4", "0.7", "0.9", "0.5%"});
+  BOOST_TEST(near(values, {0.4, 0.7, 0.9, 0.5}));
   train(written_as({"{}%", "{}"}));
   BOOST_TEST(near(std::span(values).first(2), {1, 1}));
 }
