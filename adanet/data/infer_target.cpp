@@ -76,7 +76,12 @@ Task infer_task(const Table& table, const Column& column, const std::vector<Clas
   if (classes.size() == 2) return Task::binary;
   if (are_codes(table, column, classes) || are_sections(classes)) return Task::multiclass;
   const NumberSurvey survey(table, column);
-  if (survey.holds_amounts() && survey.census().distinct_passed > most_inferred_classes) return Task::regression;
+  const auto has_fraction = [](const Class& each) {
+    const std::optional<Amount> amount = parse_amount(each.spelling);
+    return amount && amount->number > std::floor(amount->number);
+  };
+  const bool has_many = survey.census().distinct_passed > most_inferred_classes;
+  if (survey.holds_amounts() && (has_many || std::ranges::any_of(classes, has_fraction))) return Task::regression;
   // Many numbers beside other text are amounts that need correcting, and not hundreds of classes.
   const Census numbers(table, column, looks_like_number);
   if (numbers.failed > 0 && (numbers.distinct_passed <= most_inferred_classes || numbers.failed > numbers.passed)) {

@@ -60,6 +60,7 @@ BOOST_FIXTURE_TEST_CASE(a_target_may_have_units_and_stray_words, Lines) {
            {[](int n) { return n % 4 == 0 ? fmt::format("{}", n / 400.0) : fmt::format("{}%", n / 4.0); }, "(in %)",
             37.5},
            {[](int n) { return fmt::format("{}:{:02}", n / 60, n % 60); }, "(in seconds)", 150},
+           {[](int n) { return n % 10 == 0 ? "unrated" : fmt::format("{}.5 stars", n / 20); }, "(in stars)", 7.5},
            {[](int n) { return n % 10 == 0 ? "sold out" : fmt::format("CHF {}.50", n); }, "left out 20 rows", 150.5}}) {
     write_rows("x,y", [&, &label = label](int n) { return fmt::format("{},{}", n * 1.5, label(n)); });
     const Outcome outcome = search();
