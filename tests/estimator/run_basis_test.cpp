@@ -35,7 +35,8 @@ struct StoredRun : Runs {
     Checkpoints stored = checkpoints();
     stored.clear();
     stored.begin(identify_run(settled(spec, loaded), loaded.problem), 3, {});
-    stored.save({}, 0);
+    const JudgedEnsemble constant = Evaluator(loaded.problem).constant();
+    stored.save({.best = constant, .constant_scores = constant.scores}, 0);
     stored.save_basis(basis);
     return loaded;
   }
