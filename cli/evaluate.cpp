@@ -17,8 +17,8 @@ namespace adanet::cli {
 void run_evaluate(const EvaluateArguments& arguments) {
   const Model model = load_model(arguments.model);
   Notices notices;
-  const Dataset data =
-      read_dataset({arguments.table, arguments.labels}, model.schema, notices, format_from(arguments.assignments));
+  const Dataset data = read_dataset({arguments.table, arguments.labels}, model.schema, notices,
+                                    format_of(arguments.table, arguments.model, arguments.assignments));
   const Registry registry = built_in_registry(arguments.plugins);
   Setting result;
   with_threads(available_cores(), [&] { result = describe(evaluate(model, data, registry, notices)); });

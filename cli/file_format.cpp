@@ -1,6 +1,7 @@
 #include "cli/file_format.h"
 
 #include "adanet/options/resolve.h"
+#include "estimator/run_files.h"
 #include "estimator/spec_file.h"
 
 namespace adanet::cli {
@@ -13,10 +14,27 @@ struct Keys {
   void declare(OptionList& options) { options.add("data", data, "How the table is written."); }
 };
 
+Setting keys_of_run(const std::filesystem::path& run, const std::filesystem::path& table) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(run / run_files::spec, ignored)) return {};
+  const Setting spec = read_spec_file(run / run_files::spec);
+  const auto is_table = [&](const Setting& path) {
+    return path.is_text() && std::filesystem::equivalent(path.text(), table, ignored);
+  };
+  const Setting& data = spec["data"];
+  if (!is_table(data["train"]) && !is_table(data["test"]) && !is_table(spec["validation"]["file"])) return {};
+  Setting keys;
+  for (const char* key : {"separator", "quotes", "encoding", "header", "skip_lines", "decimal", "date_order"}) {
+    if (!data[key].is_null()) keys.entry("data").entry(key) = data[key];
+  }
+  return keys;
+}
+
 }  // namespace
 
-FileFormat format_from(std::span<const std::string> assignments) {
-  Setting written;
+FileFormat format_of(const std::filesystem::path& table, const std::filesystem::path& model,
+                     std::span<const std::string> assignments) {
+  Setting written = keys_of_run(model, table);
   for (const std::string& assignment : assignments) assign_key(written, assignment);
   return resolve<Keys>(written, Registry()).data;
 }

@@ -37,7 +37,8 @@ void run_predict(const PredictArguments& arguments) {
   std::optional<AtomicFile> file;
   if (!arguments.output.empty()) file.emplace(arguments.output);
   with_threads(available_cores(), [&] {
-    const PredictOptions options{arguments.keep, arguments.threshold, format_from(arguments.assignments)};
+    const PredictOptions options{arguments.keep, arguments.threshold,
+                                 format_of(arguments.table, arguments.model, arguments.assignments)};
     for (const auto& warning : predict_file(model, arguments.table, options, file ? file->stream() : std::cout))
       warn(warning);
   });

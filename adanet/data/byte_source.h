@@ -1,20 +1,26 @@
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
 
-struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's name
+#include "adanet/base/clock.h"
+
+struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib's name
 
 namespace adanet {
 
-/// The bytes of a file, or of standard input for "-", unpacked if they are gzipped. Faults are InputErrors.
+/// The bytes of a file, or of standard input for "-", unpacked if they are gzipped. Plain bytes that were appended to
+/// gzip data follow it, as with `zcat -f`. Faults are InputErrors.
 class ByteSource {
  public:
-  explicit ByteSource(const std::filesystem::path& path);
+  /// `copy` lets a pipe be read twice: an empty one is filled as the bytes pass, and a filled one is read instead.
+  explicit ByteSource(const std::filesystem::path& path, Deadline deadline = {}, std::string* copy = nullptr);
 
   const std::string& name() const { return name_; }
+  const Deadline& deadline() const { return deadline_; }
 
   /// The next bytes, which stay unread. Fewer than `count` only at the end.
   std::string_view peek(std::size_t count);
@@ -24,14 +30,25 @@ class ByteSource {
 
  private:
   struct Closer {
-    void operator()(gzFile_s* file) const;
+    void operator()(std::FILE* file) const;
+    void operator()(z_stream_s* stream) const;
   };
 
-  bool fetch(std::size_t count, std::string& bytes);
+  [[noreturn]] void refuse_file() const;
+  bool load();
+  void start_member();
+  void unpack();
+  bool advance();
 
   std::string name_;
-  std::unique_ptr<gzFile_s, Closer> file_;
-  std::string peeked_;
+  Deadline deadline_;
+  std::unique_ptr<std::FILE, Closer> file_;
+  std::string* copy_ = nullptr;
+  /// As the file has them.
+  std::string stored_;
+  /// Set within a member of gzip data.
+  std::unique_ptr<z_stream_s, Closer> inflater_;
+  std::string ready_;
 };
 
 }  // namespace adanet

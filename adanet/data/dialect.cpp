@@ -27,13 +27,16 @@ bool quotes_are_text(std::string_view text, bool is_all, char separator) {
   return odd(plain) <= odd(quoted) && (quoted.has_fault || plain.records.size() > quoted.records.size());
 }
 
-bool has_expected_name(const Sample& sample, const ExpectedNames& expected) {
+/// The most expected names in one of the first records, and whether a record with so many could head the others.
+std::pair<std::size_t, bool> best_names(const Sample& sample, const ExpectedNames& expected) {
   constexpr std::size_t searched = 30;
+  const std::size_t width = sample.width();
+  std::pair<std::size_t, bool> best;
   for (const Sample::Record& record : std::span(sample.records).first(std::min(searched, sample.records.size()))) {
-    const auto is_expected = [&](std::string_view cell) { return expected.contains(loose_key(cell)); };
-    if (record.cells.size() > 1 && std::ranges::any_of(record.cells, is_expected)) return true;
+    const std::size_t names = record.cells.size() > 1 ? columns_named_in(record, expected).size() : 0;
+    if (names > 0) best = std::max(best, {names, record.extent() <= width + (record.cells[0] == "#" ? 1 : 0)});
   }
-  return false;
+  return best;
 }
 
 bool has_only_numbers(const Sample& sample) {
@@ -47,7 +50,7 @@ bool has_only_numbers(const Sample& sample) {
 
 char infer_separator(std::string_view text, bool is_all, bool quotes, const ExpectedNames& expected) {
   char best = Dialect::none;
-  std::tuple<bool, bool, bool, double, bool, std::size_t> best_merit;
+  std::tuple<std::size_t, bool, bool, bool, double, bool, std::size_t> best_merit;
   for (const char separator : separators) {
     constexpr std::size_t judged = 100;
     Sample sample(text, is_all, {separator, quotes}, judged);
@@ -56,10 +59,10 @@ char infer_separator(std::string_view text, bool is_all, bool quotes, const Expe
     if (width < 2) continue;
     const double share = static_cast<double>(sample.count_of_width(width)) / static_cast<double>(sample.records.size());
     const bool blanks = separator == Dialect::blanks;  // which any text has
-    const bool has_names = share >= 0.5 && has_expected_name(sample, expected);
-    if (blanks && !has_names && (share < 0.8 || sample.records.front().cells.size() != width)) continue;
+    const auto [names, names_fit] = share >= 0.5 ? best_names(sample, expected) : std::pair<std::size_t, bool>();
+    if (blanks && names == 0 && (share < 0.8 || sample.records.front().cells.size() != width)) continue;
     // Commas in every row of a file that tabs or semicolons split as well are decimal commas.
-    const std::tuple merit(has_names, has_only_numbers(sample), !blanks && share >= 0.5, share,
+    const std::tuple merit(names, names_fit, has_only_numbers(sample), !blanks && share >= 0.5, share,
                            separator == '\t' || separator == ';', width);
     if (merit > best_merit) std::tie(best, best_merit) = std::pair(separator, merit);
   }
@@ -67,25 +70,42 @@ char infer_separator(std::string_view text, bool is_all, bool quotes, const Expe
   const Sample lines(text, is_all, {Dialect::none, quotes}, 1);
   const bool is_just_name =
       expected.size() == 1 && !lines.records.empty() && expected.contains(loose_key(lines.records[0].cells[0]));
-  return is_just_name && (best == Dialect::blanks || !std::get<0>(best_merit)) ? Dialect::none : best;
+  return is_just_name && (best == Dialect::blanks || std::get<0>(best_merit) == 0) ? Dialect::none : best;
 }
 
 }  // namespace
 
-Sample::Sample(std::string_view text, bool is_all, Dialect dialect, std::size_t most_records) {
+std::size_t Sample::Record::filled() const {
+  return cells.size() - static_cast<std::size_t>(std::ranges::count_if(cells, &std::string_view::empty));
+}
+
+std::size_t Sample::Record::extent() const {
+  std::size_t count = cells.size();
+  while (count > 0 && cells[count - 1].empty()) --count;
+  return count;
+}
+
+Sample::Sample(std::string_view text, bool is_all, Dialect dialect, std::size_t most_records, Faults faults) {
   RecordSplitter splitter(dialect);
   const auto is_in_text = [&](std::string_view cell) {
     return std::less_equal()(text.data(), cell.data()) && std::less()(cell.data(), text.data() + text.size());
   };
   std::size_t cells = 0;
   for (Record next; next.offset < text.size() && records.size() < most_records && cells < 10 * most_file_columns;) {
-    const RecordSplitter::Outcome outcome = splitter.split(text.substr(next.offset), is_all);
+    if (splitter.dialect().quotes != dialect.quotes) splitter = RecordSplitter(dialect);
+    RecordSplitter::Outcome outcome = splitter.split(text.substr(next.offset), is_all);
+    if (outcome != RecordSplitter::Outcome::record && faults == Faults::pass) {
+      splitter = RecordSplitter({dialect.separator, false});
+      outcome = splitter.split(text.substr(next.offset), is_all);
+    }
     if (outcome != RecordSplitter::Outcome::record) {
       has_fault = outcome != RecordSplitter::Outcome::needs_more_text;
       break;
     }
     if (!std::ranges::all_of(splitter.cells(), &std::string_view::empty)) {
       Record& record = records.emplace_back(next);
+      record.lines = splitter.lines();
+      record.cells.reserve(splitter.cells().size());
       for (const std::string_view cell : splitter.cells()) {
         record.cells.push_back(cell.empty() || is_in_text(cell) ? cell
                                                                 : std::string_view(rewritten_.emplace_back(cell)));
@@ -113,10 +133,30 @@ std::size_t Sample::count_of_width(std::size_t cells) const {
       std::ranges::count_if(records, [&](const Record& record) { return record.cells.size() == cells; }));
 }
 
+std::vector<std::size_t> columns_named_in(const Sample::Record& record, const ExpectedNames& expected) {
+  // Most cells are numbers, and few names are.
+  const auto first_digit = expected.lower_bound("0");
+  const bool has_numeric_names = first_digit != expected.end() && first_digit->front() <= '9';
+  std::vector<std::size_t> columns;
+  std::set<std::string> found;
+  for (std::size_t i = 0; i < record.cells.size() && !expected.empty(); ++i) {
+    const std::string_view cell = record.cells[i];
+    if (cell.empty() || (!has_numeric_names && cell.front() >= '0' && cell.front() <= '9')) continue;
+    std::string key = loose_key(cell);
+    if (expected.contains(key) && found.insert(std::move(key)).second) columns.push_back(i);
+  }
+  return columns;
+}
+
+std::string possible_separators(const FileFormat& format) {
+  if (format.separator == Separator::infer) return std::string(separators);
+  return {separators[static_cast<std::size_t>(format.separator) - 1]};
+}
+
 Dialect infer_dialect(std::string_view text, bool is_all, const FileFormat& format, const ExpectedNames& expected) {
   const char separator = format.separator == Separator::infer
                              ? infer_separator(text, is_all, format.quotes.value_or(true), expected)
-                             : separators[static_cast<std::size_t>(format.separator) - 1];
+                             : possible_separators(format).front();
   return {separator, format.quotes ? *format.quotes : !quotes_are_text(text, is_all, separator)};
 }
 

@@ -14,10 +14,18 @@ struct Sample {
     /// Counted from the start of the text: where the record begins, and how many lines come before it.
     std::size_t offset = 0;
     std::size_t lines_before = 0;
+    std::size_t lines = 1;
+
+    /// How many cells are not empty, and how many there are up to the last of those.
+    std::size_t filled() const;
+    std::size_t extent() const;
   };
 
-  /// Takes up to `most_records`, and stops early at a fault. The text must outlive it.
-  Sample(std::string_view text, bool is_all, Dialect dialect, std::size_t most_records);
+  /// Whether to stop at quotes that break the rules, or to take them for text.
+  enum class Faults : std::uint8_t { stop, pass };
+
+  /// Takes up to `most_records`. The text must outlive it.
+  Sample(std::string_view text, bool is_all, Dialect dialect, std::size_t most_records, Faults faults = Faults::stop);
 
   /// The commonest number of cells.
   std::size_t width() const;
@@ -32,6 +40,12 @@ struct Sample {
 
 /// The `loose_key` of each column name that the reader is looking for.
 using ExpectedNames = std::set<std::string, std::less<>>;
+
+/// The positions of the cells that are expected names.
+std::vector<std::size_t> columns_named_in(const Sample::Record& record, const ExpectedNames& expected);
+
+/// The one that the format gives, or else all.
+std::string possible_separators(const FileFormat& format);
 
 /// The dialect in which a file's first rows have one width, and its header has the expected names.
 Dialect infer_dialect(std::string_view text, bool is_all, const FileFormat& format, const ExpectedNames& expected);

@@ -6,9 +6,8 @@
 #include <map>
 
 #include "adanet/base/text.h"
-#include "adanet/data/dates.h"
 #include "adanet/data/numbers.h"
-#include "adanet/data/unicode.h"
+#include "adanet/data/row_pattern.h"
 
 namespace adanet {
 namespace {
@@ -18,14 +17,36 @@ using Records = std::span<const Record>;
 
 constexpr std::size_t most_title_rows = 50;
 
-bool is_value(std::string_view cell) { return looks_like_number(cell) || parse_date(cell).is_date(); }
 bool is_word(std::string_view cell) { return !is_gap_word(cell) && !is_value(cell); }
 
-std::size_t filled(const Record& record) {
-  return record.cells.size() - static_cast<std::size_t>(std::ranges::count_if(record.cells, &std::string_view::empty));
+// As a data frame's default names do, or years.
+bool counts_up(const Record& row) {
+  std::optional<double> previous;
+  for (const std::string_view cell : std::span(row.cells).first(row.extent())) {
+    const std::optional<double> number = parse_number(cell);
+    if (previous && number != *previous + 1) return false;
+    previous = number;
+  }
+  return true;
 }
 
-/// Whether some column has a word in the first row, and numbers or dates in nearly all the others.
+/// Whether someone who asks for it may be counting the columns of a file with no header.
+bool could_be_position(std::string_view name, std::size_t width) {
+  return name.find_first_not_of("0123456789") == std::string_view::npos &&
+         parse_number(name) <= static_cast<double>(width);
+}
+
+bool looks_like_header(Records rows, const ExpectedNames& expected) {
+  return has_word_over_values(rows) ||
+         (!is_by_position(expected) && std::ranges::none_of(rows.front().cells, is_value));
+}
+
+}  // namespace
+
+bool is_by_position(const ExpectedNames& expected) {
+  return std::ranges::any_of(expected, [](const auto& name) { return name.starts_with("column "); });
+}
+
 bool has_word_over_values(Records rows) {
   rows = rows.first(std::min<std::size_t>(rows.size(), 50));
   for (std::size_t i = 0; i < rows[0].cells.size(); ++i) {
@@ -40,47 +61,26 @@ bool has_word_over_values(Records rows) {
   return false;
 }
 
-// As a data frame's default names do, or years.
-bool counts_up(const Record& row) {
-  std::optional<double> previous;
-  for (const std::string_view cell : row.cells) {
-    const std::optional<double> number = parse_number(cell);
-    if (previous && number != *previous + 1) return false;
-    previous = number;
-  }
-  return true;
-}
-
-/// Whether the first row has an expected name that is not there by chance, as one of its column's values.
 bool names_a_column(Records rows, const ExpectedNames& expected, bool follows_full_row) {
   const Record& row = rows.front();
-  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+  const std::vector<std::size_t> named = columns_named_in(row, expected);
+  return std::ranges::any_of(named, [&](std::size_t i) {
     const std::string_view cell = row.cells[i];
-    if (cell.empty() || !expected.contains(loose_key(cell))) continue;
     const auto repeats = [&](const Record& other) { return i < other.cells.size() && other.cells[i] == cell; };
-    if (follows_full_row && (is_value(cell) || std::ranges::any_of(rows.subspan(1), repeats))) continue;
-    if (!is_value(cell) || counts_up(row) || has_word_over_values(rows) || rows.size() == 1) return true;
-  }
-  return false;
+    if (follows_full_row && (is_value(cell) || std::ranges::any_of(rows.subspan(1), repeats))) return false;
+    return !could_be_position(cell, row.cells.size()) || named.size() > 1 || counts_up(row) ||
+           has_word_over_values(rows) || rows.size() == 1;
+  });
 }
-
-bool looks_like_header(Records rows, const ExpectedNames& expected) {
-  if (has_word_over_values(rows)) return true;
-  const std::vector<std::string_view>& cells = rows.front().cells;
-  const bool by_position = std::ranges::any_of(expected, [](const auto& name) { return name.starts_with("column "); });
-  return !by_position && std::ranges::none_of(cells, is_value);
-}
-
-}  // namespace
 
 TableStart find_table_start(const Sample& sample, const FileFormat& format, const ExpectedNames& expected) {
   const Records rows = sample.records;
   const std::size_t width = sample.width();
   const std::size_t searched = std::min(rows.size(), format.skip_lines ? 1 : most_title_rows);
   std::vector<std::size_t> fills(rows.size());
-  std::ranges::transform(rows, fills.begin(), filled);
+  std::ranges::transform(rows, fills.begin(), &Record::filled);
   std::ranges::sort(fills);
-  const auto is_full = [&](const Record& row) { return 2 * filled(row) > fills[fills.size() / 2]; };
+  const auto is_full = [&](const Record& row) { return 2 * row.filled() > fills[fills.size() / 2]; };
 
   std::optional<std::size_t> first_full;
   for (std::size_t i = 0; i < searched && format.header != false; ++i) {

@@ -14,6 +14,15 @@ struct TableStart {
 /// The sample must have a record.
 TableStart find_table_start(const Sample& sample, const FileFormat& format, const ExpectedNames& expected);
 
+/// Whether the columns are asked for as `column_1` and so on.
+bool is_by_position(const ExpectedNames& expected);
+
+/// Whether some column has a word in the first row, and numbers or dates in nearly all the others.
+bool has_word_over_values(std::span<const Sample::Record> rows);
+
+/// Whether the first row has an expected name that is not there by chance, as one of its column's values.
+bool names_a_column(std::span<const Sample::Record> rows, const ExpectedNames& expected, bool follows_full_row);
+
 /// Whether it is 0, 1, 2 and so on, as above a data frame whose columns have no names.
 bool has_default_names(const Sample::Record& row);
 

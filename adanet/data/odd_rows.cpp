@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "adanet/data/unicode.h"
-
 namespace adanet {
 
 bool is_rule(std::span<const std::string_view> cells) {
@@ -22,12 +20,6 @@ bool is_closing_line(std::span<const std::string_view> cells) {
   return text.ends_with(')') && digits_end > 1 && text.substr(digits_end).starts_with(" row");
 }
 
-bool says_total(std::string_view cell) {
-  if (cell.size() < 5 || cell.size() > 12 || (cell[0] != 'T' && cell[0] != 't' && cell[0] != 'G')) return false;
-  const std::string key = loose_key(cell);
-  return key == "total" || key == "totals" || key == "total:" || key == "grand total";
-}
-
 bool has_a_row_on_each_line(std::string_view record, char separator, std::size_t width) {
   for (RecordSplitter splitter({separator, false}); !record.empty(); record.remove_prefix(splitter.bytes())) {
     if (splitter.split(record, true) != RecordSplitter::Outcome::record || splitter.cells().size() != width)
@@ -36,7 +28,7 @@ bool has_a_row_on_each_line(std::string_view record, char separator, std::size_t
   return true;
 }
 
-std::string RowTally::where() const {
+std::string LineCount::where() const {
   return fmt::format("line {}{}", first_line, count > 1 ? fmt::format(" (the first of {})", count) : "");
 }
 

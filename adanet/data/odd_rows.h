@@ -12,13 +12,11 @@ bool is_rule(std::span<const std::string_view> cells);
 /// Whether it is what follows the rows in a SQL client's output, such as "(12 rows)", or an old end-of-file mark.
 bool is_closing_line(std::span<const std::string_view> cells);
 
-bool says_total(std::string_view cell);
-
 /// Whether each line of a quoted record would be a row of this width if its quotes were ordinary text.
 bool has_a_row_on_each_line(std::string_view record, char separator, std::size_t width);
 
 /// How many rows of some kind there were, and where the first was.
-struct RowTally {
+struct LineCount {
   std::size_t count = 0;
   std::size_t first_line = 0;
 

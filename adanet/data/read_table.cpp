@@ -4,47 +4,85 @@
 
 #include "adanet/base/error.h"
 #include "adanet/base/text.h"
-#include "adanet/data/byte_source.h"
+#include "adanet/data/record_reader.h"
 #include "adanet/data/table_reader.h"
+#include "adanet/data/total_rows.h"
 
 namespace adanet {
 namespace {
 
-Table read_whole(const std::filesystem::path& path, ReadingPlan plan, ReadingPlan* lacking, Notices& notices) {
-  for (;;) {
-    TableReader reader(ByteSource(path), plan, lacking);
-    Table table = reader.read();
-    if (table.rows() == 0) throw InputError(table.file + " has a header but no rows");
-    if (reader.columns_to_reread().empty()) {
-      std::ranges::copy(reader.notices(), back_inserter(notices));
-      return table;
+/// A file that is read whole, as often as it takes, even if it is a pipe.
+class WholeFile {
+ public:
+  explicit WholeFile(std::filesystem::path path) : path_(std::move(path)) {}
+
+  // What is no row may have swayed how a column was read, so the file is then read again without it.
+  Table read(ReadingPlan plan, ReadingPlan* lacking, Notices& notices) {
+    for (;;) {
+      TableReader reader(ByteSource(path_, plan.deadline, &copy_), plan, lacking);
+      Table table = reader.read();
+      if (table.rows() == 0) throw InputError(table.file + " has a header but no rows");
+      if (!plan.skipped_lines && reader.records() != nullptr) {
+        const SkippedLines skipped = with_totals(*reader.records(), table, plan.deadline);
+        plan.skipped_lines = skipped.lines();
+        std::ranges::copy(skipped.notices(table.file), back_inserter(notices));
+        const auto& labels = reader.records()->total_labels();
+        if (skipped.has_any_within_table() || std::ranges::any_of(labels, &TotalLabel::is_among_values)) continue;
+      }
+      if (reader.columns_to_reread().empty()) {
+        table.skipped_lines = plan.skipped_lines.value_or(std::set<std::size_t>());
+        std::ranges::copy(reader.notices(), back_inserter(notices));
+        return table;
+      }
+      for (const std::string& name : reader.columns_to_reread()) plan.columns[name] = Reading::text;
     }
-    if (path == "-" || !std::filesystem::is_regular_file(path)) {
-      throw InputError(
-          fmt::format("{}: column {} mixes numbers and text, which takes a second pass; read it from a "
-                      "file, or give its type in data.types",
-                      table.file, in_quotes(*reader.columns_to_reread().begin())));
-    }
-    for (const std::string& name : reader.columns_to_reread()) plan.columns[name] = Reading::text;
   }
+
+ private:
+  static SkippedLines with_totals(const RecordReader& records, const Table& table, const Deadline& deadline) {
+    SkippedLines skipped = records.skipped();
+    for (const std::size_t line : find_total_rows(table, records.total_labels(), deadline)) {
+      skipped.add(SkippedLines::Reason::totals, line, records.lines_of_row(line));
+    }
+    return skipped;
+  }
+
+  std::filesystem::path path_;
+  std::string copy_;
+};
+
+/// The count of rows shows whether what seem to be no rows in a file of labels are rows after all.
+Table read_labels(const std::filesystem::path& path, ReadingPlan plan, std::size_t rows, Notices& notices) {
+  WholeFile file(path);
+  Notices told;
+  Table labels = file.read(plan, nullptr, told);
+  if (labels.rows() < rows && !labels.skipped_lines.empty()) {
+    plan.skipped_lines.emplace();
+    return file.read(plan, nullptr, notices);
+  }
+  std::ranges::move(told, back_inserter(notices));
+  return labels;
 }
 
 }  // namespace
 
 Table read_table(const std::filesystem::path& path, const ReadingPlan& plan) {
   Notices ignored;
-  return read_whole(path, plan, nullptr, ignored);
+  return WholeFile(path).read(plan, nullptr, ignored);
 }
 
 Table read_table(const TableFiles& files, ReadingPlan plan, std::span<const std::string> targets, Notices& notices) {
-  if (!files.labels) return read_whole(files.table, std::move(plan), nullptr, notices);
-  ReadingPlan labels_plan{
-      .format = plan.format, .notations = plan.notations, .weight_column = plan.weight_column, .namings = {{}}};
+  if (!files.labels) return WholeFile(files.table).read(std::move(plan), nullptr, notices);
+  ReadingPlan labels_plan{.format = plan.format,
+                          .notations = plan.notations,
+                          .weight_column = plan.weight_column,
+                          .namings = {{}},
+                          .deadline = plan.deadline};
   for (const std::string& name : targets) {
     if (labels_plan.columns.insert(plan.columns.extract(name)).inserted) labels_plan.namings[0].push_back(name);
   }
-  Table table = read_whole(files.table, std::move(plan), &labels_plan, notices);
-  Table labels = read_whole(*files.labels, labels_plan, nullptr, notices);
+  Table table = WholeFile(files.table).read(std::move(plan), &labels_plan, notices);
+  Table labels = read_labels(*files.labels, labels_plan, table.rows(), notices);
   if (labels.rows() != table.rows()) {
     throw InputError(fmt::format("{} has {}, but {} has {}; each row needs its labels", labels.file,
                                  counted(labels.rows(), "row"), table.file, table.rows()));

@@ -49,7 +49,7 @@ void check_images(const std::string& file, const Array& array, const ImageShape&
 }  // namespace
 
 TableReader::TableReader(const std::filesystem::path& path, const ReadingPlan& plan)
-    : TableReader(ByteSource(path), plan, nullptr) {}
+    : TableReader(ByteSource(path, plan.deadline), plan, nullptr) {}
 
 TableReader::TableReader(ByteSource bytes, ReadingPlan plan, ReadingPlan* lacking)
     : plan_(std::move(plan)),
@@ -86,7 +86,8 @@ std::vector<std::string> TableReader::open(ByteSource bytes) {
   }
   ExpectedNames expected;
   for (const auto& [name, reading] : plan_.columns) expected.insert(loose_key(name));
-  records_ = std::make_unique<RecordReader>(std::move(bytes), plan_.format, expected, plan_.keeps_empty_rows);
+  records_ = std::make_unique<RecordReader>(std::move(bytes), plan_.format, expected,
+                                            RowChoice{plan_.keeps_empty_rows, plan_.skipped_lines});
   blank_.has_unnamed_index = records_->has_header() && records_->header().front().empty();
   if (records_->has_header()) return column_names(records_->header(), blank_.file, notices_);
   if (plan_.namings.empty()) {
@@ -189,7 +190,9 @@ void TableReader::read_text(std::size_t most_rows, std::span<ColumnCollector> co
 
 void TableReader::read_array_rows(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table) {
   std::vector<double> values(array_->row_size());
+  const std::size_t rows_between_checks = 1 + 50'000 / values.size();
   while (table.rows() < most_rows && rows_read_ < array_->rows()) {
+    if (rows_read_ % rows_between_checks == 0) plan_.deadline.throw_if_passed();
     if (!collectors.empty()) array_->read_row(rows_read_, values);
     for (std::size_t i = 0; i < collectors.size(); ++i) collectors[i].add(values[sources_[i].position]);
     table.lines.push_back(++rows_read_);
@@ -197,6 +200,7 @@ void TableReader::read_array_rows(std::size_t most_rows, std::span<ColumnCollect
 }
 
 Column TableReader::finish(Source& source, ColumnCollector& collector) {
+  plan_.deadline.throw_if_passed();
   if (const auto caution = collector.number_reader().caution(); caution && collector.has_numbers()) {
     cautions_[source.name] = fmt::format("{}: column {} {}", blank_.file, in_quotes(source.name), *caution);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adanet/data/encode.h"
+#include "adanet/data/record_reader.h"
 #include "adanet/graph/predict.h"
 #include "adanet/graph/serving_graph.h"
 #include "adanet/model/outputs.h"
@@ -49,7 +50,8 @@ Notices predict_file(const Model& model, const std::filesystem::path& table, con
     part = reader.read(part_rows);
     features = encoder.features(part);
   }
-  Notices notices = reader.notices();
+  Notices notices = reader.records() != nullptr ? reader.records()->skipped().notices(part.file) : Notices();
+  std::ranges::move(reader.notices(), back_inserter(notices));
   std::ranges::move(encoder.warnings(), back_inserter(notices));
   return notices;
 }

@@ -10,7 +10,6 @@
 #include "adanet/data/infer.h"
 #include "adanet/data/leaks.h"
 #include "adanet/data/spread.h"
-#include "adanet/data/total_row.h"
 #include "adanet/data/vocabulary.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
@@ -265,13 +264,6 @@ BOOST_FIXTURE_TEST_CASE(a_point_between_tabs_is_trusted_only_in_a_column_that_ha
   BOOST_TEST(near(encode(later), {5.123, 1, 150, 1}));
   fit("n,m\n1500,1.5\n200,2\n");
   BOOST_TEST(refuses([&] { encode(later); }, {"'n'", "data.decimal"}));
-}
-
-BOOST_FIXTURE_TEST_CASE(a_last_row_that_sums_the_others_is_found_whatever_it_is_called, Fitted) {
-  const std::string rows = "k,a\n" + rows_of(100, [](int i) { return fmt::format("k{},{}", i % 3, i + 1); });
-  BOOST_TEST(mentions(find_total_row(fit(rows + "Summe,5050\n")).value_or(""), {"line 102", "'a'"}));
-  BOOST_TEST(!find_total_row(fit(rows + "k1,9000\n")).has_value());
-  BOOST_TEST(find_total_row(fit("k,a\np,1\nq,2\np,2\nq,1\nAll,6\n")).has_value());
 }
 
 BOOST_AUTO_TEST_CASE(columns_of_text_share_one_budget_of_words) {

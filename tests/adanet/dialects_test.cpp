@@ -71,7 +71,7 @@ BOOST_FIXTURE_TEST_CASE(ordinary_ways_to_save_a_table_read_the_same, Saved) {
 
 BOOST_FIXTURE_TEST_CASE(what_was_assumed_is_told_with_the_key_that_settles_it, Saved) {
   table("Title\nname,x\n\xCF\xE0,1\nb,2\n");
-  BOOST_TEST(mentions(told(), {"line 2", "data.skip_lines", "Windows-1252", "data.encoding"}));
+  BOOST_TEST(mentions(told(), {"line 1", "data.skip_lines", "Windows-1252", "data.encoding"}));
   table("name,x\na,1\nb,2\nTotal,3\n");
   BOOST_TEST(mentions(told(), {"line 4", "totals"}));
   format.encoding = "cp1251";
@@ -188,7 +188,6 @@ BOOST_FIXTURE_TEST_CASE(what_may_not_be_what_it_seems_gets_a_warning, Saved) {
   };
   const char* const dittos = "v,x\na,1\n\",2\nb,3\n\",4\n";
   BOOST_TEST(tells(dittos, {"line 3 opens a quote", "data.quotes"}));
-  BOOST_TEST(tells("v,x\nTotal,1\nb,2\nGrand Total,3\n", {"line 2 (the first of 2)", "totals"}));
   BOOST_TEST(tells("0,1\n4,5\n6,8\n", {"line 1 counts up from 0", "data.skip_lines"}, "column_2"));
   table("v,x\n\"two\nlines\",1\n");
   BOOST_TEST(told() == "");

@@ -5,7 +5,6 @@
 #include "adanet/data/encode.h"
 #include "adanet/data/infer.h"
 #include "adanet/data/leaks.h"
-#include "adanet/data/total_row.h"
 #include "tests/fuzz/targets.h"
 
 namespace adanet::testing {
@@ -13,7 +12,6 @@ namespace adanet::testing {
 bool use_data(const std::string& path) {
   try {
     const Table table = read_table(path, {.others = Reading::either});
-    find_total_row(table);
     Notices notices;
     Schema schema{.unnamed_columns = table.unnamed_columns};
     if (table.images) schema.features.resize(table.images->row_size());

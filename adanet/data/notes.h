@@ -1,0 +1,15 @@
+#pragma once
+
+// Text that people write among and under a table's rows.
+
+#include "adanet/data/row_pattern.h"
+
+namespace adanet {
+
+/// Whether it starts with a `#` that is no part of a cell.
+bool is_comment(const Sample::Record& record, const RowPattern& pattern);
+
+/// How many of a file's last records are notes under the table. A row that is cut short or has gaps is none.
+std::size_t count_footnotes(std::span<const Sample::Record> records, const RowPattern& pattern);
+
+}  // namespace adanet

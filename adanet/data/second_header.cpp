@@ -1,0 +1,90 @@
+#include "adanet/data/second_header.h"
+
+#include <algorithm>
+#include <array>
+
+#include "adanet/data/odd_rows.h"
+#include "adanet/data/unicode.h"
+
+namespace adanet {
+namespace {
+
+constexpr std::size_t most_second_headers = 4;
+
+/// Whether it is a unit in brackets, the name of a type, or what survey tools write under a question.
+bool describes_a_column(std::string_view cell) {
+  constexpr std::array<std::string_view, 18> words{"response",    "open-ended response",
+                                                   "string",      "str",
+                                                   "text",        "object",
+                                                   "int",         "integer",
+                                                   "int64",       "float",
+                                                   "float64",     "double",
+                                                   "numeric",     "number",
+                                                   "continuous",  "discrete",
+                                                   "categorical", "boolean"};
+  const auto is_within = [&](char opening, char closing) {
+    return cell.starts_with(opening) && cell.ends_with(closing);
+  };
+  return is_within('(', ')') || is_within('[', ']') || is_within('<', '>') || cell.starts_with("{\"ImportId\"") ||
+         std::ranges::count(words, loose_key(cell)) > 0;
+}
+
+/// How a record that has no usual cell differs from the rows.
+struct Strangeness {
+  std::set<std::string_view> words_among_values;
+  std::size_t new_levels = 0;
+  std::size_t open_cells = 0;
+  bool is_all_descriptions = true;
+  /// That a row would have those new levels.
+  double chance = 1;
+
+  std::size_t odd_cells() const { return words_among_values.size() + new_levels; }
+};
+
+std::optional<Strangeness> strangeness_of(const Sample::Record& row, const RowPattern& pattern) {
+  Strangeness found;
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    const std::string_view cell = row.cells[i];
+    const bool describes = describes_a_column(cell);
+    switch (pattern.column(i).fit(cell)) {
+      case ColumnPattern::Fit::gap: continue;
+      case ColumnPattern::Fit::usual: return std::nullopt;
+      case ColumnPattern::Fit::open: found.open_cells += describes ? 0 : 1; break;
+      case ColumnPattern::Fit::word_among_values: found.words_among_values.insert(cell); break;
+      case ColumnPattern::Fit::new_level: ++found.new_levels; found.chance *= pattern.column(i).novelty();
+    }
+    found.is_all_descriptions = found.is_all_descriptions && describes;
+  }
+  return found;
+}
+
+bool is_second_header(const Sample::Record& row, const RowPattern& pattern, bool follows_another) {
+  const std::optional<Strangeness> found = strangeness_of(row, pattern);
+  if (!found) return false;
+  const bool has_words = !found->words_among_values.empty();
+  if (pattern.width() == 1) return has_words && found->is_all_descriptions;
+  if (pattern.is_parted_by_blanks() && !pattern.has_width(row.cells)) return has_words || found->odd_cells() > 1;
+  if (follows_another && found->odd_cells() > 0 && found->open_cells == 0) return true;
+  // A row may have one word, such as "absent", for all its numbers.
+  if (has_words) {
+    return found->odd_cells() > 1 || found->open_cells == 0 ||
+           std::ranges::all_of(found->words_among_values, describes_a_column);
+  }
+  if (found->new_levels > 1 && found->chance < 0.002) return true;
+  // A table of words may be too short to show which are usual.
+  return found->is_all_descriptions && row.filled() > 1 &&
+         std::ranges::any_of(row.cells, [](std::string_view cell) { return cell.ends_with("Response"); });
+}
+
+}  // namespace
+
+std::size_t count_second_headers(std::span<const Sample::Record> rows, const RowPattern& pattern) {
+  std::size_t count = 0;
+  while (count < most_second_headers && count + 1 < rows.size() &&
+         ((count > 0 && is_rule(rows[count].cells)) || is_second_header(rows[count], pattern, count > 0))) {
+    ++count;
+  }
+  return count;
+}
+
+}  // namespace adanet

@@ -1,0 +1,44 @@
+// Untidy files, from the search to the predictions.
+
+#include <fmt/format.h>
+
+#include <boost/test/unit_test.hpp>
+
+#include "tests/cli/program.h"
+
+namespace adanet::testing {
+namespace {
+
+BOOST_AUTO_TEST_SUITE(table_files)
+
+BOOST_FIXTURE_TEST_CASE(a_sheet_with_units_totals_and_notes_gives_the_model_of_its_bare_table, Program) {
+  prepare("amount");
+  std::string rows;
+  for (int i = 0; i < 100; ++i) rows += fmt::format("{},{},{}\n", 1900 + i, i % 10, 3 * (i % 10) + 1);
+  write("new.csv", "year,a\n1950,4\n");
+  write("train.csv", "year,a,amount\n" + rows);
+  succeed("search quick.yaml --out bare");
+  write("train.csv",
+        "Yearly amounts\n\nyear,a,amount\n,kg,EUR\n" + rows + "Total,450,1450\n,,\nSource: the ledger,,\n");
+  succeed("search quick.yaml --out run");
+  BOOST_TEST(succeed("predict run new.csv").out == succeed("predict bare new.csv").out);
+  BOOST_TEST(table_from("predict run train.csv --keep a").column("a").text(99) == "9");
+  BOOST_TEST(mentions(succeed("evaluate run train.csv --json").out, {"\"rows\": 100"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(the_keys_of_a_search_hold_for_the_file_that_it_read, Program) {
+  prepare("amount");
+  std::string text = "a,size,amount\n";
+  for (int i = 0; i < 100; ++i)
+    text += fmt::format("{},{},{}\n", i % 10, i % 2 == 0 ? "\"big\" one" : "small", 3 * (i % 10));
+  write("train.csv", text);
+  succeed("search quick.yaml --out run --set data.quotes=false");
+  BOOST_TEST(table_from("predict run train.csv").rows() == 100U);
+  write("new.csv", "a,size,note\n1,small,\"quoted, as usual\"\n");
+  BOOST_TEST(table_from("predict run new.csv").rows() == 1U);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace adanet::testing
