@@ -195,7 +195,10 @@ void RecordReader::complete_header(const Sample::Record& header, std::span<const
 
 // What is no row must not sway what is inferred from the first rows.
 void RecordReader::judge_first_records(std::span<const Sample::Record> records, std::size_t first_line) {
-  pattern_ = RowPattern(records, header_.size(), dialect().separator);
+  // Where the header comes again, so do the lines under it, which must not pass for usual.
+  const auto repeats_header = [&](const Sample::Record& record) { return std::ranges::equal(record.cells, header_); };
+  pattern_ =
+      RowPattern({records.begin(), std::ranges::find_if(records, repeats_header)}, header_.size(), dialect().separator);
   const std::size_t second_headers = has_header_ ? count_second_headers(records, pattern_) : 0;
   for (const Sample::Record& record : records.first(second_headers)) {
     skipped_.add(SkippedLines::Reason::second_header, first_line + record.lines_before, record.lines);
