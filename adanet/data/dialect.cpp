@@ -39,6 +39,16 @@ std::pair<std::size_t, bool> best_names(const Sample& sample, const ExpectedName
   return best;
 }
 
+/// Leaves out what follows a table with the expected names, if that has more lines than the table.
+void drop_long_notes(Sample& sample, const ExpectedNames& expected) {
+  std::vector<Sample::Record>& records = sample.records;
+  const std::size_t width = records.empty() ? 0 : records.front().cells.size();
+  if (width < 2 || 2 * sample.count_of_width(width) >= records.size()) return;
+  const auto end = std::ranges::find_if(records, [&](const Sample::Record& row) { return row.cells.size() != width; });
+  if (end - records.begin() > 5 && !columns_named_in(records.front(), expected).empty())
+    records.erase(end, records.end());
+}
+
 bool has_only_numbers(const Sample& sample) {
   const auto records = std::span(sample.records).first(std::min<std::size_t>(sample.records.size(), 20));
   return std::ranges::all_of(records, [](const Sample::Record& record) {
@@ -55,6 +65,7 @@ char infer_separator(std::string_view text, bool is_all, bool quotes, const Expe
     constexpr std::size_t judged = 100;
     Sample sample(text, is_all, {separator, quotes}, judged);
     if (sample.has_fault) sample = Sample(text, is_all, {separator, false}, judged);
+    drop_long_notes(sample, expected);
     const std::size_t width = sample.width();
     if (width < 2) continue;
     const double share = static_cast<double>(sample.count_of_width(width)) / static_cast<double>(sample.records.size());

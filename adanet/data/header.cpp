@@ -30,6 +30,10 @@ bool counts_up(const Record& row) {
   return true;
 }
 
+bool is_among_years(const Record& row, std::size_t i) {
+  return parse_number(row.cells[i]) > 1000 && counts_up(row) && std::ranges::count_if(row.cells, is_value) > 1;
+}
+
 /// Whether someone who asks for it may be counting the columns of a file with no header.
 bool could_be_position(std::string_view name, std::size_t width) {
   return name.find_first_not_of("0123456789") == std::string_view::npos &&
@@ -67,7 +71,8 @@ bool names_a_column(Records rows, const ExpectedNames& expected, bool follows_fu
   return std::ranges::any_of(named, [&](std::size_t i) {
     const std::string_view cell = row.cells[i];
     const auto repeats = [&](const Record& other) { return i < other.cells.size() && other.cells[i] == cell; };
-    if (follows_full_row && (is_value(cell) || std::ranges::any_of(rows.subspan(1), repeats))) return false;
+    if (follows_full_row && is_value(cell)) return is_among_years(row, i) && rows.size() > 1 && !counts_up(rows[1]);
+    if (follows_full_row && std::ranges::any_of(rows.subspan(1), repeats)) return false;
     return !could_be_position(cell, row.cells.size()) || named.size() > 1 || counts_up(row) ||
            has_word_over_values(rows) || rows.size() == 1;
   });

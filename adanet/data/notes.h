@@ -6,7 +6,10 @@
 
 namespace adanet {
 
-/// Whether it starts with a `#` that is no part of a cell.
+/// A quick test of how a line starts, which every comment passes.
+bool may_start_comment(std::string_view text, const RowPattern& pattern);
+
+/// Whether it starts with a `#` that is no part of a cell, or is a line drawn across the table.
 bool is_comment(const Sample::Record& record, const RowPattern& pattern);
 
 /// How many of a file's last records are notes under the table. A row that is cut short or has gaps is none.

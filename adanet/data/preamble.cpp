@@ -66,7 +66,9 @@ std::optional<Heading> heading_at(Lines all, std::size_t position, char separato
   if (!names_a_column(heading.lines.first(std::min(heading.lines.size(), judged_rows)), expected, may_be_row)) {
     return std::nullopt;
   }
-  if ((may_be_row || separator == Dialect::none) && !has_word_over_values(heading.lines)) return std::nullopt;
+  const bool is_word = !is_value(line.cells[heading.named_columns.front()]);
+  if (((may_be_row && is_word) || separator == Dialect::none) && !has_word_over_values(heading.lines))
+    return std::nullopt;
   return heading;
 }
 
@@ -92,6 +94,19 @@ bool supersedes(const Heading& later, const Heading& earlier) {
 bool is_settled(const Heading& heading, const ExpectedNames& expected) {
   return heading.named_columns.size() >= expected.size() && heading.lines.size() > judged_rows &&
          has_word_over_values(heading.lines.first(judged_rows));
+}
+
+/// Nearly every file does, which its first lines are enough to show.
+bool starts_with_table(std::string_view text, bool is_all, Dialect dialect, const ExpectedNames& expected) {
+  const Sample sample(text, is_all, dialect, 100);
+  const Lines lines = sample.records;
+  if (lines.empty() || is_remark(lines[0]) || lines[0].filled() < 2 ||
+      sample.count_of_width(lines[0].cells.size()) < lines.size()) {
+    return false;
+  }
+  const auto has_names = [&](const Line& line) { return !columns_named_in(line, expected).empty(); };
+  return (is_by_position(expected) || has_names(lines[0])) && std::ranges::none_of(lines.subspan(1), has_names) &&
+         (has_value(lines.back()) || !is_by_position(expected));
 }
 
 /// With no names to go by: how many lines come before those of one width. 0 if rows may be among them.
@@ -121,6 +136,9 @@ std::optional<std::size_t> lines_before_values(const Sample& sample, char separa
 
 std::size_t count_preamble_lines(std::string_view text, bool is_all, const FileFormat& format,
                                  const ExpectedNames& expected) {
+  for (const char separator : possible_separators(format)) {
+    if (starts_with_table(text, is_all, {separator, format.quotes.value_or(true)}, expected)) return 0;
+  }
   std::deque<Sample> samples;
   std::vector<Heading> headings;
   const std::string separators = possible_separators(format) + Dialect::none;
@@ -132,9 +150,7 @@ std::size_t count_preamble_lines(std::string_view text, bool is_all, const FileF
       const std::optional<Heading> heading = heading_at(lines, i, separator, expected);
       if (!heading) continue;
       headings.push_back(*heading);
-      if (!is_settled(*heading, expected)) continue;
-      if (i == 0 && separator != Dialect::none) return 0;
-      break;
+      if (is_settled(*heading, expected)) break;
     }
   }
   std::ranges::stable_sort(headings, {}, [](const Heading& heading) { return heading.line().offset; });

@@ -226,10 +226,13 @@ void RecordReader::judge_end() {
     return next_line_ + record.lines_before < first_row_line_;
   };
   while (!records.empty() && is_in_head(records.front())) records = records.subspan(1);
-  for (const Sample::Record& note : records.last(count_footnotes(records, pattern_))) {
-    if (is_closing_line(note.cells)) continue;
-    skipped_.add(SkippedLines::Reason::footnote, next_line_ + note.lines_before, note.lines);
-  }
+  const std::size_t notes = count_footnotes(records, pattern_);
+  if (notes == 0 || (notes == 1 && is_closing_line(records.back().cells))) return;
+  // With the rows of bare separators that set them apart.
+  const Sample::Record& last_row = records[records.size() - notes - 1];
+  const std::size_t first = last_row.lines_before + last_row.lines;
+  skipped_.add(SkippedLines::Reason::footnote, next_line_ + first,
+               records.back().lines_before + records.back().lines - first);
 }
 
 void RecordReader::judge_comment() {
@@ -244,7 +247,7 @@ bool RecordReader::split_unskipped() {
   for (;;) {
     if (is_judging_) {
       judge_end();
-      if (unread().starts_with('#') && !pattern_.column(0).often_starts_like_note()) judge_comment();
+      if (may_start_comment(unread(), pattern_)) judge_comment();
     }
     if (!skipped_.has(next_line_) || (at_end_ && unread().empty())) return split_next();
     skip_lines(1);

@@ -39,9 +39,13 @@ bool starts_like_note(std::string_view cell) {
   if (goes_on && first.size() <= 4 && (first.ends_with(')') || first.ends_with(']'))) return true;
   const std::size_t colon = cell.substr(0, 30).find(':');
   if (colon != std::string_view::npos && (colon + 1 == cell.size() || cell[colon + 1] == ' ')) return true;
-  if (cell.find("：") != std::string_view::npos) return true;
+  return cell.find("：") != std::string_view::npos || starts_with_note_word(cell);
+}
+
+bool starts_with_note_word(std::string_view cell) {
   constexpr std::array<std::string_view, 9> openings{"source",    "sources",   "note",     "notes",     "footnotes",
                                                      "copyright", "generated", "exported", "downloaded"};
+  const std::string_view first = cell.substr(0, cell.find_first_of(" :"));
   return std::ranges::any_of(openings,
                              [&](std::string_view word) { return std::ranges::equal(first, word, {}, ascii_lower); });
 }
@@ -59,6 +63,7 @@ void ColumnPattern::observe(std::string_view cell) {
   if (count == 2 && singletons_ > 0) --singletons_;
   words_ += count_words(cell);
   most_words_ = std::max(most_words_, count_words(cell));
+  longest_ = std::max(longest_, cell.size());
   if (starts_like_note(cell)) ++like_notes_;
 }
 
@@ -68,8 +73,8 @@ bool ColumnPattern::holds_values() const {
   return numeric > 0 && numeric >= texts_ && texts_ <= 3 + numeric / 10;
 }
 
-bool ColumnPattern::recurs(std::string_view cell) const {
-  const auto found = counts_.find(cell);
+bool ColumnPattern::recurs(std::string_view text) const {
+  const auto found = counts_.find(text);
   return found != counts_.end() && found->second > 1;
 }
 
@@ -80,7 +85,9 @@ double ColumnPattern::novelty() const {
 
 bool ColumnPattern::is_prose_beside(std::string_view cell) const {
   const std::size_t words = count_words(cell);
-  return words >= 3 && (holds_values() || (cells() >= 5 && words > 2 * most_words_));
+  if (holds_values()) return words >= 3;
+  const bool dwarfs_levels = novelty() < 0.05 && cell.size() > std::max<std::size_t>(2 * longest_, 10);
+  return dwarfs_levels || (has_many_cells() && words > 2 * most_words_ && words >= 3);
 }
 
 ColumnPattern::Fit ColumnPattern::fit(std::string_view cell) const {

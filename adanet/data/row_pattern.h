@@ -10,6 +10,8 @@ bool is_value(std::string_view cell);
 std::size_t count_words(std::string_view cell);
 /// Whether it starts as notes do: with a mark such as * or [1], a word such as Source, or a label and a colon.
 bool starts_like_note(std::string_view cell);
+/// Whether its first word is one such as Source or Note.
+bool starts_with_note_word(std::string_view cell);
 
 /// What the cells of one column are like.
 class ColumnPattern {
@@ -29,13 +31,18 @@ class ColumnPattern {
   void observe(std::string_view cell);
 
   Fit fit(std::string_view cell) const;
-  bool recurs(std::string_view cell) const;
+  bool has(std::string_view text) const { return counts_.contains(text); }
+  bool recurs(std::string_view text) const;
+  /// Whether the text is all that it holds, as under a survey's tick box.
+  bool has_only(std::string_view text) const { return counts_.size() == 1 && values_ == 0 && has(text); }
+  /// Enough to tell what does not belong.
+  bool has_many_cells() const { return cells() >= 8; }
   bool holds_values() const;
   /// With no amounts such as 12 kg, which may be categories.
   bool holds_only_values() const { return holds_values() && values_ > amounts_; }
   bool holds_prose() const { return words_ >= 4 * texts_ && 2 * texts_ > cells(); }
-  bool often_starts_like_note() const { return like_notes_ > 4 && 10 * like_notes_ > cells(); }
-  /// Whether it has far more words than any of the column's cells.
+  bool often_starts_like_note() const { return like_notes_ > 2; }
+  /// Whether it is far wordier than any of the column's cells.
   bool is_prose_beside(std::string_view cell) const;
   /// The share of cells whose text no other has, which estimates the chance of a new one.
   double novelty() const;
@@ -49,6 +56,7 @@ class ColumnPattern {
   std::size_t texts_ = 0;
   std::size_t words_ = 0;
   std::size_t most_words_ = 0;
+  std::size_t longest_ = 0;
   std::size_t like_notes_ = 0;
   std::size_t singletons_ = 0;
   TextMap<std::size_t> counts_;

@@ -55,7 +55,7 @@ void RowTally::Figures::compare(double value, bool with_extremes, Agreement& agr
   const bool is_typical =
       std::abs(value - sum / count) <= 0.6 * place || (with_extremes && (value == lowest || value == highest));
   // Among few possible values, any row may be at the mean.
-  if (!is_sum && is_typical && highest - lowest < 30 * place) return;
+  if (!is_sum && is_typical && (count < 3 || highest - lowest < 30 * place)) return;
   ++agreement.compared;
   if (is_sum || is_typical) ++agreement.agreeing;
   if (!is_sum || count < 5 || size <= 3 * std::max(highest, -lowest)) return;
@@ -82,6 +82,8 @@ void RowTally::add(const RowTally& other) {
 Agreement RowTally::compare(std::size_t row, bool with_extremes) const {
   Agreement agreement{.rows = rows_};
   for (std::size_t column = 0; column < columns_.size(); ++column) {
+    // Among gaps, a number that is only repeated is no sum.
+    if (rows_ > 1 && columns_[column].count < 2) continue;
     columns_[column].compare(numbers_->at(row, column), with_extremes, agreement);
   }
   return agreement;

@@ -1,7 +1,6 @@
 #include "adanet/data/second_header.h"
 
 #include <algorithm>
-#include <array>
 
 #include "adanet/data/odd_rows.h"
 #include "adanet/data/unicode.h"
@@ -11,22 +10,17 @@ namespace {
 
 constexpr std::size_t most_second_headers = 4;
 
-/// Whether it is a unit in brackets, the name of a type, or what survey tools write under a question.
+/// Whether it is a unit, the name of a type, or what survey tools write under a question.
 bool describes_a_column(std::string_view cell) {
-  constexpr std::array<std::string_view, 18> words{"response",    "open-ended response",
-                                                   "string",      "str",
-                                                   "text",        "object",
-                                                   "int",         "integer",
-                                                   "int64",       "float",
-                                                   "float64",     "double",
-                                                   "numeric",     "number",
-                                                   "continuous",  "discrete",
-                                                   "categorical", "boolean"};
+  constexpr std::string_view words =
+      "|response|open-ended response|string|str|text|object|int|integer|int64|float|float64|double|numeric|number|"
+      "continuous|discrete|categorical|boolean|%|percent|$|€|£|usd|eur|gbp|mm|cm|m|km|mg|g|kg|t|ml|l|ms|s|min|h|days|"
+      "years|°c|°f|degc|kw|kwh|ppm|";
   const auto is_within = [&](char opening, char closing) {
     return cell.starts_with(opening) && cell.ends_with(closing);
   };
   return is_within('(', ')') || is_within('[', ']') || is_within('<', '>') || cell.starts_with("{\"ImportId\"") ||
-         std::ranges::count(words, loose_key(cell)) > 0;
+         words.find("|" + loose_key(cell) + "|") != std::string_view::npos;
 }
 
 /// How a record that has no usual cell differs from the rows.
@@ -45,6 +39,7 @@ std::optional<Strangeness> strangeness_of(const Sample::Record& row, const RowPa
   Strangeness found;
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
     const std::string_view cell = row.cells[i];
+    if (pattern.column(i).has_only(cell) && pattern.column(i).recurs(cell)) continue;
     const bool describes = describes_a_column(cell);
     switch (pattern.column(i).fit(cell)) {
       case ColumnPattern::Fit::gap: continue;

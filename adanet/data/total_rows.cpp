@@ -89,8 +89,12 @@ class TotalSweep {
   }
 
   bool convinces(const Suspect& suspect, const Agreement& agreement) {
-    if (suspect.label && agreement.is_mostly_so() && (is_trial_ || words_[suspect.label->word].is_trusted())) {
-      return agreement.rows > 1 || agreement.agreeing == agreement.compared;
+    if (suspect.label && agreement.is_mostly_so()) {
+      const WordRecord& record = words_[suspect.label->word];
+      const bool is_wholly_so = agreement.agreeing == agreement.compared;
+      if (agreement.rows == 1) return is_wholly_so && (is_trial_ || (record.is_trusted() && record.hits > 1));
+      if ((is_trial_ || record.is_trusted()) && (suspect.is_named() || is_wholly_so || agreement.has_large_sum))
+        return true;
     }
     if (suspect.is_named() && agreement.has_large_sum) return true;
     return is_near_end(suspect) && (agreement.has_telling_sum ||

@@ -128,12 +128,26 @@ BOOST_FIXTURE_TEST_CASE(notes_under_a_table_are_no_rows, Bounded) {
          {"Source: the river board\n", ",,,\nSource: the river board,,,\n", ",,,Figures are provisional\n",
           "\nConfidential\n", "* estimated,,,\n** revised, in 2020,,\n", "Read by hand, checked twice, and signed\n",
           "\nNotes\n\"Hill\" is the upper gauge\n1,Since the flood of that year,,\n", "\nRows,60\nBy,J. Smith\n",
-          "\"Note: two\nlines\",,,\n", "© 2024 The Board\n", "Total,1234\n"}) {
+          "\"Note: two\nlines\",,,\n", "© 2024 The Board\n", "Total,1234\n", "Source: the board, 2023,,\n",
+          "Confidential data,,,\n"}) {
       BOOST_TEST(reads_as(clean + notes, clean));
     }
     BOOST_TEST(reads_as(parted(clean, ' ') + "Source: the river board\nSite closed in 2005\n", parted(clean, ' ')));
   }
   BOOST_TEST(mentions(notices.at(0), {"lines 6002 to 6003", "notes"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(notes_may_be_longer_than_their_table, Bounded) {
+  const std::string clean = gauge_header + gauge_rows(20);
+  BOOST_TEST(
+      reads_as(clean + lines_of(70, [](int i) { return fmt::format("Note {} says a thing or two", i); }), clean));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_second_header_may_repeat_the_answers_of_tick_boxes, Bounded) {
+  const std::string rows = lines_of(60, [](int i) {
+    return fmt::format("{},{},{}", i % 2 == 0 ? "Car" : "", i % 3 == 0 ? "Bus" : "", i % 5 == 0 ? "Yes" : "No");
+  });
+  BOOST_TEST(reads_as("Which?,Else?,level\nCar,Bus,Response\n" + rows, "Which?,Else?,level\n" + rows));
 }
 
 BOOST_FIXTURE_TEST_CASE(comments_among_rows_are_skipped_but_cells_may_start_with_a_hash, Bounded) {

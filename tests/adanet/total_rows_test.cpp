@@ -65,7 +65,7 @@ BOOST_FIXTURE_TEST_CASE(sums_at_either_end_are_left_out_whatever_they_are_called
     BOOST_TEST(skipped(north.sums(label) + north.rows) == "2", label);
   }
   BOOST_TEST(mentions(notices.at(0), {"line 42", "totals"}));
-  BOOST_TEST(skipped(north.rows + fmt::format(",,{:.0f}\n\nSource: the ledger\n", north.sales)) == "42 44");
+  BOOST_TEST(skipped(north.rows + fmt::format(",,{:.0f}\n\nSource: the ledger\n", north.sales)) == "42 43 44");
   BOOST_TEST(skipped(north.rows + north.sums("\"Total\nof all\"")) == "42 43");
 }
 
