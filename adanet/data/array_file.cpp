@@ -176,6 +176,7 @@ Array read_array(ByteSource& source) {
 
   if (big_endian && array.value_bytes > 1) {
     for (std::size_t at = 0; at < size; at += array.value_bytes) {
+      if (at % (std::size_t{1} << 20U) == 0) source.deadline().throw_if_passed();
       std::ranges::reverse(std::span(array.bytes).subspan(at, array.value_bytes));
     }
   }
@@ -184,12 +185,12 @@ Array read_array(ByteSource& source) {
     std::vector<std::size_t> backwards(array.shape.size());
     std::iota(backwards.rbegin(), backwards.rend(), 0);
     std::ranges::reverse(array.shape);
-    array.transpose(backwards);
+    array.transpose(backwards, source.deadline());
   }
   constexpr std::size_t most_colours = 4;
   if (array.shape.size() == 4 && array.shape[1] <= most_colours &&
       std::min(array.shape[2], array.shape[3]) > most_colours) {
-    array.transpose(std::array<std::size_t, 4>{0, 2, 3, 1});
+    array.transpose(std::array<std::size_t, 4>{0, 2, 3, 1}, source.deadline());
   }
   return std::move(array);
 }

@@ -171,7 +171,7 @@ void RecordReader::find_header(const FileFormat& format, const ExpectedNames& ex
   }
 
   const std::size_t first_line = line_ - first.lines_before;
-  if (is_judging_) judge_first_records(records, first_line);
+  if (is_judging_) judge_first_records(records, first_line, std::max(header_.size(), sample.width()));
   std::vector<Sample::Record> rows;
   std::ranges::copy_if(records, back_inserter(rows),
                        [&](const Sample::Record& record) { return !skipped_.has(first_line + record.lines_before); });
@@ -194,18 +194,18 @@ void RecordReader::complete_header(const Sample::Record& header, std::span<const
 }
 
 // What is no row must not sway what is inferred from the first rows.
-void RecordReader::judge_first_records(std::span<const Sample::Record> records, std::size_t first_line) {
+void RecordReader::judge_first_records(std::span<const Sample::Record> records, std::size_t first_line,
+                                       std::size_t width) {
   // Where the header comes again, so do the lines under it, which must not pass for usual.
   const auto repeats_header = [&](const Sample::Record& record) { return std::ranges::equal(record.cells, header_); };
-  pattern_ =
-      RowPattern({records.begin(), std::ranges::find_if(records, repeats_header)}, header_.size(), dialect().separator);
+  pattern_ = RowPattern({records.begin(), std::ranges::find_if(records, repeats_header)}, width, dialect().separator);
   const std::size_t second_headers = has_header_ ? count_second_headers(records, pattern_) : 0;
   for (const Sample::Record& record : records.first(second_headers)) {
     skipped_.add(SkippedLines::Reason::second_header, first_line + record.lines_before, record.lines);
     second_headers_.emplace_back(record.cells.begin(), record.cells.end());
   }
   records = records.subspan(second_headers);
-  if (second_headers > 0) pattern_ = RowPattern(records, header_.size(), dialect().separator);
+  if (second_headers > 0) pattern_ = RowPattern(records, width, dialect().separator);
   for (const Sample::Record& record : records) {
     if (is_comment(record, pattern_)) skipped_.add(SkippedLines::Reason::comment, first_line + record.lines_before, 1);
   }

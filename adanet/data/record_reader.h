@@ -67,7 +67,7 @@ class RecordReader {
   void skip_preamble(const FileFormat& format, const ExpectedNames& expected);
   void find_header(const FileFormat& format, const ExpectedNames& expected);
   void complete_header(const Sample::Record& header, std::span<const Sample::Record> rows);
-  void judge_first_records(std::span<const Sample::Record> records, std::size_t first_line);
+  void judge_first_records(std::span<const Sample::Record> records, std::size_t first_line, std::size_t width);
   void sample_columns(std::span<const Sample::Record> rows, const FileFormat& format);
   void judge_end();
   void judge_comment();

@@ -86,7 +86,7 @@ double ColumnPattern::novelty() const {
 bool ColumnPattern::is_prose_beside(std::string_view cell) const {
   const std::size_t words = count_words(cell);
   if (holds_values()) return words >= 3;
-  const bool dwarfs_levels = novelty() < 0.05 && cell.size() > std::max<std::size_t>(2 * longest_, 10);
+  const bool dwarfs_levels = novelty() < 0.1 && cell.size() > std::max<std::size_t>(2 * longest_, 10);
   return dwarfs_levels || (has_many_cells() && words > 2 * most_words_ && words >= 3);
 }
 
@@ -103,7 +103,7 @@ RowPattern::RowPattern(std::span<const Sample::Record> rows, std::size_t width, 
   const std::size_t most_rows = std::max(fewest_pattern_rows, most_pattern_cells / width);
   rows = rows.first(std::min(rows.size(), most_rows));
   for (const Sample::Record& row : rows) {
-    if (row.extent() <= width) filled_width_ = std::max(filled_width_, row.extent());
+    if (row.extent() <= width && row.cells.front() != "#") filled_width_ = std::max(filled_width_, row.extent());
   }
   for (const Sample::Record& row : rows) {
     if (!has_width(row.cells) || (filled_width_ > 1 && row.filled() == 1)) continue;

@@ -62,7 +62,8 @@ bool is_second_header(const Sample::Record& row, const RowPattern& pattern, bool
   if (follows_another && found->odd_cells() > 0 && found->open_cells == 0) return true;
   // A row may have one word, such as "absent", for all its numbers.
   if (has_words) {
-    return found->odd_cells() > 1 || found->open_cells == 0 ||
+    const bool may_be_code = found->words_among_values.begin()->find_first_of("0123456789") != std::string_view::npos;
+    return found->odd_cells() > 1 || (found->open_cells == 0 && (!may_be_code || row.filled() > 1)) ||
            std::ranges::all_of(found->words_among_values, describes_a_column);
   }
   if (found->new_levels > 1 && found->chance < 0.002) return true;

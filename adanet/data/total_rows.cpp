@@ -33,6 +33,11 @@ struct WordRecord {
   bool is_hopeless() const { return misses > hits + 20; }
 };
 
+/// A sum of so few rows proves nothing. It counts only if other rows with its label have larger ones.
+bool is_slight(const Suspect& suspect, const Agreement& agreement) {
+  return agreement.rows < (suspect.is_named() ? 2U : 3U);
+}
+
 /// The rows that a total at the present place could be for.
 class OpenGroups {
  public:
@@ -92,7 +97,7 @@ class TotalSweep {
     if (suspect.label && agreement.is_mostly_so()) {
       const WordRecord& record = words_[suspect.label->word];
       const bool is_wholly_so = agreement.agreeing == agreement.compared;
-      if (agreement.rows == 1) return is_wholly_so && (is_trial_ || (record.is_trusted() && record.hits > 1));
+      if (is_slight(suspect, agreement)) return is_wholly_so && (is_trial_ || (record.is_trusted() && record.hits > 1));
       if ((is_trial_ || record.is_trusted()) && (suspect.is_named() || is_wholly_so || agreement.has_large_sum))
         return true;
     }
@@ -108,10 +113,10 @@ class TotalSweep {
       const Agreement agreement = groups.all()[level].compare(suspect.row, suspect.is(TotalLabel::Kind::statistic));
       if (!convinces(suspect, agreement)) continue;
       groups.close(level);
-      if (agreement.rows == 1) return true;  // which a copy of that row would be too
+      if (is_slight(suspect, agreement)) return true;
       ++record.hits;
-      record.closes_table = step(suspect) >= closing_ && (suspect.is_named() || agreement.has_large_sum ||
-                                                          (agreement.agreeing > 1 && agreement.rows > 2));
+      record.closes_table =
+          step(suspect) >= closing_ && (suspect.is_named() || agreement.has_large_sum || agreement.agreeing > 1);
       return true;
     }
     ++record.misses;
