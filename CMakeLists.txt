@@ -19,8 +19,10 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# The program finds the libraries in ../lib, so a generator with several configurations keeps such a pair for each.
+set(output_folder "${PROJECT_BINARY_DIR}$<$<BOOL:${CMAKE_CONFIGURATION_TYPES}>:/$<CONFIG>>")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${output_folder}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${output_folder}/lib")
 set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 
 include(cmake/Dependencies.cmake)

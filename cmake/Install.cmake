@@ -42,7 +42,9 @@ target_include_directories(adanet_all INTERFACE $<BUILD_INTERFACE:${PROJECT_SOUR
 set(libraries adanet_core adanet_heads adanet_subnetworks adanet_ensemble adanet_estimator)
 file(RELATIVE_PATH from_program_to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
-set_target_properties(adanet PROPERTIES INSTALL_RPATH $ORIGIN/${from_program_to_libraries})
+set_target_properties(adanet PROPERTIES INSTALL_RPATH "$ORIGIN/${from_program_to_libraries};$ORIGIN/../lib")
+# CMake pads a search path that installing will rewrite with empty entries, which the loader takes for the working folder.
+set_target_properties(adanet ${libraries} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS adanet)
 install(TARGETS ${libraries} adanet_all EXPORT adanet INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 

@@ -46,7 +46,7 @@ void rebase_plugins(Setting& plugins, const fs::path& folder) {
   if (!plugins.is_text()) return;
   std::error_code ignored;
   if (fs::path(plugins.text()).has_parent_path() || fs::exists(folder / plugins.text(), ignored))
-    rebase(plugins, folder);
+    rebase(plugins, folder.empty() ? "." : folder);
 }
 
 // In UTF-8, with each line ending in a line feed.
@@ -144,6 +144,11 @@ void assign_key(Setting& spec, const std::string& assignment) {
 std::string spec_to_yaml(const Spec& spec) {
   Setting values = to_setting(spec);
   rebase_paths(values, fs::current_path());
+  // A bare name was the loader's to find, whatever the working folder holds.
+  Setting::List plugins;
+  for (const fs::path library : spec.plugins)
+    plugins.emplace_back((library.has_parent_path() ? fs::absolute(library) : library).string());
+  values.entry("plugins") = std::move(plugins);
   return to_yaml(values);
 }
 

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "adanet/base/error.h"
+#include "adanet/base/thrown.h"
 
 namespace adanet {
 namespace {
@@ -14,12 +15,13 @@ namespace {
 constexpr const char* entry_point = "adanet_plugin";
 
 const PluginEntry& open(const std::string& library) {
-  // The loader would look for a bare name only among the system's libraries.
-  std::error_code ignored;
-  const bool is_here = std::filesystem::exists(library, ignored);
-  void* handle =
-      dlopen((is_here ? std::filesystem::absolute(library).string() : library).c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) throw InputError(dlerror());
+  // The loader knows a library by the name that it was given, and the working folder may have changed since.
+  const bool is_path = library.find('/') != std::string::npos;
+  const std::string name = is_path ? std::filesystem::absolute(library).string() : library;
+  void* handle = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) {
+    throw InputError(dlerror() + (is_path ? "" : "; for a file in the working folder, write ./" + library));
+  }
 
   const auto describe = reinterpret_cast<const PluginEntry* (*)()>(dlsym(handle, entry_point));
   const PluginEntry* entry = describe == nullptr ? nullptr : describe();
@@ -40,8 +42,8 @@ void load_plugin(const std::string& library, Registry& registry) {
     if (std::ranges::find(registry.plugins_, &entry) != registry.plugins_.end()) return;
     registry.plugins_.push_back(&entry);
     entry.add_types(registry);
-  } catch (const std::exception& error) {
-    throw InputError(fmt::format("cannot load the plugin {}: {}", library, error.what()));
+  } catch (...) {
+    throw InputError(fmt::format("cannot load the plugin {}: {}", library, thrown_message()));
   }
 }
 
