@@ -5,6 +5,8 @@
 #include <string>
 #include <system_error>
 
+#include "adanet/base/temporaries.h"
+
 namespace adanet {
 
 TemporaryFolder::TemporaryFolder() {
@@ -12,11 +14,13 @@ TemporaryFolder::TemporaryFolder() {
   if (mkdtemp(pattern.data()) == nullptr)
     throw std::system_error(errno, std::generic_category(), "cannot make " + pattern);
   path_ = pattern;
+  list_temporary(path_);
 }
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
+  unlist_temporary(path_);
 }
 
 }  // namespace adanet
