@@ -11,7 +11,7 @@ void register_ensembles(Registry& registry) {
   registry.add<Strategy, SoloStrategy, NoOptions>("solo", "Tries each new candidate alone.");
   registry.add<Strategy, AllStrategy, NoOptions>("all", "Tries adding all new candidates at once.");
   registry.add<Strategy, LibraryStrategy, NoOptions>(
-      "library", "Offers every candidate so far, earlier losers too, and lets the weights choose.");
+      "library", "Offers the members and the last 32 iterations' losers again, and lets the weights choose.");
 
   registry.add<Ensembler, ComplexityRegularized, ComplexityRegularizedOptions>(
       "complexity_regularized", "Learns a weight for each member, with a penalty that grows with its complexity.");

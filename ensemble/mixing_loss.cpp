@@ -58,11 +58,12 @@ void mix(const MixingBlock& block, const Coefficients& coefficients, std::size_t
 }
 
 MixingLoss::MixingLoss(const MixingTask& task, const MixingBlock& block)
-    : task_(task), block_(block), width_(block.logits), piece_rows_(std::max<std::size_t>(2048 / width_, 16)) {
+    : task_(task), block_(block), width_(block.logits) {
+  const std::size_t most_rows = std::max<std::size_t>(2048 / width_, 16);
   double squared_weights = 0;
   for (const RowRange range : task.rows) {
-    for (std::size_t done = 0; done < range.count; done += piece_rows_) {
-      pieces_.push_back({range.first + done, std::min(piece_rows_, range.count - done)});
+    for (std::size_t done = 0; done < range.count; done += most_rows) {
+      pieces_.push_back({range.first + done, std::min(most_rows, range.count - done)});
     }
     for (std::size_t row = range.first; row < range.first + range.count; ++row) {
       const double weight = task.labels.weights.empty() ? 1 : task.labels.weights[row];
@@ -70,6 +71,7 @@ MixingLoss::MixingLoss(const MixingTask& task, const MixingBlock& block)
       squared_weights += weight * weight;
     }
   }
+  for (const RowRange piece : pieces_) piece_rows_ = std::max(piece_rows_, piece.count);
   if (total_weight_ > 0) effective_rows_ = total_weight_ * total_weight_ / squared_weights;
 }
 

@@ -54,7 +54,8 @@ class MixingLoss {
   std::size_t width_;
   /// The task's rows, in pieces small enough for the cache and for float32 sums.
   std::vector<RowRange> pieces_;
-  std::size_t piece_rows_;
+  /// Of the largest piece.
+  std::size_t piece_rows_ = 0;
   double total_weight_ = 0;
   double effective_rows_ = 0;
 };

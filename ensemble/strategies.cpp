@@ -1,5 +1,8 @@
 #include "ensemble/strategies.h"
 
+#include <algorithm>
+#include <iterator>
+
 namespace adanet {
 namespace {
 
@@ -31,7 +34,14 @@ std::vector<EnsembleCandidate> AllStrategy::propose(const StrategyContext& conte
 }
 
 std::vector<EnsembleCandidate> LibraryStrategy::propose(const StrategyContext& context) const {
-  return {{"library", joined(context.library, context.new_members), true}};
+  // Offering every loser for ever would make each iteration slower than the last, and the weights fit noise.
+  constexpr std::size_t chances = 32;
+  const std::size_t iteration = context.new_members.empty() ? 0 : context.new_members.front()->iteration;
+  std::vector<Member> offered;
+  std::ranges::copy_if(context.library, std::back_inserter(offered), [&](const Member& member) {
+    return member->iteration + chances >= iteration || std::ranges::count(context.previous_members, member) > 0;
+  });
+  return {{"library", joined(offered, context.new_members), true}};
 }
 
 }  // namespace adanet

@@ -28,7 +28,7 @@ class AllStrategy final : public ByNames {
   std::vector<EnsembleCandidate> propose(const StrategyContext& context) const override;
 };
 
-/// Every subnetwork trained so far.
+/// The previous members, and every subnetwork of this iteration and the 32 before it.
 class LibraryStrategy final : public ByNames {
  public:
   std::vector<EnsembleCandidate> propose(const StrategyContext& context) const override;

@@ -30,6 +30,17 @@ BOOST_AUTO_TEST_CASE(all_adds_every_new_candidate_at_once) { BOOST_TEST(proposal
 
 BOOST_AUTO_TEST_CASE(library_offers_earlier_losers_too) { BOOST_TEST(proposals(LibraryStrategy()) == "library=cdeab"); }
 
+BOOST_AUTO_TEST_CASE(library_offers_a_loser_in_32_more_iterations_and_a_member_for_ever) {
+  std::vector<Member> all;
+  for (std::size_t iteration = 0; iteration <= 100; ++iteration)
+    all.push_back(std::make_shared<FrozenSubnetwork>(FrozenSubnetwork{.iteration = iteration}));
+  const std::span<const Member> members = all;
+  std::vector<Member> expected(all.begin() + 68, all.end());
+  expected.insert(expected.begin(), all[5]);
+  BOOST_CHECK(LibraryStrategy().propose({members.last(1), members.subspan(5, 1), members.first(100)}).at(0).members ==
+              expected);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace
