@@ -133,6 +133,7 @@ std::optional<Checkpoints::Saved> Checkpoints::load_latest() {
     });
     if (!damage) {
       previous_members_ = members_of(saved.state);
+      pace_.note_saved(saved.state.iterations.size());
       if (fell_back) clock_.earlier_seconds = file.seconds;
       return saved;
     }
@@ -145,14 +146,24 @@ std::optional<Checkpoints::Saved> Checkpoints::load_latest() {
 }
 
 void Checkpoints::save(const SearchState& state, std::int64_t version) {
+  if (progress_.planned_time || pace_.is_due(state.iterations.size())) write_state(state, version);
+}
+
+void Checkpoints::catch_up(const SearchState& state) {
+  if (pace_.saved_iterations() < state.iterations.size()) write_state(state, std::ssize(state.iterations));
+}
+
+void Checkpoints::write_state(const SearchState& state, std::int64_t version) {
   StateFile file{identity_, clock_.seconds(), iterations_reached_, encode_state(state)};
   write_checkpoint(state_path(version), Archive::encode(file));
   prune(state, version);
+  pace_.note_saved(state.iterations.size());
 }
 
 void Checkpoints::prune(const SearchState& state, std::int64_t version) {
+  const fs::path previous = state_path(static_cast<std::int64_t>(pace_.saved_iterations()));
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
-    const bool is_kept = entry.path() == state_path(version) || entry.path() == state_path(version - 1);
+    const bool is_kept = entry.path() == state_path(version) || entry.path() == previous;
     const bool is_ours =
         entry.path().filename().string().starts_with(state_prefix) || entry.path().extension() == ".tmp";
     if (is_ours && !is_kept) fs::remove(entry.path());

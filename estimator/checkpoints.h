@@ -10,6 +10,7 @@
 #include "estimator/run_basis.h"
 #include "estimator/run_clock.h"
 #include "estimator/run_identity.h"
+#include "estimator/saving_pace.h"
 #include "estimator/search_end.h"
 #include "estimator/state.h"
 
@@ -49,7 +50,10 @@ class Checkpoints final : public StateManager<SearchState> {
 
   /// Falls back, with a warning, from a state that is damaged or needs a job that is.
   std::optional<Saved> load_latest() override;
+  /// Without a time limit it may pass over a state, which the stored jobs lead to again.
   void save(const SearchState& state, std::int64_t version) override;
+  /// Saves the state if it was passed over.
+  void catch_up(const SearchState& state);
 
   const JobStore& jobs() const { return jobs_; }
   /// Its earlier seconds are those behind the state that was loaded. Work that damage has undone does not count.
@@ -66,6 +70,7 @@ class Checkpoints final : public StateManager<SearchState> {
   std::filesystem::path state_path(std::int64_t version) const;
   /// Newest first.
   std::vector<std::int64_t> versions() const;
+  void write_state(const SearchState& state, std::int64_t version);
   void prune(const SearchState& state, std::int64_t version);
 
   std::filesystem::path folder_;
@@ -79,6 +84,7 @@ class Checkpoints final : public StateManager<SearchState> {
   std::mutex progress_mutex_;
   double progress_saved_at_ = -1;
   std::set<std::string> previous_members_;
+  SavingPace pace_;
 };
 
 }  // namespace adanet

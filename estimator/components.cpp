@@ -4,8 +4,21 @@
 #include <algorithm>
 #include <set>
 #include "adanet/base/error.h"
+#include "adanet/base/thrown.h"
 
 namespace adanet {
+namespace {
+
+template <class Base>
+std::shared_ptr<const Base> make_part(const Choice<Base>& choice, const Registry& registry) {
+  try {
+    return registry.make(choice);
+  } catch (...) {
+    rethrow_blaming(fmt::format("the {} '{}'", Base::kind, choice.setting["type"].to_string()));
+  }
+}
+
+}  // namespace
 
 bool Components::needs_library() const { return std::ranges::any_of(strategies, &Strategy::needs_library); }
 
@@ -25,12 +38,12 @@ void Components::check(const Problem& problem) const {
 }
 
 Components make_components(const Spec& spec, const Registry& registry) {
-  Components components{.generator = registry.make(spec.generator)};
-  for (const auto& choice : spec.search.strategies) components.strategies.push_back(registry.make(choice));
-  for (const auto& choice : spec.hooks) components.hooks.push_back(registry.make(choice));
+  Components components{.generator = make_part(spec.generator, registry)};
+  for (const auto& choice : spec.search.strategies) components.strategies.push_back(make_part(choice, registry));
+  for (const auto& choice : spec.hooks) components.hooks.push_back(make_part(choice, registry));
   std::set<std::string> names;
   for (const auto& choice : spec.ensemblers) {
-    const std::string name = components.ensemblers.emplace_back(registry.make(choice))->name();
+    const std::string name = components.ensemblers.emplace_back(make_part(choice, registry))->name();
     if (!names.insert(name).second) {
       throw InputError(fmt::format("ensemblers: two are named '{}'; give each a `name` of its own", name));
     }

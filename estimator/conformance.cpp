@@ -6,6 +6,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/parallel.h"
 #include "adanet/base/temporary_folder.h"
+#include "adanet/base/thrown.h"
 #include "adanet/export/onnx.h"
 #include "adanet/graph/predict.h"
 #include "adanet/model/graph_file.h"
@@ -125,8 +126,8 @@ std::vector<ConformanceResult> check_builder(const Builder& builder, const Probl
                                     {"follows a member", &Checks::follows}}) {
     try {
       results.push_back({.check = name, .note = (checks.*check)()});
-    } catch (const std::exception& error) {
-      results.push_back({name, error.what()});
+    } catch (...) {
+      results.push_back({name, thrown_message()});
       // The other checks compare with the first model.
       if (check == &Checks::trains) break;
     }
@@ -148,8 +149,8 @@ std::vector<ConformanceResult> check_builder(const Builder& builder) {
     } catch (const InputError& error) {
       results.push_back({.check = name, .note = std::string("refused: ") + error.what()});
       continue;
-    } catch (const std::exception& error) {
-      results.push_back({name, std::string("its `check` threw something other than an InputError: ") + error.what()});
+    } catch (...) {
+      results.push_back({name, "its `check` threw something other than an InputError: " + thrown_message()});
       continue;
     }
     accepted = true;

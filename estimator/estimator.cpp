@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "adanet/base/thrown.h"
 #include "ensemble/linear_algebra.h"
 #include "subnetworks/job.h"
 
@@ -42,10 +43,10 @@ void add_metrics(Candidate& candidate, const Evaluator& evaluator, const JudgedE
     Scores& metrics = candidate.report.metrics;
     std::erase_if(metrics, [&](const Score& own) { return std::ranges::count(scores, own.name, &Score::name) > 0; });
     metrics.insert(metrics.begin(), scores.begin(), scores.end());
-  } catch (const std::exception& error) {
+  } catch (...) {
     candidate.outcome = Outcome::disqualified;
     candidate.subnetwork = nullptr;
-    candidate.report.failure = std::string("a metric failed on it: ") + error.what();
+    candidate.report.failure = "a metric failed on it: " + thrown_message();
   }
 }
 
@@ -210,8 +211,8 @@ std::vector<JudgedEnsemble> Estimator::judge(std::span<const Proposal> proposals
       entry = speed_limit_ ? speed_limit_->judge(judging, state.constant_scores) : evaluator_.judge(judging);
     } catch (const Interrupted&) {
       throw;
-    } catch (const std::exception& error) {
-      warn(fmt::format("{} is disqualified: {}", entry.ensemble.name, error.what()));
+    } catch (...) {
+      warn(fmt::format("{} is disqualified: {}", entry.ensemble.name, thrown_message()));
       failure = std::current_exception();
     }
   }

@@ -11,6 +11,7 @@
 #include "adanet/base/temporary_folder.h"
 #include "adanet/data/encode.h"
 #include "adanet/data/header.h"
+#include "adanet/data/limits.h"
 #include "estimator/search_extras.h"
 #include "estimator/spec_file.h"
 #include "estimator/yaml.h"
@@ -54,6 +55,11 @@ SearchSummary search_in_memory(Numbers features, Numbers labels, const InMemoryS
     throw InputError(
         fmt::format("the features ({} × {}) and the labels ({} × {}) must have as many rows, and some columns",
                     features.rows, features.columns, labels.rows, labels.columns));
+  }
+  if (features.columns + labels.columns > most_file_columns || features.rows > most_rows_in_table) {
+    throw InputError(fmt::format("{} have {} rows and {} columns, and the limits are {} and {}", source_name,
+                                 features.rows, features.columns + labels.columns, most_rows_in_table,
+                                 most_file_columns));
   }
   const Stopwatch clock;
   Setting::List targets;

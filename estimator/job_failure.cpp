@@ -5,6 +5,7 @@
 #include "adanet/base/archive.h"
 #include "adanet/base/clock.h"
 #include "adanet/base/files.h"
+#include "adanet/base/thrown.h"
 
 namespace adanet {
 
@@ -17,10 +18,8 @@ JobFailure JobFailure::current() {
     return {Kind::interrupted, error.what()};
   } catch (const StorageError& error) {
     return {Kind::storage, error.what()};
-  } catch (const std::exception& error) {
-    return {Kind::fault, error.what()};
   } catch (...) {
-    return {Kind::fault, "it threw something that is not a std::exception"};
+    return {Kind::fault, thrown_message()};
   }
 }
 

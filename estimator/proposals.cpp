@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include "adanet/base/error.h"
+#include "adanet/base/thrown.h"
+#include "subnetworks/candidates/guarded.h"
 #include "subnetworks/job.h"
 
 namespace adanet {
@@ -24,12 +26,27 @@ std::vector<Member> with_stand_ins(const Builders& builders, std::span<const Mem
   return members;
 }
 
+Builders ask(const Generator& generator, const GeneratorContext& context) {
+  try {
+    return guarded_builders(generator.generate(context));
+  } catch (...) {
+    rethrow_blaming("the generator");
+  }
+}
+
+std::vector<EnsembleCandidate> ask(const Strategy& strategy, const StrategyContext& context) {
+  try {
+    return strategy.propose(context);
+  } catch (...) {
+    rethrow_blaming("a strategy");
+  }
+}
+
 std::vector<Proposal> cross(const Components& components, const SearchState& state, std::span<const Member> offered) {
   std::vector<Proposal> proposals;
   if (offered.empty()) return proposals;
   for (const auto& strategy : components.strategies) {
-    for (const EnsembleCandidate& candidate :
-         strategy->propose({offered, state.best.ensemble.members, state.library})) {
+    for (const EnsembleCandidate& candidate : ask(*strategy, {offered, state.best.ensemble.members, state.library})) {
       if (candidate.members.empty())
         throw InputError("a strategy proposed the ensemble '" + candidate.name + "' with no members");
       for (const auto& ensembler : components.ensemblers) proposals.push_back({candidate, ensembler.get()});
@@ -49,15 +66,14 @@ Builders generate_builders(const Generator& generator, const Problem& problem, c
   for (const IterationRecord& record : state.iterations) {
     losses.push_back(find_score(record.leaderboard[record.selection.index].scores, "average_loss").value);
   }
-  Builders builders = generator.generate({.previous_ensemble = state.best.ensemble,
-                                          .iteration = state.iterations.size(),
-                                          .previous_ensemble_reports = member_reports,
-                                          .all_reports = state.reports,
-                                          .ensemble_losses = losses,
-                                          .data = shape_of(problem),
-                                          .budget = budget,
-                                          .seed = seed});
-  check_names(builders);
+  Builders builders = ask(generator, {.previous_ensemble = state.best.ensemble,
+                                      .iteration = state.iterations.size(),
+                                      .previous_ensemble_reports = member_reports,
+                                      .all_reports = state.reports,
+                                      .ensemble_losses = losses,
+                                      .data = shape_of(problem),
+                                      .budget = budget,
+                                      .seed = seed});
   if (builders.empty() && state.iterations.empty()) throw InputError("the generator proposed no candidates");
   return builders;
 }

@@ -11,6 +11,8 @@ inline constexpr const char* heldout_predictions = "heldout_predictions.csv";
 inline constexpr const char* lineage = "lineage.json";
 inline constexpr const char* findings = "report.findings";
 inline constexpr const char* page = "report.html";
+/// A batch was told to overwrite this run, and has yet to.
+inline constexpr const char* superseded = ".adanet-superseded";
 
 // Folders.
 inline constexpr const char* checkpoints = "checkpoints";

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "adanet/base/file_access.h"
 #include "adanet/base/files.h"
 #include "adanet/debug/store.h"
 #include "adanet/model/model_file.h"
@@ -88,7 +89,7 @@ void remove_entries(const fs::path& folder, bool (*wanted)(const std::string&)) 
 
 // The results go first: checkpoints without them are a run to resume, but the reverse would look like a damaged one.
 void remove_run(const fs::path& folder) {
-  remove_entries(folder, is_result);
+  std::ranges::for_each(entries(folder, is_result), remove_until_replaced);
   remove_entries(folder / run_files::assets, is_subnetwork);
   remove_entries(folder / debug::tensors_folder, is_subnetwork);
   remove_entries(folder / run_files::summaries, is_summary);
@@ -135,6 +136,7 @@ std::vector<std::string> RunFolder::open() {
   if (!is_run_) notices = set_aside_namesakes(path_);
   if (is_run_ && overwrite_) remove_run(path_);
   if (!has_run()) write_mark(path_);
+  fs::remove(path_ / run_files::superseded);
   remove_entries(path_, is_leftover);
   return notices;
 }
@@ -154,10 +156,13 @@ bool RunFolder::has_whole_model() const {
 
 void RunFolder::write_model(const Model& model) const { save_model(model, model_path()); }
 
-void RunFolder::write_history(const SearchState& state) const {
+void RunFolder::write_reports(const SearchState& state) const {
   Setting::List reports;
   for (const Report& report : state.reports) reports.push_back(describe(report));
   write_file(path_ / run_files::reports, to_json(Setting::Map{{"format_version", 1}, {"reports", std::move(reports)}}));
+}
+
+void RunFolder::write_architecture(const SearchState& state) const {
   // A run that fell back to an earlier checkpoint has left the files of later iterations.
   for (std::size_t later = state.iterations.size(); fs::remove(path_ / architecture_file(later)); ++later) {
   }

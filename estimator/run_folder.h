@@ -31,8 +31,9 @@ class RunFolder {
 
   void write_spec(const Spec& spec) const;
   void write_model(const Model& model) const;
-  /// `reports.json` and the latest iteration's `architecture-<t>.json`.
-  void write_history(const SearchState& state) const;
+  void write_reports(const SearchState& state) const;
+  /// The latest iteration's `architecture-<t>.json`.
+  void write_architecture(const SearchState& state) const;
   /// `lines` gives each of the problem's rows its line in the file that it came from.
   void write_heldout_predictions(const Problem& problem, std::span<const std::size_t> lines, ConstView logits) const;
 

@@ -21,7 +21,11 @@ void RunRecords::begin() {
 
 void RunRecords::after_iteration(const SearchState& state) {
   const Stopwatch saving;
-  folder_.write_history(state);
+  if (reports_pace_.is_due(state.iterations.size())) {
+    folder_.write_reports(state);
+    reports_pace_.note_saved(state.iterations.size());
+  }
+  folder_.write_architecture(state);
   // A run that is making up for damaged checkpoints leaves its earlier model until it has caught up.
   const std::size_t reached = checkpoints_.iterations_reached();
   model_is_current_ = state.iterations.size() == reached ||
@@ -36,6 +40,7 @@ void RunRecords::after_iteration(const SearchState& state) {
 void RunRecords::abandon_iteration(const SearchState& state) {
   if (!folder_.has_whole_model()) folder_.write_model(assemble_model(loaded_.problem, state));
   reporter_.write(state);
+  folder_.write_reports(state);
 }
 
 Model RunRecords::write_results(const SearchState& state) {
@@ -43,7 +48,8 @@ Model RunRecords::write_results(const SearchState& state) {
   Model model = assemble_model(loaded_.problem, state);
   // Its description tells of the iterations that changed nothing, too.
   if (!model_is_current_) folder_.write_model(model);
-  folder_.write_history(state);
+  folder_.write_reports(state);
+  folder_.write_architecture(state);
   folder_.write_heldout_predictions(loaded_.problem, loaded_.lines, state.best.logits);
   return model;
 }

@@ -8,6 +8,7 @@
 #include "estimator/load_problem.h"
 #include "estimator/report/reporter.h"
 #include "estimator/run_folder.h"
+#include "estimator/saving_pace.h"
 
 namespace adanet {
 
@@ -44,6 +45,7 @@ class RunRecords {
   const Checkpoints& checkpoints_;
   LineageWriter lineage_;
   Reporter reporter_;
+  SavingPace reports_pace_;
   bool model_is_current_ = false;
   double saving_seconds_ = 0;
 };

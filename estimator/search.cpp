@@ -7,6 +7,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/machine.h"
 #include "adanet/base/parallel.h"
+#include "adanet/base/thrown.h"
 #include "adanet/loop/csv_sink.h"
 #include "estimator/assemble.h"
 #include "estimator/cluster/workers.h"
@@ -67,6 +68,7 @@ class Run {
     spec_ = settled(spec_, loaded_);
     identity_ = identify_run(spec_, problem());
     advice_ = components.generator->advice(problem());
+    loaded_.problem.max_iteration_steps = spec_.search.max_iteration_steps;
     estimator_.emplace(problem(), std::move(components), spec_.search, spec_.seed, observer);
     watchers_.emplace(spec_, folder_.path(), problem(), *estimator_);
     if (workers_) workers_->await(identity_);
@@ -91,8 +93,8 @@ class Run {
     } catch (const Interrupted&) {
       records.note_interruption();
       throw;
-    } catch (const std::exception& error) {
-      records.note_failure(error.what());
+    } catch (...) {
+      records.note_failure(thrown_message());
       throw;
     }
   }
@@ -209,9 +211,11 @@ class Run {
     try {
       if (const auto end = estimator_->next(state, allowance)) {
         end_ = *end;
+        checkpoints_.catch_up(state);
         return std::nullopt;
       }
     } catch (const Interrupted&) {
+      checkpoints_.catch_up(state);
       checkpoints_.save_progress(true);
       records.abandon_iteration(state);
       throw;

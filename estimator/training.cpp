@@ -91,6 +91,7 @@ class Round {
 
   void prepare(std::size_t candidate) {
     hparams_[candidate] = builders_[candidate]->hparams();
+    builders_[candidate]->check(round_.problem);
     const auto jobs_at_once = static_cast<double>(std::min(threads_, results_.size()));
     const double bytes = builders_[candidate]->job_bytes(round_.problem) * jobs_at_once;
     if (bytes <= static_cast<double>(round_.free_bytes)) return;

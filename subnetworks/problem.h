@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "adanet/data/dataset.h"
 #include "adanet/data/schema.h"
@@ -22,6 +24,8 @@ struct Problem {
   std::shared_ptr<const Head> head;
   /// The user's, besides the head's.
   MetricFunctions metrics;
+  /// `search.max_iteration_steps`, for a builder's `check` and `job_bytes` to reckon with.
+  std::optional<std::int64_t> max_iteration_steps;
   /// The library's own: what the built-in learners compute once for all jobs.
   SharedCachePointer cache = make_shared_cache();
 };

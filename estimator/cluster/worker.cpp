@@ -7,6 +7,7 @@
 #include "adanet/base/files.h"
 #include "adanet/base/parallel.h"
 #include "adanet/base/temporary_folder.h"
+#include "adanet/base/thrown.h"
 #include "adanet/options/resolve.h"
 #include "ensemble/linear_algebra.h"
 #include "estimator/cluster/messages.h"
@@ -197,8 +198,8 @@ void serve_search(Cluster& cluster, const std::atomic<bool>* interrupt) {
     std::optional<Worker> worker;
     try {
       greeting.hashes = worker.emplace(setup, interrupt).hashes();
-    } catch (const std::exception& error) {
-      greeting.error = error.what();
+    } catch (...) {
+      greeting.error = thrown_message();
     }
     cluster.send(0, setup_channel, Archive::encode(greeting));
     if (worker)

@@ -6,6 +6,7 @@
 #include "adanet/options/declare.h"
 #include "subnetworks/generators/auto_networks.h"
 #include "subnetworks/generators/auto_trees.h"
+#include "subnetworks/trees/builders.h"
 
 namespace adanet {
 namespace {
@@ -200,6 +201,8 @@ class Planner {
 Builders Auto::generate(const GeneratorContext& context) const {
   return has_stalled(context.ensemble_losses) ? Builders() : Planner(context).plan();
 }
+
+void Auto::check(const Problem& problem) const { trees::require_tree_count("the auto generator", {}, problem); }
 
 std::vector<std::string> Auto::advice(const Problem& problem) const {
   if (!problem.schema.image) return {};

@@ -9,6 +9,7 @@ namespace adanet {
 class Auto final : public Generator {
  public:
   Builders generate(const GeneratorContext& context) const override;
+  void check(const Problem& problem) const override;
   std::vector<std::string> advice(const Problem& problem) const override;
 };
 

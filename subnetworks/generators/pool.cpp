@@ -4,42 +4,16 @@
 
 #include <algorithm>
 #include <map>
-#include <stdexcept>
 
 #include "adanet/base/error.h"
+#include "subnetworks/candidates/guarded.h"
 #include "subnetworks/limits.h"
-#include "subnetworks/names.h"
 
 namespace adanet {
 namespace {
 
-/// Stands in for a builder that threw while it was being made, so that only its own candidate is lost.
-class Broken final : public Builder {
- public:
-  Broken(std::string name, std::string reason) : name_(std::move(name)), reason_(std::move(reason)) {}
-
-  std::string name() const override { return name_; }
-  Subnetwork build(BuildContext& /*context*/) const override { throw std::runtime_error(reason_); }
-  TrainOpSpec train_op(TrainContext& /*context*/) const override { throw std::runtime_error(reason_); }
-
- private:
-  std::string name_;
-  std::string reason_;
-};
-
-std::shared_ptr<const Builder> make_builder(const Choice<Builder>& candidate, const Registry& registry) {
-  try {
-    return registry.make(candidate);
-  } catch (const InputError&) {
-    throw;
-  } catch (const std::exception& error) {
-    const Setting& name = candidate.setting["name"];
-    return std::make_shared<Broken>((name.is_null() ? candidate.setting["type"] : name).to_string(), error.what());
-  }
-}
-
 Builders make_builders(const PoolOptions& options, const Registry& registry) {
-  Builders builders;
+  std::vector<BuilderSource> sources;
   std::map<std::string, std::vector<Setting>> unnamed;
   for (Choice<Builder> candidate : options.candidates) {
     const std::string type = candidate.setting["type"].to_string();
@@ -49,9 +23,10 @@ Builders make_builders(const PoolOptions& options, const Registry& registry) {
       of_type.push_back(candidate.setting);
       if (number > 1) candidate.setting.entry("name") = type + std::to_string(number);
     }
-    builders.push_back(make_builder(candidate, registry));
+    const Setting& name = candidate.setting["name"];
+    sources.push_back({name.is_null() ? type : name.to_string(), [&, candidate] { return registry.make(candidate); }});
   }
-  return builders;
+  return guarded_builders(sources);
 }
 
 }  // namespace
@@ -66,9 +41,9 @@ Problems PoolOptions::check() const {
   return {fmt::format("`candidates` lists {} builders, and the limit is {}", candidates.size(), most_pool_candidates)};
 }
 
-Pool::Pool(Builders builders) : builders_(std::move(builders)) { check_names(builders_); }
+Pool::Pool(const Builders& builders) : builders_(guarded_builders(builders)) {}
 
-Pool::Pool(const PoolOptions& options, const Registry& registry) : Pool(make_builders(options, registry)) {}
+Pool::Pool(const PoolOptions& options, const Registry& registry) : builders_(make_builders(options, registry)) {}
 
 void Pool::check(const Problem& problem) const {
   for (const auto& builder : builders_) {
@@ -76,8 +51,8 @@ void Pool::check(const Problem& problem) const {
       builder->check(problem);
     } catch (const InputError&) {
       throw;
-    } catch (const std::exception&) {
-      continue;  // Not the user's fault, so it may cost this candidate when it trains, but not the search.
+    } catch (...) {
+      continue;  // Not the user's fault. It is asked again before it trains, and that costs only its candidate.
     }
   }
 }

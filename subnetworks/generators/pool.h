@@ -15,7 +15,7 @@ struct PoolOptions {
 /// The same candidates in every iteration.
 class Pool final : public Generator {
  public:
-  explicit Pool(Builders builders);
+  explicit Pool(const Builders& builders);
   /// Different candidates of one type that are left unnamed become "dnn", "dnn2", "dnn3" and so on.
   Pool(const PoolOptions& options, const Registry& registry);
 

@@ -15,6 +15,10 @@ void SimpleDnnOptions::declare(OptionList& options) {
 
 Problems SimpleDnnOptions::check() const { return network(static_cast<std::size_t>(initial_num_layers)).check(); }
 
+void SimpleDnnOptions::check_first_network(const Problem& problem) const {
+  Dnn(network(static_cast<std::size_t>(initial_num_layers))).check(problem);
+}
+
 std::size_t SimpleDnnOptions::depth_after(const FrozenEnsemble& previous) const {
   return static_cast<std::size_t>(previous.members.empty() ? initial_num_layers
                                                            : previous.members.back()->shared["num_layers"].integer());

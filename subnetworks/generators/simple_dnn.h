@@ -13,6 +13,8 @@ struct SimpleDnnOptions {
 
   void declare(OptionList& options);
   Problems check() const;
+  /// Throws an InputError if even the shallowest network is too large on this data.
+  void check_first_network(const Problem& problem) const;
 
   /// That of the newest member.
   std::size_t depth_after(const FrozenEnsemble& previous) const;
@@ -26,6 +28,7 @@ class SimpleDnn final : public Generator {
   explicit SimpleDnn(const SimpleDnnOptions& options) : options_(options) {}
 
   Builders generate(const GeneratorContext& context) const override;
+  void check(const Problem& problem) const override { options_.check_first_network(problem); }
 
  private:
   SimpleDnnOptions options_;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "adanet/base/error.h"
 #include "adanet/options/declare.h"
 #include "subnetworks/limits.h"
 
@@ -74,7 +75,11 @@ Subnetwork Dnn::build(BuildContext& context) const {
 
 Setting Dnn::hparams() const { return with_type("dnn", to_setting(options_)); }
 
-void Dnn::check(const Problem& problem) const { size_of(options_, problem).require_within_limit(name()); }
+void Dnn::check(const Problem& problem) const {
+  // A generator's networks have been through no spec.
+  if (const Problems problems = options_.check(); !problems.empty()) throw InputError(name() + ": " + problems.front());
+  size_of(options_, problem).require_within_limit(name());
+}
 
 double Dnn::job_bytes(const Problem& problem) const {
   const NetworkSize size = size_of(options_, problem);

@@ -110,10 +110,14 @@ TrainOpSpec BoostedTrees::train_op(TrainContext& context) const {
 
 Setting BoostedTrees::hparams() const { return with_type("boosted_trees", to_setting(options_)); }
 
+void BoostedTrees::check(const Problem& problem) const {
+  trees::require_tree_count(name(), options_.stopping, problem);
+}
+
 double BoostedTrees::job_bytes(const Problem& problem) const {
   // A high limit on steps is a way to leave the choice to early stopping, so it is not taken at its word.
   constexpr std::int64_t likely_rounds = 2000;
-  const std::int64_t rounds = std::min(options_.stopping.planned_steps(1), likely_rounds);
+  const std::int64_t rounds = std::min(options_.stopping.planned_steps(1, problem.max_iteration_steps), likely_rounds);
   return trees::TreeSum::bytes(problem, settings_for(options_, *problem.head, 1), static_cast<std::size_t>(rounds));
 }
 

@@ -41,6 +41,7 @@ class BoostedTrees final : public Builder {
   TrainOpSpec train_op(TrainContext& context) const override;
   Setting hparams() const override;
   double job_bytes(const Problem& problem) const override;
+  void check(const Problem& problem) const override;
 
  private:
   BoostedTreesOptions options_;

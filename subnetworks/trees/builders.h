@@ -2,6 +2,7 @@
 
 // What boosted trees and forests have in common. Their option structs stay flat, so these work on either.
 
+#include "adanet/base/error.h"
 #include "adanet/graph/ops.h"
 #include "adanet/options/declare.h"
 #include "subnetworks/limits.h"
@@ -32,6 +33,13 @@ void declare_shared(Options& self, OptionList& options) {
 inline Problems check_tree_count(const Stopping& stopping) {
   if (stopping.max_steps.value_or(0) <= most_trees) return {};
   return {"`max_steps` is the number of trees, and the limit is " + std::to_string(most_trees)};
+}
+
+/// The same limit, for a candidate that leaves its steps to the search.
+inline void require_tree_count(const std::string& candidate, const Stopping& stopping, const Problem& problem) {
+  if (stopping.planned_steps(1, problem.max_iteration_steps) <= most_trees) return;
+  throw InputError("search.max_iteration_steps is the number of trees for " + candidate + ", and the limit is " +
+                   std::to_string(most_trees));
 }
 
 /// The settings that follow from the options above.

@@ -157,8 +157,10 @@ TrainOpSpec Forest::train_op(TrainContext& context) const {
 
 Setting Forest::hparams() const { return with_type("forest", to_setting(options_)); }
 
+void Forest::check(const Problem& problem) const { trees::require_tree_count(name(), options_.stopping, problem); }
+
 double Forest::job_bytes(const Problem& problem) const {
-  const auto count = static_cast<std::size_t>(options_.stopping.planned_steps(1));
+  const auto count = static_cast<std::size_t>(options_.stopping.planned_steps(1, problem.max_iteration_steps));
   return trees::TreeSum::bytes(problem, settings_for(options_, problem.schema), count);
 }
 

@@ -37,6 +37,7 @@ class Forest final : public Builder {
   TrainOpSpec train_op(TrainContext& context) const override;
   Setting hparams() const override;
   double job_bytes(const Problem& problem) const override;
+  void check(const Problem& problem) const override;
 
  private:
   ForestOptions options_;
