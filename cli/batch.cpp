@@ -62,8 +62,8 @@ void run_batch(const BatchArguments& arguments) {
                                                     : "failed: " + run.error;
     std::cerr << printable(fmt::format("[{}/{}] {} {}", ++ended, runs.size(), run.name, outcome)) + '\n';
   };
-  const BatchTable table = adanet::run_batch(
-      {runs, arguments.out, program, arguments.threads, arguments.overwrite, &interrupt, cluster.get(), show});
+  const BatchTable table = adanet::run_batch({runs, arguments.out, program, arguments.threads, arguments.overwrite,
+                                              &interrupt, cluster.get(), show, note_overwritten});
   print_comparison(table);
   std::cout << fmt::format("\nMeans ± standard deviations over seeds. Every run and metric: {}\n",
                            printable((std::filesystem::path(arguments.out) / "summary.csv").string()));

@@ -1,11 +1,17 @@
 // The command line's grammar. CLI11 is slow to compile, so no other file includes it.
 
 #include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <exception>
 #include <iostream>
 
 #include "adanet/base/error.h"
+#include "adanet/base/temporaries.h"
+#include "adanet/base/thrown.h"
 #include "cli/commands.h"
 #include "cli/interrupts.h"
+#include "cli/output.h"
+#include "cli/terminal.h"
 
 namespace adanet::cli {
 namespace {
@@ -189,21 +195,43 @@ int run(int argc, char** argv) {
   return 0;
 }
 
+/// Tells of the exception that is being handled, and returns the exit status.
+int report_exception() {
+  try {
+    throw;
+  } catch (const Interrupted&) {
+    print_interruption();
+    return interrupted_status;
+  } catch (const InputError& error) {
+    print_error(error.what());
+    return bad_input;
+  } catch (const std::exception& error) {
+    print_error(error.what());
+  } catch (...) {
+    print_error("a plugin failed: " + thrown_message());
+  }
+  return 1;
+}
+
+// A plugin can throw where nothing can catch, as in a destructor.
+[[noreturn]] void end_uncaught() {
+  if (!std::current_exception()) std::abort();
+  const int status = report_exception();
+  remove_temporaries();
+  std::_Exit(status);
+}
+
 }  // namespace
 }  // namespace adanet::cli
 
 int main(int argc, char** argv) {
+  using namespace adanet::cli;
+  escape_standard_streams();
+  clean_up_on_signals();
+  std::set_terminate(end_uncaught);
   try {
-    return adanet::cli::run(argc, argv);
-  } catch (const adanet::Interrupted&) {
-    std::cerr << "Interrupted. The model is that of the last finished iteration, or the constant predictor if there is "
-                 "none. Run the same command to resume.\n";
-    return adanet::cli::interrupted_status;
-  } catch (const adanet::InputError& error) {
-    std::cerr << "error: " << error.what() << '\n';
-    return adanet::cli::bad_input;
-  } catch (const std::exception& error) {
-    std::cerr << "error: " << error.what() << '\n';
-    return 1;
+    return run(argc, argv);
+  } catch (...) {
+    return report_exception();
   }
 }

@@ -44,6 +44,13 @@ std::string brief(const Setting& value) {
 
 void warn(const std::string& message) { std::cerr << "warning: " << printable(message) << '\n'; }
 
+void print_error(std::string_view message) {
+  std::string shown = "error: ";
+  for (std::size_t end = 0; (end = message.find("\n  ")) != std::string_view::npos; message.remove_prefix(end + 1))
+    shown += printable(message.substr(0, end)) + '\n';
+  std::cerr << shown + printable(message) + '\n';
+}
+
 void print_members(const Setting& description) {
   if (description["members"].items().empty()) {
     std::cout << "The model has no members: it predicts a constant.\n";

@@ -1,4 +1,3 @@
-#include <iostream>
 #include <set>
 
 #include "adanet/base/files.h"
@@ -11,6 +10,7 @@
 #include "cli/file_format.h"
 #include "cli/output.h"
 #include "cli/protect_inputs.h"
+#include "cli/terminal.h"
 
 namespace adanet::cli {
 namespace {
@@ -39,7 +39,7 @@ void run_predict(const PredictArguments& arguments) {
   with_threads(available_cores(), [&] {
     const PredictOptions options{arguments.keep, arguments.threshold,
                                  format_of(arguments.table, arguments.model, arguments.assignments)};
-    for (const auto& warning : predict_file(model, arguments.table, options, file ? file->stream() : std::cout))
+    for (const auto& warning : predict_file(model, arguments.table, options, file ? file->stream() : data_output()))
       warn(warning);
   });
   if (file) file->commit();

@@ -10,7 +10,9 @@
 #include "adanet/base/parallel.h"
 #include "adanet/base/text.h"
 #include "adanet/data/summary.h"
+#include "cli/interrupts.h"
 #include "cli/output.h"
+#include "cli/terminal.h"
 #include "estimator/validation.h"
 
 namespace adanet::cli {
@@ -30,10 +32,11 @@ std::string describe_task(const Target& target) {
 
 }  // namespace
 
-ProgressDisplay::ProgressDisplay(bool quiet, Stopwatch clock)
-    : quiet_(quiet), is_terminal_(isatty(STDERR_FILENO) == 1), clock_{clock} {}
+ProgressDisplay::ProgressDisplay(bool quiet, const SearchRequest& request)
+    : quiet_(quiet), overwrites_(request.overwrite), is_terminal_(isatty(STDERR_FILENO) == 1), clock_{request.clock} {}
 
 void ProgressDisplay::on_start(const Problem& problem, const Spec& spec) {
+  if (overwrites_) note_overwritten();
   limits_ = spec.search;
   print("Data: " + counted(problem.data.rows(), "row"));
   for (const std::string& line : summarize_columns(problem.schema)) print("  " + line);
@@ -71,7 +74,7 @@ void ProgressDisplay::on_progress(double done) {
   constexpr std::size_t bar_width = 24;
   const std::string filled(static_cast<std::size_t>(std::min(overall, 1.0) * bar_width), '#');
   const std::string line = fmt::format("{:6.1f} s  [{:.<{}}] {}", seconds, filled, bar_width, activity_);
-  std::cerr << '\r' + line.substr(0, terminal_width() - 1) + "\033[K";
+  redraw_line(line.substr(0, terminal_width() - 1));
   bar_is_shown_ = true;
   last_shown_ = seconds;
 }
@@ -99,7 +102,7 @@ void ProgressDisplay::print(const std::string& line) {
 }
 
 void ProgressDisplay::clear_bar() {
-  if (bar_is_shown_) std::cerr << "\r\033[K";
+  if (bar_is_shown_) redraw_line("");
   bar_is_shown_ = false;
 }
 

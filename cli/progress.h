@@ -4,6 +4,7 @@
 
 #include "estimator/observer.h"
 #include "estimator/run_clock.h"
+#include "estimator/search.h"
 
 namespace adanet::cli {
 
@@ -11,7 +12,7 @@ namespace adanet::cli {
 class ProgressDisplay final : public Observer {
  public:
   /// When `quiet`, only warnings show.
-  ProgressDisplay(bool quiet, Stopwatch clock);
+  ProgressDisplay(bool quiet, const SearchRequest& request);
   ~ProgressDisplay() override { clear_bar(); }
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
@@ -28,6 +29,7 @@ class ProgressDisplay final : public Observer {
   void clear_bar();
 
   bool quiet_;
+  bool overwrites_;
   bool is_terminal_;
   RunClock clock_;
   SearchSpec limits_;

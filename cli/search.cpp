@@ -80,7 +80,7 @@ void run_search(const SearchArguments& arguments) {
                               .clock = arguments.since_start,
                               .interrupt = &interrupt};
   const SearchSummary summary = [&] {
-    ProgressDisplay display(arguments.quiet, request.clock);
+    ProgressDisplay display(arguments.quiet, request);
     return search(request, registry, display, {.cluster = cluster.get()});
   }();
   print_summary(summary);

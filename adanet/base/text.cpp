@@ -3,6 +3,7 @@
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <cctype>
@@ -48,13 +49,18 @@ std::optional<double> parse_number(std::string_view text) {
 
 std::string printable(std::string_view text) {
   std::string shown;
-  for (const char letter : text) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (code < 0x20 || code == 0x7F) {
-      shown += fmt::format("\\x{:02x}", code);
+  while (!text.empty()) {
+    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+    utf8proc_int32_t code = -1;  // which it stays for a byte that is not UTF-8
+    const auto length = std::max<utf8proc_ssize_t>(utf8proc_iterate(bytes, std::ssize(text), &code), 1);
+    if (code < 0x20) {
+      shown += fmt::format("\\x{:02x}", bytes[0]);
+    } else if (code >= 0x7F && code < 0xA0) {
+      shown += fmt::format("\\u{:04x}", code);  // JSON may hold these raw, and keeps its meaning under this escape.
     } else {
-      shown += letter;
+      shown += text.substr(0, length);
     }
+    text.remove_prefix(length);
   }
   return shown;
 }

@@ -1,24 +1,20 @@
 #include "estimator/batch/batch.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <map>
 #include <mutex>
 #include <thread>
 
 #include "adanet/base/archive.h"
 #include "adanet/base/files.h"
-#include "adanet/base/hash.h"
 #include "adanet/base/machine.h"
 #include "adanet/model/model_file.h"
 #include "estimator/batch/batch_folder.h"
+#include "estimator/batch/batch_inputs.h"
 #include "estimator/batch/search_process.h"
 #include "estimator/cluster/cluster.h"
 #include "estimator/lineage/query.h"
 #include "estimator/report/batch_page.h"
 #include "estimator/run_records.h"
-#include "estimator/spec_file.h"
 
 namespace adanet {
 namespace {
@@ -31,27 +27,18 @@ MachineShare share_of_rank(const Cluster& cluster, std::optional<std::size_t> th
   return {threads.value_or(cluster.threads_for_rank()), cluster.ranks_on_machine()};
 }
 
-std::vector<std::string> tables_of(const Spec& spec) {
-  std::vector<std::string> paths{spec.data.train};
-  for (const auto& path :
-       {spec.data.train_labels, spec.data.test, spec.data.test_labels, spec.validation.file, spec.validation.labels}) {
-    if (path) paths.push_back(*path);
-  }
-  return paths;
-}
-
 class Batch {
  public:
-  explicit Batch(const BatchRequest& request) : request_(request), folder_(request.folder) {
-    for (const BatchRun& run : request.runs) {
+  explicit Batch(const BatchRequest& request) : request_(request), folder_(request.folder), inputs_(request.runs) {
+    for (const BatchRun& run : request.runs)
       rows_.push_back({.name = run.name, .group = run.group, .choices = run.choices});
-      for (const std::string& table : tables_of(run.spec)) {
-        if (!table_hashes_.contains(table)) table_hashes_[table] = hash_of_file(table).value_or(0);
-      }
-    }
   }
 
   BatchTable run() && {
+    if (request_.overwrite) {
+      for (const BatchRun& run : request_.runs) folder_.supersede(run.name);
+      if (request_.on_marked) request_.on_marked();
+    }
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       if (is_finished(request_.runs[i])) {
         record(i, "", true);
@@ -67,19 +54,15 @@ class Batch {
   }
 
  private:
-  // The hashes in the first line make a changed table look like a changed spec.
-  std::string spec_with_hashes(const Spec& spec) const {
-    std::string text = "# tables:";
-    for (const std::string& table : tables_of(spec)) text += fmt::format(" {:016x}", table_hashes_.at(table));
-    return text + "\n" + spec_to_yaml(spec);
-  }
-
-  // A run whose spec or table has changed is left to `adanet search`, which grows it or says why it cannot.
+  // A run whose spec or table has changed, or whose model is damaged, is left to `adanet search`. That grows or mends
+  // it, or says why it cannot.
   bool is_finished(const BatchRun& run) const {
+    if (folder_.is_superseded(run.name)) return false;
     const fs::path folder = folder_.run(run.name);
     try {
-      return !request_.overwrite && read_lineage(folder)["model"]["status"] == name_of(RunStatus::finished) &&
-             fs::exists(folder / model_file_name) && read_file(folder_.spec(run.name)) == spec_with_hashes(run.spec);
+      load_model(folder);
+      return read_lineage(folder)["model"]["status"] == name_of(RunStatus::finished) &&
+             read_file(folder_.spec(run.name)) == inputs_.spec_with_hashes(run.spec);
     } catch (const InputError&) {
       return false;
     }
@@ -127,15 +110,18 @@ class Batch {
       const BatchRun& run = request_.runs[pending_[next]];
       std::string error;
       try {
-        fs::remove(folder_.spec(run.name));
-        write_file(unconfirmed(run.name), spec_with_hashes(run.spec));
-        error = search({unconfirmed(run.name), folder_.run(run.name), folder_.log(run.name), request_.overwrite,
-                        run.spec.search.memory_limit.has_value()});
+        inputs_.require_unchanged(run.spec);
+        if (fs::exists(folder_.spec(run.name))) fs::rename(folder_.spec(run.name), unconfirmed(run.name));
+        write_file(unconfirmed(run.name), inputs_.spec_with_hashes(run.spec));
+        error = search({unconfirmed(run.name), folder_.run(run.name), folder_.log(run.name),
+                        folder_.is_superseded(run.name), run.spec.search.memory_limit.has_value()});
+        if (!error.empty() && is_interrupted()) return;
+        inputs_.require_unchanged(run.spec);
         if (error.empty()) fs::rename(unconfirmed(run.name), folder_.spec(run.name));
       } catch (const std::exception& failure) {
         error = failure.what();
       }
-      if (!error.empty() && is_interrupted()) return;
+      folder_.reinstate(run.name);  // A search that was refused has left the old results.
       if (!error.empty()) record_refusal(folder_.run(run.name), run.spec, error);
       record(pending_[next], error, false);
     }
@@ -160,7 +146,7 @@ class Batch {
 
   const BatchRequest& request_;
   BatchFolder folder_;
-  std::map<std::string, std::uint64_t> table_hashes_;
+  BatchInputs inputs_;
   std::vector<BatchTable::Run> rows_;
   std::vector<std::size_t> pending_;
   std::atomic<std::size_t> next_ = 0;

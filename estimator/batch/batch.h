@@ -22,6 +22,8 @@ struct BatchRequest {
   Cluster* cluster = nullptr;
   /// Hears of each run as it ends, and whether it was skipped. Never called twice at once.
   std::function<void(const BatchTable::Run&, bool)> on_run;
+  /// Called once the runs are marked for `overwrite`. From then on, a batch without it resumes this one.
+  std::function<void()> on_marked;
 };
 
 /// Skips the runs that have finished, resumes or starts the others, and writes the comparison. A run that fails is

@@ -143,7 +143,7 @@ std::vector<BatchRun> resolve_all(std::vector<Draft> drafts, const fs::path& fol
       make_components(run.spec, registries.at(plugins));
       runs.push_back(std::move(run));
     } catch (const InputError& error) {
-      if (faults.insert(error.what()).second) message += fmt::format("\n{}: {}", in_quotes(run.name), error.what());
+      if (faults.insert(error.what()).second) message += fmt::format("\n  {}: {}", in_quotes(run.name), error.what());
     }
   }
   if (!message.empty()) throw InputError("the batch has faults, so nothing was started" + message);

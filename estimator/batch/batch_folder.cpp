@@ -2,6 +2,7 @@
 
 #include "adanet/base/error.h"
 #include "adanet/base/files.h"
+#include "estimator/run_files.h"
 
 namespace adanet {
 namespace {
@@ -39,5 +40,21 @@ fs::path BatchFolder::log(const std::string& name) const { return path_ / record
 fs::path BatchFolder::summary() const { return path_ / summary_file; }
 
 fs::path BatchFolder::page() const { return path_ / page_file; }
+
+void BatchFolder::supersede(const std::string& name) const {
+  std::error_code absent;
+  if (fs::directory_iterator(run(name), absent) != fs::directory_iterator())
+    write_file(run(name) / run_files::superseded, "");
+}
+
+bool BatchFolder::is_superseded(const std::string& name) const {
+  std::error_code absent;
+  return fs::exists(run(name) / run_files::superseded, absent);
+}
+
+void BatchFolder::reinstate(const std::string& name) const {
+  std::error_code absent;
+  fs::remove(run(name) / run_files::superseded, absent);
+}
 
 }  // namespace adanet

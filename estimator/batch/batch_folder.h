@@ -21,6 +21,12 @@ class BatchFolder {
   std::filesystem::path summary() const;
   std::filesystem::path page() const;
 
+  /// Marks a run as one to overwrite. Its search removes the mark along with the old results, so a batch that is
+  /// interrupted still knows which runs to start again and which to resume.
+  void supersede(const std::string& name) const;
+  bool is_superseded(const std::string& name) const;
+  void reinstate(const std::string& name) const;
+
  private:
   std::filesystem::path path_;
   FolderLock lock_;

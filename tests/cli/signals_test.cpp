@@ -3,11 +3,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 #include <csignal>
-#include <thread>
 #include "adanet/base/clock.h"
 #include "adanet/base/random.h"
 #include "adanet/model/model_file.h"
-#include "tests/cli/program.h"
+#include "tests/cli/background.h"
 
 namespace adanet::testing {
 namespace {
@@ -24,7 +23,7 @@ generator:
     - {type: forest, max_steps: 60}
 )";
 
-struct Processes : Program {
+struct Processes : Background {
   Processes() {
     write("train.csv", sample_csv("kind", 600));
     write("long.yaml", long_search);
@@ -42,15 +41,6 @@ struct Processes : Program {
     }
     return child;
   }
-
-  /// The exit status, or the signal that killed it, negated.
-  static int wait_for(pid_t child) {
-    int status = 0;
-    waitpid(child, &status, 0);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
-  }
-
-  static void sleep_for(double seconds) { std::this_thread::sleep_for(std::chrono::duration<double>(seconds)); }
 };
 
 BOOST_AUTO_TEST_SUITE(signals)

@@ -7,9 +7,9 @@ namespace {
 
 using namespace adanet;
 
-enum class Fault : std::uint8_t { none, constructor, hparams, build, crash };
-constexpr std::array<const char*, 5> names_of(Fault /*any*/) {
-  return {"none", "constructor", "hparams", "build", "crash"};
+enum class Fault : std::uint8_t { none, constructor, hparams, build, crash, destructor };
+constexpr std::array<const char*, 6> names_of(Fault /*any*/) {
+  return {"none", "constructor", "hparams", "build", "crash", "destructor"};
 }
 
 struct PlainOptions {
@@ -25,6 +25,7 @@ struct PlainOptions {
 class Plain final : public Builder {
  public:
   explicit Plain(PlainOptions options) : options_(std::move(options)) { pass(Fault::constructor); }
+  ~Plain() override { pass(Fault::destructor); }
 
   std::string name() const override { return options_.name; }
 
