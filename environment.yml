@@ -21,6 +21,6 @@ dependencies:
   - xtensor>=0.27
   - xtensor-blas
   - xxhash
-  - yaml
+  - yaml-cpp
   - zlib
   - zstd

@@ -23,7 +23,7 @@ find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
 
 # Debian ships no CMake package for these.
-foreach(name IN ITEMS utf8proc xxhash yaml)
+foreach(name IN ITEMS utf8proc xxhash)
   string(TOUPPER ${name} NAME)
   find_path(${NAME}_INCLUDE_DIR ${name}.h REQUIRED)
   find_library(${NAME}_LIBRARY ${name} REQUIRED)
@@ -35,6 +35,11 @@ endforeach()
 if(ADANET_USE_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI COMPONENTS CXX)
+endif()
+
+find_package(yaml-cpp REQUIRED)
+if(NOT TARGET yaml-cpp::yaml-cpp) # The target has no namespace before yaml-cpp 0.8.
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
 
 # Kernels keep tiles of vectors in arrays, which the scalable vectors of SVE and RISC-V do not allow; those processors

@@ -1,4 +1,4 @@
-adanet_add_layer(estimator ABOVE ensemble USES yaml)
+adanet_add_layer(estimator ABOVE ensemble USES yaml-cpp::yaml-cpp)
 set_source_files_properties(lineage/lineage.cpp PROPERTIES COMPILE_DEFINITIONS ADANET_VERSION="${PROJECT_VERSION}")
 
 if(ADANET_USE_MPI AND MPI_CXX_FOUND)

@@ -13,8 +13,8 @@ struct YamlEvent {
   Kind kind = Kind::scalar;
   /// Such as "spec.yaml:12".
   std::string place;
-  /// The name that the value is given, or that an alias refers to.
-  std::string anchor;
+  /// The number of the anchor that the value is given, or that an alias refers to; 0 for none.
+  std::size_t anchor = 0;
   std::string text;
   /// Without quotes or a tag that says it is text.
   bool is_plain = false;

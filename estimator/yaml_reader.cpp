@@ -119,10 +119,7 @@ class TreeBuilder {
 
   void add_alias(const YamlEvent& alias) {
     const auto found = anchored_.find(alias.anchor);
-    if (found == anchored_.end()) {
-      fail(alias.place, fmt::format("the alias {} has no anchor before it, or is nested in it; text goes in quotes",
-                                    in_quotes("*" + alias.anchor)));
-    }
+    if (found == anchored_.end()) fail(alias.place, "an alias is nested in its own anchor");
     count_contents(found->second, alias.place, open_.size());
     add(found->second, {.place = alias.place});
   }
@@ -143,7 +140,7 @@ class TreeBuilder {
     const std::string& place = start.place;
     count(value, place, open_.size());
     value.set_origin(place);
-    if (!start.anchor.empty()) anchored_[start.anchor] = value;
+    if (start.anchor != 0) anchored_[start.anchor] = value;
     if (!open_.empty()) {
       if (open_.back().awaits_key() && !value.is_text()) fail(place, "a key must be text; put it in quotes");
       return open_.back().children.push_back(std::move(value));
@@ -155,7 +152,7 @@ class TreeBuilder {
 
   Setting result_;
   std::vector<Collection> open_;
-  std::map<std::string, Setting> anchored_;
+  std::map<std::size_t, Setting> anchored_;
   std::size_t values_ = 0;
   std::size_t text_ = 0;
 };

@@ -17,20 +17,6 @@ std::size_t false_spaces_size(std::string_view text) {
   }
 }
 
-/// Of the quoted text that `line` starts with, which may go on in the next line.
-std::size_t quoted_size(std::string_view line) {
-  const char quote = line.front();
-  for (std::size_t at = 1; at < line.size(); ++at) {
-    const bool is_escape = quote == '"' ? line[at] == '\\' : line.substr(at, 2) == "''";
-    if (is_escape) {
-      ++at;
-    } else if (line[at] == quote) {
-      return at + 1;
-    }
-  }
-  return line.size();
-}
-
 bool is_yaml_punctuation(char letter) {
   return std::string_view(" \t\r:,[]{}#").find(letter) != std::string_view::npos;
 }
@@ -43,7 +29,8 @@ std::string with_plain_spaces(std::string_view line) {
     const bool is_tab_after_dash = line.front() == '\t' && only_dashes_before && plain.ends_with('-');
     const std::size_t spaces = is_tab_after_dash ? 1 : false_spaces_size(line);
     const bool opens_quote = follows_punctuation && (line.front() == '"' || line.front() == '\'');
-    const std::string_view piece = line.substr(0, opens_quote ? quoted_size(line) : std::max<std::size_t>(spaces, 1));
+    const std::string_view piece =
+        line.substr(0, opens_quote ? quoted_size(line).value_or(line.size()) : std::max<std::size_t>(spaces, 1));
     line.remove_prefix(piece.size());
     if (spaces > 0 && (follows_punctuation || line.empty() || is_yaml_punctuation(line.front()))) {
       const auto starts_letter = [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; };
@@ -52,13 +39,26 @@ std::string with_plain_spaces(std::string_view line) {
       plain += piece;
     }
   }
-  // YAML allows tabs before a comment or a line's end, and libyaml does not.
+  // A tab before a comment or a line's end is no indent.
   const std::size_t indent = std::min(plain.find_first_not_of(" \t\r"), plain.size());
   if (indent == plain.size() || plain[indent] == '#') plain.replace(0, indent, indent, ' ');
   return plain;
 }
 
 }  // namespace
+
+std::optional<std::size_t> quoted_size(std::string_view text) {
+  const char quote = text.front();
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    const bool is_escape = quote == '"' ? text[at] == '\\' : text.substr(at, 2) == "''";
+    if (is_escape) {
+      ++at;
+    } else if (text[at] == quote) {
+      return at + 1;
+    }
+  }
+  return std::nullopt;
+}
 
 std::vector<std::string> yaml_lines(std::string_view text) {
   std::vector<std::string> lines;

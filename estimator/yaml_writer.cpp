@@ -1,8 +1,7 @@
-#include <yaml.h>
+#include <yaml-cpp/emitter.h>
 
 #include <algorithm>
 #include <array>
-#include <stdexcept>
 
 #include "adanet/base/valid_utf8.h"
 #include "adanet/data/unicode.h"
@@ -16,8 +15,8 @@ bool is_always_text(std::string text) {
   constexpr std::array keywords{"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
   std::ranges::transform(text, text.begin(), ascii_lower);
   const bool starts_well = !text.empty() && ((text[0] >= 'a' && text[0] <= 'z') || text[0] == '/');
-  const bool is_printable_ascii = std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; });
-  return starts_well && is_printable_ascii && std::ranges::count(keywords, text) == 0;
+  const bool has_no_marks = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789 _-./") == std::string::npos;
+  return starts_well && has_no_marks && std::ranges::count(keywords, text) == 0;
 }
 
 // YAML 1.1 readers take 1e-05 for text, and 1.0e-05 for a number.
@@ -27,75 +26,36 @@ std::string with_point_before_exponent(std::string number) {
   return number;
 }
 
-class YamlEmitter {
- public:
-  YamlEmitter() {
-    if (yaml_emitter_initialize(&emitter_) == 0) throw std::bad_alloc();
-    yaml_emitter_set_output(&emitter_, append, &written_);
-    yaml_emitter_set_unicode(&emitter_, 1);
-    yaml_emitter_set_width(&emitter_, -1);
-  }
-  ~YamlEmitter() { yaml_emitter_delete(&emitter_); }
-  YamlEmitter(const YamlEmitter&) = delete;
-  YamlEmitter& operator=(const YamlEmitter&) = delete;
-
-  std::string document(const Setting& setting) {
-    emit(yaml_stream_start_event_initialize, YAML_UTF8_ENCODING);
-    emit(yaml_document_start_event_initialize, nullptr, nullptr, nullptr, implicit);
-    value(setting);
-    emit(yaml_document_end_event_initialize, implicit);
-    emit(yaml_stream_end_event_initialize);
-    return written_;
-  }
-
- private:
-  /// Leaves out a tag or a document's mark.
-  static constexpr int implicit = 1;
-
-  static int append(void* written, unsigned char* bytes, std::size_t size) {
-    static_cast<std::string*>(written)->append(reinterpret_cast<const char*>(bytes), size);
-    return 1;
-  }
-
-  void emit(auto initialize, auto... arguments) {
-    yaml_event_t event;
-    if (initialize(&event, arguments...) == 0 || yaml_emitter_emit(&emitter_, &event) == 0)
-      throw std::runtime_error("cannot write YAML");
-  }
-
-  void scalar(std::string text, bool is_plain) {
-    emit(yaml_scalar_event_initialize, nullptr, nullptr, reinterpret_cast<yaml_char_t*>(text.data()),
-         static_cast<int>(text.size()), implicit, implicit,
-         is_plain ? YAML_PLAIN_SCALAR_STYLE : YAML_DOUBLE_QUOTED_SCALAR_STYLE);
-  }
-
-  void value(const Setting& setting) {
-    if (setting.is_list()) {
-      const bool has_maps = std::ranges::any_of(setting.items(), &Setting::is_map);
-      emit(yaml_sequence_start_event_initialize, nullptr, nullptr, implicit,
-           has_maps ? YAML_BLOCK_SEQUENCE_STYLE : YAML_FLOW_SEQUENCE_STYLE);
-      for (const Setting& item : setting.items()) value(item);
-      emit(yaml_sequence_end_event_initialize);
-    } else if (setting.is_map()) {
-      emit(yaml_mapping_start_event_initialize, nullptr, nullptr, implicit, YAML_BLOCK_MAPPING_STYLE);
-      for (const auto& [key, item] : setting.entries()) {
-        value(key);
-        value(item);
-      }
-      emit(yaml_mapping_end_event_initialize);
-    } else if (setting.is_text()) {
-      scalar(valid_utf8(setting.text()), is_always_text(setting.text()));
-    } else {
-      scalar(setting.is_number() ? with_point_before_exponent(setting.to_string()) : setting.to_string(), true);
+void emit(const Setting& setting, YAML::Emitter& out) {
+  if (setting.is_list()) {
+    if (std::ranges::none_of(setting.items(), &Setting::is_map)) out << YAML::Flow;
+    out << YAML::BeginSeq;
+    for (const Setting& item : setting.items()) emit(item, out);
+    out << YAML::EndSeq;
+  } else if (setting.is_map()) {
+    if (setting.entries().empty()) out << YAML::Flow;
+    out << YAML::BeginMap;
+    for (const auto& [key, value] : setting.entries()) {
+      emit(key, out << YAML::Key);
+      emit(value, out << YAML::Value);
     }
+    out << YAML::EndMap;
+  } else if (setting.is_null()) {
+    out << YAML::Null;
+  } else if (setting.is_text()) {
+    if (!is_always_text(setting.text())) out << YAML::DoubleQuoted;
+    out << valid_utf8(setting.text());
+  } else {
+    out << (setting.is_number() ? with_point_before_exponent(setting.to_string()) : setting.to_string());
   }
-
-  yaml_emitter_t emitter_{};
-  std::string written_;
-};
+}
 
 }  // namespace
 
-std::string to_yaml(const Setting& setting) { return YamlEmitter().document(setting); }
+std::string to_yaml(const Setting& setting) {
+  YAML::Emitter out;
+  emit(setting, out);
+  return std::string(out.c_str()) + '\n';
+}
 
 }  // namespace adanet

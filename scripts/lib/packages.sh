@@ -32,5 +32,5 @@ install_packages() {
 build_packages=(
   g++ cmake ninja-build protobuf-compiler libcli11-dev libfast-float-dev libfmt-dev libhwy-dev libonnx-dev
   libopenblas-dev libopenmpi-dev libprotobuf-dev libtbb-dev libxtensor-dev libxtensor-blas-dev libxxhash-dev
-  libyaml-dev libutf8proc-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
+  libyaml-cpp-dev libutf8proc-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
 )
