@@ -74,11 +74,12 @@ void check_given_type(const Spec& spec, const TargetRequest& request, const Targ
 }
 
 std::vector<Feature> features_of(const Table& table, std::span<const Column* const> columns, const Spec& spec,
-                                 Notices& notices) {
+                                 const Deadline& deadline, Notices& notices) {
   std::vector<Feature> features;
   Notices of_constants;
   Notices of_others;
   for (const Column* column : columns) {
+    deadline.throw_if_passed();
     std::optional<ColumnKind> kind;
     // Times that count the rows are no identifier.
     if (column->name == spec.validation.time && Census(table, *column, looks_like_number).failed == 0)
@@ -161,7 +162,8 @@ ReadingPlan training_plan(const Spec& spec, std::span<const TargetRequest> targe
   return plan;
 }
 
-Schema infer_schema(const Table& table, const Spec& spec, std::span<const TargetRequest> targets, Notices& notices) {
+Schema infer_schema(const Table& table, const Spec& spec, std::span<const TargetRequest> targets,
+                    const Deadline& deadline, Notices& notices) {
   Schema schema{.weight_column = spec.data.weight.value_or(""),
                 .image = image_in(spec.data),
                 .missing = spec.data.format.missing,
@@ -185,8 +187,8 @@ Schema infer_schema(const Table& table, const Spec& spec, std::span<const Target
     if (!schema.image) schema.image = table.images->image();
     schema.features = pixels_in_array(table, *table.images);
   } else {
-    schema.features =
-        schema.image ? pixels_in_columns(table, columns, *schema.image) : features_of(table, columns, spec, notices);
+    schema.features = schema.image ? pixels_in_columns(table, columns, *schema.image)
+                                   : features_of(table, columns, spec, deadline, notices);
   }
   if (schema.features.empty()) {
     throw InputError(fmt::format("{} has no column to learn from besides the target{}{}", table.file,

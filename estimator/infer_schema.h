@@ -9,6 +9,7 @@ namespace adanet {
 ReadingPlan training_plan(const Spec& spec, std::span<const TargetRequest> targets);
 
 /// Fits everything that turns cells into features and labels. Every row must have its labels.
-Schema infer_schema(const Table& table, const Spec& spec, std::span<const TargetRequest> targets, Notices& notices);
+Schema infer_schema(const Table& table, const Spec& spec, std::span<const TargetRequest> targets,
+                    const Deadline& deadline, Notices& notices);
 
 }  // namespace adanet

@@ -81,7 +81,7 @@ class Loader {
   Table read_and_infer() {
     Table table = read_training_table(for_next_table(training_plan(spec_, targets_)));
     drop_unusable_rows(table, targets_, spec_.data.weight.value_or(""), loaded_.notices);
-    basis().schema = infer_schema(table, spec_, targets_, basis().notices);
+    basis().schema = infer_schema(table, spec_, targets_, loading_.deadline, basis().notices);
     return table;
   }
 

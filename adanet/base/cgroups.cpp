@@ -1,5 +1,7 @@
 #include "adanet/base/cgroups.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <fstream>
 #include <iterator>
@@ -26,7 +28,8 @@ struct GroupMount {
 
   bool has(const std::string& controllers) const {
     if (options.empty() || controllers.empty()) return options == controllers;
-    return ("," + options + ",").find("," + controllers.substr(0, controllers.find(',')) + ",") != std::string::npos;
+    const std::string first = controllers.substr(0, controllers.find(','));
+    return fmt::format(",{},", options).find(fmt::format(",{},", first)) != std::string::npos;
   }
 };
 

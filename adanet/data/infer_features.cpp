@@ -110,12 +110,10 @@ class ColumnReading {
     const bool has_missing = spread.count < values.size();
     const bool first_part = part == Part::whole || part == Part::days || part == Part::clock;
     if (spread.count == 0 || (spread.least == spread.greatest && !(has_missing && first_part))) return std::nullopt;
-    const double offset = first_part ? centring_offset(values) : 0;
-    return Feature{.name = column_.name,
-                   .has_missing = has_missing,
-                   .offset = offset,
-                   .part = part,
-                   .magnitude = part == Part::whole ? magnitude_of(values, offset) : 1};
+    Feature feature{.name = column_.name, .has_missing = has_missing, .part = part};
+    if (first_part) feature.offset = centring_offset(values);
+    if (part == Part::whole) feature.magnitude = magnitude_of(values, feature.offset);
+    return feature;
   }
 
   Features numeric(std::span<const double> values, Part part, const Notation& notation) const {

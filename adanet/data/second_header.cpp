@@ -1,5 +1,7 @@
 #include "adanet/data/second_header.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "adanet/data/odd_rows.h"
@@ -20,7 +22,7 @@ bool describes_a_column(std::string_view cell) {
     return cell.starts_with(opening) && cell.ends_with(closing);
   };
   return is_within('(', ')') || is_within('[', ']') || is_within('<', '>') || cell.starts_with("{\"ImportId\"") ||
-         words.find("|" + loose_key(cell) + "|") != std::string_view::npos;
+         words.find(fmt::format("|{}|", loose_key(cell))) != std::string_view::npos;
 }
 
 /// How a record that has no usual cell differs from the rows.

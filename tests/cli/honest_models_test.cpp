@@ -47,7 +47,8 @@ BOOST_FIXTURE_TEST_CASE(a_model_validated_in_time_knows_what_only_the_latest_row
   write_rows("train.csv", "day,shop,x,y", 400, [&](int day) {
     const double x = random.normal();
     const bool is_new = day >= 384 && day % 2 == 0;
-    return fmt::format("{},{},{:.3f},{}", day, is_new ? 2 : day % 2, x, 200 * (x > 0 ? 1 : 0) + (is_new ? 40 : 0));
+    const double sales = (x > 0 ? 200 : 0) + (is_new ? 40 : 0) + 0.1 * random.normal();
+    return fmt::format("{},{},{:.3f},{:.2f}", day, is_new ? 2 : day % 2, x, sales);
   });
   write("new.csv", "day,shop,x\n400,2,1\n400,1,1\n");
   for (const char* method : {"holdout: 0.2", "folds: 4"}) {

@@ -97,11 +97,10 @@ Html ensemble_section(const Findings& findings) {
   }
   return diagram(findings) + grid.html(12, findings.members.size(), "member") +
          folded("Their options", options.html()) +
-         note(Html::of(
-             "Scores are each member's own, or for one that corrects earlier members, with them.{}",
-             findings.data.folds > 1
-                 ? " A member is the mean of one model from each fold, or in order of time their refit on all rows."
-                 : ""));
+         note(Html::of("Scores are each member's own, or for one that corrects earlier members, with them.{}",
+                       findings.data.folds > 1
+                           ? " A member is the mean of its folds' models, unless it was refit on all rows."
+                           : ""));
 }
 
 Html learning_section(const Findings& findings) {
