@@ -62,6 +62,7 @@ enum class Marks : std::uint8_t { none, point, comma, thousands };
 constexpr std::array<const char*, 4> names_of(Marks /*any*/) { return {"none", "point", "comma", "thousands"}; }
 
 /// How the training file wrote a column's numbers. It settles what a later cell is worth, whatever rows are beside it.
+/// Members of this type have an initialiser, without which GCC 12 wrongly finds `unit` uninitialised.
 struct Notation {
   Marks marks = Marks::none;
   /// What the values are in, such as kg, % or $. Empty for plain numbers.
@@ -96,7 +97,7 @@ struct Feature {
   Part part = Part::whole;
   std::string word;
   /// How the training file wrote numbers and dates. They settle a later file that could be read either way.
-  Notation notation;
+  Notation notation = Notation();
   DateStyle dates;
   /// A later file whose dates differ in this gets a warning.
   Zones zones = Zones::none;
@@ -132,7 +133,7 @@ struct Target {
   double scale = 1;
   /// The named head that predicts it, if the spec names its heads.
   std::string head;
-  Notation notation;
+  Notation notation = Notation();
   /// The least that is predicted, as a label. Set if no label is negative.
   std::optional<double> floor;
   /// As a feature's.
@@ -154,7 +155,7 @@ struct Schema {
   std::vector<Target> targets;
   /// The column of row weights, or empty.
   std::string weight_column;
-  Notation weight_notation;
+  Notation weight_notation = Notation();
   /// As a feature's.
   double weight_magnitude = 1;
   std::optional<ImageShape> image;
