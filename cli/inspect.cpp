@@ -34,7 +34,7 @@ void print_columns(const Setting& model) {
   TextTable rows;
   for (const Setting& column : model["columns"].items()) {
     rows.push_back({column["name"].text(), column["type"].text() + (column["has_missing"].flag() ? ", with gaps" : ""),
-                    some_of(column["levels"])});
+                    column["unit"].is_null() ? some_of(column["levels"]) : "in " + in_quotes(column["unit"].text())});
   }
   print_table(rows);
 }

@@ -5,7 +5,6 @@
 
 #include "adanet/model/model_file.h"
 #include "estimator/lineage/lineage.h"
-#include "heads/builtins.h"
 
 namespace adanet {
 namespace {
@@ -55,7 +54,7 @@ ResumedProblem resume_problem(const fs::path& folder, const Checkpoints& checkpo
   if (files == TableFileState::same) {
     // Then only the reading has changed, unless the spec has too.
     Spec as_stored = settled(spec, loaded);
-    if (basis) as_stored.head.setting = settle_head_type(spec.head.setting, basis->schema.targets);
+    if (spec.head.setting["type"].text() == "auto") as_stored.head.setting.entry("type") = stored.spec["head"]["type"];
     found = differences_but_rows(stored, identify_run(as_stored, loaded.problem), registry);
     if (found.empty()) return {std::move(loaded), false};
   }

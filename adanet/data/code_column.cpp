@@ -10,6 +10,7 @@
 
 #include "adanet/base/text.h"
 #include "adanet/data/codes.h"
+#include "adanet/data/identifiers.h"
 #include "adanet/data/spread.h"
 
 namespace adanet {
@@ -18,14 +19,10 @@ namespace {
 /// With fewer rows for each value, categories would teach less than even blurred numbers.
 constexpr std::size_t least_rows_each = 3;
 
-/// The column with its whole numbers spelt out. Nothing if float32 holds them all, or if they hardly recur.
-std::optional<Column> long_numbers_as_text(const Column& column) {
-  const auto is_long = [](double number) { return number > 0x1p24; };
-  const auto is_fraction = [](double number) { return number > std::floor(number); };
-  if (std::ranges::none_of(column.numbers, is_long) || std::ranges::any_of(column.numbers, is_fraction) ||
-      column.has_thousands_commas || !column.first_sign.empty()) {
-    return std::nullopt;
-  }
+/// The column with its whole numbers spelt out. Nothing if they hardly recur.
+std::optional<Column> as_text(const Column& column) {
+  if (column.is_spelt()) return column;
+  if (column.has_thousands_commas || !column.first_sign.empty()) return std::nullopt;
   Column text{.name = column.name};
   std::unordered_map<double, std::uint32_t> codes;
   for (const double number : column.numbers) {
@@ -78,8 +75,15 @@ bool spells_codes(const Table& table, const Column& column, double offset) {
 }  // namespace
 
 std::optional<Column> as_codes(const Table& table, const Column& column, std::span<const double> values) {
-  const std::optional<Column> text = column.is_spelt() ? column : long_numbers_as_text(column);
-  return text && spells_codes(table, *text, centring_offset(values)) ? text : std::nullopt;
+  const auto is_fraction = [](double number) { return number > std::floor(number); };
+  const auto is_long = [](double number) { return number > 0x1p24; };
+  const bool is_named = is_named_as_code(column.name);
+  if (std::ranges::any_of(values, is_fraction)) return std::nullopt;
+  if (!is_named && !column.is_spelt() && std::ranges::none_of(values, is_long)) return std::nullopt;
+  const std::optional<Column> text = as_text(column);
+  if (!text) return std::nullopt;
+  if (is_named && least_rows_each * text->spellings.size() <= table.rows()) return text;
+  return spells_codes(table, *text, centring_offset(values)) ? text : std::nullopt;
 }
 
 }  // namespace adanet

@@ -58,8 +58,13 @@ bool names_time(const NameWords& name) {
                    "days",  "hour",    "hours",     "minute", "minutes", "second", "seconds"});
 }
 
-// Fewer rows may all differ by chance. A few repeats are rows that were entered twice.
-bool nearly_all_differ(std::size_t distinct, std::size_t filled) { return filled > 20 && 10 * distinct >= 9 * filled; }
+/// So few may all differ by chance.
+constexpr std::size_t fewest_rows = 20;
+
+// A few repeats are rows that were entered twice.
+bool nearly_all_differ(std::size_t distinct, std::size_t filled) {
+  return filled > fewest_rows && 10 * distinct >= 9 * filled;
+}
 
 // Lines count as well as rows, because rows may have been left out since.
 bool mostly_steps_by_one(const Table& table, std::span<const double> values) {
@@ -97,6 +102,8 @@ bool is_numeric_identifier(const Table& table, const Column& column, std::span<c
   const std::size_t filled = sorted.size();
   std::ranges::sort(sorted);
   sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  // Under this name they are no amounts, and they recur too seldom to be categories.
+  if (is_named && name.ends_with({"id", "uid"}) && filled > fewest_rows && 3 * sorted.size() > filled) return true;
   if (!nearly_all_differ(sorted.size(), filled)) return false;
   const double least = sorted.front();
   const double greatest = sorted.back();

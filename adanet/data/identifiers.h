@@ -7,7 +7,7 @@
 namespace adanet {
 
 /// Whole numbers that nearly all differ, and that count the rows or have a name such as `id` or `order_no`. Also a data
-/// frame's unnamed index.
+/// frame's unnamed index, and an `id` that seldom recurs.
 bool is_numeric_identifier(const Table& table, const Column& column, std::span<const double> values);
 
 /// Text that is different in nearly every row that has any.

@@ -19,9 +19,14 @@ std::string name_with_reading(const Feature& feature) {
 
 }  // namespace
 
+std::string_view unit_of(const Notation& notation) {
+  if (notation.unit == "ones") return "";
+  return notation.unit == "s" ? std::string_view("seconds") : notation.unit;
+}
+
 std::string unit_remark(const Notation& notation) {
-  if (notation.unit.empty() || notation.unit == "ones") return "";
-  return notation.unit == "s" ? " (in seconds)" : fmt::format(" (in {})", printable(notation.unit));
+  const std::string_view unit = unit_of(notation);
+  return unit.empty() ? "" : fmt::format(" (in {})", printable(unit));
 }
 
 std::string column_kind(const Feature& feature) {

@@ -27,6 +27,8 @@ Setting describe_columns(const Schema& schema) {
   for (const Feature& feature : schema.features) {
     if (!columns.empty() && columns.back()["name"].text() == feature.name) continue;
     Setting column = Map{{"name", feature.name}, {"type", column_kind(feature)}, {"has_missing", feature.has_missing}};
+    if (const std::string_view unit = unit_of(feature.notation); !unit.empty())
+      column.entry("unit") = std::string(unit);
     if (feature.type == ColumnType::categorical)
       column.entry("levels") = List(feature.levels.begin(), feature.levels.end());
     columns.push_back(std::move(column));

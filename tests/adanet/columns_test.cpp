@@ -232,6 +232,13 @@ BOOST_FIXTURE_TEST_CASE(identifiers_are_left_out_and_other_whole_numbers_are_kep
   BOOST_TEST(mentions(told(), {"'column_1'", "'row'", "'CustomerId'", "'code'", "data.types"}));
 }
 
+BOOST_FIXTURE_TEST_CASE(an_id_that_recurs_is_a_category_or_is_left_out_and_is_never_an_amount, Fitted) {
+  fit("customer_id,StoreId,visits\n" +
+      rows_of(60, [](int i) { return fmt::format("{},{},{}", 500 + i / 2, i % 3 == 0 ? 7 : 30, 500 + i / 2); }));
+  BOOST_TEST(mentions(told(), {"'customer_id' is left out"}));
+  BOOST_TEST(near(encode("StoreId,visits\n30,501\n7.0,502\n8,503\n"), {1, 501, 2, 502, 0, 503}));
+}
+
 BOOST_FIXTURE_TEST_CASE(a_column_that_was_nearly_numbers_says_why_it_is_not, Fitted) {
   fit("a\n" + rows_of(90, [](int i) { return i % 5 == 0 ? "10-20" : std::to_string(i % 40); }));
   BOOST_TEST(mentions(told(), {"'a' is not read as numbers", "'10-20'", "18 rows", "data.types"}));

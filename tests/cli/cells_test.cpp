@@ -49,6 +49,7 @@ BOOST_FIXTURE_TEST_CASE(units_and_words_are_read_on_standard_input_and_in_later_
   });
   const Outcome outcome = search("--train - --out run <train.csv");
   BOOST_TEST(mentions(outcome.out + outcome.err, {"200 rows", "'x' (in kg)"}));
+  BOOST_TEST(mentions(succeed("inspect run").out, {"in 'kg'"}));
   for (const char* cell : {"150 kg", "150,000 g", "\u00A0150"}) BOOST_TEST(near(predicted(cell), 450, fit));
   BOOST_TEST(predicted("scale broken") == predicted(""));
 }

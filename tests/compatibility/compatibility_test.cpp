@@ -131,6 +131,7 @@ BOOST_AUTO_TEST_CASE(default_searches_predict_what_they_did_and_go_on_with_their
     stored.check_predictions(run, "table.csv", run + ".csv");
     const Schema schema = load_model(stored.path(run)).schema;
     const std::string metrics = stored.read(run + "/metrics.csv");
+    const Setting rows = parse_json(stored.read(run + "/lineage.json"))["train_dataset"]["rows"];
     std::map<fs::path, std::string> finished_jobs;
     for (const fs::path& job : fs::directory_iterator(stored.path(run + "/checkpoints/jobs"))) {
       if (job.extension() == ".result") finished_jobs[job] = read_file(job);
@@ -140,7 +141,7 @@ BOOST_AUTO_TEST_CASE(default_searches_predict_what_they_did_and_go_on_with_their
     for (const int iterations : {2, 3}) {
       const Outcome outcome = stored.succeed(fmt::format(
           "search {0}/spec.yaml --train table.csv --out {0} --set search.max_iterations={1}", run, iterations));
-      BOOST_TEST(mentions(outcome.err, {"Resuming", "123 rows"}));
+      BOOST_TEST(mentions(outcome.err, {"Resuming", fmt::format("{} rows", rows.integer())}));
       BOOST_TEST(stored.has(fmt::format("{}/architecture-{}.json", run, iterations - 1)));
     }
     BOOST_TEST(stored.read(run + "/metrics.csv").starts_with(metrics));

@@ -13,7 +13,7 @@ using Names = std::vector<std::string>;
 
 /// Twelve rows from day `first_day` on. Each `site` has three, and each `part` six.
 std::string days_from(int first_day, int step = 1) {
-  std::string text = "x,zip,site,part,day,w,y\n";
+  std::string text = "x,area,site,part,day,w,y\n";
   for (int i = 0; i < 12; ++i) {
     text += fmt::format("{},{},s{},p{},2024-01-{:02},{},{}.5\n", i * i, 100 + i % 2, (first_day + i) / 3, i % 2,
                         first_day + i * step, i + 1, i);
@@ -41,18 +41,18 @@ struct Loading : Scratch {
 BOOST_AUTO_TEST_SUITE(loading)
 
 BOOST_FIXTURE_TEST_CASE(columns_with_another_role_are_not_features, Loading) {
-  BOOST_CHECK((features() == Names{"x", "zip", "site*", "part*", "day", "w"}));
+  BOOST_CHECK((features() == Names{"x", "area", "site*", "part*", "day", "w"}));
   spec.data.ignore = {"day"};
   spec.data.weight = "w";
-  spec.data.types = {{"zip", ColumnKind::categorical}};
+  spec.data.types = {{"area", ColumnKind::categorical}};
   spec.validation.group = "site";
-  BOOST_CHECK((features() == Names{"x", "zip*", "part*"}));
+  BOOST_CHECK((features() == Names{"x", "area*", "part*"}));
   BOOST_TEST(load_problem(spec, built_in_registry()).problem.data.weights.at(11) == 12);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_misspelt_or_doubly_used_column_is_refused, Loading) {
-  spec.data.ignore = {"zipp"};
-  BOOST_TEST(is_refused({"train.csv", "'zipp'", "'zip'"}));
+  spec.data.ignore = {"areap"};
+  BOOST_TEST(is_refused({"train.csv", "'areap'", "'area'"}));
   spec.data.ignore = {"y"};
   BOOST_TEST(is_refused({"the target 'y'"}));
 }

@@ -117,7 +117,7 @@ def test_a_moved_run_needs_its_table_only_for_importance(adanet, tmp_path):
     other = tmp_path / "other.csv"
     other.write_text("".join(table.read_text().splitlines(keepends=True)[:-1]))
     adanet("report", run, "--train", other)
-    assert "has changed" in read_page(run).text
+    assert "needs the training table" in read_page(run).text
 
     adanet("report", run, "--train", table)
     assert next(iter(importance(run))) == "x7"

@@ -4,6 +4,7 @@
 #include "adanet/base/error.h"
 #include "adanet/data/encode.h"
 #include "adanet/data/infer.h"
+#include "adanet/data/labels.h"
 #include "adanet/data/leaks.h"
 #include "tests/fuzz/targets.h"
 
@@ -11,7 +12,7 @@ namespace adanet::testing {
 
 bool use_data(const std::string& path) {
   try {
-    const Table table = read_table(path, {.others = Reading::either});
+    Table table = read_table(path, {.others = Reading::either});
     Notices notices;
     Schema schema{.unnamed_columns = table.unnamed_columns};
     if (table.images) schema.features.resize(table.images->row_size());
@@ -26,10 +27,9 @@ bool use_data(const std::string& path) {
     TableReader reader(path, encoder.features_plan());
     for (Table part = reader.read(7); part.rows() > 0; part = reader.read(7)) encoder.features(part);
 
-    const std::string& target = table.columns.back().name;
-    schema.targets.push_back(
-        infer_target(read_labelled_table({path}, {{{target, Reading::either}}}, {.targets = {{target}}}, notices),
-                     {target}, notices));
+    const TargetRequest target{table.columns.back().name};
+    drop_unusable_rows(table, {&target, 1}, "", notices);
+    schema.targets.push_back(infer_target(table, target, notices));
     find_leaks(schema, read_dataset({path}, schema, notices));
     return true;
   } catch (const InputError&) {
