@@ -1,5 +1,7 @@
 #include "estimator/assemble.h"
 
+#include <algorithm>
+
 #include "adanet/graph/ops.h"
 #include "adanet/graph/predict.h"
 #include "adanet/model/outputs.h"

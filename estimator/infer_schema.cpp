@@ -64,6 +64,16 @@ void add_first(std::size_t most, Notices more, std::string_view about, Notices& 
   std::ranges::move(more, back_inserter(notices));
 }
 
+void refuse_joined_sentinels(std::span<const std::string> sentinels) {
+  for (const std::string_view sentinel : sentinels) {
+    const std::size_t joint = sentinel.find_first_of(", ");
+    if (joint == std::string::npos || parse_amount(sentinel) || !looks_like_number(sentinel.substr(0, joint))) continue;
+    if (!looks_like_number(sentinel.substr(sentinel.find_last_of(", ") + 1))) continue;
+    throw InputError(fmt::format("data.missing: {} would be one cell; write several as a list, such as [-200, -999]",
+                                 in_quotes(sentinel)));
+  }
+}
+
 void check_given_type(const Spec& spec, const TargetRequest& request, const Target& target) {
   const auto given = spec.data.types.find(request.name);
   if (given == spec.data.types.end() || request.task) return;
@@ -164,6 +174,7 @@ ReadingPlan training_plan(const Spec& spec, std::span<const TargetRequest> targe
 
 Schema infer_schema(const Table& table, const Spec& spec, std::span<const TargetRequest> targets,
                     const Deadline& deadline, Notices& notices) {
+  refuse_joined_sentinels(spec.data.format.missing);
   Schema schema{.weight_column = spec.data.weight.value_or(""),
                 .image = image_in(spec.data),
                 .missing = spec.data.format.missing,

@@ -1,7 +1,10 @@
 #include "estimator/job_store.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 #include <charconv>
+
 #include "adanet/base/archive.h"
 #include "adanet/loop/checkpoint_file.h"
 

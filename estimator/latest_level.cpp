@@ -35,7 +35,9 @@ double evident_step(const Matrix& gradient, const Matrix& hessian, std::size_t l
 }  // namespace
 
 std::vector<double> shift_to_latest_level(const Problem& problem, const Graph& graph, NodeId logits) {
-  constexpr int steps = 5;
+  // Classes compete, so whole steps for all of them at once could go twice too far.
+  constexpr double damping = 0.5;
+  constexpr int steps = 12;
   const std::vector<Row> rows = latest_rows(problem.splits);
   const Labels labels = gather_labels(problem.data, rows);
   Matrix shifted = predict(graph, logits, problem.data.features, rows);
@@ -45,7 +47,7 @@ std::vector<double> shift_to_latest_level(const Problem& problem, const Graph& g
   for (int taken = 0; taken < steps; ++taken) {
     problem.head->total_loss({shifted, labels.values, labels.weights}, {.gradient = gradient, .hessian = hessian});
     for (std::size_t logit = 0; logit < shift.size(); ++logit) {
-      const double step = evident_step(gradient, hessian, logit);
+      const double step = damping * evident_step(gradient, hessian, logit);
       shift[logit] += step;
       for (std::size_t row = 0; row < shifted.rows(); ++row) shifted(row, logit) += static_cast<float>(step);
     }

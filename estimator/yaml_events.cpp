@@ -95,6 +95,8 @@ class YamlParser final : public YAML::EventHandler {
         tag.starts_with(standard_tags) ? std::string_view(tag).substr(standard_tags.size()) : "";
     const bool is_bare = tag != "!" && type != "str";
     const std::string_view text = is_bare ? without_curly_quotes(written) : written;
+    if (is_bare && text.starts_with("“") && text.find("”") == std::string_view::npos)
+      refuse(line, "a curly quote is cut off by a comma, a colon or a #; use straight quotes");
     add({Kind::scalar, place(line), anchor, type == "null" ? "" : std::string(text), is_bare && text == written});
   }
 

@@ -69,7 +69,7 @@ double CellEncoder::read_number(std::string_view cell) const {
   if (feature().part != Part::whole && sentinels_.has(cell)) return gap_value;
   if (is_of_date(feature().part)) {
     std::optional<double> days = read_date(cell, feature().dates, notation);
-    if (!days) days = read_date(cell, {});
+    if (!days) days = read_date(cell, {.last_short_year = feature().dates.last_short_year});
     return days ? *days : throw refuse(date_fault(cell, feature().dates));
   }
   if (feature().part == Part::clock) {

@@ -80,7 +80,7 @@ std::optional<Column> as_codes(const Table& table, const Column& column, std::sp
   const bool is_named = is_named_as_code(column.name);
   if (std::ranges::any_of(values, is_fraction)) return std::nullopt;
   if (!is_named && !column.is_spelt() && std::ranges::none_of(values, is_long)) return std::nullopt;
-  const std::optional<Column> text = as_text(column);
+  std::optional<Column> text = as_text(column);
   if (!text) return std::nullopt;
   if (is_named && least_rows_each * text->spellings.size() <= table.rows()) return text;
   return spells_codes(table, *text, centring_offset(values)) ? text : std::nullopt;

@@ -80,6 +80,22 @@ bool has_years_first(std::span<const double> days) {
   return years.size() >= 10 && years.size() > days_of_month.size() && *years.rbegin() >= 2028;
 }
 
+std::chrono::year_month_day calendar_date(const DateReadings& date) {
+  return calendar_date(date.day_first.value_or(date.month_first.value_or(0)) / 86400);
+}
+
+/// The years that the column writes with two digits, in order.
+std::vector<int> short_years_in(const Column& column) {
+  std::set<int> years;
+  for (const std::string& cell : column.spellings) {
+    const DateReadings date = parse_date(cell, 2099);
+    const std::chrono::year year = calendar_date(date).year();
+    if (date.is_date() && year == calendar_date(parse_date(cell, 1999)).year()) return {};  // it has all four
+    if (date.is_date()) years.insert(static_cast<int>(year) % 100);
+  }
+  return {years.begin(), years.end()};
+}
+
 template <class Read, class Fault>
 std::vector<double> read_rows(const Table& table, const Column& column, const Read& read, const Fault& fault) {
   std::vector<std::optional<double>> parsed;
@@ -109,6 +125,33 @@ DateStyle date_style_of(const Table& table, const Column& column) {
   return style;
 }
 
+std::optional<int> last_short_year_of(const Column& column) {
+  const std::vector<int> years = short_years_in(column);
+  if (std::ranges::none_of(years, [](int year) { return year >= 40 && year <= 68; })) return std::nullopt;
+  // The run starts after the longest stretch of years that never occur.
+  const auto unused_before = [&](std::size_t i) { return years[i] - (i == 0 ? years.back() - 100 : years[i - 1]); };
+  std::size_t first = 0;
+  for (std::size_t i = 1; i < years.size(); ++i) first = unused_before(i) > unused_before(first) ? i : first;
+  const int middle = years[first] + (100 - unused_before(first)) / 2;
+  // New rows are likelier to be later than earlier.
+  return (middle < 50 ? 2000 : 1900) + years[first] + 99 - unused_before(first) / 4;
+}
+
+bool may_lack_years(const Column& column) {
+  std::set<int> numbers;
+  std::set<std::chrono::month> months;
+  for (const std::string& cell : column.spellings) {
+    const DateReadings date = parse_date(cell);
+    if (!date.is_date()) continue;
+    const int number = static_cast<int>(calendar_date(date).year()) % 100;
+    if (number == 0 || number > 31 || !is_partial_date(cell)) return false;
+    numbers.insert(number);
+    months.insert(calendar_date(date).month());
+  }
+  // The days of several months run through most of a month.
+  return months.size() < 3 || *numbers.rbegin() - *numbers.begin() >= 25;
+}
+
 Zones zones_of(const Column& column) {
   Zones zones = Zones::none;
   for (const std::string& cell : column.spellings) {
@@ -135,7 +178,7 @@ std::optional<std::string> zone_notice(const Table& table, const Column& column,
 
 std::optional<double> read_date(std::string_view cell, DateStyle style, const Notation& notation) {
   if (is_gap_word(cell)) return gap_value;
-  const DateReadings date = parse_date(cell);
+  const DateReadings date = parse_date(cell, style.last_short_year);
   if (!date.is_date() && is_word_for_gap(cell, notation)) return gap_value;
   const auto& [day_first, month_first, is_dotted, zone] = date;
   const DateOrder order = order_for(date, style);

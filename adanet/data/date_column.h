@@ -11,6 +11,12 @@ namespace adanet {
 /// What the spec says, or else what the column's cells show, or else the table's other columns.
 DateStyle date_style_of(const Table& table, const Column& column);
 
+/// Unset, unless the column has two-digit years from 40 to 68. Then it keeps those years in one run, near 2000.
+std::optional<int> last_short_year_of(const Column& column);
+
+/// Whether the cells are like Mar-23, and their numbers may well be days.
+bool may_lack_years(const Column& column);
+
 Zones zones_of(const Column& column);
 /// A notice if a later file's times may be on another clock than the training file's, which had the `trained` zones.
 std::optional<std::string> zone_notice(const Table& table, const Column& column, Zones trained);

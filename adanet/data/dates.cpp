@@ -31,6 +31,7 @@ class Scanner {
 
   explicit Scanner(std::string_view text) : text_(text) {}
 
+  std::string_view rest() const { return text_; }
   bool finished() const { return text_.empty(); }
   bool comes_next(char letter) const { return text_.starts_with(letter); }
 
@@ -107,6 +108,11 @@ std::optional<double> take_compact_clock(Scanner& scanner) {
   return 3600.0 * parts[0] + 60.0 * parts[1] + parts[2];
 }
 
+bool is_zone_name(std::string_view word) {
+  return (word.size() == 3 || word.size() == 4) && word.ends_with('t') &&
+         std::ranges::all_of(word, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+}
+
 /// All that follows a date, as seconds to add. It sets `zone` if there is one.
 std::optional<double> take_time(Scanner& scanner, Zones& zone) {
   if (scanner.finished()) return 0;
@@ -117,6 +123,8 @@ std::optional<double> take_time(Scanner& scanner, Zones& zone) {
   if (!seconds) seconds = take_clock(scanner);
   scanner.skip(" ");
   if (scanner.take("z") || scanner.take("utc") || scanner.take("gmt")) zone = Zones::utc;
+  // EST is in America or Australia, so the time stays the local one.
+  if (zone == Zones::none && is_zone_name(scanner.rest())) return seconds;
   if (const char sign = scanner.take_one_of("+-"); sign != 0 && seconds) {
     const Number hours = scanner.number(2);
     const bool has_colon = scanner.take(":");
@@ -131,13 +139,18 @@ std::optional<double> take_time(Scanner& scanner, Zones& zone) {
   return scanner.finished() ? seconds : std::nullopt;
 }
 
-std::optional<double> midnight(Number year, int month, Number day) {
-  if ((year.digits != 2 && year.digits != 4) || day.digits > 2 || month > 12) return std::nullopt;
-  const int century = year.value < 69 ? 2000 : 1900;
-  const auto date = chrono::year(year.value + (year.digits == 2 ? century : 0)) / month / day.value;
-  if (!date.ok()) return std::nullopt;
-  return 86400.0 * static_cast<double>(chrono::sys_days(date).time_since_epoch().count());
-}
+/// The second at which a date starts.
+struct Midnight {
+  int last_short_year = 0;
+
+  std::optional<double> operator()(Number year, int month, Number day) const {
+    if ((year.digits != 2 && year.digits != 4) || day.digits > 2 || month > 12) return std::nullopt;
+    if (year.digits == 2) year.value = last_short_year - (last_short_year - year.value) % 100;
+    const auto date = chrono::year(year.value) / month / day.value;
+    if (!date.ok()) return std::nullopt;
+    return 86400.0 * static_cast<double>(chrono::sys_days(date).time_since_epoch().count());
+  }
+};
 
 DateReadings certain(std::optional<double> seconds) { return {seconds, seconds}; }
 
@@ -145,17 +158,21 @@ void skip_ordinal(Scanner& scanner) {
   for (const std::string_view ending : {"st", "nd", "rd", "th"}) scanner.take(ending);
 }
 
-DateReadings take_date(Scanner& scanner) {
-  constexpr Number first_day{1, 1};
+constexpr Number first_day{1, 1};
+
+std::optional<double> take_after_month(int month, Scanner& scanner, Midnight midnight) {
+  const bool has_hyphen = scanner.comes_next('-');
+  scanner.skip(name_marks);
+  const Number number = scanner.number();
+  if (number.digits == 4 || (has_hyphen && scanner.finished())) return midnight(number, month, first_day);
+  skip_ordinal(scanner);
+  scanner.skip(name_marks);
+  return midnight(scanner.number(), month, number);
+}
+
+DateReadings take_date(Scanner& scanner, Midnight midnight) {
   if (scanner.name(weekdays) > 0) scanner.skip(name_marks);
-  if (const int month = scanner.name(months)) {
-    scanner.skip(name_marks);
-    const Number day = scanner.number();
-    if (day.digits == 4) return certain(midnight(day, month, first_day));
-    skip_ordinal(scanner);
-    scanner.skip(name_marks);
-    return certain(midnight(scanner.number(), month, day));
-  }
+  if (const int month = scanner.name(months)) return certain(take_after_month(month, scanner, midnight));
   const Number first = scanner.number();
   if (first.digits == 8)
     return certain(midnight({first.value / 10000, 4}, first.value / 100 % 100, {first.value % 100, 2}));
@@ -205,11 +222,11 @@ void move_year_before_time(std::string& text) {
 
 }  // namespace
 
-DateReadings parse_date(std::string_view text) {
+DateReadings parse_date(std::string_view text, std::optional<int> last_short_year) {
   std::string lower = lower_case(text);
   move_year_before_time(lower);
   Scanner scanner(lower);
-  DateReadings date = take_date(scanner);
+  DateReadings date = take_date(scanner, {last_short_year.value_or(2068)});
   // A colon joins 13FEB09:23:31:30, but in "Mar 31 14:05:09" it shows that the hour was taken for a year.
   if (scanner.comes_next(':') && lower.find(' ') < lower.find(':')) return {};
   const std::optional<double> time = date.is_date() ? take_time(scanner, date.zone) : std::nullopt;

@@ -19,10 +19,10 @@ struct DateReadings {
   bool is_date() const { return day_first || month_first; }
 };
 
-/// Reads 2024-03-31, 2024/3/31, 20240331, 2024-03, 03/2024, 31/03/2024, 3-31-24, 31.03.2024, 31 March 2024, 31-Mar-24
-/// and Sun, Mar 31st, 2024. A time of day may follow, and then a zone, or both may stand before the year, as in
-/// Sun Mar 31 14:05:09 UTC 2024. Years of two digits are from 1969 to 2068.
-DateReadings parse_date(std::string_view text);
+/// Reads 2024-03-31, 2024/3/31, 20240331, 2024-03, 03/2024, Mar-24, 31/03/2024, 3-31-24, 31.03.2024, 31 March 2024,
+/// 31-Mar-24 and Sun, Mar 31st, 2024. A time of day may follow, and then a zone, or both may stand before the year, as
+/// in Sun Mar 31 14:05:09 UTC 2024. Years of two digits are among the hundred up to `last_short_year`, or 2068.
+DateReadings parse_date(std::string_view text, std::optional<int> last_short_year = {});
 
 /// Such as Mar-23 or 23-Mar, whose number may be a day or a year.
 bool is_partial_date(std::string_view text);

@@ -9,22 +9,26 @@ namespace {
 
 bool is_in_hundreds(double number) { return std::abs(number) >= 100 && std::abs(number) < 1000; }
 
+void observe_plain(std::string_view cell, double number, DecimalEvidence& evidence) {
+  if (std::isnan(number)) return;
+  ++evidence.amounts;
+  const std::size_t point = cell.find('.');
+  if (point == std::string_view::npos) {
+    evidence.hundreds = evidence.hundreds || is_in_hundreds(number);
+  } else if (cell.size() - point == 4 && std::abs(number) >= 1 && std::abs(number) < 1000) {
+    evidence.doubtful_points = true;
+  } else {
+    ++evidence.points;
+  }
+}
+
 }  // namespace
 
 void DecimalEvidence::observe(std::string_view cell) {
-  const std::size_t mark = cell.find_first_of(".,");
-  if (const std::optional<double> plain = parse_cell(cell)) {
-    amounts += std::isnan(*plain) ? 0 : 1;
-    const bool may_be_thousands = cell.size() - mark == 4 && std::abs(*plain) >= 1 && std::abs(*plain) < 1000;
-    if (mark == std::string_view::npos) hundreds = hundreds || is_in_hundreds(*plain);
-    if (mark == std::string_view::npos || std::isnan(*plain)) return;
-    doubtful_points = doubtful_points || may_be_thousands;
-    points += may_be_thousands ? 0 : 1;
-    return;
-  }
+  if (const std::optional<double> plain = parse_cell(cell)) return observe_plain(cell, *plain, *this);
   const std::optional<Amount> with_point = parse_amount(cell, Decimal::point);
   const std::optional<Amount> with_comma =
-      mark == std::string_view::npos ? with_point : parse_amount(cell, Decimal::comma);
+      cell.find_first_of(".,") == std::string_view::npos ? with_point : parse_amount(cell, Decimal::comma);
   if (!with_point && !with_comma) {
     ++words;
     return;

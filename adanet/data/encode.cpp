@@ -165,8 +165,9 @@ Notices Encoder::warnings() const {
     if (column.century_warning) notices.push_back(*column.century_warning);
     if (column.zone_warning) notices.push_back(*column.zone_warning);
     if (column.unseen > 0) {
-      notices.push_back(fmt::format("column {} has a category unseen in training in {}; it counts as a gap",
-                                    in_quotes(feature.name), counted(column.unseen, "row")));
+      notices.push_back(
+          fmt::format("column {} has a category unseen in training, or seen once, in {}; it counts as a gap",
+                      in_quotes(feature.name), counted(column.unseen, "row")));
     }
     if (column.gaps > 0 && !feature.has_missing) {
       notices.push_back(fmt::format("column {} had no gaps in training, but has one in {}", in_quotes(feature.name),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "adanet/data/dates.h"
 #include "adanet/data/header.h"
 #include "adanet/data/unicode.h"
 
@@ -78,10 +79,15 @@ bool mostly_steps_by_one(const Table& table, std::span<const double> values) {
   return 4 * ones > 3 * steps;
 }
 
-/// Counters start at 0 or 1, or at a thousand or more. Not so years, Unix times and most grids of a measurement.
+bool is_compact_date(double number) {
+  return number > 1900'00'00 && number < 2100'00'00 && parse_date(std::to_string(std::lround(number))).is_date();
+}
+
+/// Counters start at 0 or 1, or at a thousand or more. Not so dates, Unix times and most grids of a measurement.
 bool has_range_of_counter(double least, double greatest) {
   const bool are_years = least >= 1500 && greatest <= 2200;
-  return least < 10 || (least >= 1000 && least < 1e9 && !are_years);
+  const bool are_dates = is_compact_date(least) && is_compact_date(greatest);
+  return least < 10 || (least >= 1000 && least < 1e9 && !are_years && !are_dates);
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ class ColumnReading {
     if (holds_clocks()) return clock();
     const NumberSurvey survey(table_, column_);
     if (survey.holds_amounts()) return amounts_or_codes(survey);
-    if (is_mostly(is_date)) return date();
+    if (is_mostly(is_date) && !may_lack_years(column_)) return date();
     if (std::optional<std::string> notice = near_miss(survey)) {
       notices_.push_back(std::move(*notice));
     } else if (is_free_text(column_)) {
@@ -146,7 +146,7 @@ class ColumnReading {
 
   Features date() const {
     const Notation notation{.words_are_gaps = note_words(Census(table_, column_, is_date))};
-    const DateStyle style = date_style_of(table_, column_);
+    const DateStyle style = date_style_of(table_, column_).or_else({.last_short_year = last_short_year_of(column_)});
     const std::vector<double> days = read_days(table_, column_, style, notation);
     Features features = numeric(days, Part::days, notation);
     if (features.empty()) return features;

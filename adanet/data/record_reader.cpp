@@ -37,7 +37,8 @@ bool all_empty(std::span<const std::string_view> cells) { return std::ranges::al
 
 }  // namespace
 
-RecordReader::RecordReader(ByteSource bytes, const FileFormat& format, const ExpectedNames& expected, RowChoice choice)
+RecordReader::RecordReader(ByteSource bytes, const FileFormat& format, const ExpectedNames& expected,
+                           const RowChoice& choice)
     : text_(std::move(bytes), format.encoding),
       keeps_empty_rows_(choice.keeps_empty_rows),
       are_quotes_given_(format.quotes.has_value()),

@@ -25,7 +25,7 @@ struct RowChoice {
 /// With `keeps_empty_rows`, so is a row of bare separators in a wide table.
 class RecordReader {
  public:
-  RecordReader(ByteSource bytes, const FileFormat& format, const ExpectedNames& expected, RowChoice choice = {});
+  RecordReader(ByteSource bytes, const FileFormat& format, const ExpectedNames& expected, const RowChoice& choice = {});
 
   const std::string& file() const { return text_.name(); }
   const Dialect& dialect() const { return splitter_.dialect(); }

@@ -27,7 +27,7 @@ std::vector<std::uint32_t> time_ranks(std::span<const Table> tables, const std::
   const Table& training = tables.front();
   const Census numbers = NumberSurvey(training, training.column(column)).census();
   const bool has_dates = numbers.failed > numbers.passed;
-  DateStyle style;
+  DateStyle style{.last_short_year = last_short_year_of(training.column(column))};
   std::vector<double> times;
   for (const Table& table : tables) {
     const Column& cells = table.column(column);

@@ -6,7 +6,8 @@ namespace adanet {
 
 DateStyle DateStyle::or_else(DateStyle other) const {
   return {order == DateOrder::infer ? other.order : order,
-          dotted_order == DateOrder::infer ? other.dotted_order : dotted_order};
+          dotted_order == DateOrder::infer ? other.dotted_order : dotted_order,
+          last_short_year ? last_short_year : other.last_short_year};
 }
 
 std::size_t Schema::prediction_width() const {

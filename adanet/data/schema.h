@@ -46,8 +46,10 @@ struct DateStyle {
   DateOrder order = DateOrder::infer;
   /// Dates like 01.02.2024 have an order of their own, since nearly all who write dots put the day first.
   DateOrder dotted_order = DateOrder::infer;
+  /// The latest year that two digits stand for, if that is not 2068.
+  std::optional<int> last_short_year;
 
-  /// With `other`'s orders where this has none.
+  /// With `other`'s choices where this has none.
   DateStyle or_else(DateStyle other) const;
   bool operator==(const DateStyle&) const = default;
 };

@@ -56,7 +56,11 @@ double centring_offset(std::span<const double> values) {
   if (sample.empty()) return 0;
   for (double& value : sample) value = std::abs(value - centre);
   // Beyond 128 typical distances from zero, the way there alone takes 7 of float32's 24 bits.
-  return std::abs(centre) > 128 * median(sample) ? centre : 0;
+  const double distance = median(sample);
+  if (!(std::abs(centre) > 128 * distance)) return 0;
+  // The model stores it, and the median itself is somebody's cell.
+  const double place = std::pow(10, std::floor(std::log10(distance)));
+  return place > 1 ? std::round(centre / place) * place : centre;
 }
 
 double typical_size(std::span<const double> values) {

@@ -44,7 +44,8 @@ std::size_t SymbolTally::rows_in(const std::string& unit) const {
 std::string SymbolTally::leading_unit() const {
   std::vector<std::pair<std::size_t, std::string_view>> commonest;
   for (const auto& [symbol, cells] : by_symbol_) {
-    const bool is_slip = cells.are_unsure && cells.numbers.size() < least_habit && cells.rows < bare_.rows;
+    const bool may_be_slip = cells.are_unsure || meanings_of(symbol).empty();
+    const bool is_slip = may_be_slip && cells.numbers.size() < least_habit && cells.rows < bare_.rows;
     if (!is_slip) commonest.emplace_back(cells.rows, symbol);
   }
   constexpr std::size_t most_tried = 8;

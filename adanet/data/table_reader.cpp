@@ -29,16 +29,6 @@ void adopt_planned_names(const ReadingPlan& plan, std::vector<std::string>& name
   }
 }
 
-void note_joined_sentinels(std::span<const std::string> sentinels, Notices& notices) {
-  for (const std::string& sentinel : sentinels) {
-    const std::size_t joint = sentinel.find_first_of(", ");
-    if (joint == std::string::npos || looks_like_number(sentinel)) continue;
-    if (sentinel[joint] == ' ' && !looks_like_number(sentinel.substr(0, joint))) continue;
-    notices.push_back(fmt::format("data.missing: {} counts as one cell; write several as a list, such as [-200, -999]",
-                                  in_quotes(sentinel)));
-  }
-}
-
 void check_images(const std::string& file, const Array& array, const ImageShape& wanted) {
   if (array.row_size() == wanted.size() && array.image().value_or(wanted) == wanted) return;
   throw InputError(fmt::format("{}: the array's shape is ({}), but each row must be an image of {} by {} with {}", file,
@@ -55,7 +45,6 @@ TableReader::TableReader(ByteSource bytes, ReadingPlan plan, ReadingPlan* lackin
     : plan_(std::move(plan)),
       blank_{.sentinels = Sentinels(plan_.format.missing), .date_order = plan_.format.date_order} {
   choose_columns(open(std::move(bytes)), lacking);
-  note_joined_sentinels(plan_.format.missing, notices_);
   if (!records_) return;
   const DecimalContext context{blank_.file, records_->dialect().separator, plan_.format.decimal,
                                common_decimal(records_->decimals())};

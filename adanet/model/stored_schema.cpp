@@ -70,6 +70,7 @@ void store_feature(const Feature& feature, stored::Feature& kept) {
   store_reading(feature, kept);
   kept.set_date_order(brief_name(feature.dates.order));
   kept.set_dotted_date_order(brief_name(feature.dates.dotted_order));
+  if (feature.dates.last_short_year) kept.set_last_short_year(*feature.dates.last_short_year);
   kept.set_zones(brief_name(feature.zones));
 }
 
@@ -85,6 +86,10 @@ Feature load_feature(const stored::Feature& kept) {
                   .dates = {load_brief<DateOrder>(kept.date_order()), load_brief<DateOrder>(kept.dotted_date_order())},
                   .zones = load_brief<Zones>(kept.zones()),
                   .magnitude = load_magnitude(kept.has_magnitude(), kept.magnitude())};
+  if (kept.has_last_short_year()) {
+    require(kept.last_short_year() > 1900 && kept.last_short_year() < 2300, "two-digit years are out of range");
+    feature.dates.last_short_year = kept.last_short_year();
+  }
   require(feature.part == Part::whole || feature.type == ColumnType::numeric, "a part of a column is not numeric");
   return feature;
 }

@@ -95,8 +95,17 @@ BOOST_FIXTURE_TEST_CASE(dates_with_dots_have_the_day_first_unless_their_own_colu
   BOOST_TEST(refuses([&] { encode("when\n01/02/2024\n"); }, {"data.date_order"}));
 }
 
-BOOST_FIXTURE_TEST_CASE(a_short_year_that_lands_far_ahead_gets_a_warning, Fitted) {
-  fit("born\n15-Jun-55\n15-Jun-94\n");
+BOOST_FIXTURE_TEST_CASE(short_years_keep_their_order_and_lie_near_2000, Fitted) {
+  const auto reads_as = [&](const std::string& brief, const std::string& whole) {
+    return encode("when\n15-Jun-" + brief) == encode("when\n15-Jun-" + whole);
+  };
+  fit("when\n15-Jun-55\n15-Jun-68\n15-Jun-69\n15-Jun-94\n15-Jun-03\n");
+  BOOST_TEST(told() == "");
+  BOOST_TEST((reads_as("55", "1955") && reads_as("50", "1950") && reads_as("03", "2003") && reads_as("20", "2020")));
+  fit("when\n15-Jun-50\n15-Jun-66\n");
+  BOOST_TEST((reads_as("66", "1966") && reads_as("70", "1970")));
+  fit("when\n15-Jun-21\n15-Jun-35\n15-Jun-55\n");
+  BOOST_TEST((reads_as("21", "2021") && reads_as("70", "2070")));
   BOOST_TEST(mentions(told(), {"'15-Jun-55'", "2055"}));
   fit("due\n15-Jun-2055\n15-Jun-30\n2049-12-31T23:59:59-05:00\n");
   BOOST_TEST(told() == "");
@@ -253,9 +262,28 @@ BOOST_FIXTURE_TEST_CASE(a_month_with_one_short_number_says_why_it_is_no_date, Fi
   BOOST_TEST(schema.features.size() == 3);
 }
 
+BOOST_FIXTURE_TEST_CASE(months_with_short_years_and_times_with_a_zones_name_are_dates, Fitted) {
+  for (const char* months : {"Dec-99\nJan-00\n", "Nov-23\nDec-23\nJan-24\n"}) {
+    fit(std::string("when\n") + months);
+    BOOST_TEST(encode("when\nFeb-24\n").at(0) == 19754);
+  }
+  fit("when\n2024-02-01 18:00 EST\n2024-07-01 09:00 EDT\n");
+  BOOST_TEST(encode("when\n2024-02-01 12:00 EST\n").at(0) == 19754.5);
+  fit("dt\n" + rows_of(28, [](int i) { return std::to_string(20240201 + i); }));
+  BOOST_TEST(encode("dt\n20240229\n").at(0) == 20240229);
+}
+
+BOOST_FIXTURE_TEST_CASE(one_cells_word_is_no_unit_and_one_cells_number_no_offset, Fitted) {
+  fit("x,phone\n" + rows_of(51, [](int i) {
+        return fmt::format("{}{},{}.5", i * 7 % 51, i == 9 ? " Zebediah" : "", 4155580695 + 1234 * (i * 5 % 51));
+      }));
+  BOOST_TEST(schema.features.at(0).notation.unit == "");
+  BOOST_TEST(schema.features.at(1).offset == 4155610000);
+}
+
 BOOST_FIXTURE_TEST_CASE(text_that_is_mostly_digits_gets_a_warning, Fitted) {
-  fit("at,address\n" + rows_of(50, [](int i) { return fmt::format("2023-03-25 10:{0:02} EST,{0} Main Street", i); }));
-  BOOST_TEST(mentions(told(), {"'at' is read as words", "'2023-03-25 10:00 EST'"}));
+  fit("at,address\n" + rows_of(50, [](int i) { return fmt::format("2023 W12 10:{0:02},{0} Main Street", i); }));
+  BOOST_TEST(mentions(told(), {"'at' is read as words", "'2023 W12 10:00'"}));
   BOOST_TEST(!mentions(told(), {"'address' is read as words"}));
 }
 

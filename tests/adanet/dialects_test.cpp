@@ -193,8 +193,6 @@ BOOST_FIXTURE_TEST_CASE(what_may_not_be_what_it_seems_gets_a_warning, Saved) {
   BOOST_TEST(told() == "");
   format.quotes = false;
   BOOST_TEST(near(numbers(dittos), {1, 2, 3, 4}));
-  format = {.missing = {"-200,-999"}};
-  BOOST_TEST(tells("v,x\na,1\n", {"'-200,-999' counts as one cell"}));
   format = {};
   BOOST_TEST(tells("v,x\na,\"1,234.50\"\nb,-\n", {"'x' has dashes"}));
 }

@@ -72,6 +72,17 @@ BOOST_FIXTURE_TEST_CASE(a_refit_does_not_overshoot_by_the_drift_that_its_folds_l
   }
 }
 
+BOOST_FIXTURE_TEST_CASE(a_refit_has_the_latest_shares_of_several_classes, Searches) {
+  // Class b rises from a tenth of the rows to half of them.
+  write_rows("train.csv", "day,x,y", 3000, [&](int day) {
+    const bool is_b = day % (day < 2400 ? 10 : 2) == 0;
+    return fmt::format("{},{:.3f},{}", day, random.normal(), day % 101 == 0 ? 'c' : "ab"[is_b ? 1 : 0]);
+  });
+  write("new.csv", "x\n0\n");
+  search(line, "--set validation.time=day --set data.ignore=day");
+  BOOST_TEST(std::abs(predicted("new.csv", 2)[0] - 0.5) < 0.06);
+}
+
 BOOST_FIXTURE_TEST_CASE(a_refit_is_the_same_on_any_number_of_threads_and_builds_on_earlier_refits, Searches) {
   write_rows("train.csv", "day,x,y", 200, [&](int day) {
     const double x = random.normal();

@@ -51,8 +51,11 @@ BOOST_FIXTURE_TEST_CASE(columns_with_another_role_are_not_features, Loading) {
 }
 
 BOOST_FIXTURE_TEST_CASE(a_misspelt_or_doubly_used_column_is_refused, Loading) {
-  spec.data.ignore = {"areap"};
-  BOOST_TEST(is_refused({"train.csv", "'areap'", "'area'"}));
+  spec.data.format.missing = {"-200,-999"};
+  BOOST_TEST(is_refused({"data.missing", "as a list"}));
+  spec.data.format.missing.clear();
+  spec.data.ignore = {"areas"};
+  BOOST_TEST(is_refused({"train.csv", "'areas'", "'area'"}));
   spec.data.ignore = {"y"};
   BOOST_TEST(is_refused({"the target 'y'"}));
 }

@@ -110,6 +110,7 @@ BOOST_AUTO_TEST_CASE(spaces_and_quotes_from_a_web_page_are_read_as_they_look) {
   BOOST_TEST(spec.data.ignore == (Texts{"a,\u00A0b", "c\u00A0d", "e"}));
   BOOST_TEST(spec.data.format.missing == Texts{"x"});
   BOOST_TEST(spec.seed == 4U);
+  BOOST_TEST(refuses([&] { load("data: {missing: [“1,5”]}"); }, {"curly quote", "straight"}));
 }
 
 BOOST_AUTO_TEST_CASE(text_that_is_not_utf_8_is_still_written_as_yaml) {
