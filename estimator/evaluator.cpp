@@ -160,10 +160,15 @@ bool Evaluator::clearly_beats(const JudgedEnsemble& better, const JudgedEnsemble
                                    2 * gains * likelihood_unit * static_cast<double>(judged_.count) / units);
   // Early stopping and selection have both looked at these rows. That is worth about one unit of log-likelihood in
   // each fold, and calls for three standard errors instead of two.
-  const double optimism = static_cast<double>(problem_.splits.scored_folds().size()) * likelihood_unit;
+  const double group_unit = likelihood_unit * static_cast<double>(judged_.count) / units;
+  const double optimism = static_cast<double>(problem_.splits.scored_folds().size()) *
+                          (problem_.data.groups_are_copies ? group_unit : likelihood_unit);
+  const double error = std::sqrt(std::max(variance, 0.0));
   // Few groups can never give three standard errors, but luck does not take a quarter off the loss of so many rows.
   const bool is_plain = judged_.count >= 30 && loss < 0.75 * problem_.head->mean_loss(theirs);
-  return is_plain || gains > optimism + 3 * std::sqrt(std::max(variance, 0.0));
+  // Nor does it make the labels e¹⁰ times as likely, whatever their variance.
+  const bool is_likely = gains > optimism + 10 * group_unit && gains > 2 * error;
+  return gains > optimism + (is_plain || is_likely ? 0 : 3 * error);
 }
 
 }  // namespace adanet

@@ -166,7 +166,7 @@ ReadingPlan training_plan(const Spec& spec, std::span<const TargetRequest> targe
     plan.columns[target.name] = Reading::either;
   }
   for (const TargetRequest& target : targets) {
-    if (target.task ? target.task != Task::regression : is_named_as_code(target.name))
+    if (target.task ? target.task != Task::regression : is_named_as_classes(target.name))
       plan.columns[target.name] = Reading::text;
   }
   return plan;

@@ -7,6 +7,7 @@
 #include "adanet/data/durations.h"
 #include "adanet/data/padding.h"
 #include "adanet/data/scanning.h"
+#include "adanet/data/unicode.h"
 #include "adanet/data/units.h"
 
 namespace adanet {
@@ -133,12 +134,25 @@ std::optional<Amount> parse_unsigned(std::string_view text, std::string_view pre
   }
   const std::optional<double> number = take_number(text, decimal);
   if (!number) return std::nullopt;
-  if (!prefix.empty()) take(text, {".-", ".–", ",-", ",–"});  // for no cents
+  take(text, {".-", ".–", ",-", ",–"});  // for no cents
   const bool is_bound = !take(text, {"+"}).empty();
   std::string_view suffix = text;
   skip_spaces(suffix);
   const bool is_joined = prefix.empty() && !suffix.empty() && suffix.size() == text.size();
   return with_symbols({*number, "", is_bound ? Form::bound : (is_joined ? Form::joined : Form::apart)}, prefix, suffix);
+}
+
+/// Such as [1], [a] or *.
+std::string_view without_footnote_mark(std::string_view cell) {
+  const std::size_t mark = cell.ends_with(']') ? cell.find('[') : cell.find_last_not_of('*') + 1;
+  const bool is_footnote = mark > 0 && mark < cell.size() && cell.size() - mark <= 4;
+  return is_footnote ? unpadded(cell.substr(0, mark)) : cell;
+}
+
+/// Nothing unless it starts with a full-width digit, as East Asian keyboards type them.
+std::optional<std::string> with_narrow_digits(std::string_view cell) {
+  const std::string_view first = cell.substr(0, 3);
+  return first >= "０" && first <= "９" && is_utf8(cell) ? std::optional(in_usual_forms(cell)) : std::nullopt;
 }
 
 /// Takes a minus sign, or the brackets that stand for one.
@@ -155,6 +169,8 @@ bool take_minus(std::string_view& text) {
 
 std::optional<Amount> parse_amount(std::string_view cell, Decimal decimal) {
   constexpr std::size_t longest_prefix = 12;
+  if (const std::optional<std::string> narrow = with_narrow_digits(cell)) return parse_amount(*narrow, decimal);
+  cell = without_footnote_mark(cell);
   if (cell.substr(0, longest_prefix).find_first_of("0123456789-") == std::string_view::npos) return std::nullopt;
   if (const auto number = parse_formatted(cell, decimal)) return Amount{*number, std::string(unit_of(cell))};
   if (std::optional<Amount> duration = parse_days_and_time(cell)) return duration;

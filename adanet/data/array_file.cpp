@@ -33,14 +33,14 @@ struct Header {
   throw InputError(fmt::format("{}: {}", source.name(), fault));
 }
 
-std::string take(ByteSource& source, std::size_t count) {
+std::string read_exactly(ByteSource& source, std::size_t count) {
   std::string bytes;
   if (!source.read(count, bytes)) refuse(source, "the file ends inside its header");
   return bytes;
 }
 
 std::size_t take_integer(ByteSource& source, std::size_t size, bool big_endian) {
-  std::string bytes = take(source, size);
+  std::string bytes = read_exactly(source, size);
   if (!big_endian) std::ranges::reverse(bytes);
   std::size_t value = 0;
   for (const char byte : bytes) value = value * 256 + static_cast<unsigned char>(byte);
@@ -61,7 +61,7 @@ std::optional<Array> idx_type(char code) {
 
 // Two zero bytes, the type, the rank, and each dimension in four bytes.
 Header read_idx_header(ByteSource& source) {
-  Header header{.array = idx_type(take(source, 3)[2]).value_or(Array()), .big_endian = true};
+  Header header{.array = idx_type(read_exactly(source, 3)[2]).value_or(Array()), .big_endian = true};
   header.array.shape.resize(take_integer(source, 1, true));
   for (std::size_t& size : header.array.shape) size = take_integer(source, 4, true);
   return header;
@@ -106,11 +106,11 @@ Header parse_npy_type(const ByteSource& source, std::string_view text) {
 }
 
 Header read_npy_header(ByteSource& source) {
-  const char version = take(source, npy_signature.size() + 2)[npy_signature.size()];
+  const char version = read_exactly(source, npy_signature.size() + 2)[npy_signature.size()];
   if (version < 1 || version > 3) refuse(source, fmt::format("version {} of .npy is unknown", int{version}));
   const std::size_t length = take_integer(source, version == 1 ? 2 : 4, false);
   if (length > 65535) refuse(source, "the .npy header is too long for an array of plain numbers");
-  std::string dictionary = take(source, length);
+  std::string dictionary = read_exactly(source, length);
   std::erase_if(dictionary, [](unsigned char letter) { return std::isspace(letter) != 0; });
 
   Header header = parse_npy_type(source, value_of(source, dictionary, "descr"));

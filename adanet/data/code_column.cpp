@@ -69,7 +69,7 @@ bool spells_codes(const Table& table, const Column& column, double offset) {
   }
   if (numbers.empty() || rows < least_rows_each * numbers.size()) return false;
   if (merge_in_float32(numbers, offset)) return true;
-  return has_code && 5 * singletons <= numbers.size() && !fill_their_range(numbers);
+  return has_code && !is_named_as_time(column.name) && 5 * singletons <= numbers.size() && !fill_their_range(numbers);
 }
 
 }  // namespace

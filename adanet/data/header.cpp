@@ -17,8 +17,6 @@ using Records = std::span<const Record>;
 
 constexpr std::size_t most_title_rows = 50;
 
-bool is_word(std::string_view cell) { return !is_gap_word(cell) && !is_value(cell); }
-
 // As a data frame's default names do, or years.
 bool counts_up(const Record& row) {
   std::optional<double> previous;

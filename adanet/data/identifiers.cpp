@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "adanet/base/text.h"
 #include "adanet/data/dates.h"
 #include "adanet/data/header.h"
 #include "adanet/data/unicode.h"
@@ -24,6 +25,7 @@ class NameWords {
     }
     words_ = split_words(spaced);
     if (words_.empty()) words_.emplace_back();
+    if (std::string& last = words_.back(); last.starts_with("id") && parse_number(last.substr(2))) last = "id";  // ID2
   }
 
   bool is(Choices choices) const { return words_.size() == 1 && ends_with(choices); }
@@ -34,8 +36,8 @@ class NameWords {
   bool ends_in_letters(Choices choices) const {
     return std::ranges::any_of(choices, [&](std::string_view ending) { return words_.back().ends_with(ending); });
   }
-  /// Such as `lines_of_code`.
-  bool is_of_amount() const { return has({"of", "per"}); }
+  /// Such as `lines_of_code` and `pupils_in_class`.
+  bool is_of_amount() const { return has({"of", "per"}) || (has({"in"}) && !ends_with({"id"})); }
 
  private:
   std::vector<std::string> words_;
@@ -43,14 +45,14 @@ class NameWords {
 
 bool names_identifier(const NameWords& name) {
   return name.starts_with("id") || name.ends_with({"id", "uid", "key", "pk", "no", "nr", "idx", "row"}) ||
-         name.is({"index", "number", "num", "record", "serial", "seq"});
+         name.is({"index", "number", "num", "record", "serial", "seq", "rownames"});
 }
 
 /// A Reynolds number is a measurement, and so may be the amount of an order.
 bool may_name_identifier(const NameWords& name) {
   return name.ends_with({"number", "num", "code", "ref"}) ||
          name.is({"account", "case", "client", "customer", "employee", "invoice", "member", "order", "patient",
-                  "ticket", "user"});
+                  "participant", "respondent", "student", "subject", "ticket", "transaction", "user"});
 }
 
 bool names_time(const NameWords& name) {
@@ -79,6 +81,21 @@ bool mostly_steps_by_one(const Table& table, std::span<const double> values) {
   return 4 * ones > 3 * steps;
 }
 
+/// How a column's sorted whole numbers follow one another. Measurements repeat about half as often as they adjoin.
+struct Spacing {
+  std::size_t repeats = 0;
+  std::size_t neighbours = 0;
+
+  explicit Spacing(std::span<const double> sorted) {
+    for (std::size_t i = 1; i < sorted.size(); ++i) {
+      repeats += sorted[i] == sorted[i - 1] ? 1 : 0;
+      neighbours += sorted[i] == sorted[i - 1] + 1 ? 1 : 0;
+    }
+  }
+  bool repeats_by_chance() const { return repeats > 1 && 6 * repeats > neighbours && repeats < 2 * neighbours; }
+  bool avoids_repeats() const { return neighbours > 10 + 6 * repeats; }
+};
+
 bool is_compact_date(double number) {
   return number > 1900'00'00 && number < 2100'00'00 && parse_date(std::to_string(std::lround(number))).is_date();
 }
@@ -94,11 +111,12 @@ bool has_range_of_counter(double least, double greatest) {
 
 bool is_numeric_identifier(const Table& table, const Column& column, std::span<const double> values) {
   if (std::ranges::any_of(values, [](double value) { return value > std::floor(value); })) return false;
-  if (column.name == "Unnamed: 0" || (table.has_unnamed_index && column.name == positional_name(0))) return true;
+  if (column.name.starts_with("Unnamed: 0") || (table.has_unnamed_index && column.name == positional_name(0)))
+    return true;
   const NameWords name(column.name);
   const bool is_named = !name.is_of_amount() && names_identifier(name);
   const bool may_be_named = !name.is_of_amount() && may_name_identifier(name);
-  const bool has_ending = name.ends_in_letters({"id", "key", "no", "nr", "num", "number", "index"});
+  const bool has_ending = name.ends_in_letters({"id", "key", "no", "nr", "num", "number", "nummer", "index"});
   const bool counts = mostly_steps_by_one(table, values);
   if (!is_named && !may_be_named && !has_ending && !counts) return false;
 
@@ -107,18 +125,20 @@ bool is_numeric_identifier(const Table& table, const Column& column, std::span<c
   const bool is_in_order = std::ranges::is_sorted(sorted);
   const std::size_t filled = sorted.size();
   std::ranges::sort(sorted);
+  const Spacing spacing(sorted);
   sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
   // Under this name they are no amounts, and they recur too seldom to be categories.
   if (is_named && name.ends_with({"id", "uid"}) && filled > fewest_rows && 3 * sorted.size() > filled) return true;
   if (!nearly_all_differ(sorted.size(), filled)) return false;
   const double least = sorted.front();
   const double greatest = sorted.back();
-  if (!name.has({"id", "key"}) && (least < 0 || names_time(name))) return false;
+  if (!name.has({"id", "key"}) && (least < 0 || names_time(name) || spacing.repeats_by_chance())) return false;
 
   const bool is_dense = greatest - least < 20 * static_cast<double>(filled);
   const bool has_one_width = least >= 1000 && std::floor(std::log10(least)) == std::floor(std::log10(greatest));
   if (is_named || (may_be_named && (is_dense || has_one_width))) return true;
-  return has_range_of_counter(least, greatest) && (counts || (has_ending && is_dense && is_in_order));
+  return has_range_of_counter(least, greatest) &&
+         (counts || (has_ending && is_dense && (is_in_order || spacing.avoids_repeats())));
 }
 
 bool is_text_identifier(const Table& table, const Column& column) {
@@ -133,10 +153,16 @@ bool is_text_identifier(const Table& table, const Column& column) {
   return nearly_all_differ(distinct, filled);
 }
 
+bool is_named_as_time(std::string_view name) { return names_time(NameWords(name)); }
+
 bool is_named_as_code(std::string_view name) {
   const NameWords words(name);
-  return !words.is_of_amount() &&
-         words.ends_with({"id", "code", "zip", "zipcode", "postcode", "sku", "category", "class"});
+  return !words.is_of_amount() && words.ends_with({"id", "code", "zip", "zipcode", "postcode", "sku"});
+}
+
+bool is_named_as_classes(std::string_view name) {
+  const NameWords words(name);
+  return is_named_as_code(name) || (!words.is_of_amount() && words.ends_with({"category", "class", "status"}));
 }
 
 }  // namespace adanet

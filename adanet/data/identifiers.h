@@ -13,7 +13,12 @@ bool is_numeric_identifier(const Table& table, const Column& column, std::span<c
 /// Text that is different in nearly every row that has any.
 bool is_text_identifier(const Table& table, const Column& column);
 
+/// Such as `age` or `delay_minutes`.
+bool is_named_as_time(std::string_view name);
+
 /// Whether a name such as `account_code` or `StoreId` says that the column's numbers are no amounts.
 bool is_named_as_code(std::string_view name);
+/// Or one such as `size_class`, whose numbers are classes to predict, but have an order worth learning from.
+bool is_named_as_classes(std::string_view name);
 
 }  // namespace adanet

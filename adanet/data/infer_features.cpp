@@ -120,6 +120,7 @@ class ColumnReading {
     std::optional<Feature> feature = number_feature(values, part);
     if (!feature) return drop(std::isnan(values.front()) ? "it is empty" : "it has one value");
     feature->notation = notation;
+    feature->notation.words_are_gaps |= column_.has_lost_text;
     return {*feature};
   }
 
@@ -134,7 +135,8 @@ class ColumnReading {
     const std::vector<double> values = numbers(notation);
     if (const auto codes = as_codes(table_, column_, values))
       return ColumnReading(table_, *codes, notices_).categorical();
-    if (notation.unit.empty() && is_numeric_identifier(table_, column_, values)) return drop_identifier();
+    const bool has_unit = !notation.unit.empty() && !is_named_as_code(column_.name);  // 1001A is no current
+    if (!has_unit && is_numeric_identifier(table_, column_, values)) return drop_identifier();
     note_words(survey.census());
     return numeric(values, Part::whole, notation);
   }

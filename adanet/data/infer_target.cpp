@@ -50,25 +50,32 @@ std::size_t count_singletons(const std::vector<Class>& classes) {
 
 /// Digits that recur, and whose spelling or name says that they are no amounts. A stray leading zero is a slip.
 bool are_codes(const Table& table, const Column& column, const std::vector<Class>& classes) {
+  const bool is_named = is_named_as_classes(column.name);
   std::size_t spelt_as_codes = 0;
   for (const Class& each : classes) {
-    if (each.number && each.spelling.find_first_not_of("0123456789") != std::string::npos) return false;
+    if (each.number && each.spelling.find_first_not_of(is_named ? ".0123456789" : "0123456789") != std::string::npos)
+      return false;
     spelt_as_codes += is_code(each.spelling) ? each.rows : 0;
   }
-  return 2 * count_singletons(classes) <= table.rows() &&
-         (is_named_as_code(column.name) || spelt_as_codes > std::max<std::size_t>(1, table.rows() / 100));
+  const bool is_spelt = spelt_as_codes > std::max<std::size_t>(1, table.rows() / 100) && !is_named_as_time(column.name);
+  return 2 * count_singletons(classes) <= table.rows() && (is_named || is_spelt);
 }
 
-/// Sections and versions have 1.10 beside 1.1. Amounts that are padded unevenly have 1.50 beside 1.5 too.
+/// Sections and versions have 1.10 beside 1.1 or 1.9. Amounts that are padded unevenly have 1.50 too.
 bool are_sections(const std::vector<Class>& classes) {
-  bool has_tenth = false;
-  for (std::size_t i = 1; i < classes.size(); ++i) {
-    if (!classes[i].number) return false;
-    if (classes[i].number != classes[i - 1].number) continue;
-    if (!classes[i].spelling.ends_with(".10")) return false;
-    has_tenth = true;
-  }
-  return has_tenth && 10 * count_singletons(classes) <= classes.size();
+  const auto has = [&](const auto& test) { return std::ranges::any_of(classes, test, &Class::spelling); };
+  const auto is_padded = [](std::string_view cell) {
+    return cell.size() > 2 && cell.ends_with('0') && cell.find('.') < cell.size() - 2 && !cell.ends_with(".10") &&
+           !cell.ends_with(".20");
+  };
+  const auto has_tenth_after = [&](std::string_view cell) {
+    if (!cell.ends_with(".1") && !cell.ends_with(".9")) return false;
+    return has([tenth = fmt::format("{}10", cell.substr(0, cell.size() - 1))](const std::string& other) {
+      return other == tenth;
+    });
+  };
+  return std::ranges::all_of(classes, [](const Class& each) { return each.number.has_value(); }) &&
+         10 * count_singletons(classes) <= classes.size() && !has(is_padded) && has(has_tenth_after);
 }
 
 Task infer_task(const Table& table, const Column& column, const std::vector<Class>& classes) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "adanet/base/text.h"
 #include "adanet/data/codes.h"
@@ -21,7 +22,7 @@ struct Lookalikes {
   std::vector<Level> spellings;
 };
 
-std::vector<Lookalikes> group_lookalikes(const Table& table, const Column& column) {
+std::vector<Lookalikes> group_lookalikes(const Table& table, const Column& column, bool says_yes_or_no) {
   const std::vector<std::size_t> counts = column.counts();
   std::unordered_map<double, std::size_t> by_number;
   std::unordered_map<std::string, std::size_t> by_loose_key;
@@ -29,7 +30,8 @@ std::vector<Lookalikes> group_lookalikes(const Table& table, const Column& colum
   for (std::size_t code = 0; code < counts.size(); ++code) {
     const std::string& cell = column.spellings[code];
     if (cell.empty() || table.sentinels.has(cell)) continue;
-    const std::optional<double> number = level_number(cell);
+    const std::optional<bool> answer = says_yes_or_no ? answer_in(cell) : std::nullopt;
+    const std::optional<double> number = answer ? *answer : level_number(cell);
     const std::size_t group = number ? by_number.try_emplace(*number, groups.size()).first->second
                                      : by_loose_key.try_emplace(loose_key(cell), groups.size()).first->second;
     if (group == groups.size()) groups.push_back({number});
@@ -63,34 +65,42 @@ bool has_meaningful_case(std::string_view cell) {
          std::any_of(std::ranges::find_if(cell, is_small), cell.end(), is_capital);
 }
 
+bool are_yes_and_no(std::span<const std::string> spellings) {
+  std::set<std::optional<bool>> answers;
+  for (std::size_t i = 0; i < spellings.size() && !answers.contains(std::nullopt); ++i)
+    answers.insert(answer_in(spellings[i]));
+  return answers == std::set<std::optional<bool>>{false, true};
+}
+
 }  // namespace
 
 bool are_two_answers(std::span<const std::string> spellings) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 6> pairs{
       {{"yes", "no"}, {"y", "n"}, {"true", "false"}, {"t", "f"}, {"m", "f"}, {"positive", "negative"}}};
-  return std::ranges::any_of(pairs, [&](const auto& pair) {
-    return std::ranges::all_of(spellings, [&](const std::string& cell) {
-      const std::string key = loose_key(cell);
-      return key == pair.first || key == pair.second;
-    });
-  });
+  return are_yes_and_no(spellings) || std::ranges::any_of(pairs, [&](const auto& pair) {
+           return std::ranges::all_of(spellings, [&](const std::string& cell) {
+             const std::string key = loose_key(cell);
+             return key == pair.first || key == pair.second;
+           });
+         });
 }
 
 std::vector<Level> levels_of(const Table& table, const Column& column, Notices& notices) {
   std::vector<std::string> filled = column.spellings;
   std::erase_if(filled, [&](const std::string& cell) { return table.is_gap(cell); });
   const bool are_answers = are_two_answers(filled);
+  const bool says_yes_or_no = are_yes_and_no(filled);
 
   std::vector<Level> levels;
   std::string merged;
   std::string kept_apart;
-  for (auto& [number, spellings] : group_lookalikes(table, column)) {
+  for (auto& [number, spellings] : group_lookalikes(table, column, says_yes_or_no)) {
     if (spellings.size() == 1) {
       levels.push_back(std::move(spellings.front()));
       continue;
     }
     std::ranges::stable_sort(spellings, std::greater(), &Level::rows);
-    const bool are_one = number ? are_one_number(*number, spellings)
+    const bool are_one = number ? says_yes_or_no || are_one_number(*number, spellings)
                                 : are_answers || std::ranges::none_of(spellings, has_meaningful_case, &Level::spelling);
     if (std::string& example = are_one ? merged : kept_apart; example.empty()) {
       example = fmt::format("{} and {}", in_quotes(spellings[0].spelling), in_quotes(spellings[1].spelling));

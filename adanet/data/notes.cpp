@@ -37,6 +37,7 @@ class Likeness {
 
   /// Whether it is a row, whole or broken, wherever it stands.
   bool is_row() const {
+    if (has_width_ && usual_ > 1 && words_among_values_.empty()) return true;
     if (is_marked_ && (!has_width_ || is_sparse_ || is_announced_)) return false;
     if (usual_ > words_among_values_.size() + (is_sparse_ && starts_oddly() ? 1 : 0)) return true;
     return has_width_ && !is_sparse_ && (usual_ > 0 ? !starts_oddly() || words_among_values_.size() < 2 : !is_odd());
@@ -86,6 +87,23 @@ bool follows_a_blank(std::span<const Sample::Record> records, std::size_t i) {
   return i > 0 && records[i].lines_before > records[i - 1].lines_before + records[i - 1].lines;
 }
 
+bool is_set_apart(std::span<const Sample::Record> records, std::size_t i) {
+  const bool is_double_spaced = follows_a_blank(records, i - 1) && follows_a_blank(records, i - 2);
+  return follows_a_blank(records, i) && !is_double_spaced;
+}
+
+/// How many of the last records stand under a blank line and are too narrow for rows, as numbered notes are.
+std::size_t count_narrow_block(std::span<const Sample::Record> records, const RowPattern& pattern) {
+  std::size_t count = 0;
+  for (std::size_t i = records.size(); i-- > 1;) {
+    if (pattern.has_width(records[i].cells) || records[i].cells.size() >= pattern.width()) break;
+    // A lone one that starts as rows do may have been cut short.
+    const bool may_be_row = i + 1 == records.size() && pattern.column(0).fit(records[i].cells[0]) == Fit::usual;
+    if (is_set_apart(records, i) && !may_be_row) count = records.size() - i;
+  }
+  return count;
+}
+
 }  // namespace
 
 bool may_start_comment(std::string_view text, const RowPattern& pattern) {
@@ -106,11 +124,10 @@ bool is_comment(const Sample::Record& record, const RowPattern& pattern) {
 }
 
 std::size_t count_footnotes(std::span<const Sample::Record> records, const RowPattern& pattern) {
-  std::size_t count = 0;
+  std::size_t count = count_narrow_block(records, pattern);
   // The first is left, so that notes are always under something.
-  for (std::size_t i = records.size(); i-- > 1;) {
-    const bool is_double_spaced = follows_a_blank(records, i - 1) && follows_a_blank(records, i - 2);
-    const Likeness likeness(records[i], pattern, follows_a_blank(records, i) && !is_double_spaced);
+  for (std::size_t i = records.size() - count; i-- > 1;) {
+    const Likeness likeness(records[i], pattern, is_set_apart(records, i));
     if (likeness.is_row()) break;
     if (likeness.opens_notes()) count = records.size() - i;
   }

@@ -86,9 +86,9 @@ bool fit_unit_of_bare_numbers(const SymbolTally& symbols, const Unit& leading, N
 // Such as 12B, 4th or 3+, which among a few other values is likelier a category's name.
 bool may_be_category(const Amount& amount) {
   const bool is_capital = amount.symbol.size() == 1 && amount.symbol[0] >= 'A' && amount.symbol[0] <= 'Z';
-  return amount.form == Amount::Form::bound ||
-         (amount.form == Amount::Form::joined && amount.number == std::floor(amount.number) &&
-          (is_capital || meanings_of(amount.symbol).empty()));
+  return amount.number == std::floor(amount.number) &&
+         (amount.form == Amount::Form::bound ||
+          (amount.form == Amount::Form::joined && (is_capital || meanings_of(amount.symbol).empty())));
 }
 
 }  // namespace

@@ -22,6 +22,8 @@ bool is_about_as_wide(const Line& line, std::size_t width) {
   return line.extent() <= width + 1 && width <= line.cells.size() + 1;
 }
 
+bool adjoin(const Line& above, const Line& below) { return above.lines_before + above.lines == below.lines_before; }
+
 /// A line that has some of the expected names, and rows under it.
 struct Heading {
   /// From it on.
@@ -66,8 +68,8 @@ std::optional<Heading> heading_at(Lines all, std::size_t position, char separato
   if (!names_a_column(heading.lines.first(std::min(heading.lines.size(), judged_rows)), expected, may_be_row)) {
     return std::nullopt;
   }
-  const bool is_word = !is_value(line.cells[heading.named_columns.front()]);
-  if (((may_be_row && is_word) || separator == Dialect::none) && !has_word_over_values(heading.lines))
+  const bool is_name_a_word = !is_value(line.cells[heading.named_columns.front()]);
+  if (((may_be_row && is_name_a_word) || separator == Dialect::none) && !has_word_over_values(heading.lines))
     return std::nullopt;
   return heading;
 }
@@ -81,6 +83,10 @@ bool supersedes(const Heading& later, const Heading& earlier) {
   if (earlier.separator == Dialect::none) return true;
   const auto is_before = [&](const Line& line) { return line.offset < later.line().offset; };
   const Lines between(earlier.lines.begin(), std::ranges::partition_point(earlier.lines, is_before));
+  // Keys and values may look like a short table, but a blank line and a fuller header follow them.
+  if (between.size() < judged_rows / 2 && later.line().filled() > earlier.line().filled() &&
+      later.separator == earlier.separator && !adjoin(between.back(), later.line()))
+    return true;
   const bool has_rows = between.size() > 1 && has_word_over_values(between);
   // A survey's questions repeat some of the names above them.
   const bool repeats_names = later.named_columns == earlier.named_columns && later.separator == earlier.separator &&
@@ -93,7 +99,8 @@ bool supersedes(const Heading& later, const Heading& earlier) {
 /// Whether no line further down could be a better header.
 bool is_settled(const Heading& heading, const ExpectedNames& expected) {
   return heading.named_columns.size() >= expected.size() && heading.lines.size() > judged_rows &&
-         has_word_over_values(heading.lines.first(judged_rows));
+         has_word_over_values(heading.lines.first(judged_rows)) &&
+         heading.lines[judged_rows].lines_before == heading.line().lines_before + judged_rows;
 }
 
 /// Nearly every file does, which its first lines are enough to show.
@@ -158,6 +165,12 @@ std::size_t count_preamble_lines(std::string_view text, bool is_all, const FileF
   for (const Heading& heading : headings) {
     if (best == nullptr || supersedes(heading, *best)) best = &heading;
   }
+  // Between blanks, any sentence in a lone column of text could have the column's name.
+  const Lines whole_lines = samples.back().records;
+  const bool starts_with_name = !whole_lines.empty() && !columns_named_in(whole_lines[0], expected).empty();
+  const bool may_be_sentence =
+      best == nullptr || (best->separator == Dialect::blanks && !has_word_over_values(best->lines));
+  if (starts_with_name && may_be_sentence) return 0;
   if (best != nullptr) return best->line().lines_before;
 
   std::optional<std::size_t> fewest;

@@ -11,6 +11,17 @@
 namespace adanet {
 namespace {
 
+std::set<std::string> columns_with_text_in(const Table& table, const std::set<std::size_t>& lines) {
+  std::set<std::string> names;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (!lines.contains(table.lines[row])) continue;
+    for (const Column& column : table.columns) {
+      if (column.is_spelt() && is_word(column.text(row))) names.insert(column.name);
+    }
+  }
+  return names;
+}
+
 /// A file that is read whole, as often as it takes, even if it is a pipe.
 class WholeFile {
  public:
@@ -18,6 +29,7 @@ class WholeFile {
 
   // What is no row may have swayed how a column was read, so the file is then read again without it.
   Table read(ReadingPlan plan, ReadingPlan* lacking, Notices& notices) {
+    std::set<std::string> with_lost_text;
     for (;;) {
       TableReader reader(ByteSource(path_, plan.deadline, &copy_), plan, lacking);
       Table table = reader.read();
@@ -26,11 +38,15 @@ class WholeFile {
         const SkippedLines skipped = with_totals(*reader.records(), table, plan.deadline);
         plan.skipped_lines = skipped.lines();
         std::ranges::copy(skipped.notices(table.file), back_inserter(notices));
+        with_lost_text = columns_with_text_in(table, *plan.skipped_lines);
+        if (skipped.has_any_within_table())
+          with_lost_text.insert(reader.columns_to_reread().begin(), reader.columns_to_reread().end());
         const auto& labels = reader.records()->total_labels();
         if (skipped.has_any_within_table() || std::ranges::any_of(labels, &TotalLabel::is_among_values)) continue;
       }
       if (reader.columns_to_reread().empty()) {
         table.skipped_lines = plan.skipped_lines.value_or(std::set<std::size_t>());
+        for (Column& column : table.columns) column.has_lost_text = with_lost_text.contains(column.name);
         std::ranges::copy(reader.notices(), back_inserter(notices));
         return table;
       }

@@ -200,7 +200,7 @@ void RecordReader::judge_first_records(std::span<const Sample::Record> records, 
   // Where the header comes again, so do the lines under it, which must not pass for usual.
   const auto repeats_header = [&](const Sample::Record& record) { return std::ranges::equal(record.cells, header_); };
   pattern_ = RowPattern({records.begin(), std::ranges::find_if(records, repeats_header)}, width, dialect().separator);
-  const std::size_t second_headers = has_header_ ? count_second_headers(records, pattern_) : 0;
+  const std::size_t second_headers = has_header_ ? count_second_headers(records, pattern_, keeps_empty_rows_) : 0;
   for (const Sample::Record& record : records.first(second_headers)) {
     skipped_.add(SkippedLines::Reason::second_header, first_line + record.lines_before, record.lines);
     second_headers_.emplace_back(record.cells.begin(), record.cells.end());

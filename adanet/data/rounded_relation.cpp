@@ -61,13 +61,13 @@ std::vector<Axis> axes_of(const StoredNumbers& numbers, double step) {
   return axes;
 }
 
-struct Line {
+struct StraightLine {
   double slope = 0;
   double intercept = 0;
 };
 
 /// By least squares, with each error counted in its own width.
-Line fit_line(const Axis& x, const Axis& y, std::span<const double> widths) {
+StraightLine fit_line(const Axis& x, const Axis& y, std::span<const double> widths) {
   double total = 0;
   double mean_x = 0;
   double mean_y = 0;
@@ -98,7 +98,7 @@ std::optional<double> error_ratio(const Axis& x, const Axis& y, bool is_x_rounde
     widths[i] = std::hypot(from_x, from_y);
     reaches[i] = 0.65 * (from_x + from_y);  // half, and some for the line's own error
   }
-  const Line line = fit_line(x, y, widths);
+  const StraightLine line = fit_line(x, y, widths);
   double squares = 0;
   for (std::size_t i = 0; i < x.size(); ++i) {
     const double error = y[i].value - line.slope * x[i].value - line.intercept;
@@ -119,12 +119,13 @@ bool differ_only_by_rounding(const StoredNumbers& feature, const StoredNumbers& 
   const std::size_t rows = feature.stored.size();
   const bool is_series =
       feature_grid.distinct == rows && feature_grid.span < 2 * feature_grid.step * static_cast<double>(rows);
+  if (is_series) return false;
   const std::vector<Axis> target_axes = axes_of(target, target_grid.step);
   for (const Axis& x : axes_of(feature, feature_grid.step)) {
     for (const Axis& y : target_axes) {
       if (error_ratio(x, y, false)) return true;
       // Errors that a coarse feature's rounding could hide, but that are smaller than it would make, are noise.
-      if (!is_series && error_ratio(x, y, true).value_or(0) > 0.8) return true;
+      if (error_ratio(x, y, true).value_or(0) > 0.8) return true;
     }
   }
   return false;

@@ -23,6 +23,8 @@ bool starts_with_amount(std::string_view cell) {
 
 bool is_value(std::string_view cell) { return looks_like_number(cell) || parse_date(cell).is_date(); }
 
+bool is_word(std::string_view cell) { return !is_gap_word(cell) && !is_value(cell); }
+
 std::size_t count_words(std::string_view cell) {
   std::size_t words = cell.empty() ? 0 : 1;
   for (std::size_t i = 1; i < cell.size(); ++i) words += cell[i - 1] == ' ' && cell[i] != ' ' ? 1 : 0;
@@ -31,8 +33,10 @@ std::size_t count_words(std::string_view cell) {
 
 bool starts_like_note(std::string_view cell) {
   if (is_gap_word(cell)) return false;
-  constexpr std::array<std::string_view, 13> marks{"#", "*", "†",  "‡",  "©",   "※",  "¹",
-                                                   "²", "³", "//", "% ", "---", "==="};
+  if (const std::string key = loose_key(cell.substr(0, 7)); key == "end of" || key == "eof" || key == "trailer")
+    return true;
+  constexpr std::array<std::string_view, 14> marks{"#", "*", "†",  "‡",  "©",   "※",   "¹",
+                                                   "²", "³", "//", "% ", "---", "===", "___"};
   if (std::ranges::any_of(marks, [&](std::string_view mark) { return cell.starts_with(mark); })) return true;
   const std::string_view first = cell.substr(0, cell.find(' '));
   const bool goes_on = first.size() < cell.size();

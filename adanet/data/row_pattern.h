@@ -7,6 +7,8 @@ namespace adanet {
 
 /// A number or a date.
 bool is_value(std::string_view cell);
+/// Neither that nor a gap.
+bool is_word(std::string_view cell);
 std::size_t count_words(std::string_view cell);
 /// Whether it starts as notes do: with a mark such as * or [1], a word such as Source, or a label and a colon.
 bool starts_like_note(std::string_view cell);

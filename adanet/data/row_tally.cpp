@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "adanet/data/amounts.h"
+
 namespace adanet {
 namespace {
 
@@ -15,7 +17,8 @@ std::optional<std::vector<double>> spelt_numbers(const Table& table, const Colum
   std::vector<double> numbers;
   std::size_t words = 0;
   for (const std::string& cell : column.spellings) {
-    const std::optional<double> number = reader.read(cell);
+    std::optional<double> number = reader.read(cell);
+    if (const std::optional<Amount> amount = number ? std::nullopt : parse_amount(cell)) number = amount->number;
     numbers.push_back(number.value_or(gap_value));
     if (!number && ++words > 10 && 2 * words > numbers.size()) break;
   }
@@ -57,6 +60,8 @@ void RowTally::Figures::compare(double value, bool with_extremes, Agreement& agr
   // Among few possible values, any row may be at the mean.
   if (!is_sum && is_typical && (count < 3 || highest - lowest < 30 * place)) return;
   ++agreement.compared;
+  if (count >= 20 && lowest >= 0 && value > 2 * highest && value > 0.45 * sum && value < 3 * sum)
+    agreement.dwarfs_rows = true;
   if (is_sum || is_typical) ++agreement.agreeing;
   if (!is_sum || count < 5 || size <= 3 * std::max(highest, -lowest)) return;
   agreement.has_large_sum = true;

@@ -32,6 +32,8 @@ struct Agreement {
   /// Whether one has a sum that dwarfs its parts, and whether that has too many digits to be there by chance.
   bool has_large_sum = false;
   bool has_telling_sum = false;
+  /// Whether one is of the size of the sum of many rows, and well above each of them.
+  bool dwarfs_rows = false;
 
   bool is_mostly_so() const { return agreeing > 0 && 2 * agreeing >= compared; }
 };

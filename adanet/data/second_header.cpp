@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "adanet/base/text.h"
 #include "adanet/data/odd_rows.h"
 #include "adanet/data/unicode.h"
 
@@ -12,17 +13,30 @@ namespace {
 
 constexpr std::size_t most_second_headers = 4;
 
+/// What a survey tool writes under a question, whose choices beside it may be numbers.
+bool is_survey_mark(std::string_view cell) {
+  return cell == "Response" || cell == "Open-Ended Response" || cell.starts_with("{\"ImportId\"");
+}
+
 /// Whether it is a unit, the name of a type, or what survey tools write under a question.
 bool describes_a_column(std::string_view cell) {
   constexpr std::string_view words =
-      "|response|open-ended response|string|str|text|object|int|integer|int64|float|float64|double|numeric|number|"
+      "|string|str|text|object|int|integer|int64|float|float64|double|numeric|number|"
       "continuous|discrete|categorical|boolean|%|percent|$|€|£|usd|eur|gbp|mm|cm|m|km|mg|g|kg|t|ml|l|ms|s|min|h|days|"
       "years|°c|°f|degc|kw|kwh|ppm|";
   const auto is_within = [&](char opening, char closing) {
     return cell.starts_with(opening) && cell.ends_with(closing);
   };
-  return is_within('(', ')') || is_within('[', ']') || is_within('<', '>') || cell.starts_with("{\"ImportId\"") ||
+  return is_within('(', ')') || is_within('[', ']') || is_within('<', '>') || is_survey_mark(cell) ||
          words.find(fmt::format("|{}|", loose_key(cell))) != std::string_view::npos;
+}
+
+/// Such as ($000) or 1000 EUR, which could pass for amounts.
+bool gives_a_scale(std::string_view cell) {
+  const std::size_t zeros = cell.find("000");
+  return zeros != std::string_view::npos && !parse_number(cell) &&
+         cell.find_first_of("23456789") == std::string_view::npos && cell.find('1', zeros) == std::string_view::npos &&
+         (cell.starts_with('(') || cell.find(' ') != std::string_view::npos);
 }
 
 /// How a record that has no usual cell differs from the rows.
@@ -31,6 +45,8 @@ struct Strangeness {
   std::size_t new_levels = 0;
   std::size_t open_cells = 0;
   bool is_all_descriptions = true;
+  /// Whether some cell is a description or a phrase.
+  bool has_heading = false;
   /// That a row would have those new levels.
   double chance = 1;
 
@@ -42,8 +58,10 @@ std::optional<Strangeness> strangeness_of(const Sample::Record& row, const RowPa
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
     const std::string_view cell = row.cells[i];
     if (pattern.column(i).has_only(cell) && pattern.column(i).recurs(cell)) continue;
-    const bool describes = describes_a_column(cell);
-    switch (pattern.column(i).fit(cell)) {
+    const bool is_scale = pattern.column(i).holds_only_values() && gives_a_scale(cell);
+    const bool describes = is_scale || describes_a_column(cell);
+    found.has_heading = found.has_heading || describes || count_words(cell) > 2;
+    switch (is_scale ? ColumnPattern::Fit::word_among_values : pattern.column(i).fit(cell)) {
       case ColumnPattern::Fit::gap: continue;
       case ColumnPattern::Fit::usual: return std::nullopt;
       case ColumnPattern::Fit::open: found.open_cells += describes ? 0 : 1; break;
@@ -55,10 +73,16 @@ std::optional<Strangeness> strangeness_of(const Sample::Record& row, const RowPa
   return found;
 }
 
-bool is_second_header(const Sample::Record& row, const RowPattern& pattern, bool follows_another) {
+bool is_second_header(const Sample::Record& row, const RowPattern& pattern, bool follows_another, bool may_be_new) {
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    const ColumnPattern& column = pattern.column(i);
+    if (row.cells[0].empty() && is_survey_mark(row.cells[i]) && column.has_many_cells() && !column.recurs(row.cells[i]))
+      return true;
+  }
   const std::optional<Strangeness> found = strangeness_of(row, pattern);
   if (!found) return false;
   const bool has_words = !found->words_among_values.empty();
+  if (may_be_new && !found->has_heading && !(has_words && pattern.column(0).has_many_cells())) return false;
   if (pattern.width() == 1) return has_words && found->is_all_descriptions;
   if (pattern.is_parted_by_blanks() && !pattern.has_width(row.cells)) return has_words || found->odd_cells() > 1;
   if (follows_another && found->odd_cells() > 0 && found->open_cells == 0) return true;
@@ -76,10 +100,10 @@ bool is_second_header(const Sample::Record& row, const RowPattern& pattern, bool
 
 }  // namespace
 
-std::size_t count_second_headers(std::span<const Sample::Record> rows, const RowPattern& pattern) {
+std::size_t count_second_headers(std::span<const Sample::Record> rows, const RowPattern& pattern, bool may_be_new) {
   std::size_t count = 0;
   while (count < most_second_headers && count + 1 < rows.size() &&
-         ((count > 0 && is_rule(rows[count].cells)) || is_second_header(rows[count], pattern, count > 0))) {
+         ((count > 0 && is_rule(rows[count].cells)) || is_second_header(rows[count], pattern, count > 0, may_be_new))) {
     ++count;
   }
   return count;

@@ -9,6 +9,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/text.h"
 #include "adanet/data/number_survey.h"
+#include "adanet/data/row_pattern.h"
 
 namespace adanet {
 namespace {
@@ -32,6 +33,9 @@ void drop_unused_spellings(Column& column) {
       used.push_back(std::move(column.spellings[code]));
     }
     code = new_codes[code];
+  }
+  for (std::size_t code = 0; code < new_codes.size() && !column.has_lost_text; ++code) {
+    column.has_lost_text = new_codes[code] == unused && is_word(column.spellings[code]);
   }
   column.spellings = std::move(used);
 }

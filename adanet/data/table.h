@@ -29,6 +29,8 @@ struct Column {
   bool has_thousands_commas = false;
   /// The first percent or currency sign in such a cell.
   std::string first_sign;
+  /// Whether a row that was left out had text here that no other has. `predict` must still be able to read that row.
+  bool has_lost_text = false;
   /// For a column that came from a file of labels: that file, and each row's line in it.
   std::string own_file;
   std::vector<std::size_t> own_lines;

@@ -1,10 +1,14 @@
 #include "adanet/data/target_copies.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
 #include "adanet/data/rounded_relation.h"
+#include "adanet/data/unicode.h"
 
 namespace adanet {
 namespace {
@@ -23,14 +27,16 @@ class Pairing {
         target_column_(target) {}
 
   bool may_be_copy() const {
-    if (feature_.part != Part::whole) return false;
-    if (!target_.classes.empty()) return rows_by_class(Gaps::skipped).has_value();
+    if (feature_.part != Part::whole && feature_.part != Part::clock) return false;
+    if (!target_.classes.empty()) return rows_by_class(Gaps::skipped) || flags_its_class();
     return feature_.type == ColumnType::numeric && moves_in_step();
   }
 
   bool is_copy() const {
     if (!may_be_copy()) return false;
-    return target_.classes.empty() ? converts_number() : recodes_classes(Gaps::skipped) || recodes_classes(Gaps::coded);
+    if (target_.classes.empty()) return converts_number();
+    return recodes_classes(Gaps::skipped) || recodes_classes(Gaps::coded) ||
+           (are_enough(data_.rows()) && flags_its_class());
   }
 
  private:
@@ -67,6 +73,21 @@ class Pairing {
     std::size_t agreeing = 0;
     for (const std::size_t count : *rows) agreeing += count > 1 ? count : 0;
     return are_enough(agreeing) && agreeing >= std::ranges::max(*rows) + 3;
+  }
+
+  /// As a dummy such as `kind_cat` does. Without the name it may be a trait, as feathers are of birds.
+  bool flags_its_class() const {
+    const std::string name = fmt::format(" {}", loose_key(feature_.name));
+    const auto is_named = [&](const std::string& each) { return name.ends_with(fmt::format(" {}", loose_key(each))); };
+    const auto named = std::ranges::find_if(target_.classes, is_named);
+    if (named == target_.classes.end()) return false;
+    std::array<std::optional<float>, 2> flags;
+    for (std::size_t row = 0; row < data_.rows(); ++row) {
+      std::optional<float>& flag = flags.at(label(row) == static_cast<float>(named - target_.classes.begin()) ? 1 : 0);
+      if (flag.value_or(value(row)) != value(row)) return false;
+      flag = value(row);
+    }
+    return flags[0] != flags[1];
   }
 
   /// Whether from row to row the two always go the same way, or always opposite ways.

@@ -67,7 +67,7 @@ std::optional<TotalLabel> total_label_of(std::span<const std::string_view> cells
   std::optional<TotalLabel> blank;
   for (std::size_t i = 0; i < std::min(cells.size(), label_columns); ++i) {
     const std::string_view cell = cells[i];
-    if (cell.empty()) {
+    if (cell.empty() || cell == "NULL") {  // as ROLLUP writes it
       blank.emplace();
     } else if (!is_letter(cell.front()) && cell.back() >= '0' && cell.back() <= '9') {
       continue;  // as nearly every cell of a large table does

@@ -102,6 +102,8 @@ class TotalSweep {
         return true;
     }
     if (suspect.is_named() && agreement.has_large_sum) return true;
+    // Rows may have been filtered out since it was summed, or it may stand among subtotals that have no label.
+    if (suspect.is(TotalLabel::Kind::total) && step(suspect) >= closing_ && agreement.dwarfs_rows) return true;
     return is_near_end(suspect) && (agreement.has_telling_sum ||
                                     (agreement.has_large_sum && agreement.is_mostly_so() && agreement.agreeing > 1));
   }
@@ -185,9 +187,11 @@ std::set<std::size_t> find_total_rows(const Table& table, std::span<const TotalL
                                       const Deadline& deadline) {
   const NumericColumns numbers(table);
   std::vector<Suspect> suspects = suspects_in(table, labels);
-  for (const bool is_upward : {false, true}) {
+  // A closing total adds up only once the subtotals above their groups are known.
+  for (const bool is_upward : {false, true, false}) {
     TotalSweep(numbers, table.rows(), is_upward, deadline).run(suspects);
     std::ranges::reverse(suspects);
+    if (is_upward && std::ranges::none_of(suspects, &Suspect::is_total)) break;
   }
   std::set<std::size_t> lines;
   for (const Suspect& suspect : suspects) {

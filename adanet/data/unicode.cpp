@@ -59,6 +59,8 @@ std::string composed(std::string_view text) {
   return is_ascii(text) ? std::string(text) : mapped(text, UTF8PROC_COMPOSE);
 }
 
+std::string in_usual_forms(std::string_view text) { return mapped(text, UTF8PROC_COMPOSE | UTF8PROC_COMPAT); }
+
 std::string loose_key(std::string_view text) {
   std::string key;
   for (const char letter : folded(text)) {

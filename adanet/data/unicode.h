@@ -18,6 +18,9 @@ bool is_utf8(std::string_view text);
 /// The same for texts that differ only in whether accents are characters of their own.
 std::string composed(std::string_view text);
 
+/// With full-width and other compatibility characters as the usual ones.
+std::string in_usual_forms(std::string_view text);
+
 /// The same for texts that differ only in case, character width, invisible characters, a final full stop, or which
 /// of spaces and underscores parts their words.
 std::string loose_key(std::string_view text);

@@ -66,7 +66,7 @@ constexpr Definition definitions[]{
     {{"area", "cm²", 1e-4}, "cm2"},
     {{"area", "ha", 1e4}, "hectare"},
     {{"area", "km²", 1e6}, "km2|sq km"},
-    {{"area", "sq ft", 144 * inch* inch}, "sqft|ft2|ft²"},
+    {{"area", "sq ft", 144 * inch* inch}, "sqft|ft2|ft²|square feet|sq. ft.|sq.ft.|sq feet|sf"},
     {{"area", "acres", mile* mile / 640}, "ac|acre"},
 
     {{"speed", "m/s"}, ""},
@@ -133,6 +133,8 @@ constexpr Definition definitions[]{
 
     {{"share", "%"}, "％|percent|per cent|pct"},
     {{"share", "‰", 0.1}, ""},
+    {{"trace", "ppm"}, ""},
+    {{"trace", "ppb", 1e-3}, ""},
 
     {{"count", "ones"}, ""},
     {{"count", "thousands", 1e3}, "k|K|thousand"},

@@ -84,6 +84,9 @@ BOOST_AUTO_TEST_CASE(a_cell_is_worth_what_its_writer_meant) {
   for (const auto& [cell, unit, value] :
        std::initializer_list<std::tuple<const char*, const char*, double>>{{"12.4 kg", "kg", 12.4},
                                                                            {"800g", "kg", 0.8},
+                                                                           {"1893,- €", "€", 1893},
+                                                                           {"38 km[1]", "km", 38},
+                                                                           {"１４９．２ kg", "kg", 149.2},
                                                                            {"1,250 KGS", "kg", 1250},
                                                                            {"kg 3", "g", 3000},
                                                                            {"2 lb 8 oz", "lb", 2.5},

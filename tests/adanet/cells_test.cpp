@@ -83,7 +83,7 @@ BOOST_AUTO_TEST_CASE(dates_times_and_zones_give_unix_time) {
 BOOST_AUTO_TEST_CASE(anything_else_is_no_date) {
   for (const char* cell :
        {"", "2024", "2023-02-29", "2024-13-01", "13/13/2024", "1.2.10", "May", "2024-03-31T", "2024-03-31 14",
-        "2024-03-31 25:00", "2024-03-31 10:00+02:", "2024-03-31x", "555-12-1234", "Mar-23", "Mar 31 14:05:09",
+        "2024-03-31 25:00", "2024-03-31 10:00+02:", "2024-03-31x", "555-12-1234", "Mar 23", "23-Mar", "Mar 31 14:05:09",
         "31 Mar 14:05:09", "Mar 31 14:05:09 20245", "Mar 31 2024 14:05 2024"}) {
     BOOST_TEST(!parse_date(cell).is_date(), cell);
   }

@@ -73,6 +73,21 @@ BOOST_AUTO_TEST_CASE(new_rows_that_were_trained_on_are_counted) {
   BOOST_TEST(count_copies(rows_of(100, measured), later) == 20);
 }
 
+BOOST_AUTO_TEST_CASE(copies_may_name_different_sources_or_be_of_few_rows) {
+  const std::vector<Row> firsts = first_copies(rows_of(200, [](std::size_t row) {
+    std::array<double, 4> values = measured(row % 100);
+    values[2] = row < 100 ? 1 : 2;
+    return values;
+  }));
+  BOOST_REQUIRE(firsts.size() == 200);
+  for (Row row = 0; row < 200; ++row) BOOST_TEST(firsts[row] == row % 100);
+  const Dataset few = rows_of(400, [](std::size_t row) {
+    Random random(row % 40);
+    return std::array{random.normal(), random.normal(), random.normal(), 1.0};
+  });
+  BOOST_TEST(first_copies(few).at(399) == 39U);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

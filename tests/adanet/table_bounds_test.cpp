@@ -164,8 +164,8 @@ BOOST_FIXTURE_TEST_CASE(a_real_row_at_either_end_stays_however_little_it_has, Bo
       lines_of(50, [](int i) { return fmt::format("Ann{} Lee,{},{},{}", i, i % 9, i % 7, i % 2 == 0 ? "a" : "b"); });
   for (const std::string row : {"Bo Ek,,,\n", ",,,a\n", ",,,c\n", "Bo Ek,absent,absent,\n", "Bo Ek,,3,\n", ",4,,\n",
                                 "Jan van der Berg,,,\n", "Bo Ek,<5,<2,c\n", "Bo Ek,NA,NA,NA\n"}) {
-    BOOST_TEST(whole("name,x,y,level\n" + row + people).rows() == 51U, row);
-    BOOST_TEST(whole("name,x,y,level\n" + people + row).rows() == 51U, row);
+    BOOST_TEST(whole(fmt::format("name,x,y,level\n{}{}", row, people)).rows() == 51U, row);
+    BOOST_TEST(whole(fmt::format("name,x,y,level\n{}{}", people, row)).rows() == 51U, row);
   }
   const std::string posts = lines_of(30, [](int i) { return fmt::format("this is post number {},{}", i, i % 2); });
   BOOST_TEST(whole("text,level\n" + posts + "Note: this one has no label,\n").rows() == 31U);
@@ -210,6 +210,30 @@ BOOST_FIXTURE_TEST_CASE(a_name_has_the_limit_of_any_cell, Bounded) {
 
 BOOST_FIXTURE_TEST_CASE(reading_stops_at_its_deadline, Bounded) {
   BOOST_CHECK_THROW(read_table(write("t.csv", gauge_header + gauge_rows()), {.deadline = Deadline::in(-1)}), OutOfTime);
+}
+
+BOOST_FIXTURE_TEST_CASE(keys_scales_choices_and_numbered_notes_are_no_rows, Bounded) {
+  const std::string table = gauge_header + gauge_rows();
+  BOOST_TEST(reads_as("Measure,level,m,\nCreated,2023-01-01,,\n,,,\n" + table, table));
+  for (const char* second : {",,(000s),($000)\n", ",1,2,Response\n"}) {
+    BOOST_TEST(reads_as(gauge_header + second + gauge_rows(), table));
+  }
+  for (const char* notes :
+       {"\n1,Revised.\n2,Estimated.\n", "End of report\n", "__________\n", "\nDay,Visits\nMon,4\n"}) {
+    BOOST_TEST(reads_as(table + notes, table));
+  }
+  BOOST_TEST(whole(table + "Notes on a Hill: East,1999,4,\n").rows() == 61U);
+}
+
+BOOST_FIXTURE_TEST_CASE(rows_to_predict_may_be_new_in_every_cell, Bounded) {
+  const auto count_rows = [&](const std::string& text, const char* column) {
+    return TableReader(write("t.csv", text), {.columns = {{column, Reading::text}}, .keeps_empty_rows = true})
+        .read()
+        .rows();
+  };
+  const std::string staff = lines_of(60, [](int i) { return i % 2 == 0 ? "DE,clerk" : "UK,driver"; });
+  BOOST_TEST(count_rows("land,job\nFR,chief\n" + staff, "job") == 61U);
+  BOOST_TEST(count_rows("text\ngood film\nnice plot\ntext me at 5\nsee you at 6\ncall me at 7\n", "text") == 5U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

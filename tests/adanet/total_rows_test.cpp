@@ -120,6 +120,15 @@ BOOST_FIXTURE_TEST_CASE(a_reader_of_parts_keeps_totals_so_that_its_rows_line_up,
   BOOST_TEST(all.column("staff").numbers[40] == year.staff);
 }
 
+BOOST_FIXTURE_TEST_CASE(a_closing_total_may_follow_subtotals_of_any_kind_or_a_filter, Sheets) {
+  const Shops all = north + south;
+  BOOST_TEST(skipped(north.sums("North Total") + north.rows + south.sums("South Total") + south.rows +
+                     all.sums("Grand Total")) == "2 43 69");
+  BOOST_TEST(skipped(north.rows + north.sums("NULL") + south.rows + south.sums("NULL") + all.sums("NULL")) ==
+             "42 68 69");
+  BOOST_TEST(skipped(north.rows + all.sums("Total")) == "42");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -38,6 +38,18 @@ BOOST_FIXTURE_TEST_CASE(the_keys_of_a_search_hold_for_the_file_that_it_read, Pro
   BOOST_TEST(table_from("predict run new.csv").rows() == 1U);
 }
 
+BOOST_FIXTURE_TEST_CASE(predict_reads_the_words_in_rows_that_the_search_left_out, Program) {
+  prepare("amount");
+  std::string rows;
+  for (int i = 0; i < 100; ++i) rows += fmt::format("{},{},{}\n", 1900 + i, i % 10, 3 * (i % 10) + 1);
+  for (const std::string& lines : {rows + "Whole century,450,1450\n", rows + "Later,,\n" + rows}) {
+    write("train.csv", "year,a,amount\n" + lines);
+    succeed("search quick.yaml --out run --overwrite");
+    BOOST_TEST(table_from("predict run/model.adanet train.csv").rows() ==
+               static_cast<std::size_t>(std::ranges::count(lines, '\n')));
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -138,6 +138,19 @@ BOOST_FIXTURE_TEST_CASE(many_classes_get_a_small_holdout_and_one_probability_for
   BOOST_TEST(std::ranges::min(heldout.columns.at(0).numbers) >= 1.0 / 101);
 }
 
+BOOST_FIXTURE_TEST_CASE(every_way_to_say_yes_is_one_class, Labelled) {
+  BOOST_TEST(reading_of({"Yes", "Yes", "Y", "1", "No", "No", "n", "false"}) == "No|Yes from 8");
+  BOOST_TEST(reading_of({"Y", "Yes", "N", "maybe"}) == "maybe|N|Y|Yes from 4");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_name_tells_dotted_codes_and_padded_amounts_apart, Labelled) {
+  BOOST_TEST(reading_of({"401.9", "414.01", "428.0"}, "icd9_code") == "401.9|414.01|428.0 from 3");
+  BOOST_TEST(reading_of({"3.8", "3.9", "3.10", "3.11"}) == "3.10|3.11|3.8|3.9 from 4");
+  BOOST_CHECK(task_of("{:04}", "delay_minutes") == Task::regression);
+  BOOST_CHECK(task_of("{}", "pupils_in_class") == Task::regression);
+  BOOST_TEST(reading_of({"<0.5", "0.7", "1.1", "1.4"}) == " from 4");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -108,6 +108,25 @@ BOOST_FIXTURE_TEST_CASE(a_number_that_is_only_very_close_is_kept, Suspected) {
       "year", [](int i) { return fmt::format("{},{:.0f}", 1950 + i, 9000 + 1000 * i + 400 * std::sin(i)); }, 70));
 }
 
+BOOST_FIXTURE_TEST_CASE(identifiers_avoid_the_repeats_that_counts_have_by_chance, Suspected) {
+  BOOST_TEST(!keeps_numbers("customerid", [](int i) { return 1 + i * 77 % 200; }));
+  BOOST_TEST(!keeps_numbers("ID2", [](int i) { return 1 + i * 77 % 200; }));
+  BOOST_TEST(keeps_numbers("visitors_num", [&](int /*i*/) { return 1000 + static_cast<int>(random.below(2000)); }));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_dummy_of_one_class_is_a_copy_but_a_trait_or_a_series_is_none, Suspected) {
+  const auto flags_birds = [](int i) {
+    return fmt::format("{:d},{}", i % 3 == 0, std::array{"bird", "cat", "dog"}[i % 3]);
+  };
+  BOOST_TEST(!is_kept("y_bird", flags_birds));
+  BOOST_TEST(is_kept("feathers", flags_birds));
+  BOOST_TEST(is_kept("year", [](int i) { return fmt::format("{},{:.1f}", 1820 + i, 3 + 0.37 * i); }));
+  BOOST_TEST(!keeps_beside_amount([](double minutes) {
+    return fmt::format("{}:{:02}:00,{}", static_cast<int>(minutes) / 60, static_cast<int>(minutes) % 60,
+                       static_cast<int>(minutes));
+  }));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

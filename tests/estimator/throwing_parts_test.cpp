@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <atomic>
 #include <boost/test/unit_test.hpp>
 
@@ -100,7 +102,7 @@ BOOST_AUTO_TEST_SUITE(throwing_parts)
 BOOST_FIXTURE_TEST_CASE(a_builder_loses_only_its_own_candidate_wherever_it_throws, ThrowingParts) {
   for (const std::string place : {"hparams", "job_bytes", "check", "training_rows", "build", "train_op"}) {
     BOOST_TEST(pool_outcomes("{type: thrower, at: " + place + "}") ==
-               "at_" + place + ": trouble in " + place + "; linear; ");
+               fmt::format("at_{0}: trouble in {0}; linear; ", place));
   }
   BOOST_TEST(pool_outcomes("{type: thrower, at: constructor}, {type: thrower, at: name}") ==
              "thrower: trouble in constructor; thrower2: trouble in name; linear; ");

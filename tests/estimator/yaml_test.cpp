@@ -1,5 +1,7 @@
 #include "estimator/yaml.h"
 
+#include <fmt/format.h>
+
 #include <boost/test/unit_test.hpp>
 
 #include "estimator/batch/batch_file.h"
@@ -67,8 +69,9 @@ BOOST_AUTO_TEST_CASE(a_word_for_null_can_name_a_cell_or_a_column) {
 BOOST_AUTO_TEST_CASE(elsewhere_null_or_nothing_leaves_a_key_unset) {
   const Setting plain = to_setting(load(""));
   for (const std::string word : {"NULL", "Null", "null", "~", ""}) {
-    BOOST_CHECK(to_setting(load("validation: " + word + "\ndata:\n  test: " + word + "\n  types:\n    a: " + word +
-                                "\nsearch:\n  threads: " + word)) == plain);
+    BOOST_CHECK(to_setting(load(fmt::format(
+                    "validation: {0}\ndata:\n  test: {0}\n  types:\n    a: {0}\nsearch:\n  threads: {0}", word))) ==
+                plain);
   }
   BOOST_CHECK(to_setting(load("data: {weight: w, ignore: null}\nlineage:\n  note:", {"data.weight=null"})) == plain);
 

@@ -100,7 +100,7 @@ def test_memorised_noise_has_no_importance_on_heldout_rows(adanet, tmp_path, val
 def test_a_moved_run_needs_its_table_only_for_importance(adanet, tmp_path):
     # So many columns that the search has no time to shuffle them all.
     columns = {f"x{i}": cells for i, cells in enumerate(np.random.default_rng(0).normal(size=(400, 500)).round(2))}
-    spec = write_spec(tmp_path, columns | {"y": columns["x7"], "same": [1] * 500}, {"target": "y"})
+    spec = write_spec(tmp_path, columns | {"y": columns["x7"] + columns["x8"] / 10, "same": [1] * 500}, {"target": "y"})
     adanet("search", spec, "--out", tmp_path / "run", "--set", "search.max_iterations=1")
     run = (tmp_path / "run").rename(tmp_path / "moved")
     table = (tmp_path / "train.csv").rename(tmp_path / "elsewhere.csv")
