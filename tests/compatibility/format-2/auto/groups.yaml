@@ -1,0 +1,5 @@
+data: {train: table.csv}
+head: {target: amount}
+validation: {holdout: 0.3, group: shop}
+search: {max_iterations: 2, max_iteration_steps: 40}
+summaries: false
