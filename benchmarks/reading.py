@@ -5,6 +5,14 @@ from pathlib import Path
 
 from common import FASHION_MNIST, make_parser, print_table, search, write_synthetic_table
 
+# Next to no training, so that the run is nearly all reading.
+ONE_STEP = {
+    "generator": {"type": "pool", "candidates": [{"type": "linear", "max_steps": 1}]},
+    "search.max_iterations": 1,
+    "validation.holdout": 0.02,
+    "summaries": False,
+}
+
 
 def main() -> None:
     parser = make_parser(__doc__)
@@ -26,8 +34,7 @@ def main() -> None:
         }
         rows = [["Input", "Seconds", "CPU seconds"]]
         for name, words in cases.items():
-            # Too short a limit to train anything, so the run is the reading.
-            run = search(program, folder / "run", "--train", *words, "--time-limit", 1e-3, "--threads", 1)
+            run = search(program, folder / "run", "--train", *words, "--threads", 1, settings=ONE_STEP)
             rows.append([name, f"{run.seconds:.2f}", f"{run.cpu_seconds:.2f}"])
         print_table(rows)
 
