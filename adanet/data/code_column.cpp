@@ -21,7 +21,8 @@ constexpr std::size_t least_rows_each = 3;
 
 /// The column with its whole numbers spelt out. Nothing if they hardly recur.
 std::optional<Column> as_text(const Column& column) {
-  if (column.is_spelt()) return column;
+  if (column.is_spelt())
+    return column.spellings.size() < column.codes.size() / 2 ? std::optional(column) : std::nullopt;
   if (column.has_thousands_commas || !column.first_sign.empty()) return std::nullopt;
   Column text{.name = column.name};
   std::unordered_map<double, std::uint32_t> codes;

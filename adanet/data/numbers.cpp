@@ -74,6 +74,7 @@ bool is_gap_word(std::string_view cell) {
   constexpr std::array<std::string_view, 19> words{"",     "na",     "n/a", "n.a.",    "<na>", "nan", "nat",
                                                    "null", "(null)", "nil", "none",    "?",    "-",   "--",
                                                    "–",    "—",      ".",   "missing", "\\n"};
+  if (!cell.empty() && is_digit(cell.front())) return false;
   return (cell.size() <= 7 && spells_any(cell, words)) || is_spreadsheet_error(cell);
 }
 

@@ -2,6 +2,7 @@
 
 // Taking parts off the front of a cell.
 
+#include <algorithm>
 #include <initializer_list>
 #include <string_view>
 
@@ -9,11 +10,14 @@ namespace adanet::scanning {
 
 inline constexpr std::string_view digits = "0123456789";
 
-/// Takes the first of the choices that the text starts with, and returns it.
+constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
+/// Takes the first of the choices that the text starts with, and returns it. None may be empty.
 template <class Choices = std::initializer_list<std::string_view>>
 std::string_view take(std::string_view& text, const Choices& choices) {
   for (const std::string_view choice : choices) {
-    if (!text.starts_with(choice)) continue;
+    // The first byte nearly always settles it, and saves a call.
+    if (text.empty() || text.front() != choice.front() || !text.starts_with(choice)) continue;
     text.remove_prefix(choice.size());
     return choice;
   }
@@ -21,7 +25,7 @@ std::string_view take(std::string_view& text, const Choices& choices) {
 }
 
 inline std::string_view take_digits(std::string_view& text) {
-  const std::string_view run = text.substr(0, text.find_first_not_of(digits));
+  const std::string_view run(text.begin(), std::ranges::find_if_not(text, is_digit));
   text.remove_prefix(run.size());
   return run;
 }
