@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <iterator>
 
 #include "adanet/data/header.h"
 #include "adanet/data/row_pattern.h"
@@ -103,6 +104,15 @@ bool is_settled(const Heading& heading, const ExpectedNames& expected) {
          heading.lines[judged_rows].lines_before == heading.line().lines_before + judged_rows;
 }
 
+std::vector<Heading> headings_in(Lines lines, char separator, const ExpectedNames& expected) {
+  std::vector<Heading> headings;
+  for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
+    std::optional<Heading> heading = heading_at(lines, i, separator, expected);
+    if (heading && is_settled(headings.emplace_back(std::move(*heading)), expected)) break;
+  }
+  return headings;
+}
+
 /// Nearly every file does, which its first lines are enough to show.
 bool starts_with_table(std::string_view text, bool is_all, Dialect dialect, const ExpectedNames& expected) {
   const Sample sample(text, is_all, dialect, 100);
@@ -153,12 +163,8 @@ std::size_t count_preamble_lines(std::string_view text, bool is_all, const FileF
     const Dialect dialect{separator, format.quotes.value_or(true)};
     const Lines lines =
         samples.emplace_back(text, is_all, dialect, most_searched_records, Sample::Faults::pass).records;
-    for (std::size_t i = 0; i + 1 < lines.size() && format.header != false; ++i) {
-      const std::optional<Heading> heading = heading_at(lines, i, separator, expected);
-      if (!heading) continue;
-      headings.push_back(*heading);
-      if (is_settled(*heading, expected)) break;
-    }
+    if (format.header != false)
+      std::ranges::move(headings_in(lines, separator, expected), std::back_inserter(headings));
   }
   std::ranges::stable_sort(headings, {}, [](const Heading& heading) { return heading.line().offset; });
   const Heading* best = nullptr;

@@ -42,7 +42,7 @@ BOOST_FIXTURE_TEST_CASE(predict_reads_the_words_in_rows_that_the_search_left_out
   prepare("amount");
   std::string rows;
   for (int i = 0; i < 100; ++i) rows += fmt::format("{},{},{}\n", 1900 + i, i % 10, 3 * (i % 10) + 1);
-  for (const std::string& lines : {rows + "Whole century,450,1450\n", rows + "Later,,\n" + rows}) {
+  for (const std::string& lines : {rows + "Whole century,450,1450\n", fmt::format("{0}Later,,\n{0}", rows)}) {
     write("train.csv", "year,a,amount\n" + lines);
     succeed("search quick.yaml --out run --overwrite");
     BOOST_TEST(table_from("predict run/model.adanet train.csv").rows() ==
