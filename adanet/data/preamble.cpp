@@ -108,7 +108,9 @@ std::vector<Heading> headings_in(Lines lines, char separator, const ExpectedName
   std::vector<Heading> headings;
   for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
     std::optional<Heading> heading = heading_at(lines, i, separator, expected);
-    if (heading && is_settled(headings.emplace_back(std::move(*heading)), expected)) break;
+    if (!heading) continue;
+    headings.push_back(std::move(*heading));
+    if (is_settled(headings.back(), expected)) break;
   }
   return headings;
 }
