@@ -1,8 +1,8 @@
 adanet_add_layer(core
-  USES FastFloat::fast_float hwy::hwy Iconv::Iconv nlohmann_json::nlohmann_json ONNX::onnx_proto
+  USES BLAS::BLAS xtensor xtensor-blas FastFloat::fast_float hwy::hwy Iconv::Iconv nlohmann_json::nlohmann_json ONNX::onnx_proto
        protobuf::libprotobuf TBB::tbb ZLIB::ZLIB utf8proc xxhash zstd::libzstd_shared ${CMAKE_DL_LIBS})
 
-protobuf_generate(APPEND_PATH LANGUAGE cpp OUT_VAR proto_sources PROTOS model/model.proto events/event.proto)
+protobuf_generate(APPEND_PATH LANGUAGE cpp OUT_VAR proto_sources PROTOS model/format/model.proto events/event.proto)
 target_sources(adanet_core PRIVATE ${proto_sources})
 target_include_directories(adanet_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(${proto_sources} PROPERTIES COMPILE_OPTIONS -w SKIP_PRECOMPILE_HEADERS ON)

@@ -3,11 +3,11 @@
 
 #include <iostream>
 
-#include "adanet/base/machine.h"
 #include "adanet/base/parallel.h"
-#include "estimator/estimator.h"
-#include "estimator/load_problem.h"
-#include "estimator/spec_file.h"
+#include "adanet/system/machine.h"
+#include "estimator/iteration/estimator.h"
+#include "estimator/problem/load_problem.h"
+#include "estimator/spec/spec_file.h"
 
 int main(int argc, char** argv) {
   using namespace adanet;

@@ -14,7 +14,7 @@ from tables import Floats, Table, error_of, validation_index
 
 @dataclass(frozen=True)
 class Frames:
-    """A table's training and test rows, with categories as codes and gaps as NaN."""
+    """A table's training and test rows, with categories as codes and missing values as NaN."""
 
     features: pd.DataFrame
     labels: pd.Series

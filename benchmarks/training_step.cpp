@@ -9,7 +9,7 @@
 #include <iostream>
 
 #include "adanet/base/parallel.h"
-#include "adanet/data/splitter.h"
+#include "adanet/data/split/splitter.h"
 #include "subnetworks/networks/dnn.h"
 
 namespace adanet {

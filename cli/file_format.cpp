@@ -1,8 +1,8 @@
 #include "cli/file_format.h"
 
 #include "adanet/options/resolve.h"
-#include "estimator/run_files.h"
-#include "estimator/spec_file.h"
+#include "estimator/folder/run_files.h"
+#include "estimator/spec/spec_file.h"
 
 namespace adanet::cli {
 namespace {

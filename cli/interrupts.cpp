@@ -6,7 +6,7 @@
 #include <string_view>
 #include <tuple>
 
-#include "adanet/base/temporaries.h"
+#include "adanet/system/temporaries.h"
 
 namespace adanet::cli {
 namespace {

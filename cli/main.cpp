@@ -6,8 +6,8 @@
 #include <iostream>
 
 #include "adanet/base/error.h"
-#include "adanet/base/temporaries.h"
 #include "adanet/base/thrown.h"
+#include "adanet/system/temporaries.h"
 #include "cli/commands.h"
 #include "cli/interrupts.h"
 #include "cli/output.h"

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <iostream>
 
-#include "adanet/base/text.h"
+#include "adanet/text/text.h"
 
 namespace adanet::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "adanet/options/setting.h"
+#include "adanet/base/setting.h"
 
 namespace adanet::cli {
 

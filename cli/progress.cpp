@@ -8,12 +8,12 @@
 #include <iostream>
 
 #include "adanet/base/parallel.h"
-#include "adanet/base/text.h"
-#include "adanet/data/summary.h"
+#include "adanet/data/infer/summary.h"
+#include "adanet/text/text.h"
 #include "cli/interrupts.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
-#include "estimator/validation.h"
+#include "estimator/problem/validation.h"
 
 namespace adanet::cli {
 namespace {

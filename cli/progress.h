@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "estimator/observer.h"
-#include "estimator/run_clock.h"
+#include "estimator/checkpoints/run_clock.h"
+#include "estimator/iteration/observer.h"
 #include "estimator/search.h"
 
 namespace adanet::cli {

@@ -6,7 +6,7 @@
 #include <iostream>
 #include <string>
 
-#include "adanet/base/text.h"
+#include "adanet/text/text.h"
 
 namespace adanet::cli {
 namespace {

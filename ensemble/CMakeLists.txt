@@ -1,1 +1,1 @@
-adanet_add_layer(ensemble ABOVE subnetworks USES BLAS::BLAS xtensor xtensor-blas)
+adanet_add_layer(ensemble ABOVE subnetworks)

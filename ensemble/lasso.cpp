@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ensemble/linear_algebra.h"
+#include "adanet/linalg/linear_algebra.h"
 
 namespace adanet {
 namespace {

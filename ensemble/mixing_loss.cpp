@@ -5,7 +5,7 @@
 #include "adanet/base/columns.h"
 #include "adanet/kernels/arithmetic.h"
 #include "adanet/kernels/matmul.h"
-#include "ensemble/linear_algebra.h"
+#include "adanet/linalg/linear_algebra.h"
 
 namespace adanet {
 namespace {

@@ -5,14 +5,14 @@
 #include <cmath>
 #include "adanet/base/error.h"
 #include "adanet/base/parallel.h"
-#include "adanet/base/temporary_folder.h"
 #include "adanet/base/thrown.h"
 #include "adanet/export/onnx.h"
-#include "adanet/graph/predict.h"
+#include "adanet/graph/execution/predict.h"
 #include "adanet/model/graph_file.h"
 #include "adanet/options/declare.h"
-#include "estimator/sample_problem.h"
-#include "subnetworks/job.h"
+#include "adanet/system/temporary_folder.h"
+#include "estimator/problem/sample_problem.h"
+#include "subnetworks/job/job.h"
 
 namespace adanet {
 namespace {

@@ -19,8 +19,8 @@ struct ConformanceResult {
 /// same outputs once saved and reloaded, and resumes from a checkpoint as if undisturbed.
 std::vector<ConformanceResult> check_builder(const Builder& builder, const Problem& problem);
 
-/// The same on small made-up problems: a table with gaps and categories for each task, and images. Those that the
-/// builder's own `check` refuses are passed over, but it must accept one.
+/// The same on small made-up problems: a table with missing values and categories for each task, and images. Those that
+/// the builder's own `check` refuses are passed over, but it must accept one.
 std::vector<ConformanceResult> check_builder(const Builder& builder);
 
 }  // namespace adanet

@@ -6,15 +6,15 @@
 #include <optional>
 
 #include "adanet/base/error.h"
-#include "adanet/base/machine.h"
 #include "adanet/base/parallel.h"
-#include "adanet/base/temporary_folder.h"
-#include "adanet/data/encode.h"
-#include "adanet/data/header.h"
+#include "adanet/data/csv/header.h"
+#include "adanet/data/encode/encoder.h"
 #include "adanet/data/limits.h"
+#include "adanet/system/machine.h"
+#include "adanet/system/temporary_folder.h"
 #include "estimator/search_extras.h"
-#include "estimator/spec_file.h"
-#include "estimator/yaml.h"
+#include "estimator/spec/spec_file.h"
+#include "estimator/spec/yaml.h"
 
 namespace adanet {
 namespace {

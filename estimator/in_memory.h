@@ -8,7 +8,7 @@
 
 namespace adanet {
 
-/// Rows that are already in memory. NaN is a gap.
+/// Rows that are already in memory. NaN is missing.
 using Numbers = BasicView<const double>;
 
 struct InMemorySearch {

@@ -5,20 +5,20 @@
 #include <utility>
 
 #include "adanet/base/error.h"
-#include "adanet/base/machine.h"
 #include "adanet/base/parallel.h"
 #include "adanet/base/thrown.h"
 #include "adanet/loop/csv_sink.h"
-#include "estimator/assemble.h"
+#include "adanet/system/machine.h"
+#include "estimator/checkpoints/resumed_problem.h"
 #include "estimator/cluster/workers.h"
-#include "estimator/describe.h"
-#include "estimator/evaluate_model.h"
-#include "estimator/resumed_problem.h"
-#include "estimator/run_files.h"
-#include "estimator/run_records.h"
+#include "estimator/finish/evaluate_model.h"
+#include "estimator/folder/run_files.h"
+#include "estimator/folder/watchers.h"
+#include "estimator/iteration/assemble.h"
+#include "estimator/iteration/describe.h"
+#include "estimator/iteration/time_keeper.h"
 #include "estimator/search_extras.h"
-#include "estimator/time_keeper.h"
-#include "estimator/watchers.h"
+#include "estimator/store/run_records.h"
 
 namespace adanet {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "adanet/base/clock.h"
 #include "adanet/model/model.h"
-#include "estimator/observer.h"
-#include "estimator/search_end.h"
-#include "estimator/spec.h"
+#include "estimator/iteration/observer.h"
+#include "estimator/iteration/search_end.h"
+#include "estimator/spec/spec.h"
 #include "heads/metric.h"
 
 namespace adanet {

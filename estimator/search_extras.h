@@ -1,6 +1,6 @@
 #pragma once
 
-#include "estimator/load_problem.h"
+#include "estimator/problem/load_problem.h"
 #include "estimator/search.h"
 
 namespace adanet {

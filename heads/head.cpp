@@ -1,7 +1,7 @@
 #include "heads/head.h"
 
+#include "adanet/graph/execution/predict.h"
 #include "adanet/graph/op.h"
-#include "adanet/graph/predict.h"
 #include "adanet/kernels/arithmetic.h"
 
 namespace adanet {

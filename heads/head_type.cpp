@@ -1,7 +1,7 @@
 #include "heads/head_type.h"
 
 #include "adanet/base/error.h"
-#include "adanet/base/text.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "adanet/base/error.h"
-#include "adanet/base/text.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 

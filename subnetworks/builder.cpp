@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "adanet/base/shared_cache.h"
+#include "adanet/graph/execution/predict.h"
 #include "adanet/graph/op.h"
 #include "adanet/graph/ops.h"
-#include "adanet/graph/predict.h"
-#include "subnetworks/frozen_graph.h"
-#include "subnetworks/job_resources.h"
+#include "subnetworks/job/job_resources.h"
+#include "subnetworks/members/frozen_graph.h"
 #include "subnetworks/networks/inputs.h"
 
 namespace adanet {

@@ -43,9 +43,9 @@ class BuildContext {
   const Fold& fold() const { return problem().splits.folds[job_.fold]; }
   std::size_t logits_dimension() const { return head().logits_dimension(); }
 
-  /// The columns as the schema encodes them: NaN for gaps, and categories as codes.
+  /// The columns as the schema encodes them: NaN for missing values, and categories as codes.
   Value features() const;
-  /// The columns ready for a network: numbers standardised, gaps filled and flagged, categories one-hot.
+  /// The columns ready for a network: numbers standardised, missing values filled and flagged, categories one-hot.
   Value dense_features() const;
   /// Only a loss may depend on the labels: they are absent when predicting.
   Value labels() const;

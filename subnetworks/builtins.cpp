@@ -1,9 +1,7 @@
 #include "subnetworks/builtins.h"
 
 #include "adanet/debug/rules.h"
-#include "subnetworks/candidates/resampled.h"
-#include "subnetworks/candidates/saved_model.h"
-#include "subnetworks/generators/auto.h"
+#include "subnetworks/auto/auto.h"
 #include "subnetworks/generators/layerwise.h"
 #include "subnetworks/generators/pool.h"
 #include "subnetworks/generators/simple_dnn.h"
@@ -12,6 +10,8 @@
 #include "subnetworks/networks/linear.h"
 #include "subnetworks/trees/boosted_trees.h"
 #include "subnetworks/trees/forest.h"
+#include "subnetworks/wrappers/resampled.h"
+#include "subnetworks/wrappers/saved_model.h"
 
 namespace adanet {
 

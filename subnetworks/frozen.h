@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "adanet/base/setting.h"
 #include "adanet/graph/graph.h"
-#include "adanet/options/setting.h"
 
 namespace adanet {
 

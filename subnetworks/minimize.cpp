@@ -4,14 +4,14 @@
 
 #include "adanet/base/archive.h"
 #include "adanet/base/parallel.h"
+#include "adanet/graph/execution/predict.h"
 #include "adanet/graph/executor.h"
-#include "adanet/graph/predict.h"
 #include "adanet/kernels/arithmetic.h"
 #include "adanet/optimizers/descent.h"
 #include "adanet/options/declare.h"
-#include "subnetworks/frozen_inputs.h"
-#include "subnetworks/job_resources.h"
-#include "subnetworks/tensors.h"
+#include "subnetworks/job/frozen_inputs.h"
+#include "subnetworks/job/job_resources.h"
+#include "subnetworks/job/tensors.h"
 
 namespace adanet {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "adanet/options/setting.h"
+#include "adanet/base/setting.h"
 #include "heads/metric.h"
 
 namespace adanet {

@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
+#include "adanet/base/setting.h"
 #include "adanet/graph/graph.h"
-#include "adanet/options/setting.h"
 
 namespace adanet {
 

@@ -10,7 +10,7 @@
 #include <vector>
 #include "adanet/base/matrix.h"
 #include "adanet/base/random.h"
-#include "adanet/options/setting.h"
+#include "adanet/base/setting.h"
 
 namespace adanet {
 

@@ -10,6 +10,12 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Results could not be stored, as on a full disk. It ends a search, where another error would cost one candidate.
+class StorageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 /// A graph was put together wrongly. The message names the op and the shapes, or the parameter.
 class GraphError : public std::invalid_argument {
  public:

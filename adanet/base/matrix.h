@@ -29,7 +29,7 @@ struct CacheAligned {
 
 using Floats = std::vector<float, CacheAligned<float>>;
 
-/// Borrowed values, row after row with no gaps.
+/// Borrowed values, row after row with no padding.
 template <class T>
 struct BasicView {
   T* data = nullptr;

@@ -4,7 +4,6 @@
 
 #include "adanet/base/clock.h"
 #include "adanet/base/error.h"
-#include "adanet/base/files.h"
 
 namespace adanet {
 

@@ -5,7 +5,8 @@
 namespace adanet {
 
 void FileFormat::declare(OptionList& options) {
-  options.add("missing", missing, "Cells that mean a gap in any column, such as -200, besides the usual ones.");
+  options.add("missing", missing,
+              "Cells that mean a missing value in any column, such as -200, besides the usual ones.");
   options.add("separator", separator, "What parts a row's cells.");
   options.add("quotes", quotes, "False reads quote marks as ordinary text. Unset: inferred.");
   options.add("encoding", encoding, "A name that iconv knows, such as cp1251. Unset: UTF-8, UTF-16 or Windows-1252.");

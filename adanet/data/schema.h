@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "adanet/options/setting.h"
+#include "adanet/base/setting.h"
 
 namespace adanet {
 
@@ -60,13 +60,13 @@ constexpr std::array<const char*, 3> names_of(Zones /*any*/) { return {"none", "
 
 /// How a column's numbers were written: all whole and plain, with a decimal point or comma, or with commas for
 /// thousands.
-enum class Marks : std::uint8_t { none, point, comma, thousands };
-constexpr std::array<const char*, 4> names_of(Marks /*any*/) { return {"none", "point", "comma", "thousands"}; }
+enum class NumberStyle : std::uint8_t { none, point, comma, thousands };
+constexpr std::array<const char*, 4> names_of(NumberStyle /*any*/) { return {"none", "point", "comma", "thousands"}; }
 
 /// How the training file wrote a column's numbers. It settles what a later cell is worth, whatever rows are beside it.
 /// Members of this type have an initialiser, without which GCC 12 wrongly finds `unit` uninitialised.
 struct Notation {
-  Marks marks = Marks::none;
+  NumberStyle style = NumberStyle::none;
   /// What the values are in, such as kg, % or $. Empty for plain numbers.
   std::string unit;
   /// Whether a cell in another unit is converted or refused. If not, a percent or currency sign is passed over.
@@ -77,16 +77,16 @@ struct Notation {
   double fractions_below = 0;
   /// For durations: whether 1:30 is an hour and a half, as opposed to a minute and a half.
   bool colon_follows_hours = false;
-  /// Whether text among the numbers or dates is a gap, as opposed to an error.
-  bool words_are_gaps = false;
+  /// Whether text among the numbers or dates is missing, as opposed to an error.
+  bool words_are_missing = false;
 
   bool operator==(const Notation&) const = default;
 };
 
 /// How a column's cells become one of the float32 values that a graph reads.
 ///
-/// A number becomes itself less `offset`, over `magnitude`, and a gap NaN. A category becomes its position in `levels`
-/// counted from 1, and a gap or an unknown category 0.
+/// A number becomes itself less `offset`, over `magnitude`, and a missing value NaN. A category becomes its position in
+/// `levels` counted from 1, and a missing value or an unknown category 0.
 struct Feature {
   /// The column's. The features of one column adjoin.
   std::string name;
@@ -161,7 +161,7 @@ struct Schema {
   /// As a feature's.
   double weight_magnitude = 1;
   std::optional<ImageShape> image;
-  /// Cells that mean a gap, besides the usual ones.
+  /// Cells that mean a missing value, besides the usual ones.
   std::vector<std::string> missing;
   /// The spec's `head` and `metrics`. Scoring needs them, and predicting does not.
   Setting head;

@@ -23,10 +23,10 @@ std::vector<Row> Splits::training_rows() const {
   return rows;
 }
 
-RowRange Splits::judged() const {
+RowRange Splits::validated() const {
   std::size_t rows = 0;
   for (const Fold& fold : scored_folds()) rows += fold.scored().size();
-  const std::size_t first = cross_fits.empty() ? 0 : cross_fits.front().judged.first;
+  const std::size_t first = cross_fits.empty() ? 0 : cross_fits.front().validated.first;
   return {first, rows - first};
 }
 

@@ -23,16 +23,16 @@ struct RowRange {
   std::size_t count = 0;
 };
 
-/// Mixture weights from some scored rows, to be judged on others. Ranges count along `Splits::scored_rows()`.
+/// Mixture weights from some scored rows, to be validated on others. Ranges count along `Splits::scored_rows()`.
 struct CrossFit {
   std::vector<RowRange> fitted;
-  RowRange judged;
+  RowRange validated;
 };
 
 struct Splits {
   /// A candidate has a job for each.
   std::vector<Fold> folds;
-  /// Their judged ranges adjoin and reach the last scored row. Empty when there is nothing to cross-fit on.
+  /// Their validated ranges adjoin and reach the last scored row. Empty when there is nothing to cross-fit on.
   std::vector<CrossFit> cross_fits;
 
   bool has_heldout() const { return !folds.front().heldout.empty(); }
@@ -45,8 +45,8 @@ struct Splits {
   std::vector<Row> scored_rows() const;
   /// The rows that at least one fold trains on, ascending.
   std::vector<Row> training_rows() const;
-  /// The scored rows on which ensembles are judged: all of them, except the earliest when rows have times.
-  RowRange judged() const;
+  /// The scored rows on which ensembles are validated: all of them, except the earliest when rows have times.
+  RowRange validated() const;
 };
 
 }  // namespace adanet

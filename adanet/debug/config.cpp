@@ -6,12 +6,12 @@
 #include <cstdlib>
 
 #include "adanet/base/error.h"
-#include "adanet/base/files.h"
-#include "adanet/base/text.h"
 #include "adanet/debug/collections.h"
 #include "adanet/debug/pattern.h"
 #include "adanet/options/json.h"
 #include "adanet/options/resolve.h"
+#include "adanet/system/files.h"
+#include "adanet/text/text.h"
 
 namespace adanet::debug {
 

@@ -44,7 +44,7 @@ std::vector<std::string> Recorder::observe(const Moment& moment) {
   const std::vector<Rule>& rules = debugger_.config_.rules;
   memories_.resize(rules.size());
   const auto apply = [&]<class Chosen>(const Chosen& rule, RuleMemory& memory) {
-    const Finding finding = memory.tripped ? std::nullopt : judge(rule, moment, memory);
+    const Finding finding = memory.tripped ? std::nullopt : check(rule, moment, memory);
     if (!finding) return;
     memory.tripped = true;
     warnings.push_back(

@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "adanet/debug/collections.h"
-#include "adanet/debug/judge.h"
+#include "adanet/debug/rule_checker.h"
 
 namespace adanet::debug {
 

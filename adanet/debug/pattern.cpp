@@ -5,7 +5,7 @@
 #include <regex>
 
 #include "adanet/base/error.h"
-#include "adanet/base/text.h"
+#include "adanet/text/text.h"
 
 namespace adanet::debug {
 

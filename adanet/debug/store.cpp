@@ -6,12 +6,12 @@
 #include <charconv>
 
 #include "adanet/base/error.h"
-#include "adanet/base/files.h"
-#include "adanet/base/text.h"
 #include "adanet/debug/store_layout.h"
 #include "adanet/events/run.h"
 #include "adanet/options/declare.h"
 #include "adanet/options/json.h"
+#include "adanet/system/files.h"
+#include "adanet/text/text.h"
 
 namespace adanet::debug {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "adanet/base/files.h"
 #include "adanet/debug/store_layout.h"
 #include "adanet/events/encoding.h"
 #include "adanet/options/declare.h"
 #include "adanet/options/json.h"
+#include "adanet/system/files.h"
 
 namespace adanet::debug {
 namespace {

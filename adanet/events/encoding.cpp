@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "adanet/base/error.h"
-#include "adanet/base/valid_utf8.h"
 #include "adanet/events/records.h"
+#include "adanet/text/valid_utf8.h"
 #include "event.pb.h"
 
 namespace adanet::events {

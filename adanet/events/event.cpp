@@ -4,7 +4,7 @@
 #include <cmath>
 #include <ranges>
 
-#include "adanet/base/text.h"
+#include "adanet/text/text.h"
 
 namespace adanet::events {
 

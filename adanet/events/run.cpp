@@ -10,8 +10,8 @@
 #include <system_error>
 
 #include "adanet/base/error.h"
-#include "adanet/base/files.h"
 #include "adanet/events/encoding.h"
+#include "adanet/system/files.h"
 
 namespace adanet::events {
 namespace {

@@ -1,10 +1,10 @@
 #include "adanet/export/export.h"
 
-#include "adanet/base/files.h"
 #include "adanet/export/graphviz.h"
 #include "adanet/export/onnx.h"
+#include "adanet/model/format/safetensors.h"
 #include "adanet/model/model_file.h"
-#include "adanet/model/safetensors.h"
+#include "adanet/system/files.h"
 
 namespace adanet {
 

@@ -4,10 +4,10 @@
 
 #include <map>
 
-#include "adanet/base/text.h"
 #include "adanet/graph/op.h"
 #include "adanet/model/inspect.h"
 #include "adanet/model/outputs.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 namespace {

@@ -4,12 +4,12 @@
 
 #include <numeric>
 
-#include "adanet/base/text.h"
 #include "adanet/export/onnx_inputs.h"
 #include "adanet/graph/op.h"
 #include "adanet/model/outputs.h"
-#include "adanet/model/prediction_columns.h"
 #include "adanet/options/json.h"
+#include "adanet/predict/prediction_columns.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 namespace {

@@ -6,8 +6,8 @@
 #include <limits>
 #include <set>
 
-#include "adanet/base/text.h"
-#include "adanet/data/cell_encoder.h"
+#include "adanet/data/encode/cell_encoder.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 namespace {
@@ -70,15 +70,15 @@ class InputLowering {
     const std::string pixels = onnx_.input("image", Type::float32, {shape.height, shape.width, shape.channels});
     std::vector<float> offsets;
     for (const Feature& feature : schema_.features) offsets.push_back(static_cast<float>(feature.offset));
-    const std::string flat = mark_gaps(onnx_.reshape_rows(pixels, {shape.size()}), Type::float32);
+    const std::string flat = blank_missing(onnx_.reshape_rows(pixels, {shape.size()}), Type::float32);
     return onnx_.node("Sub", {flat, onnx_.floats(offsets)});
   }
 
   std::string columns() {
     for (const CellEncoder& column : cell_encoders(schema_)) add_column(column);
-    // Plain numbers are checked for gaps all at once, and then put back among the others.
+    // Plain numbers are checked for missing values all at once, and then put back among the others.
     const auto others = std::ssize(encoded_);
-    if (!plain_.empty()) encoded_.push_back(mark_gaps(onnx_.concat(plain_), Type::float32));
+    if (!plain_.empty()) encoded_.push_back(blank_missing(onnx_.concat(plain_), Type::float32));
     for (std::int64_t& place : places_) place = place < 0 ? others - 1 - place : place;
     const std::string features = onnx_.concat(encoded_);
     return std::ranges::is_sorted(places_) ? features : onnx_.columns(features, places_);
@@ -104,7 +104,7 @@ class InputLowering {
       return places_.push_back(-std::ssize(plain_));
     }
     const std::string wide = onnx_.cast(input, Type::float64);
-    const Doubles value{onnx_, first.part == Part::whole ? mark_gaps(wide, Type::float64) : wide};
+    const Doubles value{onnx_, first.part == Part::whole ? blank_missing(wide, Type::float64) : wide};
     for (const Feature& feature : features) {
       const Doubles centred = part_of(value, feature.part) + -feature.offset;
       add_encoded(
@@ -134,17 +134,17 @@ class InputLowering {
   }
 
   /// Turns infinities, and the numbers that the schema lists as missing, into NaN.
-  std::string mark_gaps(const std::string& numbers, Type type) {
+  std::string blank_missing(const std::string& numbers, Type type) {
     const auto constant = [&](double x) {
       return type == Type::float64 ? onnx_.float64(x) : onnx_.scalar(static_cast<float>(x));
     };
-    std::string gaps = onnx_.node("IsInf", {numbers});
+    std::string missing = onnx_.node("IsInf", {numbers});
     for (const std::string& cell : schema_.missing) {
       if (const auto number = parse_number(cell)) {
-        gaps = onnx_.node("Or", {gaps, onnx_.node("Equal", {numbers, constant(*number)})});
+        missing = onnx_.node("Or", {missing, onnx_.node("Equal", {numbers, constant(*number)})});
       }
     }
-    return onnx_.node("Where", {gaps, constant(std::numeric_limits<double>::quiet_NaN()), numbers});
+    return onnx_.node("Where", {missing, constant(std::numeric_limits<double>::quiet_NaN()), numbers});
   }
 
   const Schema& schema_;

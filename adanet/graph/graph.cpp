@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "adanet/base/text.h"
 #include "adanet/graph/limits.h"
 #include "adanet/graph/op.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "adanet/base/text.h"
 #include "adanet/graph/copier.h"
 #include "adanet/graph/op.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "adanet/base/text.h"
 #include "adanet/graph/copier.h"
 #include "adanet/graph/executor.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 namespace {

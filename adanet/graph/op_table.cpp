@@ -1,6 +1,6 @@
 #include "adanet/graph/op_table.h"
 
-#include "adanet/base/text.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 

@@ -47,13 +47,13 @@ Value for_each_row(Value values, Value batch);
 Value concat(const std::vector<Value>& parts);
 Value select_columns(Value x, std::vector<std::int32_t> columns);
 
-/// (x − centre) · factor for each column, with 0 for a gap. With `clip` above 0, z becomes z / √(1 + (z / clip)²).
-/// No gradient flows through this or the next three.
+/// (x − centre) · factor for each column, with 0 for a missing value. With `clip` above 0, z becomes z / √(1 + (z /
+/// clip)²). No gradient flows through this or the next three.
 Value standardize(Value x, std::vector<float> centres, std::vector<float> factors, double clip = 0);
-/// Each column through straight lines between its points (knot, height), flat beyond the ends, with 0 for a gap. Both
-/// matrices have a row for each point, and knots do not fall.
+/// Each column through straight lines between its points (knot, height), flat beyond the ends, with 0 for a missing
+/// value. Both matrices have a row for each point, and knots do not fall.
 Value piecewise_linear(Value x, ConstView knots, ConstView heights);
-/// 1 for a gap and 0 for a number.
+/// 1 for a missing value and 0 for a number.
 Value is_missing(Value x);
 /// For each column i, widths[i] indicators of the codes from first_codes[i] on. Other codes set none.
 Value one_hot(Value codes, std::vector<std::int32_t> first_codes, std::vector<std::int32_t> widths);

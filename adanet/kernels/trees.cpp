@@ -25,16 +25,16 @@ constexpr std::size_t tile_rows = tile_vectors * lanes;
 constexpr std::size_t group_trees = 32;
 static_assert(lanes <= PackedTrees::leaf_padding);
 
-/// The vector form of `key_of`, with the key for a gap.
-HWY_INLINE Keys keys_of(Vector values, bool gaps_go_left) {
+/// The vector form of `key_of`, with the key for a missing value.
+HWY_INLINE Keys keys_of(Vector values, bool missing_go_left) {
   using Limits = std::numeric_limits<std::int32_t>;
   const auto bits_of = [](float x) HWY_ATTR { return hn::Set(key_tag, std::bit_cast<std::int32_t>(x)); };
   const Keys bits = hn::BitCast(key_tag, values);
   const Keys magnitude = hn::And(bits, hn::Set(key_tag, Limits::max()));
   Keys keys = hn::IfThenElse(hn::Lt(bits, hn::Zero(key_tag)), hn::Neg(magnitude), magnitude);
   keys = hn::IfThenZeroElse(hn::Lt(magnitude, bits_of(std::numeric_limits<float>::min())), keys);
-  const auto gap = hn::Gt(magnitude, bits_of(std::numeric_limits<float>::infinity()));
-  return hn::IfThenElse(gap, hn::Set(key_tag, gaps_go_left ? Limits::min() : Limits::max()), keys);
+  const auto missing = hn::Gt(magnitude, bits_of(std::numeric_limits<float>::infinity()));
+  return hn::IfThenElse(missing, hn::Set(key_tag, missing_go_left ? Limits::min() : Limits::max()), keys);
 }
 
 // The scratch space is of floats, so keys are kept there by their bits.
@@ -46,16 +46,16 @@ void write_tile_keys(const PackedTrees& trees, ConstView tile, float* keys) {
   for (const PackedTrees::Read& read : trees.reads) {
     keys += tile_rows;
     for (Whole at; at.offset < tile_rows; at.offset += lanes) {
-      at.store(hn::BitCast(tag, keys_of(at.load(keys), read.gaps_go_left)), keys);
+      at.store(hn::BitCast(tag, keys_of(at.load(keys), read.missing_go_left)), keys);
     }
   }
 }
 
 void write_row_keys(const PackedTrees& trees, std::span<const float> row, float* keys) {
   using Limits = std::numeric_limits<std::int32_t>;
-  for (const auto& [column, gaps_go_left] : trees.reads) {
-    const std::int32_t gap = gaps_go_left ? Limits::min() : Limits::max();
-    *++keys = std::bit_cast<float>(std::isnan(row[column]) ? gap : key_of(row[column]));
+  for (const auto& [column, missing_go_left] : trees.reads) {
+    const std::int32_t missing = missing_go_left ? Limits::min() : Limits::max();
+    *++keys = std::bit_cast<float>(std::isnan(row[column]) ? missing : key_of(row[column]));
   }
 }
 

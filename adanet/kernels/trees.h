@@ -8,19 +8,19 @@
 
 namespace adanet::kernels {
 
-/// An integer that orders numbers as they order themselves, and leaves room for a gap beyond either infinity.
+/// An integer that orders numbers as they order themselves, and leaves room for a missing value beyond either infinity.
 /// Denormal numbers count as zero.
 std::int32_t key_of(float number);
 
 /// Decision trees laid out for predicting.
 ///
-/// A row's values first become keys: one for each way in which the splits read a column, with a gap as the lowest or
-/// the highest key. So no split needs a test for gaps. Key 0 is a spare, for leaves to read.
+/// A row's values first become keys: one for each way in which the splits read a column, with a missing value as the
+/// lowest or the highest key. So no split needs a test for missing values. Key 0 is a spare, for leaves to read.
 struct PackedTrees {
   /// The source of a key from 1 on.
   struct Read {
     std::uint32_t column = 0;
-    bool gaps_go_left = false;
+    bool missing_go_left = false;
   };
 
   /// A row moves on to `left`, or to the node after it if its key is above the threshold. A leaf reads key 0, and its

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "adanet/base/archive.h"
-#include "adanet/base/files.h"
 #include "adanet/base/hash.h"
+#include "adanet/system/files.h"
 
 namespace adanet {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
-#include "adanet/base/files.h"
-#include "adanet/base/text.h"
-#include "adanet/data/csv_writer.h"
-#include "adanet/data/table_reader.h"
+#include "adanet/data/csv/csv_writer.h"
+#include "adanet/data/read/table_reader.h"
+#include "adanet/system/files.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "adanet/options/setting.h"
+#include "adanet/base/setting.h"
 
 namespace adanet {
 

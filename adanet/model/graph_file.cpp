@@ -1,9 +1,9 @@
 #include "adanet/model/graph_file.h"
 
-#include "adanet/base/files.h"
-#include "adanet/model/envelope.h"
-#include "adanet/model/parse_file.h"
-#include "adanet/model/stored_graph.h"
+#include "adanet/model/format/envelope.h"
+#include "adanet/model/format/parse_file.h"
+#include "adanet/model/format/stored_graph.h"
+#include "adanet/system/files.h"
 #include "model.pb.h"
 
 namespace adanet {

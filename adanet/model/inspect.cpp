@@ -1,6 +1,6 @@
 #include "adanet/model/inspect.h"
 
-#include "adanet/data/summary.h"
+#include "adanet/data/infer/summary.h"
 #include "adanet/graph/cost.h"
 #include "adanet/graph/op.h"
 #include "adanet/model/outputs.h"

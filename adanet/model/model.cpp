@@ -1,6 +1,6 @@
 #include "adanet/model/model.h"
 
-#include "adanet/graph/predict.h"
+#include "adanet/graph/execution/predict.h"
 
 namespace adanet {
 

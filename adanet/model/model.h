@@ -1,8 +1,8 @@
 #pragma once
 
+#include "adanet/base/setting.h"
 #include "adanet/data/schema.h"
 #include "adanet/graph/graph.h"
-#include "adanet/options/setting.h"
 
 namespace adanet {
 

@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "adanet/base/files.h"
+#include "adanet/graph/execution/predict.h"
 #include "adanet/graph/op.h"
-#include "adanet/graph/predict.h"
-#include "adanet/model/envelope.h"
-#include "adanet/model/parse_file.h"
-#include "adanet/model/stored_graph.h"
-#include "adanet/model/stored_schema.h"
+#include "adanet/model/format/envelope.h"
+#include "adanet/model/format/parse_file.h"
+#include "adanet/model/format/stored_graph.h"
+#include "adanet/model/format/stored_schema.h"
 #include "adanet/options/json.h"
+#include "adanet/system/files.h"
 #include "model.pb.h"
 
 namespace adanet {

@@ -9,7 +9,6 @@
 
 namespace adanet {
 
-inline constexpr std::uint32_t model_format_version = 2;
 inline constexpr const char* model_file_name = "model.adanet";
 
 std::string serialize_model(const Model& model);

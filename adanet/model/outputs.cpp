@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "adanet/base/text.h"
 #include "adanet/graph/copier.h"
 #include "adanet/graph/cost.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <iterator>
 
-#include "adanet/model/envelope.h"
+#include "adanet/model/format/envelope.h"
+#include "adanet/model/format/parse_file.h"
+#include "adanet/model/format/safetensors.h"
 #include "adanet/model/graph_file.h"
-#include "adanet/model/parse_file.h"
-#include "adanet/model/safetensors.h"
 
 namespace adanet {
 

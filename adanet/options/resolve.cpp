@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
-#include "adanet/base/text.h"
 #include "adanet/options/scalars.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 namespace {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <vector>
 
-#include "adanet/base/text.h"
-#include "adanet/data/unicode.h"
+#include "adanet/text/text.h"
+#include "adanet/text/unicode.h"
 
 namespace adanet {
 namespace {

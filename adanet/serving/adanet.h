@@ -13,7 +13,8 @@ extern "C" {
 /* Any number of threads may use one model at once. Its strings live as long as it does. */
 typedef struct adanet_model adanet_model;
 
-/* One cell of a row. `text` is read as a cell of a CSV file is. If it is NULL, `number` counts, with NaN for a gap. */
+/* One cell of a row. `text` is read as a cell of a CSV file is. If it is NULL, `number` counts, with NaN for a missing
+ * value. */
 typedef struct adanet_cell {
   const char* text;
   double number;

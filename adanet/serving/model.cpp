@@ -6,15 +6,15 @@
 #include <mutex>
 
 #include "adanet/base/denormals.h"
-#include "adanet/data/cell_encoder.h"
-#include "adanet/data/text_source.h"
-#include "adanet/data/unicode.h"
+#include "adanet/data/encode/cell_encoder.h"
+#include "adanet/data/files/text_source.h"
+#include "adanet/graph/execution/predict.h"
+#include "adanet/graph/execution/serving_graph.h"
 #include "adanet/graph/executor.h"
-#include "adanet/graph/predict.h"
-#include "adanet/graph/serving_graph.h"
 #include "adanet/model/model_file.h"
 #include "adanet/model/outputs.h"
-#include "adanet/model/prediction_columns.h"
+#include "adanet/predict/prediction_columns.h"
+#include "adanet/text/unicode.h"
 
 namespace adanet::serving {
 namespace {

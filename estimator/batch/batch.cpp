@@ -5,16 +5,16 @@
 #include <thread>
 
 #include "adanet/base/archive.h"
-#include "adanet/base/files.h"
-#include "adanet/base/machine.h"
 #include "adanet/model/model_file.h"
+#include "adanet/system/files.h"
+#include "adanet/system/machine.h"
 #include "estimator/batch/batch_folder.h"
 #include "estimator/batch/batch_inputs.h"
+#include "estimator/batch/batch_page.h"
 #include "estimator/batch/search_process.h"
 #include "estimator/cluster/cluster.h"
 #include "estimator/lineage/query.h"
-#include "estimator/report/batch_page.h"
-#include "estimator/run_records.h"
+#include "estimator/store/run_records.h"
 
 namespace adanet {
 namespace {

@@ -6,11 +6,11 @@
 #include <map>
 #include <set>
 #include "adanet/base/error.h"
-#include "adanet/base/text.h"
+#include "adanet/text/text.h"
 #include "estimator/batch/batch_folder.h"
-#include "estimator/components.h"
-#include "estimator/spec_file.h"
-#include "estimator/yaml.h"
+#include "estimator/iteration/components.h"
+#include "estimator/spec/spec_file.h"
+#include "estimator/spec/yaml.h"
 
 namespace adanet {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <vector>
-#include "estimator/spec.h"
+#include "estimator/spec/spec.h"
 
 namespace adanet {
 

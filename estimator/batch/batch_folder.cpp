@@ -1,8 +1,8 @@
 #include "estimator/batch/batch_folder.h"
 
 #include "adanet/base/error.h"
-#include "adanet/base/files.h"
-#include "estimator/run_files.h"
+#include "adanet/system/files.h"
+#include "estimator/folder/run_files.h"
 
 namespace adanet {
 namespace {

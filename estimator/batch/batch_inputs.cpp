@@ -5,7 +5,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/hash.h"
 #include "adanet/model/model_file.h"
-#include "estimator/spec_file.h"
+#include "estimator/spec/spec_file.h"
 
 namespace adanet {
 namespace {

@@ -5,10 +5,10 @@
 #include <map>
 #include <numeric>
 
-#include "adanet/base/files.h"
-#include "adanet/base/text.h"
-#include "adanet/data/csv_writer.h"
+#include "adanet/data/csv/csv_writer.h"
 #include "adanet/options/declare.h"
+#include "adanet/system/files.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 namespace {

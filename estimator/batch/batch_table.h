@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "adanet/options/setting.h"
+#include "adanet/base/setting.h"
 #include "estimator/lineage/format.h"
 
 namespace adanet {

@@ -10,9 +10,9 @@
 #include <system_error>
 #include <thread>
 #include "adanet/base/archive.h"
-#include "adanet/base/files.h"
-#include "adanet/base/machine.h"
-#include "adanet/base/text.h"
+#include "adanet/system/files.h"
+#include "adanet/system/machine.h"
+#include "adanet/text/text.h"
 #include "estimator/cluster/cluster.h"
 
 namespace adanet {

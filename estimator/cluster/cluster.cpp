@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include "adanet/base/cgroups.h"
 #include "adanet/base/error.h"
-#include "adanet/base/machine.h"
+#include "adanet/system/cgroups.h"
+#include "adanet/system/machine.h"
 #include "estimator/cluster/mpi_cluster.h"
 
 namespace adanet {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 #include "adanet/base/archive.h"
-#include "estimator/run_basis.h"
-#include "estimator/state_archive.h"
-#include "subnetworks/job.h"
+#include "estimator/checkpoints/state_archive.h"
+#include "estimator/problem/run_basis.h"
+#include "subnetworks/job/job.h"
 #include "subnetworks/summary_sink.h"
 
 namespace adanet {

@@ -4,20 +4,20 @@
 #include <mutex>
 #include <utility>
 
-#include "adanet/base/files.h"
 #include "adanet/base/parallel.h"
-#include "adanet/base/temporary_folder.h"
 #include "adanet/base/thrown.h"
+#include "adanet/linalg/linear_algebra.h"
 #include "adanet/options/resolve.h"
-#include "ensemble/linear_algebra.h"
+#include "adanet/system/files.h"
+#include "adanet/system/temporary_folder.h"
+#include "estimator/checkpoints/run_identity.h"
 #include "estimator/cluster/messages.h"
-#include "estimator/job_failure.h"
-#include "estimator/job_store.h"
-#include "estimator/load_problem.h"
-#include "estimator/proposals.h"
-#include "estimator/run_files.h"
-#include "estimator/run_identity.h"
-#include "estimator/watchers.h"
+#include "estimator/folder/run_files.h"
+#include "estimator/folder/watchers.h"
+#include "estimator/iteration/proposals.h"
+#include "estimator/jobs/job_failure.h"
+#include "estimator/jobs/job_store.h"
+#include "estimator/problem/load_problem.h"
 
 namespace adanet {
 namespace {

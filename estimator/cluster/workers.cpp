@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
-#include "adanet/base/files.h"
+#include "adanet/system/files.h"
 #include "estimator/cluster/messages.h"
-#include "estimator/job_failure.h"
+#include "estimator/jobs/job_failure.h"
 
 namespace adanet {
 namespace {

@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <mutex>
 #include <vector>
+#include "estimator/checkpoints/run_identity.h"
 #include "estimator/cluster/cluster.h"
-#include "estimator/job_store.h"
-#include "estimator/run_basis.h"
-#include "estimator/run_identity.h"
-#include "estimator/state.h"
+#include "estimator/iteration/state.h"
+#include "estimator/jobs/job_store.h"
+#include "estimator/problem/run_basis.h"
 
 namespace adanet {
 

@@ -8,15 +8,15 @@
 #include <set>
 
 #include "adanet/base/error.h"
-#include "adanet/base/files.h"
 #include "adanet/base/hash.h"
 #include "adanet/base/parallel.h"
-#include "adanet/base/text.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
-#include "estimator/describe.h"
+#include "adanet/system/files.h"
+#include "adanet/text/text.h"
+#include "estimator/folder/run_files.h"
+#include "estimator/iteration/describe.h"
 #include "estimator/lineage/query.h"
-#include "estimator/run_files.h"
 
 namespace adanet {
 namespace {

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <string>
 
+#include "estimator/iteration/state.h"
 #include "estimator/lineage/format.h"
-#include "estimator/spec.h"
-#include "estimator/state.h"
+#include "estimator/spec/spec.h"
 
 namespace adanet {
 

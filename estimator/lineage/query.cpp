@@ -10,11 +10,11 @@
 #include <set>
 
 #include "adanet/base/error.h"
-#include "adanet/base/files.h"
-#include "adanet/base/text.h"
 #include "adanet/options/json.h"
+#include "adanet/system/files.h"
+#include "adanet/text/text.h"
+#include "estimator/folder/run_files.h"
 #include "estimator/lineage/format.h"
-#include "estimator/run_files.h"
 
 namespace adanet {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "adanet/options/setting.h"
+#include "adanet/base/setting.h"
 
 namespace adanet {
 

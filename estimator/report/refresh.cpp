@@ -5,15 +5,15 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
-#include "adanet/base/folder_lock.h"
-#include "estimator/checkpoints.h"
-#include "estimator/report/describe_search.h"
-#include "estimator/report/findings_file.h"
-#include "estimator/report/importance.h"
+#include "adanet/system/folder_lock.h"
+#include "estimator/checkpoints/checkpoints.h"
+#include "estimator/checkpoints/resumed_problem.h"
+#include "estimator/folder/run_files.h"
+#include "estimator/report/findings/describe_search.h"
+#include "estimator/report/findings/findings_file.h"
+#include "estimator/report/findings/importance.h"
 #include "estimator/report/run_page.h"
-#include "estimator/resumed_problem.h"
-#include "estimator/run_files.h"
-#include "estimator/spec_file.h"
+#include "estimator/spec/spec_file.h"
 
 namespace adanet {
 namespace {

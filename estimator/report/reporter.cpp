@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
-#include "estimator/private_details.h"
-#include "estimator/report/describe_data.h"
-#include "estimator/report/describe_search.h"
-#include "estimator/report/findings_file.h"
-#include "estimator/report/importance.h"
+#include "estimator/report/findings/describe_data.h"
+#include "estimator/report/findings/describe_search.h"
+#include "estimator/report/findings/findings_file.h"
+#include "estimator/report/findings/importance.h"
 #include "estimator/report/run_page.h"
-#include "estimator/yaml.h"
+#include "estimator/spec/private_details.h"
+#include "estimator/spec/yaml.h"
 
 namespace adanet {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <filesystem>
 
-#include "estimator/load_problem.h"
-#include "estimator/report/findings.h"
-#include "estimator/run_clock.h"
+#include "estimator/checkpoints/run_clock.h"
+#include "estimator/iteration/state.h"
+#include "estimator/problem/load_problem.h"
+#include "estimator/report/findings/findings.h"
 #include "estimator/search.h"
-#include "estimator/state.h"
 
 namespace adanet {
 

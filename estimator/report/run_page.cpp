@@ -1,8 +1,8 @@
 #include "estimator/report/run_page.h"
 
-#include "adanet/base/files.h"
+#include "adanet/system/files.h"
+#include "estimator/folder/run_files.h"
 #include "estimator/report/sections/sections.h"
-#include "estimator/run_files.h"
 
 namespace adanet::reporting {
 namespace {
@@ -20,7 +20,7 @@ std::string title_of(std::span<const TargetFindings> targets) {
 std::string validation_of(const DataFindings& data) {
   if (!data.has_heldout) return "no validation";
   return data.folds > 1 ? fmt::format("validated in {} folds", data.folds)
-                        : how_many(data.judged_rows, "row") + " held out";
+                        : how_many(data.validated_rows, "row") + " held out";
 }
 
 std::string run_page(const Findings& findings) {

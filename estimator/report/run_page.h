@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "estimator/report/findings.h"
+#include "estimator/report/findings/findings.h"
 
 namespace adanet::reporting {
 

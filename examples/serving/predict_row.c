@@ -2,7 +2,7 @@
  *
  *     predict_row run/model.adanet island=Dream bill_length_mm=39.5
  *
- * A column that is not given is a gap.
+ * A column that is not given is missing.
  */
 #include <math.h>
 #include <stdio.h>

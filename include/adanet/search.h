@@ -9,5 +9,5 @@
 #include "estimator/in_memory.h"
 #include "estimator/lineage/query.h"
 #include "estimator/search.h"
-#include "estimator/spec_file.h"
-#include "subnetworks/debug_hook.h"
+#include "estimator/spec/spec_file.h"
+#include "subnetworks/job/debug_hook.h"

@@ -12,7 +12,7 @@
 
 namespace adanet {
 
-/// A row for each example. NaN is a gap.
+/// A row for each example. NaN is missing.
 using Array2d = xt::xtensor<double, 2>;
 
 inline Numbers numbers_of(const Array2d& array) { return {array.data(), array.shape(0), array.shape(1)}; }

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "adanet/base/error.h"
-#include "subnetworks/candidates/guarded.h"
 #include "subnetworks/limits.h"
+#include "subnetworks/wrappers/guarded.h"
 
 namespace adanet {
 namespace {

@@ -7,7 +7,7 @@
 
 namespace adanet {
 
-/// Of a numeric column's values, gaps aside. All zero if it has none.
+/// Of a numeric column's values, missing values aside. All zero if it has none.
 struct ColumnStatistics {
   static constexpr std::size_t knots = 21;
 

@@ -22,7 +22,7 @@ constexpr Learning embedding_learning{.rate_factor = 0.1F, .decays = false};
 /// Which columns go which way.
 struct Plan {
   Integers numeric;
-  Integers gappy;
+  Integers incomplete;
   Integers one_hot;
   Integers first_codes;
   Integers indicator_counts;
@@ -35,7 +35,7 @@ struct Plan {
       const auto levels = static_cast<std::int32_t>(feature.levels.size());
       if (feature.type == ColumnType::numeric) {
         numeric.push_back(column);
-        if (feature.has_missing) gappy.push_back(column);
+        if (feature.has_missing) incomplete.push_back(column);
       } else if (embedding.width > 0 && levels > embedding.above_levels) {
         embedded.push_back(column);
         table_sizes.push_back(1 + std::min(levels, most_embedded_levels));
@@ -131,7 +131,7 @@ Value network_inputs(const BuildContext& context, const InputOptions& options) {
     parts.push_back(scaled_numbers(context, plan.numeric, options.scaling));
     if (options.numeric_embedding.width > 0) parts.push_back(embed_numbers(parts.back(), options.numeric_embedding));
   }
-  if (!plan.gappy.empty()) parts.push_back(is_missing(select_columns(context.features(), plan.gappy)));
+  if (!plan.incomplete.empty()) parts.push_back(is_missing(select_columns(context.features(), plan.incomplete)));
   if (!plan.one_hot.empty()) {
     parts.push_back(one_hot(select_columns(context.features(), plan.one_hot), plan.first_codes, plan.indicator_counts));
   }
@@ -144,7 +144,7 @@ NetworkSize input_size(const Schema& schema, const InputOptions& options) {
   const auto periodic = static_cast<std::size_t>(options.numeric_embedding.width);
   const auto waves = static_cast<std::size_t>(options.numeric_embedding.waves);
   const auto embedded = static_cast<std::size_t>(options.category_embedding.width);
-  const auto width = static_cast<double>(plan.numeric.size() * (1 + periodic) + plan.gappy.size() +
+  const auto width = static_cast<double>(plan.numeric.size() * (1 + periodic) + plan.incomplete.size() +
                                          sum(plan.indicator_counts) + plan.embedded.size() * embedded);
   const std::size_t parameters =
       (periodic > 0 ? plan.numeric.size() * waves * (periodic + 2) : 0) + sum(plan.table_sizes) * embedded;

@@ -34,7 +34,7 @@ struct InputOptions {
   CategoryEmbedding category_embedding;
 };
 
-/// Numbers scaled, gaps filled and flagged, and categories one-hot or embedded, side by side.
+/// Numbers scaled, missing values filled and flagged, and categories one-hot or embedded, side by side.
 Value network_inputs(const BuildContext& context, const InputOptions& options);
 
 /// How wide that will be, and how many parameters its embeddings have.

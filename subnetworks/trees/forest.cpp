@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "heads/columns.h"
+#include "heads/metrics/columns.h"
 #include "subnetworks/trees/builders.h"
 
 namespace adanet {

@@ -99,7 +99,7 @@ Value TreeStore::sum_of_trees(Value features) const {
   ForestTables tables = tables_;
   for (std::int32_t& node : tables.nodes) {
     if (ForestTables::is_leaf(node)) continue;
-    node = ForestTables::split(positions[ForestTables::column(node)], ForestTables::gaps_go_left(node));
+    node = ForestTables::split(positions[ForestTables::column(node)], ForestTables::missing_go_left(node));
   }
   tables.round_leaves();
   return forest(read.empty() ? features : compute_inputs(features, read), tables);

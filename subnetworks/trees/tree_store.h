@@ -5,7 +5,7 @@
 
 #include "adanet/base/archive.h"
 #include "adanet/graph/ops/forest.h"
-#include "subnetworks/trees/grower.h"
+#include "subnetworks/trees/growth/grower.h"
 
 namespace adanet::trees {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "subnetworks/trees/row_lists.h"
+#include "subnetworks/trees/growth/row_lists.h"
 
 namespace adanet::trees {
 

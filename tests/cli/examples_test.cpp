@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <boost/test/unit_test.hpp>
 #include <set>
-#include "adanet/base/files.h"
+#include "adanet/system/files.h"
 #include "tests/cli/program.h"
 
 namespace adanet::testing {

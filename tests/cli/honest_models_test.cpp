@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "adanet/base/random.h"
-#include "adanet/base/text.h"
 #include "adanet/options/json.h"
+#include "adanet/text/text.h"
 #include "tests/cli/program.h"
 
 namespace adanet::testing {

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "adanet/data/table_reader.h"
+#include "adanet/data/read/table_reader.h"
 #include "tests/support/checks.h"
 #include "tests/support/paths.h"
 #include "tests/support/problems.h"

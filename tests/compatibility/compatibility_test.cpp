@@ -3,10 +3,11 @@
 #include <boost/test/unit_test.hpp>
 #include <set>
 
-#include "adanet/base/files.h"
-#include "adanet/base/text.h"
+#include "adanet/model/format/envelope.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
+#include "adanet/system/files.h"
+#include "adanet/text/text.h"
 #include "tests/cli/program.h"
 
 namespace adanet::testing {

@@ -3,7 +3,7 @@
 
 #include "ensemble/complexity_regularized.h"
 #include "ensemble/mixing_loss.h"
-#include "heads/regression.h"
+#include "heads/tasks/regression.h"
 #include "tests/ensemble/members.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"

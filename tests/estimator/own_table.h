@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "adanet/data/encode.h"
+#include "adanet/data/encode/encoder.h"
 #include "adanet/model/model_file.h"
-#include "estimator/load_problem.h"
+#include "estimator/problem/load_problem.h"
 #include "tests/estimator/runs.h"
 
 namespace adanet::testing {

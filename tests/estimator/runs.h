@@ -1,8 +1,8 @@
 #pragma once
 
 #include "estimator/search.h"
-#include "estimator/spec_file.h"
-#include "estimator/yaml.h"
+#include "estimator/spec/spec_file.h"
+#include "estimator/spec/yaml.h"
 #include "tests/estimator/warnings.h"
 #include "tests/support/problems.h"
 #include "tests/support/scratch.h"

@@ -1,6 +1,6 @@
 #include <boost/test/unit_test.hpp>
 
-#include "adanet/data/table_reader.h"
+#include "adanet/data/read/table_reader.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
 #include "tests/estimator/runs.h"

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "estimator/observer.h"
+#include "estimator/iteration/observer.h"
 
 namespace adanet::testing {
 

@@ -1,7 +1,7 @@
 #include <boost/test/unit_test.hpp>
 
-#include "adanet/base/files.h"
 #include "adanet/base/random.h"
+#include "adanet/system/files.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/paths.h"
 #include "tests/support/scratch.h"

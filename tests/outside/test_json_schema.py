@@ -1,4 +1,4 @@
-"""python-jsonschema, under `adanet options --schema`, must judge specs as the program does."""
+"""python-jsonschema, under `adanet options --schema`, must accept and refuse specs as the program does."""
 
 import json
 from pathlib import Path

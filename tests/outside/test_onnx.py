@@ -70,7 +70,7 @@ def write_table(path, table):
 
 
 def awkward_rows(model):
-    """New rows with gaps in every column, unseen categories, and numbers that are the model's own thresholds."""
+    """New rows with missing values in every column, unseen categories, and numbers that are the model's own thresholds."""
     table = make_table(seed=1)
     random = np.random.default_rng(2)
     thresholds = [
@@ -232,24 +232,24 @@ def dated_table(seed):
     edges = np.array(["1900-02-28", "1900-03-01", "1969-12-31", "2000-02-29", "2100-03-01"], dtype="datetime64[D]")
     days = np.concatenate([edges, random.integers(-3000, 3000, size=ROWS - len(edges)).astype("datetime64[D]")])
     moments = np.datetime64("1969-11-01T00:00:00") + random.integers(150 * 86400, size=ROWS)
-    seconds, gaps = random.integers(86400, size=ROWS), random.random(ROWS) < 0.1
+    seconds, missing = random.integers(86400, size=ROWS), random.random(ROWS) < 0.1
     sensor = np.where(random.random(ROWS) < 0.2, -200, random.normal(size=ROWS))
     table = {
-        "day": np.where(gaps, "", days.astype(str)),
+        "day": np.where(missing, "", days.astype(str)),
         "moment": moments.astype(str),
         "clock": np.array([f"{s // 3600:02}:{s // 60 % 60:02}:{s % 60:02}" for s in seconds]),
         "sensor": sensor,
         "amount": seconds / 20000 + days.astype("datetime64[M]").astype(int) % 12 / 3 + (sensor == -200),
     }
     return table, {
-        "day": np.where(gaps, np.nan, days.astype(int)),
+        "day": np.where(missing, np.nan, days.astype(int)),
         "moment": moments.astype(int) / 86400,
         "clock": seconds,
     }
 
 
 @pytest.mark.parametrize("builder", ["dnn", "forest"])
-def test_dates_times_and_listed_gaps_agree(run, builder):
+def test_dates_times_and_listed_missing_values_agree(run, builder):
     run.search([BUILDERS[builder]], HEADS["regression"], dated_table(0)[0], {"missing": ["-200"]})
     table, inputs = dated_table(1)
     run.check(table=table, inputs=inputs)

@@ -1,11 +1,11 @@
 #include <boost/test/unit_test.hpp>
 
+#include "adanet/graph/execution/predict.h"
 #include "adanet/graph/layers.h"
 #include "adanet/graph/ops.h"
-#include "adanet/graph/predict.h"
-#include "subnetworks/frozen_inputs.h"
 #include "subnetworks/generators/layerwise.h"
-#include "subnetworks/job.h"
+#include "subnetworks/job/frozen_inputs.h"
+#include "subnetworks/job/job.h"
 #include "subnetworks/minimize.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"

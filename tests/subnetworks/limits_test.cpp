@@ -6,7 +6,7 @@
 #include "adanet/options/json.h"
 #include "subnetworks/builtins.h"
 #include "subnetworks/generator.h"
-#include "subnetworks/job.h"
+#include "subnetworks/job/job.h"
 #include "subnetworks/networks/dnn.h"
 #include "subnetworks/trees/forest.h"
 #include "tests/support/checks.h"

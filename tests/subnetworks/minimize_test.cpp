@@ -1,9 +1,9 @@
 #include <boost/test/unit_test.hpp>
 
 #include "adanet/base/parallel.h"
-#include "adanet/data/splitter.h"
+#include "adanet/data/split/splitter.h"
 #include "adanet/graph/layers.h"
-#include "subnetworks/job.h"
+#include "subnetworks/job/job.h"
 #include "subnetworks/minimize.h"
 #include "subnetworks/networks/dnn.h"
 #include "tests/support/allocations.h"

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "adanet/graph/execution/predict.h"
 #include "adanet/graph/executor.h"
-#include "adanet/graph/predict.h"
 
 namespace adanet::testing {
 

@@ -1,5 +1,5 @@
 #include "tests/support/problems.h"
-#include "adanet/data/splitter.h"
+#include "adanet/data/split/splitter.h"
 
 #include <fmt/format.h>
 

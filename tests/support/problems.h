@@ -10,8 +10,8 @@ namespace adanet::testing {
 /// holdout of a quarter, and none means no validation.
 Problem sum_problem(std::size_t rows, std::size_t folds);
 
-/// A table with the features `a`, `b` (which has gaps) and `colour`, and three targets that depend on them: `amount`,
-/// `flag` and `kind`. `coin` is a target that nothing predicts. Only `target` is written.
+/// A table with the features `a`, `b` (which has missing values) and `colour`, and three targets that depend on them:
+/// `amount`, `flag` and `kind`. `coin` is a target that nothing predicts. Only `target` is written.
 std::string sample_csv(const std::string& target, std::size_t rows, std::uint64_t seed = 0);
 
 }  // namespace adanet::testing

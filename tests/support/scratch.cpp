@@ -1,6 +1,6 @@
 #include "tests/support/scratch.h"
 
-#include "adanet/base/files.h"
+#include "adanet/system/files.h"
 
 namespace adanet::testing {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
-#include "adanet/base/temporary_folder.h"
+#include "adanet/system/temporary_folder.h"
 
 namespace adanet::testing {
 

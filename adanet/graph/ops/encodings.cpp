@@ -7,7 +7,7 @@
 namespace adanet {
 namespace {
 
-std::string zero_at_gaps(OnnxWriter& onnx, const std::string& tested, const std::string& values) {
+std::string zero_where_missing(OnnxWriter& onnx, const std::string& tested, const std::string& values) {
   return onnx.node("Where", {onnx.node("IsNaN", {tested}), onnx.scalar(0), values});
 }
 
@@ -36,7 +36,7 @@ class Standardize final : public NamedOp<Standardize> {
     const std::string centred = onnx.node("Sub", {inputs[0].tensor, onnx.floats(centres_)});
     std::string z = onnx.node("Mul", {centred, onnx.floats(factors_)});
     const float largest = kernels::largest_standard_score;
-    z = onnx.node("Clip", {zero_at_gaps(onnx, z, z), onnx.scalar(-largest), onnx.scalar(largest)});
+    z = onnx.node("Clip", {zero_where_missing(onnx, z, z), onnx.scalar(-largest), onnx.scalar(largest)});
     if (clip_ <= 0) return z;
     const std::string ratio = onnx.node("Mul", {z, onnx.scalar(static_cast<float>(1 / clip_))});
     const std::string squares = onnx.node("Add", {onnx.node("Mul", {ratio, ratio}), onnx.scalar(1)});
@@ -80,14 +80,14 @@ class PiecewiseLinear final : public NamedOp<PiecewiseLinear> {
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
     const std::string& x = inputs[0].tensor;
     const std::size_t width = starts_.size();
-    if (slopes_.empty()) return zero_at_gaps(onnx, x, onnx.floats(starts_));
+    if (slopes_.empty()) return zero_where_missing(onnx, x, onnx.floats(starts_));
     const std::vector shape{slopes_.size() / width, width};
     const std::string low = onnx.floats(std::span(knots_).first(slopes_.size()), shape);
     const std::string high = onnx.floats(std::span(knots_).last(slopes_.size()), shape);
     const std::string within = onnx.node("Min", {onnx.node("Max", {onnx.reshape_rows(x, {1, width}), low}), high});
     const std::string rises = onnx.node("Mul", {onnx.node("Sub", {within, low}), onnx.floats(slopes_, shape)});
     const std::string rise = onnx.node("ReduceSum", {rises, onnx.integers({1})}, {{"keepdims", std::int64_t{0}}});
-    return zero_at_gaps(onnx, x, onnx.node("Add", {rise, onnx.floats(starts_)}));
+    return zero_where_missing(onnx, x, onnx.node("Add", {rise, onnx.floats(starts_)}));
   }
 
  private:

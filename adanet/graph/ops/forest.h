@@ -23,15 +23,15 @@ struct ForestTables {
   /// the values still spans at least eight steps.
   void round_leaves();
 
-  static constexpr std::int32_t split(std::int32_t column, bool gaps_go_left) {
-    return 2 * column + (gaps_go_left ? 1 : 0);
+  static constexpr std::int32_t split(std::int32_t column, bool missing_go_left) {
+    return 2 * column + (missing_go_left ? 1 : 0);
   }
   static constexpr std::int32_t leaf(std::int32_t row) { return -1 - row; }
 
   static constexpr bool is_leaf(std::int32_t node) { return node < 0; }
   static constexpr std::int32_t leaf_row(std::int32_t node) { return -1 - node; }
   static constexpr std::int32_t column(std::int32_t node) { return node / 2; }
-  static constexpr bool gaps_go_left(std::int32_t node) { return node % 2 == 1; }
+  static constexpr bool missing_go_left(std::int32_t node) { return node % 2 == 1; }
 };
 
 /// The trees' result for each row of `x`. No gradient flows through it.

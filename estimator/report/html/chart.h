@@ -5,7 +5,7 @@
 
 #include "estimator/report/html/axis.h"
 #include "estimator/report/html/markup.h"
-#include "estimator/report/points.h"
+#include "estimator/report/html/points.h"
 
 namespace adanet::reporting {
 

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "adanet/base/text.h"
-#include "estimator/report/diagnose.h"
+#include "adanet/text/text.h"
+#include "estimator/report/findings/diagnose.h"
 #include "estimator/report/html/chart.h"
 #include "estimator/report/sections/sections.h"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "estimator/private_details.h"
 #include "estimator/report/sections/sections.h"
+#include "estimator/spec/private_details.h"
 
 namespace adanet::reporting {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "estimator/report/describe_search.h"
+#include "estimator/report/findings/describe_search.h"
 #include "estimator/report/html/chart.h"
 #include "estimator/report/sections/sections.h"
 

@@ -1,4 +1,4 @@
-#include "estimator/report/diagnose.h"
+#include "estimator/report/findings/diagnose.h"
 #include "estimator/report/sections/sections.h"
 
 namespace adanet::reporting {
@@ -44,10 +44,11 @@ Html several_targets(const std::vector<TargetFindings>& targets) {
 
 Html predictions_section(const Findings& findings) {
   const DataFindings& data = findings.data;
-  const std::string sample = findings.diagnosed_rows < data.judged_rows
+  const std::string sample = findings.diagnosed_rows < data.validated_rows
                                  ? "a sample of " + grouped(static_cast<double>(findings.diagnosed_rows)) + " of "
                                  : "";
-  return note(Html::of("On {}the {}.{}", sample, how_many(data.judged_rows, findings.scored_on() + std::string(" row")),
+  return note(Html::of("On {}the {}.{}", sample,
+                       how_many(data.validated_rows, findings.scored_on() + std::string(" row")),
                        data.has_weights ? " Each counts by its weight." : "")) +
          (findings.targets.size() == 1 ? figures_of(findings.targets.front()) : several_targets(findings.targets));
 }

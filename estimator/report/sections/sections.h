@@ -2,7 +2,7 @@
 
 // The contents of each section of a run's report. One that has nothing to say is empty.
 
-#include "estimator/report/findings.h"
+#include "estimator/report/findings/findings.h"
 #include "estimator/report/html/blocks.h"
 
 namespace adanet::reporting {

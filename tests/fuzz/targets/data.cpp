@@ -2,10 +2,10 @@
 #include <string>
 
 #include "adanet/base/error.h"
-#include "adanet/data/encode.h"
-#include "adanet/data/infer.h"
-#include "adanet/data/labels.h"
-#include "adanet/data/leaks.h"
+#include "adanet/data/checks/leaks.h"
+#include "adanet/data/encode/encoder.h"
+#include "adanet/data/encode/labels.h"
+#include "adanet/data/infer/infer.h"
 #include "tests/fuzz/targets.h"
 
 namespace adanet::testing {

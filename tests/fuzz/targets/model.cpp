@@ -4,13 +4,13 @@
 #include <limits>
 
 #include "adanet/base/error.h"
-#include "adanet/base/files.h"
 #include "adanet/export/graphviz.h"
 #include "adanet/export/onnx.h"
+#include "adanet/model/format/safetensors.h"
 #include "adanet/model/inspect.h"
 #include "adanet/model/model_file.h"
-#include "adanet/model/safetensors.h"
 #include "adanet/serving/model.h"
+#include "adanet/system/files.h"
 #include "tests/fuzz/targets.h"
 
 namespace adanet::testing {

@@ -2,9 +2,9 @@
 
 #include "adanet/base/error.h"
 #include "estimator/batch/batch_file.h"
-#include "estimator/components.h"
-#include "estimator/spec_file.h"
-#include "estimator/yaml.h"
+#include "estimator/iteration/components.h"
+#include "estimator/spec/spec_file.h"
+#include "estimator/spec/yaml.h"
 #include "tests/fuzz/targets.h"
 
 namespace adanet::testing {

@@ -3,7 +3,7 @@
 #include <boost/test/unit_test.hpp>
 #include <cmath>
 
-#include "adanet/graph/predict.h"
+#include "adanet/graph/execution/predict.h"
 #include "tests/support/problems.h"
 
 namespace adanet::testing {

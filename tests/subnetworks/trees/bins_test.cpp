@@ -1,9 +1,9 @@
-#include "subnetworks/trees/bins.h"
+#include "subnetworks/trees/columns/bins.h"
 
 #include <algorithm>
 #include <boost/test/unit_test.hpp>
 
-#include "subnetworks/trees/bin_reader.h"
+#include "subnetworks/trees/columns/bin_reader.h"
 #include "tests/subnetworks/trees/tree_fixtures.h"
 
 namespace adanet::trees::fixtures {
@@ -19,9 +19,9 @@ std::vector<Bin> bins_of(const BinEdges& edges, const std::vector<float>& values
 
 BOOST_AUTO_TEST_SUITE(tree_bins)
 
-BOOST_AUTO_TEST_CASE(few_distinct_values_each_get_a_bin_and_gaps_the_next) {
+BOOST_AUTO_TEST_CASE(few_distinct_values_each_get_a_bin_and_missing_values_the_next) {
   constexpr float infinity = std::numeric_limits<float>::infinity();
-  const std::vector<float> values{-infinity, -3e38F, 1, std::nextafter(1.F, 2.F), 3e38F, infinity, gap};
+  const std::vector<float> values{-infinity, -3e38F, 1, std::nextafter(1.F, 2.F), 3e38F, infinity, missing};
   BOOST_CHECK((bins_of(BinEdges(values, 255), values) == std::vector<Bin>{0, 1, 2, 3, 4, 5, 6}));
 }
 

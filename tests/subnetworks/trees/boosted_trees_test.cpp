@@ -86,17 +86,17 @@ BOOST_AUTO_TEST_CASE(one_tree_moves_every_class) {
   check_logits(options, problem, {{2}}, {start - 1.5F, start + 3, start - 1.5F});
 }
 
-BOOST_AUTO_TEST_CASE(gaps_go_with_the_rows_that_they_resemble) {
-  const Matrix rows{{1}, {2}, {3}, {4}, {gap}};
+BOOST_AUTO_TEST_CASE(missing_values_go_with_the_rows_that_they_resemble) {
+  const Matrix rows{{1}, {2}, {3}, {4}, {missing}};
   check_logits(one_split(), problem_of(rows, {0, 1, 1, 1, 0}), rows, {0, 1, 1, 1, 0});
   check_logits(one_split(), problem_of(rows, {0, 0, 0, 1, 1}), rows, {0, 0, 0, 1, 1});
-  check_logits(one_split(), problem_of(rows, {0, 0, 0, 0, 1}), {{-1e30F}, {1e30F}, {gap}}, {0, 0, 1});
+  check_logits(one_split(), problem_of(rows, {0, 0, 0, 0, 1}), {{-1e30F}, {1e30F}, {missing}}, {0, 0, 1});
 }
 
-BOOST_AUTO_TEST_CASE(a_gap_never_seen_in_training_goes_to_the_larger_side) {
+BOOST_AUTO_TEST_CASE(a_missing_value_never_seen_in_training_goes_to_the_larger_side) {
   const Matrix rows{{1}, {2}, {3}};
-  check_logits(one_split(), problem_of(rows, {0, 0, 1}), {{gap}}, {0});
-  check_logits(one_split(), problem_of(rows, {0, 1, 1}), {{gap}}, {1});
+  check_logits(one_split(), problem_of(rows, {0, 0, 1}), {{missing}}, {0});
+  check_logits(one_split(), problem_of(rows, {0, 1, 1}), {{missing}}, {1});
 }
 
 BOOST_AUTO_TEST_CASE(one_level_can_be_parted_from_those_on_both_sides) {

@@ -1,4 +1,4 @@
-#include "subnetworks/trees/grower.h"
+#include "subnetworks/trees/growth/grower.h"
 
 #include <boost/test/unit_test.hpp>
 #include <cmath>
@@ -18,11 +18,11 @@ struct Sample {
     Random random(outputs);
     for (const std::size_t values : {2, 3, 5, 15, 16, 17, 40, 100, 254, 255}) {
       const bool levels = values == 3 || values == 40;
-      Column& column = columns.emplace_back(Column{.values = values, .has_gaps = !levels && values % 2 == 1});
+      Column& column = columns.emplace_back(Column{.values = values, .has_missing = !levels && values % 2 == 1});
       if (levels) column.recipe.kind = Recipe::Kind::levels;
       for (std::size_t row = 0; row < row_count; ++row) {
-        const bool gap = column.has_gaps && random.below(6) == 0;
-        column.bins.push_back(static_cast<Bin>(gap ? values : random.below(values)));
+        const bool missing = column.has_missing && random.below(6) == 0;
+        column.bins.push_back(static_cast<Bin>(missing ? values : random.below(values)));
       }
     }
     for (float& gradient : gradients.flat()) gradient = static_cast<float>(random.normal());

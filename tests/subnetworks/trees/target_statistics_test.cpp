@@ -1,4 +1,4 @@
-#include "subnetworks/trees/target_statistics.h"
+#include "subnetworks/trees/columns/target_statistics.h"
 
 #include <boost/test/unit_test.hpp>
 #include <numeric>

@@ -5,12 +5,12 @@
 #include <numeric>
 #include <string>
 
-#include "adanet/graph/predict.h"
-#include "subnetworks/job.h"
+#include "adanet/graph/execution/predict.h"
+#include "subnetworks/job/job.h"
 
 namespace adanet::trees::fixtures {
 
-inline constexpr float gap = std::numeric_limits<float>::quiet_NaN();
+inline constexpr float missing = std::numeric_limits<float>::quiet_NaN();
 
 /// Regression for 0 `classes`. All features are numeric, and the last `heldout` rows are held out.
 inline Problem problem_of(Matrix features, const std::vector<float>& labels, std::size_t classes = 0,
@@ -34,8 +34,8 @@ inline void make_categorical(Problem& problem, std::size_t feature, std::size_t 
   problem.schema.features[feature].levels.resize(levels);
 }
 
-/// A learnable table with every kind of column: smooth numbers, numbers with gaps, small whole numbers (whose ratios
-/// are often not finite), and categories of 4 and of 40 levels. A quarter of the rows are held out.
+/// A learnable table with every kind of column: smooth numbers, numbers with missing values, small whole numbers (whose
+/// ratios are often not finite), and categories of 4 and of 40 levels. A quarter of the rows are held out.
 inline Problem mixed_problem(std::size_t rows, std::size_t classes, std::size_t noise_columns = 0) {
   Random random(7);
   Matrix features(rows, 6 + noise_columns);
@@ -43,7 +43,7 @@ inline Problem mixed_problem(std::size_t rows, std::size_t classes, std::size_t 
   for (std::size_t row = 0; row < rows; ++row) {
     const auto x = features.row(row);
     for (float& value : x) value = static_cast<float>(random.uniform(-1, 1));
-    if (random.below(5) == 0) x[1] = gap;
+    if (random.below(5) == 0) x[1] = missing;
     x[2] = static_cast<float>(random.below(3));
     x[3] = static_cast<float>(random.below(3)) - 1;
     x[4] = static_cast<float>(random.below(5));

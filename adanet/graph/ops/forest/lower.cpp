@@ -36,7 +36,7 @@ class TreeLists {
     all.emplace_back("nodes_modes", std::move(modes_));
     all.emplace_back("nodes_featureids", std::move(columns_));
     all.emplace_back("nodes_values", std::move(thresholds_));
-    all.emplace_back("nodes_missing_value_tracks_true", std::move(gaps_go_left_));
+    all.emplace_back("nodes_missing_value_tracks_true", std::move(missing_go_left_));
     all.emplace_back("nodes_truenodeids", std::move(lefts_));
     all.emplace_back("nodes_falsenodeids", std::move(rights_));
     all.emplace_back("target_treeids", std::move(leaf_trees_));
@@ -52,7 +52,7 @@ class TreeLists {
     nodes_.push_back(node_);
     modes_.emplace_back(mode);
     columns_.push_back(ForestTables::column(split));
-    gaps_go_left_.push_back(ForestTables::gaps_go_left(split) ? 1 : 0);
+    missing_go_left_.push_back(ForestTables::missing_go_left(split) ? 1 : 0);
     thresholds_.push_back(threshold);
     lefts_.push_back(left);
     rights_.push_back(right);
@@ -66,7 +66,8 @@ class TreeLists {
   std::int64_t node_ = 0;
   /// The nodes of this tree that are its root or some split's child.
   std::int64_t promised_ = 1;
-  OnnxWriter::Int64s trees_, nodes_, columns_, gaps_go_left_, lefts_, rights_, leaf_trees_, leaf_nodes_, leaf_outputs_;
+  OnnxWriter::Int64s trees_, nodes_, columns_, missing_go_left_, lefts_, rights_, leaf_trees_, leaf_nodes_,
+      leaf_outputs_;
   std::vector<std::string> modes_;
   std::vector<float> thresholds_, leaf_values_;
 };

@@ -62,7 +62,7 @@ PackedTrees pack(const ForestTables& tables) {
       const auto [key, is_new] = keys.try_emplace(node, packed.keys());
       if (is_new) {
         packed.reads.push_back(
-            {static_cast<std::uint32_t>(ForestTables::column(node)), ForestTables::gaps_go_left(node)});
+            {static_cast<std::uint32_t>(ForestTables::column(node)), ForestTables::missing_go_left(node)});
       }
       packed.nodes.push_back({kernels::key_of(tables.thresholds[splits++]), key->second, promised});
       promised += 2;

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+
+#include "adanet/data/cells/level_index.h"
+#include "adanet/data/cells/numbers.h"
+#include "adanet/data/schema.h"
+
+namespace adanet {
+
+constexpr bool is_of_text(Part part) { return part == Part::word || part == Part::word_count; }
+
+/// Turns one column's cells into its features. Threads may share it, and plain numbers and known categories take no
+/// allocation. The schema must outlive it.
+class CellEncoder {
+ public:
+  enum class Found : std::uint8_t { value, missing, unseen_category };
+
+  /// For the column whose features start at `first_feature`.
+  CellEncoder(const Schema& schema, std::size_t first_feature);
+
+  std::span<const Feature> features() const { return features_; }
+  /// The first of the column's features.
+  const Feature& feature() const { return features_.front(); }
+  std::size_t width() const { return features_.size(); }
+  /// Whether its cells are categories or free text, as opposed to numbers, dates or times.
+  bool takes_text() const;
+
+  /// A cell as it is read in a file that commas separate and that has no other cell. Throws an
+  /// InputError that names the column if it is not of the column's kind, or if its decimal separator is in doubt.
+  Found encode(std::string_view cell, std::span<float> features) const;
+  /// A number in the column's unit, NaN for a missing value, a date as days since 1970, a time of day in seconds, or a
+  /// category that is a number.
+  Found encode(double number, std::span<float> features) const;
+
+ private:
+  Found encode_level(std::optional<std::size_t> level, bool is_missing, std::span<float> features) const;
+  Found encode_words(std::string_view text, std::span<float> features) const;
+  double read_number(std::string_view cell) const;
+
+  std::span<const Feature> features_;
+  Sentinels sentinels_;
+  LevelIndex levels_;
+  std::unordered_map<std::string, std::size_t> words_;
+};
+
+/// An encoder for each of the schema's columns, in order.
+std::vector<CellEncoder> cell_encoders(const Schema& schema);
+
+/// The nearest float32 that is finite. NaN stays NaN.
+float to_float32(double value);
+
+}  // namespace adanet

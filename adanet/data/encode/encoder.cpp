@@ -1,0 +1,195 @@
+#include "adanet/data/encode/encoder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <unordered_map>
+
+#include "adanet/data/columns/date_column.h"
+#include "adanet/data/csv/header.h"
+#include "adanet/data/encode/labels.h"
+#include "adanet/text/text.h"
+
+namespace adanet {
+namespace {
+
+std::vector<std::string> target_names(const Schema& schema) {
+  std::vector<std::string> names(schema.targets.size());
+  std::ranges::transform(schema.targets, names.begin(), &Target::name);
+  return names;
+}
+
+/// A file with no header has the training file's columns, with or without the targets.
+std::vector<std::vector<std::string>> namings_of(const Schema& schema) {
+  if (schema.unnamed_columns == 0) return {};
+  std::vector<std::string> all(schema.unnamed_columns);
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = positional_name(i);
+  std::vector<std::string> without_targets = all;
+  for (const Target& target : schema.targets) std::erase(without_targets, target.name);
+  return {all, without_targets};
+}
+
+Matrix pixels_of(const Table& table, const Array& images) {
+  Matrix pixels(table.rows(), images.row_size());
+  for (std::size_t row = 0; row < table.rows(); ++row) images.read_row(table.lines[row] - 1, pixels.row(row));
+  if (table.sentinels.empty()) return pixels;
+  const auto is_missing = [&](float value) { return table.sentinels.has_number(value); };
+  std::ranges::replace_if(pixels.flat(), is_missing, std::numeric_limits<float>::quiet_NaN());
+  return pixels;
+}
+
+}  // namespace
+
+Encoder::Encoder(const Schema& schema) : schema_(schema) {
+  for (CellEncoder& cells : cell_encoders(schema)) columns_.push_back({std::move(cells)});
+}
+
+ReadingPlan Encoder::features_plan(FileFormat format) const {
+  ReadingPlan plan{.format = std::move(format), .namings = namings_of(schema_), .image = schema_.image};
+  std::ranges::copy(schema_.missing, back_inserter(plan.format.missing));
+  for (const ColumnState& column : columns_) {
+    const Feature& feature = column.cells.feature();
+    const bool numeric = feature.type == ColumnType::numeric && feature.part == Part::whole;
+    plan.columns[feature.name] = numeric ? Reading::numbers : Reading::text;
+    if (numeric) plan.notations[feature.name] = feature.notation;
+    if (schema_.image) plan.pixels.insert(feature.name);
+  }
+  return plan;
+}
+
+ReadingPlan Encoder::labelled_plan(FileFormat format) const {
+  ReadingPlan plan = features_plan(std::move(format));
+  for (const Target& target : schema_.targets) {
+    plan.columns.try_emplace(target.name, Reading::numbers);
+    if (target.task == Task::regression) {
+      plan.notations[target.name] = target.notation;
+    } else {
+      plan.columns[target.name] = Reading::text;
+    }
+  }
+  if (!schema_.weight_column.empty()) {
+    plan.columns[schema_.weight_column] = Reading::numbers;
+    plan.notations[schema_.weight_column] = schema_.weight_notation;
+  }
+  plan.weight_column = schema_.weight_column;
+  return plan;
+}
+
+void Encoder::ColumnState::count(CellEncoder::Found found, std::size_t rows) {
+  if (found == CellEncoder::Found::missing) missing += rows;
+  if (found == CellEncoder::Found::unseen_category) unseen += rows;
+}
+
+// The whole column, and not each cell alone, settles the decimal separator and the order of day and month.
+std::vector<double> Encoder::ColumnState::read_numbers(const Table& table, const Column& column) {
+  const Feature& feature = cells.feature();
+  if (feature.part == Part::whole) return table.numbers(column, feature.notation, "correct it or leave it empty");
+  if (feature.part == Part::clock) return read_clocks(table, column, feature.notation);
+  if (dates.order == DateOrder::infer || dates.dotted_order == DateOrder::infer) {
+    dates = dates.or_else(date_style_of(table, column)).or_else(feature.dates);
+  }
+  // A date must not mean one day alone and another beside other rows.
+  for (std::size_t row = 0; dates != feature.dates && table.date_order == DateOrder::infer && row < table.rows();
+       ++row) {
+    const std::optional<double> alone = read_date(column.text(row), feature.dates);
+    const std::optional<double> here = read_date(column.text(row), dates);
+    if (!alone || !here || alone == here || std::isnan(*here)) continue;
+    table.refuse(column, row,
+                 fmt::format("has {}, and the other dates here do not have the training file's order of "
+                             "day and month; give --set data.date_order=day_first or month_first",
+                             in_quotes(column.text(row))));
+  }
+  std::vector<double> days = read_days(table, column, dates, feature.notation);
+  if (!century_warning) century_warning = century_notice(column, days);
+  if (!zone_warning) zone_warning = zone_notice(table, column, feature.zones);
+  return days;
+}
+
+Matrix Encoder::ColumnState::encode(const Table& table, const Column& column) {
+  // Long codes are kept as numbers until training finds that they are categories.
+  if (!cells.takes_text() || !column.is_spelt()) {
+    const std::vector<double> numbers = cells.takes_text() ? column.numbers : read_numbers(table, column);
+    Matrix rows(table.rows(), cells.width());
+    for (std::size_t row = 0; row < numbers.size(); ++row) count(cells.encode(numbers[row], rows.row(row)), 1);
+    return rows;
+  }
+  const std::vector<std::size_t> counts = column.counts();
+  Matrix distinct(counts.size(), cells.width());
+  for (std::size_t code = 0; code < counts.size(); ++code) {
+    const std::string_view cell = column.spellings[code];
+    count(cells.encode(table.sentinels.has(cell) ? "" : cell, distinct.row(code)), counts[code]);
+  }
+  return gather_rows(distinct, column.codes);
+}
+
+Matrix Encoder::features(const Table& table) {
+  if (table.images) return pixels_of(table, *table.images);
+  std::unordered_map<std::string_view, const Column*> by_name;
+  for (const Column& column : table.columns) by_name.emplace(column.name, &column);
+
+  Matrix matrix(table.rows(), schema_.features.size());
+  constexpr std::size_t cache_line = 16;  // features written together
+  std::vector<Matrix> waiting;
+  std::size_t written = 0;
+  std::size_t encoded = 0;
+  for (ColumnState& state : columns_) {
+    const std::string& name = state.cells.feature().name;
+    const auto found = by_name.find(name);
+    encoded += waiting.emplace_back(state.encode(table, found == by_name.end() ? table.column(name) : *found->second))
+                   .columns();
+    if (encoded < std::min(written + cache_line, matrix.columns())) continue;
+    for (std::size_t row = 0; row < matrix.rows(); ++row) {
+      float* next = &matrix(row, written);
+      for (const Matrix& part : waiting) {
+        for (const float value : part.row(row)) *next++ = value;
+      }
+    }
+    waiting.clear();
+    written = encoded;
+  }
+  return matrix;
+}
+
+Dataset Encoder::labelled(const Table& table) {
+  return {.features = features(table),
+          .labels = encode_labels(table, schema_.targets),
+          .weights = read_weights(table, schema_)};
+}
+
+Notices Encoder::warnings() const {
+  Notices notices;
+  for (const ColumnState& column : columns_) {
+    const Feature& feature = column.cells.feature();
+    if (column.century_warning) notices.push_back(*column.century_warning);
+    if (column.zone_warning) notices.push_back(*column.zone_warning);
+    if (column.unseen > 0) {
+      notices.push_back(
+          fmt::format("column {} has a category unseen in training, or seen once, in {}; it counts as missing",
+                      in_quotes(feature.name), counted(column.unseen, "row")));
+    }
+    if (column.missing > 0 && !feature.has_missing) {
+      notices.push_back(fmt::format("column {} had no missing values in training, but has one in {}",
+                                    in_quotes(feature.name), counted(column.missing, "row")));
+    }
+  }
+  return notices;
+}
+
+Table read_labelled_table(const TableFiles& files, ReadingPlan plan, const Schema& schema, Notices& notices) {
+  const std::vector<std::string> targets = target_names(schema);
+  Table table = read_table(files, std::move(plan), targets, notices);
+  drop_unusable_rows(table, schema, notices);
+  return table;
+}
+
+Dataset read_dataset(const TableFiles& files, const Schema& schema, Notices& notices, const FileFormat& format) {
+  Encoder encoder(schema);
+  const Table table = read_labelled_table(files, encoder.labelled_plan(format), schema, notices);
+  Dataset data = encoder.labelled(table);
+  for (const std::string& warning : encoder.warnings()) notices.push_back(table.file + ": " + warning);
+  return data;
+}
+
+}  // namespace adanet

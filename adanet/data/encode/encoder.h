@@ -1,0 +1,51 @@
+#pragma once
+
+#include "adanet/data/dataset.h"
+#include "adanet/data/encode/cell_encoder.h"
+#include "adanet/data/read/table_reader.h"
+
+namespace adanet {
+
+/// Turns the tables of one file into what a model reads. Columns match by name, in any order. The schema must outlive
+/// it.
+class Encoder {
+ public:
+  explicit Encoder(const Schema& schema);
+
+  ReadingPlan features_plan(FileFormat format = {}) const;
+  /// The same with the targets, and the weights if there are any.
+  ReadingPlan labelled_plan(FileFormat format = {}) const;
+
+  Matrix features(const Table& table);
+  /// Every row must have its labels.
+  Dataset labelled(const Table& table);
+
+  /// The unseen categories, new missing values and doubtful dates in everything encoded so far.
+  Notices warnings() const;
+
+ private:
+  struct ColumnState {
+    CellEncoder cells;
+    std::size_t unseen = 0;
+    std::size_t missing = 0;
+    /// Once a part of the file has been read in one order, the rest must be.
+    DateStyle dates;
+    std::optional<std::string> century_warning;
+    std::optional<std::string> zone_warning;
+
+    Matrix encode(const Table& table, const Column& column);
+    std::vector<double> read_numbers(const Table& table, const Column& column);
+    void count(CellEncoder::Found found, std::size_t rows);
+  };
+
+  const Schema& schema_;
+  std::vector<ColumnState> columns_;
+};
+
+/// The usable rows of a labelled file, with the columns in `plan`.
+Table read_labelled_table(const TableFiles& files, ReadingPlan plan, const Schema& schema, Notices& notices);
+
+/// A labelled file as a model of this schema sees it.
+Dataset read_dataset(const TableFiles& files, const Schema& schema, Notices& notices, const FileFormat& format = {});
+
+}  // namespace adanet

@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "adanet/base/error.h"
+#include "adanet/data/csv/record_reader.h"
+#include "adanet/data/read/table_reader.h"
+#include "adanet/data/read/total_rows.h"
+#include "adanet/text/text.h"
+
+namespace adanet {
+namespace {
+
+std::set<std::string> columns_with_text_in(const Table& table, const std::set<std::size_t>& lines) {
+  std::set<std::string> names;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (!lines.contains(table.lines[row])) continue;
+    for (const Column& column : table.columns) {
+      if (column.is_spelt() && is_word(column.text(row))) names.insert(column.name);
+    }
+  }
+  return names;
+}
+
+/// A file that is read whole, as often as it takes, even if it is a pipe.
+class WholeFile {
+ public:
+  explicit WholeFile(std::filesystem::path path) : path_(std::move(path)) {}
+
+  // What is no row may have swayed how a column was read, so the file is then read again without it.
+  Table read(ReadingPlan plan, ReadingPlan* lacking, Notices& notices) {
+    std::set<std::string> with_lost_text;
+    for (;;) {
+      TableReader reader(ByteSource(path_, plan.deadline, &copy_), plan, lacking);
+      Table table = reader.read();
+      if (table.rows() == 0) throw InputError(table.file + " has a header but no rows");
+      if (!plan.skipped_lines && reader.records() != nullptr) {
+        const SkippedLines skipped = with_totals(*reader.records(), table, plan.deadline);
+        plan.skipped_lines = skipped.lines();
+        std::ranges::copy(skipped.notices(table.file), back_inserter(notices));
+        with_lost_text = columns_with_text_in(table, *plan.skipped_lines);
+        if (skipped.has_any_within_table())
+          with_lost_text.insert(reader.columns_to_reread().begin(), reader.columns_to_reread().end());
+        const auto& labels = reader.records()->total_labels();
+        if (skipped.has_any_within_table() || std::ranges::any_of(labels, &TotalLabel::is_among_values)) continue;
+      }
+      if (reader.columns_to_reread().empty()) {
+        table.skipped_lines = plan.skipped_lines.value_or(std::set<std::size_t>());
+        for (Column& column : table.columns) column.has_lost_text = with_lost_text.contains(column.name);
+        std::ranges::copy(reader.notices(), back_inserter(notices));
+        return table;
+      }
+      for (const std::string& name : reader.columns_to_reread()) plan.columns[name] = Reading::text;
+    }
+  }
+
+ private:
+  static SkippedLines with_totals(const RecordReader& records, const Table& table, const Deadline& deadline) {
+    SkippedLines skipped = records.skipped();
+    for (const std::size_t line : find_total_rows(table, records.total_labels(), deadline)) {
+      skipped.add(SkippedLines::Reason::totals, line, records.lines_of_row(line));
+    }
+    return skipped;
+  }
+
+  std::filesystem::path path_;
+  std::string copy_;
+};
+
+/// The count of rows shows whether what seem to be no rows in a file of labels are rows after all.
+Table read_labels(const std::filesystem::path& path, ReadingPlan plan, std::size_t rows, Notices& notices) {
+  WholeFile file(path);
+  Notices told;
+  Table labels = file.read(plan, nullptr, told);
+  if (labels.rows() < rows && !labels.skipped_lines.empty()) {
+    plan.skipped_lines.emplace();
+    return file.read(plan, nullptr, notices);
+  }
+  std::ranges::move(told, back_inserter(notices));
+  return labels;
+}
+
+}  // namespace
+
+Table read_table(const std::filesystem::path& path, const ReadingPlan& plan) {
+  Notices ignored;
+  return WholeFile(path).read(plan, nullptr, ignored);
+}
+
+Table read_table(const TableFiles& files, ReadingPlan plan, std::span<const std::string> targets, Notices& notices) {
+  if (!files.labels) return WholeFile(files.table).read(std::move(plan), nullptr, notices);
+  ReadingPlan labels_plan{.format = plan.format,
+                          .notations = plan.notations,
+                          .weight_column = plan.weight_column,
+                          .namings = {{}},
+                          .deadline = plan.deadline};
+  for (const std::string& name : targets) {
+    if (labels_plan.columns.insert(plan.columns.extract(name)).inserted) labels_plan.namings[0].push_back(name);
+  }
+  Table table = WholeFile(files.table).read(std::move(plan), &labels_plan, notices);
+  Table labels = read_labels(*files.labels, labels_plan, table.rows(), notices);
+  if (labels.rows() != table.rows()) {
+    throw InputError(fmt::format("{} has {}, but {} has {}; each row needs its labels", labels.file,
+                                 counted(labels.rows(), "row"), table.file, table.rows()));
+  }
+  std::erase_if(table.columns, [&](const Column& column) { return labels_plan.columns.contains(column.name); });
+  for (Column& column : labels.columns) {
+    column.own_file = labels.file;
+    column.own_lines = labels.lines;
+    table.columns.push_back(std::move(column));
+  }
+  return table;
+}
+
+}  // namespace adanet

@@ -1,0 +1,184 @@
+#include "adanet/data/split/splitter.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "adanet/base/error.h"
+
+namespace adanet {
+namespace {
+
+using Parts = std::vector<std::vector<Row>>;
+using Units = std::vector<std::span<const Row>>;
+
+constexpr std::size_t cross_fit_parts = 5;
+
+std::vector<Row> row_range(std::size_t first, std::size_t end) {
+  std::vector<Row> rows(end - first);
+  std::iota(rows.begin(), rows.end(), static_cast<Row>(first));
+  return rows;
+}
+
+std::vector<Row> joined(std::span<const std::vector<Row>> parts) {
+  std::vector<Row> rows;
+  for (const auto& part : parts) rows.insert(rows.end(), part.begin(), part.end());
+  return rows;
+}
+
+// Consecutive stretches, each of at least one unit while units last.
+Parts cut_in_order(const Units& units, std::size_t rows, std::span<const double> shares) {
+  Parts parts(shares.size());
+  const double rows_per_share = static_cast<double>(rows) / std::accumulate(shares.begin(), shares.end(), 0.0);
+  double room = shares[0] * rows_per_share;
+  std::size_t part = 0;
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const auto size = static_cast<double>(units[i].size());
+    const std::size_t later_parts = parts.size() - part - 1;
+    if (later_parts > 0 && !parts[part].empty() && (room < size / 2 || units.size() - i <= later_parts)) {
+      room += shares[++part] * rows_per_share;
+    }
+    parts[part].insert(parts[part].end(), units[i].begin(), units[i].end());
+    room -= size;
+  }
+  return parts;
+}
+
+// Each unit goes to the part that is shortest of its classes, and failing that of rows.
+template <class ClassOf>
+Parts spread_evenly(const Units& units, std::span<const double> shares, const ClassOf& class_of) {
+  std::vector<double> totals;
+  for (const auto unit : units) {
+    for (const Row row : unit) {
+      totals.resize(std::max(totals.size(), class_of(row) + 1));
+      ++totals[class_of(row)];
+    }
+  }
+  Parts parts(shares.size());
+  std::vector<std::vector<double>> held(shares.size(), std::vector<double>(totals.size()));
+  for (const auto unit : units) {
+    const auto fullness = [&](std::size_t part) {
+      double of_classes = 0;
+      for (const Row row : unit) of_classes += (held[part][class_of(row)] + 0.5) / totals[class_of(row)];
+      return std::pair(of_classes / shares[part], static_cast<double>(parts[part].size()) / shares[part]);
+    };
+    std::size_t emptiest = 0;
+    for (std::size_t part = 1; part < parts.size(); ++part) {
+      if (fullness(part) < fullness(emptiest)) emptiest = part;
+    }
+    parts[emptiest].insert(parts[emptiest].end(), unit.begin(), unit.end());
+    for (const Row row : unit) ++held[emptiest][class_of(row)];
+  }
+  for (auto& part : parts) std::ranges::sort(part);
+  return parts;
+}
+
+}  // namespace
+
+std::uint32_t Splitter::unit_of(Row row) const {
+  if (!data_.times.empty()) return data_.times[row];
+  return data_.groups.empty() ? row : data_.groups[row];
+}
+
+Units Splitter::units(std::vector<Row>& rows) const {
+  const auto key = [&](Row row) { return unit_of(row); };
+  if (!std::ranges::is_sorted(rows, {}, key)) std::ranges::stable_sort(rows, {}, key);
+  Units runs;
+  for (auto first = rows.cbegin(); first != rows.cend();) {
+    const auto end = std::find_if(first, rows.cend(), [&](Row row) { return key(row) != key(*first); });
+    runs.emplace_back(first, end);
+    first = end;
+  }
+  return runs;
+}
+
+Parts Splitter::deal(std::vector<Row> rows, std::span<const double> shares) const {
+  Units runs = units(rows);
+  if (!data_.times.empty()) return cut_in_order(runs, rows.size(), shares);
+  Random(random_).shuffle(std::span(runs));
+  // Large groups go first, so that small ones can even out the parts.
+  if (!data_.groups.empty()) std::ranges::stable_sort(runs, std::greater(), &std::span<const Row>::size);
+  return spread_evenly(runs, shares,
+                       [&](Row row) { return stratify_ ? static_cast<std::size_t>(data_.labels(row, 0)) : 0; });
+}
+
+std::vector<CrossFit> Splitter::cross_fits(std::vector<Fold>& folds) const {
+  const bool timed = !data_.times.empty();
+  Parts parts;
+  for (const Fold& fold : folds) parts.push_back(fold.heldout);
+  if (folds.size() == 1 || timed) {
+    parts = deal(joined(parts), std::vector<double>(cross_fit_parts, 1));
+    std::erase(parts, std::vector<Row>());
+    if (folds.size() == 1) folds.front().heldout = joined(parts);
+  }
+  std::vector<std::size_t> starts{0};
+  for (const auto& part : parts) starts.push_back(starts.back() + part.size());
+
+  std::vector<CrossFit> fits;
+  const std::size_t count = std::min(parts.size(), cross_fit_parts);
+  for (std::size_t i = timed ? 1 : 0; count > 1 && i < count; ++i) {
+    const std::size_t first = starts[parts.size() * i / count];
+    const std::size_t end = starts[parts.size() * (i + 1) / count];
+    fits.push_back({.fitted = {{0, first}, {end, timed ? 0 : starts.back() - end}}, .validated = {first, end - first}});
+  }
+  return fits;
+}
+
+Splits Splitter::from_heldout(Parts heldout) const {
+  Splits splits;
+  for (std::vector<Row>& rows : heldout) {
+    std::vector<bool> trains(data_.rows(), true);
+    for (const Row row : rows) trains[row] = false;
+    if (!data_.times.empty() && !rows.empty()) {
+      const Row earliest = std::ranges::min(rows, {}, [&](Row row) { return data_.times[row]; });
+      for (Row row = 0; row < trains.size(); ++row) trains[row] = data_.times[row] < data_.times[earliest];
+    }
+    Fold& fold = splits.folds.emplace_back(Fold{row_range(0, data_.rows()), std::move(rows)});
+    std::erase_if(fold.training, [&](Row row) { return !trains[row]; });
+    if (fold.training.empty() || fold.heldout.empty()) {
+      throw InputError(
+          fmt::format("validation: {} rows, as they are grouped, leave no rows to train on or none to hold "
+                      "out; change the split, or use `validation: none`",
+                      data_.rows()));
+    }
+  }
+  splits.cross_fits = cross_fits(splits.folds);
+  return splits;
+}
+
+Splits Splitter::none() const { return {.folds = {{.training = row_range(0, data_.rows())}}}; }
+
+Splits Splitter::holdout(double fraction) const {
+  return from_heldout({deal(row_range(0, data_.rows()), std::vector{1 - fraction, fraction}).back()});
+}
+
+Splits Splitter::folds(std::size_t count) const {
+  if (count > most_folds()) {
+    throw InputError(fmt::format("validation.folds: the table's rows, groups or times allow at most {}, not {}",
+                                 most_folds(), count));
+  }
+  std::vector<double> shares(count, 1);
+  // The earliest half only ever trains, and each fold then trains on all that precedes it.
+  if (!data_.times.empty()) shares.insert(shares.begin(), static_cast<double>(count));
+  Parts parts = deal(row_range(0, data_.rows()), shares);
+  if (!data_.times.empty()) parts.erase(parts.begin());
+  return from_heldout(std::move(parts));
+}
+
+Splits Splitter::tail(std::size_t first_heldout) const {
+  return from_heldout({row_range(first_heldout, data_.rows())});
+}
+
+Splits Splitter::assigned(std::span<const std::uint32_t> fold_of_row) const {
+  Parts parts(std::ranges::max(fold_of_row) + 1);
+  for (Row row = 0; row < fold_of_row.size(); ++row) parts[fold_of_row[row]].push_back(row);
+  return from_heldout(std::move(parts));
+}
+
+std::size_t Splitter::most_folds() const {
+  std::vector<Row> rows = row_range(0, data_.rows());
+  return units(rows).size() - (data_.times.empty() ? 0 : 1);
+}
+
+}  // namespace adanet

@@ -1,0 +1,53 @@
+#include "estimator/finish/evaluate_model.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "adanet/text/text.h"
+#include "heads/head_type.h"
+#include "heads/scorer.h"
+
+namespace adanet {
+namespace {
+
+std::unique_ptr<Head> head_of(const Model& model, const Registry& registry) {
+  const Schema& schema = model.schema;
+  if (schema.head.is_null()) return make_head(schema.targets);
+  std::shared_ptr<const HeadType> type;
+  try {
+    type = registry.make(Choice<HeadType>{schema.head});
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("scoring needs the model's head; if a plugin has it, give --plugin ({})", error.what()));
+  }
+  const auto answers = [](const TargetRequest& request, const Target& target) {
+    return request.task.value_or(target.task) == target.task;
+  };
+  if (!std::ranges::equal(type->targets(), schema.targets, answers)) {
+    throw InputError("the model's head does not suit its targets");
+  }
+  return type->make(schema.targets);
+}
+
+}  // namespace
+
+Scores evaluate(const Model& model, const Dataset& data, const Registry& registry, Notices& notices) {
+  const std::unique_ptr<Head> head = head_of(model, registry);
+  MetricFunctions functions;
+  for (const Setting& choice : model.schema.metrics.items()) {
+    const std::string& type = choice["type"].text();
+    if (registry.find(MetricFunction::kind, type) == nullptr) {
+      notices.push_back(fmt::format("the metric {} is left out; give its library with --plugin", in_quotes(type)));
+    } else {
+      functions.push_back(registry.make(Choice<MetricFunction>{choice}));
+    }
+  }
+  const Matrix logits = model.logits(data.features);
+  if (logits.columns() != head->logits_dimension()) throw InputError("the model's head does not suit its logits");
+  std::vector<Row> rows(data.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  return Scorer(model.schema, *head, functions).score({logits, data.labels, data.weights}, data.features, rows);
+}
+
+}  // namespace adanet

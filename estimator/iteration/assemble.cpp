@@ -1,0 +1,67 @@
+#include "estimator/iteration/assemble.h"
+
+#include <algorithm>
+
+#include "adanet/graph/execution/predict.h"
+#include "adanet/graph/ops.h"
+#include "adanet/model/outputs.h"
+#include "estimator/finish/latest_level.h"
+#include "estimator/iteration/describe.h"
+#include "subnetworks/members/frozen_graph.h"
+
+namespace adanet {
+namespace {
+
+Value mean_last_layer(std::span<const MemberValues> members) {
+  std::vector<Value> layers;
+  for (const MemberValues& member : members) layers.push_back(member.last_layer ? member.last_layer : member.logits);
+  return weighted_sum(layers, std::vector<float>(layers.size(), 1 / static_cast<float>(layers.size())));
+}
+
+Graph assemble_graph(const Problem& problem, const FrozenEnsemble& frozen) {
+  Graph graph("ensemble/");
+  const Value features = graph.input(features_input, Shape::rows_of(problem.schema.features.size()));
+  const auto& [name, members, mixture] = frozen;
+
+  std::vector<MemberValues> values(members.size());
+  for (std::size_t j = 0; j < members.size(); ++j) {
+    if (!mixture.weights[j].is_zero()) values[j] = import_member(graph, *members[j]);
+  }
+  const Value logits = mix_values(values, mixture, features, problem.head->logits_dimension());
+  Network ensemble{ensemble_network,
+                   {{logits_output, logits.id()}, {predictions_output, problem.head->predictions(logits).id()}}};
+  if (mixture.mean_last_layer) ensemble.outputs.emplace_back(last_layer_output, mean_last_layer(values).id());
+  graph.add_network(ensemble);
+
+  for (std::size_t j = 0; j < members.size(); ++j) {
+    if (!values[j].logits) continue;
+    Network network{members[j]->name, {{logits_output, values[j].logits.id()}}};
+    if (values[j].last_layer) network.outputs.emplace_back(last_layer_output, values[j].last_layer.id());
+    graph.add_network(network);
+  }
+  return graph;
+}
+
+FrozenEnsemble at_latest_level(const Problem& problem, FrozenEnsemble ensemble) {
+  const Graph graph = assemble_graph(problem, ensemble);
+  const std::vector<double> shift =
+      shift_to_latest_level(problem, graph, graph.network(ensemble_network).output(logits_output));
+  std::vector<double>& bias = ensemble.mixture.bias;
+  bias.resize(shift.size());
+  std::ranges::transform(bias, shift, bias.begin(), std::plus());
+  return ensemble;
+}
+
+}  // namespace
+
+Model assemble_model(const Problem& problem, const SearchState& state) {
+  const FrozenEnsemble& best = state.best.ensemble;
+  const FrozenEnsemble saved = problem.splits.has_refit() ? at_latest_level(problem, best) : best;
+  return {problem.schema, assemble_graph(problem, saved), describe_model(problem, saved, state)};
+}
+
+double predict_microseconds(const Problem& problem, const FrozenEnsemble& ensemble) {
+  return predict_microseconds({.graph = assemble_graph(problem, ensemble)});
+}
+
+}  // namespace adanet

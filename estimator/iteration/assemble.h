@@ -1,0 +1,15 @@
+#pragma once
+
+#include "adanet/model/model.h"
+#include "estimator/iteration/state.h"
+
+namespace adanet {
+
+/// The best ensemble as one graph: each member's refit or the mean of its folds, the members mixed, and the head's
+/// predictions. Members of weight zero are left out.
+Model assemble_model(const Problem& problem, const SearchState& state);
+
+/// The estimated time for each row that the ensemble's model would take.
+double predict_microseconds(const Problem& problem, const FrozenEnsemble& ensemble);
+
+}  // namespace adanet

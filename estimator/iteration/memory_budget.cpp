@@ -1,0 +1,54 @@
+#include "estimator/iteration/memory_budget.h"
+
+#include <algorithm>
+#include "adanet/base/parallel.h"
+#include "adanet/system/machine.h"
+
+namespace adanet {
+namespace {
+
+double bytes_of(const Member& member, const SearchState& state) {
+  // A forest is also held laid out for predicting, and saving the model makes two more copies of its members.
+  const std::size_t copies = state.best.ensemble.weight_of(member->name) ? 4 : 2;
+  return static_cast<double>(member->outputs.flat().size_bytes() + member->last_layer_outputs.flat().size_bytes() +
+                             copies * state.report_of(*member).model_bytes);
+}
+
+double bytes_of_members(const SearchState& state) {
+  double bytes = 0;
+  for (const Member& member : state.library.empty() ? state.best.ensemble.members : state.library) {
+    bytes += bytes_of(member, state);
+  }
+  return bytes;
+}
+
+double bytes_beside_data(const Problem& problem, std::optional<double> limit_in_megabytes) {
+  const double limit = limit_in_megabytes ? *limit_in_megabytes * 1e6 : static_cast<double>(available_memory_bytes());
+  const double beside_data = limit - static_cast<double>(problem.data.features.flat().size_bytes());
+  const auto allocatable = allocatable_bytes(thread_count());
+  return allocatable ? std::min(beside_data, static_cast<double>(*allocatable)) : beside_data;
+}
+
+}  // namespace
+
+MemoryBudget::MemoryBudget(const Problem& problem, std::optional<double> limit_in_megabytes)
+    : bytes_beside_data_(bytes_beside_data(problem, limit_in_megabytes)) {}
+
+std::size_t MemoryBudget::free_for_jobs(const SearchState& state) const {
+  return static_cast<std::size_t>(std::clamp(bytes_beside_data_ - bytes_of_members(state), 0.0, 1e18));
+}
+
+void MemoryBudget::trim_library(SearchState& state) const {
+  double excess = bytes_of_members(state) - bytes_beside_data_ / 2;
+  std::vector<Member> kept;
+  for (const Member& member : state.library) {
+    if (excess > 0 && !state.best.ensemble.weight_of(member->name)) {
+      excess -= bytes_of(member, state);
+    } else {
+      kept.push_back(member);
+    }
+  }
+  state.library = std::move(kept);
+}
+
+}  // namespace adanet

@@ -1,0 +1,278 @@
+#include "estimator/jobs/scheduler.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <exception>
+#include <mutex>
+#include <numeric>
+#include <thread>
+
+#include "adanet/base/hash.h"
+#include "adanet/base/parallel.h"
+#include "adanet/options/declare.h"
+#include "estimator/cluster/workers.h"
+#include "estimator/jobs/job_failure.h"
+#include "subnetworks/job/job.h"
+#include "subnetworks/members/model_size.h"
+
+namespace adanet {
+namespace {
+
+using Outcome = Candidate::Outcome;
+
+using Runner = std::function<JobResult(const JobRequest&)>;
+
+struct Failure {
+  Outcome outcome = Outcome::disqualified;
+  std::string reason;
+  std::size_t fold = 0;
+};
+
+class Round {
+ public:
+  Round(const Builders& builders, const TrainingRound& round)
+      : builders_(builders),
+        round_(round),
+        folds_(round.problem.splits.folds.size()),
+        threads_(thread_count()),
+        lanes_(round.environment.lanes()),
+        results_(builders.size() * folds_),
+        progress_(results_.size()),
+        failures_(builders.size()),
+        hparams_(builders.size()),
+        waiting_(results_.size()) {}
+
+  std::vector<Candidate> run() {
+    for (std::size_t candidate = 0; candidate < builders_.size(); ++candidate) {
+      guarded(candidate * folds_, [&] { prepare(candidate); });
+    }
+    // A refit goes by what its candidate's other folds found.
+    std::vector<std::size_t> jobs(results_.size());
+    std::iota(jobs.begin(), jobs.end(), 0);
+    const auto refits = std::ranges::stable_partition(jobs, [&](std::size_t job) { return !is_refit(job); });
+    run_jobs({jobs.begin(), refits.begin()});
+    run_jobs(refits);
+    if (fatal_) std::rethrow_exception(fatal_);
+    std::vector<Candidate> candidates;
+    candidates.reserve(builders_.size());
+    for (std::size_t candidate = 0; candidate < builders_.size(); ++candidate) candidates.push_back(collect(candidate));
+    return candidates;
+  }
+
+ private:
+  const Splits& splits() const { return round_.problem.splits; }
+  bool is_refit(std::size_t job) const { return splits().is_refit(job % folds_); }
+
+  /// A candidate's results, all but a refit's.
+  std::span<const JobResult> scored_results(std::size_t candidate) const {
+    return std::span(results_).subspan(candidate * folds_, splits().scored_folds().size());
+  }
+
+  // This rank's threads take the first jobs, because only they can help each other with shards.
+  void run_jobs(std::span<const std::size_t> jobs) {
+    const std::size_t own_lanes = std::min(threads_, jobs.size());
+    const std::size_t other_lanes = std::min(lanes_ - threads_, jobs.size() - own_lanes);
+    std::atomic<std::size_t> next = own_lanes + other_lanes;
+    const auto work = [&](std::size_t first, const Runner& runner) {
+      for (std::size_t i = first; i < jobs.size(); i = next++) {
+        guarded(jobs[i], [&] { run(jobs[i], runner); });
+        report_progress(jobs[i], 1);
+      }
+    };
+    std::vector<std::jthread> messengers;
+    for (std::size_t lane = 0; lane < other_lanes; ++lane) {
+      messengers.emplace_back(work, own_lanes + lane, std::bind_front(&Workers::run, round_.environment.workers, lane));
+    }
+    parallel_queue(own_lanes, [&](std::size_t lane) { work(lane, run_job); });
+  }
+
+  void prepare(std::size_t candidate) {
+    hparams_[candidate] = builders_[candidate]->hparams();
+    builders_[candidate]->check(round_.problem);
+    const auto jobs_at_once = static_cast<double>(std::min(threads_, results_.size()));
+    const double bytes = builders_[candidate]->job_bytes(round_.problem) * jobs_at_once;
+    if (bytes <= static_cast<double>(round_.free_bytes)) return;
+    failures_[candidate] = {Outcome::too_large,
+                            fmt::format("it needs about {:.0f} MB, and search.memory_limit leaves {} MB",
+                                        bytes / 1e6 + 0.5, round_.free_bytes / 1'000'000)};
+  }
+
+  void guarded(std::size_t job, const std::function<void()>& work) {
+    try {
+      work();
+    } catch (...) {
+      const JobFailure failure = JobFailure::current();
+      if (failure.ends_search()) return abandon();
+      const bool is_late = failure.kind == JobFailure::Kind::out_of_time;
+      fail(job, {is_late ? Outcome::unfinished : Outcome::disqualified, failure.message, job % folds_});
+    }
+  }
+
+  void run(std::size_t job, const Runner& runner) {
+    std::optional<JobRequest> request = start(job);
+    if (!request) return;
+    const JobEnvironment& environment = round_.environment;
+    const JobStore* store = environment.store;
+    if (store == nullptr) return finish(job, runner(*request));
+
+    const JobStore::Key key = key_of(job);
+    if (auto stored = store->find_result(key)) return finish(job, std::move(*stored));
+    const auto save_state = [&](const std::string& state) {
+      store->save_state(key, state);
+      environment.on_stored();
+    };
+    request->checkpoints = {store->find_state(key), save_state, environment.checkpoint_seconds};
+    JobResult result = runner(*request);
+    store->save_result(key, result);
+    environment.on_stored();
+    finish(job, std::move(result));
+  }
+
+  JobStore::Key key_of(std::size_t job) const {
+    std::string settings = hparams_[job / folds_].to_string();
+    for (const Member& member : round_.previous_ensemble.members) settings += " " + member->name;
+    return {subnetwork_name(round_.iteration, builders_[job / folds_]->name()), job % folds_, hash_of(settings)};
+  }
+
+  void abandon() {
+    const std::scoped_lock lock(mutex_);
+    if (!fatal_) fatal_ = std::current_exception();
+  }
+
+  /// How many jobs in a row a lane may have to run, counting the one that is starting.
+  double waves_from_next(std::size_t job) {
+    const auto waves = [&](std::size_t jobs) {
+      return std::ceil(static_cast<double>(jobs) / static_cast<double>(lanes_));
+    };
+    const std::size_t refits_to_follow = splits().has_refit() && !is_refit(job) ? builders_.size() : 0;
+    return waves(waiting_-- - refits_to_follow) + waves(refits_to_follow);
+  }
+
+  Effort mean_effort(std::size_t candidate) const {
+    const std::span<const JobResult> jobs = scored_results(candidate);
+    Effort sum{0, 0};
+    for (const JobResult& job : jobs) sum = {sum.steps + job.effort.steps, sum.schedule + job.effort.schedule};
+    return {sum.steps / static_cast<double>(jobs.size()), sum.schedule / static_cast<double>(jobs.size())};
+  }
+
+  std::optional<JobRequest> start(std::size_t job) {
+    const std::scoped_lock lock(mutex_);
+    const double waves = waves_from_next(job);
+    const auto& failure = failures_[job / folds_];
+    if (fatal_ || (failure && failure->fold <= job % folds_)) return std::nullopt;
+    const Deadline deadline = round_.deadline.earlier_by(seconds_for_later_rows_);
+    return JobRequest{.builder = *builders_[job / folds_],
+                      .problem = round_.problem,
+                      .previous_ensemble = round_.previous_ensemble,
+                      .seed = round_.seed,
+                      .iteration = round_.iteration,
+                      .fold = job % folds_,
+                      .max_iteration_steps = round_.max_iteration_steps,
+                      .effort = is_refit(job) ? mean_effort(job / folds_) : Effort(),
+                      .seconds = deadline.seconds_left() / waves,
+                      .deadline = deadline,
+                      .later_rows = round_.later_rows,
+                      .grace_seconds = round_.grace_seconds,
+                      .on_progress = [this, job](double done) { report_progress(job, done); },
+                      .cache_bytes = round_.free_bytes / (2 * threads_),
+                      .keep_last_layer = round_.keep_last_layers,
+                      .services = round_.environment.services};
+  }
+
+  void finish(std::size_t job, JobResult result) {
+    const std::scoped_lock lock(mutex_);
+    seconds_for_later_rows_ +=
+        seconds_per_row(result) * static_cast<double>(round_.later_rows) / static_cast<double>(threads_);
+    results_[job] = std::move(result);
+  }
+
+  // The lowest fold's reason stands, whichever failed first, so that reports do not depend on the threads.
+  void fail(std::size_t job, Failure failure) {
+    const std::scoped_lock lock(mutex_);
+    auto& recorded = failures_[job / folds_];
+    if (!recorded || failure.fold < recorded->fold) recorded = std::move(failure);
+  }
+
+  void report_progress(std::size_t job, double done) {
+    if (!round_.on_progress) return;
+    const std::scoped_lock lock(mutex_);
+    progress_[job] = done;
+    round_.on_progress(std::accumulate(progress_.begin(), progress_.end(), 0.0) /
+                       static_cast<double>(progress_.size()));
+  }
+
+  /// What the job adds to the final model's time. A refit takes about the mean of the folds that it replaces.
+  double seconds_per_row(const JobResult& result) const {
+    if (result.outputs.rows() == 0) return 0;
+    const std::size_t replaced = splits().has_refit() ? splits().scored_folds().size() : 1;
+    return result.predict_seconds / static_cast<double>(result.outputs.rows() * replaced);
+  }
+
+  Candidate collect(std::size_t index) {
+    const Builder& builder = *builders_[index];
+    Candidate candidate{
+        .report = {.name = builder.name(), .iteration_number = round_.iteration, .hparams = hparams_[index]}};
+    Report& report = candidate.report;
+    if (const auto& failure = failures_[index]) {
+      candidate.outcome = failure->outcome;
+      report.failure = failure->reason;
+      return candidate;
+    }
+
+    const std::span<JobResult> all_jobs = std::span(results_).subspan(index * folds_, folds_);
+    candidate.subnetwork = join_folds(report.name, round_.iteration, all_jobs);
+    double seconds = 0;
+    for (const JobResult& job : all_jobs) seconds += job.seconds;
+    const std::span<const JobResult> jobs = scored_results(index);
+    std::map<std::string, double> metrics;
+    for (const JobResult& job : jobs) {
+      for (const auto& [name, value] : job.metrics) metrics[name] += value / static_cast<double>(jobs.size());
+      candidate.seconds_per_row += seconds_per_row(job);
+      report.steps += job.steps;
+      report.best_steps += job.best_steps;
+      report.kept_steps += job.kept_steps;
+    }
+    for (const auto& [name, value] : metrics) report.metrics.push_back({name, value});
+    report.attributes = jobs.front().attributes;
+    report.complexity = candidate.subnetwork->complexity;
+    report.model_bytes = model_bytes(*candidate.subnetwork);
+    report.steps /= std::ssize(jobs);
+    report.best_steps /= std::ssize(jobs);
+    report.kept_steps /= std::ssize(jobs);
+    const auto frequency = [&](const JobResult& job) {
+      return std::ranges::count(jobs, job.stop_reason, &JobResult::stop_reason);
+    };
+    report.stop_reason = name_of(std::ranges::max_element(jobs, {}, frequency)->stop_reason);
+    if (round_.deadline.is_set()) report.seconds = seconds;
+
+    return candidate;
+  }
+
+  const Builders& builders_;
+  const TrainingRound& round_;
+  std::size_t folds_;
+  std::size_t threads_;
+  std::size_t lanes_;
+  std::mutex mutex_;
+  std::vector<JobResult> results_;
+  std::vector<double> progress_;
+  std::vector<std::optional<Failure>> failures_;
+  std::vector<Setting> hparams_;
+  /// Jobs that have yet to start.
+  std::size_t waiting_;
+  std::exception_ptr fatal_;
+  double seconds_for_later_rows_ = 0;
+};
+
+}  // namespace
+
+std::size_t JobEnvironment::lanes() const { return thread_count() + (workers == nullptr ? 0 : workers->lanes()); }
+
+std::vector<Candidate> train_candidates(const Builders& builders, const TrainingRound& round) {
+  return Round(builders, round).run();
+}
+
+}  // namespace adanet

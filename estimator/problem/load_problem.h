@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "adanet/base/clock.h"
+#include "adanet/data/read/table_reader.h"
+#include "estimator/problem/run_basis.h"
+#include "estimator/spec/spec.h"
+#include "subnetworks/problem.h"
+
+namespace adanet {
+
+/// Gives the training table, read by the plan, in place of the file `data.train`. May be unset.
+using TableSource = std::function<Table(const ReadingPlan&)>;
+
+struct Loading {
+  TableSource training;
+  /// If there is one, it stands in for all inference.
+  const RunBasis* basis = nullptr;
+  /// Loading throws OutOfTime once it has passed.
+  Deadline deadline;
+};
+
+struct LoadedData {
+  Problem problem;
+  /// For each row of the problem, the line of its file on which it starts.
+  std::vector<std::size_t> lines;
+  std::optional<Dataset> test;
+  /// The spec's validation, with the method that was picked if it named none.
+  ValidationSpec validation;
+  RunBasis basis;
+  Notices notices;
+};
+
+/// Reads the spec's tables, infers the schema and splits the rows. Every fault in the data shows here, as an
+/// InputError, before anything trains.
+LoadedData load_problem(const Spec& spec, const Registry& registry, const Loading& loading = {});
+
+/// The spec with the task and the validation method filled in.
+Spec settled(Spec spec, const LoadedData& loaded);
+
+}  // namespace adanet

@@ -1,0 +1,55 @@
+#include "estimator/spec/data_spec.h"
+
+#include <algorithm>
+#include <array>
+
+namespace adanet {
+
+void DataSpec::declare(OptionList& options) {
+  options.add("train", train, "The table or array to learn from (--train). A spec's paths are relative to its file.")
+      .required();
+  options.add("test", test, "A table that is scored once at the end, and never used to choose (--test).");
+  options.add("train_labels", train_labels, "A file with the targets of `train`, row for row (--train-labels).");
+  options.add("test_labels", test_labels, "The same for `test` (--test-labels).");
+  options.add("ignore", ignore, "Columns to leave out.");
+  options.add("types", types, "Types of columns by name, where the inferred one is wrong.");
+  options.add("weight", weight, "A column of row weights, for losses and metrics.");
+  options
+      .add("image", image,
+           "Says that the features are one image: [height, width] or [height, width, channels]. An array of three "
+           "or four dimensions says so itself.")
+      .at_least(1);
+  format.declare(options);
+}
+
+Problems DataSpec::check() const {
+  Problems problems;
+  if (test_labels && !test) problems.emplace_back("`test_labels` needs `test`");
+  if (image.size() == 1 || image.size() > 3)
+    problems.emplace_back("`image` is [height, width] or [height, width, channels]");
+  return problems;
+}
+
+void ValidationSpec::declare(OptionList& options) {
+  options.add("folds", folds, "Train each candidate on this many folds, and average them.").between(2, 100);
+  options.add("holdout", holdout, "Hold out this share of the rows.").above(0).below(1);
+  options.add("file", file, "Hold out the rows of this table.");
+  options.add("labels", labels, "A file with the targets of `file`, row for row.");
+  options.add("fold_column", fold_column, "A column whose values name each row's fold.");
+  options.add("group", group, "A column whose equal values mark rows that must stay on one side of every split.");
+  options.add("time", time, "A column of numbers or dates. Rows are held out only from models of earlier rows.");
+}
+
+Problems ValidationSpec::check() const {
+  Problems problems;
+  if (std::ranges::count(std::array{folds.has_value(), holdout.has_value(), file.has_value(), fold_column.has_value()},
+                         true) > 1) {
+    problems.emplace_back("give only one of `folds`, `holdout`, `file` and `fold_column`");
+  }
+  if (labels && !file) problems.emplace_back("`labels` needs `file`");
+  if (group && time) problems.emplace_back("give `group` or `time`, not both");
+  if (fold_column && time) problems.emplace_back("folds from `fold_column` train on each other, which `time` forbids");
+  return problems;
+}
+
+}  // namespace adanet

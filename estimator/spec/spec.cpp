@@ -1,0 +1,124 @@
+#include "estimator/spec/spec.h"
+
+#include "adanet/options/plugin.h"
+#include "adanet/options/resolve.h"
+#include "ensemble/builtins.h"
+#include "heads/builtins.h"
+#include "subnetworks/builtins.h"
+
+namespace adanet {
+namespace {
+
+constexpr double default_seconds = 60;
+constexpr int default_patience = 10;
+
+Setting auto_ensembler() {
+  return with_type(
+      "complexity_regularized",
+      Setting::Map{
+          {"lambda", 1e-5}, {"use_bias", true}, {"shrinkage", 15}, {"min_share", 0.035}, {"most_bias_logits", 64}});
+}
+
+// An array of labels has no name to give.
+Setting with_default_target(Setting written) {
+  const Setting& head = written["head"];
+  const bool names_none = (head.is_null() || head.is_map()) && head["target"].is_null() && head["heads"].is_null();
+  if (names_none && !written["data"]["train_labels"].is_null()) written.entry("head").entry("target") = "label";
+  return written;
+}
+
+}  // namespace
+
+void EvaluatorSpec::declare(OptionList& options) {
+  options.add("metric", metric,
+              "What picks each iteration's ensemble: adanet_loss, or any metric of the head or of `metrics`.");
+}
+
+void SearchSpec::declare(OptionList& options) {
+  options
+      .add("time_limit", time_limit,
+           "Seconds for the whole run (--time-limit). Unset: 60, or none with max_iterations.")
+      .above(0);
+  options.add("max_iterations", max_iterations, "The most iterations to run.").at_least(1);
+  options.add("max_iteration_steps", max_iteration_steps, "Steps for each candidate that sets none itself.")
+      .at_least(1);
+  options
+      .add("patience", patience,
+           "Stop when this many iterations in a row keep the previous ensemble. Unset: 10, or never with "
+           "max_iterations or the auto generator.")
+      .at_least(1);
+  options.add("strategies", strategies, "Which ensembles to try. Empty: grow, or library with the auto generator.");
+  options.add("force_grow", force_grow, "Never keep the previous ensemble.");
+  options.add("min_gain", min_gain, "By what share of its score a candidate must beat the previous ensemble.")
+      .at_least(0);
+  options.add("evaluator", evaluator, "How ensembles are compared.");
+  options.add("threads", threads, "Threads to use (--threads). Unset: the cores that this process may use.")
+      .between(1, 1024);
+  options
+      .add("memory_limit", memory_limit,
+           "Megabytes. A candidate that would not fit is skipped. Unset: the memory that this process may use.")
+      .above(0);
+  options
+      .add("max_predict_microseconds", max_predict_microseconds,
+           "The most that the model may take for each row of a batch on one thread, as estimated from its graph.")
+      .above(0);
+  options.add("replay", replay,
+              "For each iteration, the leaderboard's entry to take: the `replay_indices` of an architecture file. "
+              "Without other limits, the search ends with the list.");
+  options.add("checkpoint_seconds", checkpoint_seconds, "How often a job that is still running is checkpointed.")
+      .at_least(0);
+}
+
+void Spec::declare(OptionList& options) {
+  options.add("seed", seed, "What all randomness derives from (--seed).");
+  options.add("data", data, "The tables and their columns.");
+  options.add("head", head, "What to predict: `target`, and the options of its type (--task).");
+  options.add("metrics", metrics, "Metrics to report besides the head's.");
+  options
+      .add("validation", validation,
+           "Which rows are held out. Unset: folds or a holdout, to suit the table and the time.")
+      .or_word("none", validation.none);
+  options.add("search", search, "The budget, and how each iteration's ensemble is chosen.");
+  options.add("generator", generator, "What proposes candidates.");
+  options.add("ensemblers", ensemblers,
+              "How members are mixed. Empty: complexity_regularized, with a bias and light penalties under auto.");
+  options.add("hooks", hooks, "Hooks, from plugins, that watch or stop every job.");
+  options.add("plugins", plugins, "Shared libraries that add types (--plugin).");
+  options.add("summaries", summaries, "Write TensorBoard's event files.");
+  options.add("debug", debug, "Save tensors while candidates train, and apply rules to them.");
+  options.add("lineage", lineage, "Notes of your own, which `adanet runs` finds as user_defined/<key>.");
+}
+
+Spec resolve_spec(const Setting& written, const Registry& registry) {
+  auto spec = resolve<Spec>(with_default_target(written), registry);
+  const bool is_auto = spec.generator.setting["type"].text() == "auto";
+  SearchSpec& search = spec.search;
+  if (!search.max_iterations && !search.time_limit && !search.replay.empty())
+    search.max_iterations = search.replay.size();
+  if (!search.max_iterations && !search.time_limit) search.time_limit = default_seconds;
+  if (!search.max_iterations && !search.patience && !is_auto) search.patience = default_patience;
+  if (search.strategies.empty()) search.strategies = {{with_type(is_auto ? "library" : "grow")}};
+  if (spec.ensemblers.empty()) spec.ensemblers = {{is_auto ? auto_ensembler() : with_type("complexity_regularized")}};
+  return resolve<Spec>(to_setting(spec), registry);
+}
+
+Registry built_in_registry(std::span<const std::string> plugins) {
+  Registry registry;
+  register_heads(registry);
+  register_metrics(registry);
+  register_subnetworks(registry);
+  register_ensembles(registry);
+  for (const std::string& library : plugins) load_plugin(library, registry);
+  return registry;
+}
+
+std::vector<std::string> plugins_of(const Setting& written) {
+  std::vector<std::string> libraries;
+  const Setting& plugins = written["plugins"];
+  for (const Setting& library : plugins.is_list() ? plugins.items() : Setting::List{plugins}) {
+    if (library.is_text()) libraries.push_back(library.text());
+  }
+  return libraries;
+}
+
+}  // namespace adanet

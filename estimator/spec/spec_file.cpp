@@ -1,0 +1,155 @@
+#include "estimator/spec/spec_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "adanet/data/files/text_source.h"
+#include "adanet/options/scalars.h"
+#include "adanet/text/text.h"
+#include "estimator/spec/yaml.h"
+
+namespace adanet {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Unlike an assignment, it keeps the place where the user wrote the value.
+void replace(Setting& setting, Setting value) {
+  value.set_origin(setting.origin());
+  setting = std::move(value);
+}
+
+void rebase(Setting& path, const fs::path& folder) {
+  replace(path, is_null_word(path) ? Setting() : (folder / path.text()).string());
+}
+
+void for_each_item(Setting& list, void (*visit)(Setting&, const fs::path&), const fs::path& folder) {
+  Setting::List items = list.items();
+  for (Setting& item : items) visit(item, folder);
+  replace(list, std::move(items));
+}
+
+// In any type's options, a plugin's too, `file` is a path.
+void rebase_files(Setting& setting, const fs::path& folder) {
+  if (setting.is_list()) for_each_item(setting, rebase_files, folder);
+  if (!setting.is_map()) return;
+  for (const auto& [key, value] : setting.entries()) {
+    (key == "file" && value.is_text() ? rebase : rebase_files)(setting.entry(key), folder);
+  }
+}
+
+// A bare name that is not in the folder is left for the system's loader to find.
+void rebase_plugins(Setting& plugins, const fs::path& folder) {
+  if (plugins.is_list()) for_each_item(plugins, rebase_plugins, folder);
+  if (!plugins.is_text()) return;
+  std::error_code ignored;
+  if (fs::path(plugins.text()).has_parent_path() || fs::exists(folder / plugins.text(), ignored))
+    rebase(plugins, folder.empty() ? "." : folder);
+}
+
+// In UTF-8, with each line ending in a line feed.
+std::string read_spec_text(const fs::path& path) {
+  constexpr std::size_t largest = 1U << 20U;
+  std::string saved;
+  if (TextSource(ByteSource(path), std::nullopt).read(largest + 1, saved))
+    throw InputError(path.string() + " is over 1 MB, too large for a spec; a table goes after --train");
+  std::string text;
+  for (std::size_t start = 0, number = 1; start < saved.size(); ++number) {
+    const std::size_t end = std::min(saved.find_first_of("\r\n", start), saved.size());
+    const std::string line = saved.substr(start, end - start);
+    const std::string place = fmt::format("{}:{}", path.string(), number);
+    if (line.find('\0') != std::string::npos) throw InputError(place + ": this is not text, so it is not a spec");
+    text += line + '\n';
+    start = end + (saved.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+  }
+  return text;
+}
+
+}  // namespace
+
+void rebase_paths(Setting& spec, const fs::path& folder) {
+  for (const auto& [section, key] : {std::pair("data", "train"),
+                                     {"data", "test"},
+                                     {"data", "train_labels"},
+                                     {"data", "test_labels"},
+                                     {"validation", "labels"},
+                                     {"validation", "file"}}) {
+    if (!spec[section][key].is_text()) continue;
+    rebase(spec.entry(section).entry(key), folder);
+  }
+  for (const char* key : {"generator", "hooks"}) {
+    if (!spec[key].is_null()) rebase_files(spec.entry(key), folder);
+  }
+  if (!spec["plugins"].is_null()) rebase_plugins(spec.entry("plugins"), folder);
+}
+
+Setting read_yaml_file(const fs::path& path) { return parse_yaml(read_spec_text(path), path.string()); }
+
+Setting read_spec_file(const fs::path& path) {
+  Setting spec = read_yaml_file(path);
+  if (!spec.is_map() && !spec.is_null()) {
+    throw InputError(path.string() + " is not a spec, which has keys such as `data:`; a table goes after --train");
+  }
+  rebase_paths(spec, path.parent_path());
+  return spec;
+}
+
+void set_key(Setting& spec, std::string_view dotted_key, Setting value) {
+  if (std::cmp_greater_equal(std::ranges::count(dotted_key, '.'), deepest_nesting)) {
+    throw InputError(
+        fmt::format("{}: the key {} has over {} parts", value.origin(), in_quotes(dotted_key), deepest_nesting));
+  }
+  const std::size_t dot = dotted_key.find('.');
+  const std::string_view key = dotted_key.substr(0, dot);
+  const auto set = [&](Setting& target) {
+    if (dot == std::string_view::npos) {
+      target = std::move(value);
+      return;
+    }
+    if (target.is_null()) target.set_origin(value.origin());
+    set_key(target, dotted_key.substr(dot + 1), std::move(value));
+  };
+  // A bare type, as in `generator: simple_dnn`, is short for a map.
+  if (spec.is_text() && spec.text() != "none") spec = with_type(spec.text());
+  if (!spec.is_list()) return set(spec.entry(key));
+
+  Setting::List items = spec.items();
+  std::size_t index = 0;
+  const auto [stop, error] = std::from_chars(key.data(), key.data() + key.size(), index);
+  if (error != std::errc() || stop != key.data() + key.size() || index >= items.size()) {
+    throw InputError(fmt::format("{}: {} is not a position in a list of {}, which counts from 0", value.origin(),
+                                 in_quotes(key), counted(items.size(), "item")));
+  }
+  set(items[index]);
+  spec = std::move(items);
+}
+
+void assign_key(Setting& spec, const std::string& assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos || equals == 0)
+    throw InputError("--set takes KEY=VALUE, not " + in_quotes(assignment));
+  const std::string key = assignment.substr(0, equals);
+  const std::string value = assignment.substr(equals + 1);
+  // As YAML these are broken or mean nothing, but they are usual as marks of missing values.
+  const bool is_mark =
+      !value.empty() && (value[0] == '#' || value.find_first_not_of("?*-,.!&|>%@:") == std::string::npos);
+  const bool is_literal = is_mark || (is_null_word(value) && !unsets(key, value));
+  Setting parsed = is_literal ? Setting(value) : parse_yaml(value, "--set", false);
+  if (is_literal) parsed.set_origin("--set");
+  set_key(spec, key, std::move(parsed));
+}
+
+std::string spec_to_yaml(const Spec& spec) {
+  Setting values = to_setting(spec);
+  rebase_paths(values, fs::current_path());
+  // A bare name was the loader's to find, whatever the working folder holds.
+  Setting::List plugins;
+  for (const fs::path library : spec.plugins)
+    plugins.emplace_back((library.has_parent_path() ? fs::absolute(library) : library).string());
+  values.entry("plugins") = std::move(plugins);
+  return to_yaml(values);
+}
+
+}  // namespace adanet

@@ -1,0 +1,66 @@
+#include "heads/metrics/columns.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "adanet/graph/ops.h"
+
+namespace adanet {
+namespace {
+
+class ColumnsMetric final : public Metric {
+ public:
+  ColumnsMetric(std::unique_ptr<Metric> metric, const BatchColumns& columns, std::string suffix)
+      : metric_(std::move(metric)), columns_(columns), suffix_(std::move(suffix)) {}
+
+  void update(const Examples& batch) override {
+    const Matrix logits = columns_of(batch.logits, columns_.logits);
+    const Matrix labels = columns_of(batch.labels, columns_.labels);
+    const Matrix predictions =
+        batch.predictions.empty() ? Matrix() : columns_of(batch.predictions, columns_.predictions);
+    metric_->update({logits, labels, batch.weights, batch.features, predictions});
+  }
+
+  void merge(const Metric& other) override { metric_->merge(*dynamic_cast<const ColumnsMetric&>(other).metric_); }
+
+  Scores result() const override {
+    Scores scores = metric_->result();
+    for (Score& score : scores) score.name += suffix_;
+    return scores;
+  }
+
+ private:
+  std::unique_ptr<Metric> metric_;
+  BatchColumns columns_;
+  std::string suffix_;
+};
+
+}  // namespace
+
+void take_columns(ConstView whole, std::size_t first, View part) {
+  for (std::size_t row = 0; row < part.rows; ++row) {
+    std::ranges::copy(whole.row(row).subspan(first, part.columns), part.row(row).begin());
+  }
+}
+
+void put_columns(ConstView part, std::size_t first, View whole) {
+  for (std::size_t row = 0; row < part.rows; ++row) std::ranges::copy(part.row(row), &whole(row, first));
+}
+
+Matrix columns_of(ConstView whole, ColumnRange range) {
+  Matrix part(whole.rows, range.count);
+  take_columns(whole, range.first, part);
+  return part;
+}
+
+Value columns_of(Value whole, ColumnRange range) {
+  std::vector<std::int32_t> columns(range.count);
+  std::iota(columns.begin(), columns.end(), static_cast<std::int32_t>(range.first));
+  return select_columns(whole, std::move(columns));
+}
+
+std::unique_ptr<Metric> on_columns(std::unique_ptr<Metric> metric, const BatchColumns& columns, std::string suffix) {
+  return std::make_unique<ColumnsMetric>(std::move(metric), columns, std::move(suffix));
+}
+
+}  // namespace adanet

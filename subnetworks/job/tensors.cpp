@@ -1,0 +1,25 @@
+#include "subnetworks/job/tensors.h"
+
+#include "subnetworks/job/names.h"
+
+namespace adanet {
+
+std::vector<Tensor> tensors_of(const Executor& executor, NodeId loss, const BuildContext& context) {
+  const Graph& graph = context.graph();
+  const std::string scope = job_path(context.job().subnetwork, context.job().fold) + '/';
+  std::vector<Tensor> tensors;
+  const auto add = [&](NodeId id, Tensor::Role role, ConstView values) {
+    const std::string& name = graph.node(id).name;
+    if (name.starts_with(scope) && !values.empty()) tensors.push_back({name.substr(scope.size()), role, id, values});
+  };
+  for (const NodeId id : executor.trained_parameters()) {
+    add(id, Tensor::Role::parameter, executor.value(id));
+    add(id, Tensor::Role::gradient, executor.gradient(id));
+  }
+  for (const NodeId id : graph.needed_for({&loss, 1})) {
+    if (graph.node(id).op && graph.node(id).shape.batched) add(id, Tensor::Role::activation, executor.value(id));
+  }
+  return tensors;
+}
+
+}  // namespace adanet

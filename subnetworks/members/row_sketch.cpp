@@ -1,0 +1,102 @@
+#include "subnetworks/members/row_sketch.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "adanet/base/hash.h"
+#include "adanet/base/shared_cache.h"
+
+namespace adanet {
+namespace {
+
+constexpr std::size_t sketch_size = 128;
+constexpr std::size_t digits = 12;
+constexpr std::uint64_t highest_hash = (std::uint64_t{1} << 4 * digits) - 1;
+
+using Hashes = std::vector<std::uint64_t>;
+
+class RowHasher {
+ public:
+  explicit RowHasher(const Schema& schema) : values_(schema.features.size()) {
+    for (std::size_t i = 0; i < schema.features.size(); ++i) {
+      if (schema.features[i].offset != 0) with_offsets_.push_back(i);
+    }
+  }
+
+  std::uint64_t operator()(std::span<const float> row) {
+    // Adding zero turns −0 into 0, and all missing values get one spelling.
+    std::ranges::transform(row, values_.begin(),
+                           [](float x) { return std::isnan(x) ? std::numeric_limits<float>::max() : x + 0.F; });
+    // These round differently when they pass from one schema to another.
+    for (const std::size_t column : with_offsets_) values_[column] = 0;
+    return hash_of(std::as_bytes(std::span(values_))) & highest_hash;
+  }
+
+ private:
+  std::vector<std::size_t> with_offsets_;
+  std::vector<float> values_;
+};
+
+void sort_distinct(Hashes& hashes) {
+  std::ranges::sort(hashes);
+  hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
+}
+
+Hashes hash_rows(ConstView rows, const Schema& schema) {
+  Hashes hashes;
+  RowHasher hash_row(schema);
+  for (std::size_t row = 0; row < rows.rows; ++row) hashes.push_back(hash_row(rows.row(row)));
+  sort_distinct(hashes);
+  return hashes;
+}
+
+double share_listed(const Hashes& listed, std::uint64_t bound, const Hashes& hashes) {
+  const auto end = std::ranges::upper_bound(hashes, bound);
+  const auto seen =
+      std::count_if(hashes.begin(), end, [&](auto hash) { return std::ranges::binary_search(listed, hash); });
+  return seen == 0 ? 0 : static_cast<double>(seen) / static_cast<double>(end - hashes.begin());
+}
+
+}  // namespace
+
+const std::string& sketch_training_rows(const Problem& problem, bool with_heldout) {
+  return problem.cache->get<std::string>(fmt::format("{} {}", training_rows_key, with_heldout), [&] {
+    Hashes lowest;
+    std::uint64_t bound = highest_hash;
+    const auto trim = [&] {
+      sort_distinct(lowest);
+      if (lowest.size() < sketch_size) return;
+      lowest.resize(sketch_size);
+      bound = lowest.back();
+    };
+    RowHasher hash_row(problem.schema);
+    std::vector<Row> rows = problem.splits.training_rows();
+    if (with_heldout) std::ranges::copy(problem.splits.scored_rows(), std::back_inserter(rows));
+    for (const Row row : rows) {
+      const std::uint64_t hash = hash_row(problem.data.features.row(row));
+      if (hash <= bound) lowest.push_back(hash);
+      if (lowest.size() >= 4 * sketch_size) trim();
+    }
+    trim();
+    std::string sketch;
+    for (const std::uint64_t hash : lowest) sketch += fmt::format("{:0{}x}", hash, digits);
+    return sketch;
+  });
+}
+
+double share_seen(const std::string& sketch, ConstView rows, const Schema& schema) {
+  Hashes listed(sketch.size() / digits);
+  for (std::size_t i = 0; i < listed.size(); ++i)
+    std::from_chars(&sketch[i * digits], &sketch[(i + 1) * digits], listed[i], 16);
+  return share_listed(listed, listed.size() < sketch_size ? highest_hash : listed.back(), hash_rows(rows, schema));
+}
+
+double share_seen(ConstView known, ConstView rows, const Schema& schema) {
+  return share_listed(hash_rows(known, schema), highest_hash, hash_rows(rows, schema));
+}
+
+}  // namespace adanet

@@ -1,0 +1,122 @@
+#include "subnetworks/trees/columns/bins.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <string>
+
+#include "adanet/base/parallel.h"
+#include "adanet/base/shared_cache.h"
+
+namespace adanet::trees {
+namespace {
+
+struct Run {
+  float value = 0;
+  std::size_t length = 0;
+};
+
+std::vector<Run> distinct_values(std::vector<float> sample) {
+  std::erase_if(sample, [](float value) { return std::isnan(value); });
+  std::ranges::sort(sample);
+  std::vector<Run> runs;
+  for (const float value : sample) {
+    if (runs.empty() || runs.back().value != value) runs.push_back({.value = value});
+    ++runs.back().length;
+  }
+  return runs;
+}
+
+/// A number from `low` up to but not including `high`. The forest op reads denormal numbers as zero, so it is none.
+float between(float low, float high) {
+  const float middle = low / 2 + high / 2;
+  return middle < high && (std::isnormal(middle) || middle == 0) ? middle : low;
+}
+
+std::vector<BinnedFeature> bin_features(const Problem& problem, std::size_t bins, Deadline deadline) {
+  constexpr std::size_t sample_size = 32768;
+  constexpr std::size_t block = 1024;  // rows that stay in the cache while each of their columns is read
+  const Matrix& values = problem.data.features;
+  const std::vector<Row> training = problem.splits.training_rows();
+  const std::vector<Row> sampled = sample_positions(training.size(), sample_size);
+
+  std::vector<BinnedFeature> features(values.columns());
+  parallel_for(features.size(), [&](std::size_t column) {
+    if (problem.schema.features[column].type != ColumnType::numeric) return;
+    deadline.throw_if_passed();
+    std::vector<float> sample(sampled.size());
+    std::ranges::transform(sampled, sample.begin(), [&](Row position) { return values(training[position], column); });
+    features[column] = {BinEdges(std::move(sample), bins), std::vector<Bin>(values.rows())};
+  });
+  parallel_for((values.rows() + block - 1) / block, [&](std::size_t index) {
+    deadline.throw_if_passed();
+    const std::size_t first = index * block;
+    const std::size_t count = std::min(block, values.rows() - first);
+    std::array<float, block> part{};
+    for (std::size_t column = 0; column < features.size(); ++column) {
+      BinnedFeature& feature = features[column];
+      if (feature.bins.empty()) continue;
+      for (std::size_t i = 0; i < count; ++i) part[i] = values(first + i, column);
+      feature.edges.assign({part.data(), count}, {&feature.bins[first], count});
+    }
+  });
+  return features;
+}
+
+}  // namespace
+
+BinEdges::BinEdges() { uppers_.fill(std::numeric_limits<float>::infinity()); }
+
+BinEdges::BinEdges(std::vector<float> sample, std::size_t bins) : BinEdges() {
+  const std::size_t heavy_length = sample.size() / bins + 1;
+  const std::vector<Run> runs = distinct_values(std::move(sample));
+  // A value common enough to fill a bin gets its own, and the rest share the other bins evenly.
+  const auto is_heavy = [&](const Run& run) { return run.length >= heavy_length; };
+  auto heavy_left = static_cast<std::size_t>(std::ranges::count_if(runs, is_heavy));
+  std::size_t light_left = 0;
+  for (const Run& run : runs) light_left += is_heavy(run) ? 0 : run.length;
+
+  std::size_t filled = 0;
+  for (std::size_t i = 0; i + 1 < runs.size() && count_ < bins; ++i) {
+    const std::size_t bins_left = bins - count_ + 1;
+    if (is_heavy(runs[i])) {
+      --heavy_left;
+    } else {
+      filled += runs[i].length;
+    }
+    const bool full = bins_left > heavy_left && filled * (bins_left - heavy_left) >= light_left;
+    if (full || is_heavy(runs[i]) || is_heavy(runs[i + 1]) || runs.size() - i <= bins_left) {
+      uppers_[count_++ - 1] = between(runs[i].value, runs[i + 1].value);
+      light_left -= filled;
+      filled = 0;
+    }
+  }
+}
+
+void BinEdges::assign(std::span<const float> values, std::span<Bin> bins) const {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    // A binary search without branches, which would be unpredictable.
+    std::size_t bin = 0;
+    for (std::size_t half = most_bins / 2; half > 0; half /= 2) {
+      bin += half * static_cast<std::size_t>(values[i] > uppers_[bin + half - 1]);
+    }
+    bins[i] = static_cast<Bin>(std::isnan(values[i]) ? count_ : bin);
+  }
+}
+
+const std::vector<BinnedFeature>& shared_bins(const Problem& problem, std::size_t bins, Deadline deadline) {
+  return problem.cache->get<std::vector<BinnedFeature>>(std::to_string(bins),
+                                                        [&] { return bin_features(problem, bins, deadline); });
+}
+
+std::vector<Row> sample_positions(std::size_t size, std::size_t wanted) {
+  Random random;
+  std::vector<Row> positions(std::min(size, wanted));
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    const std::size_t first = i * size / positions.size();
+    positions[i] = static_cast<Row>(first + random.below((i + 1) * size / positions.size() - first));
+  }
+  return positions;
+}
+
+}  // namespace adanet::trees

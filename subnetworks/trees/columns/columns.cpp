@@ -1,0 +1,172 @@
+#include "subnetworks/trees/columns/columns.h"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <optional>
+
+#include "subnetworks/trees/columns/target_statistics.h"
+
+namespace adanet::trees {
+namespace {
+
+using Kind = Recipe::Kind;
+
+/// Only the first targets and commonest classes get a statistic, or they would multiply the columns without bound.
+constexpr std::size_t most_statistics = 8;
+
+std::size_t statistic_count(const Schema& schema) {
+  std::size_t count = 0;
+  for (const Target& target : schema.targets) count += target.task == Task::multiclass ? target.classes.size() : 1;
+  return std::min(count, most_statistics);
+}
+
+/// What categories are described by: each label, or for several classes their indicators.
+std::vector<std::vector<float>> statistic_targets(const Problem& problem, std::span<const Row> training) {
+  std::vector<std::vector<float>> targets;
+  for (std::size_t k = 0; k < problem.schema.targets.size() && targets.size() < most_statistics; ++k) {
+    std::vector<float> labels(training.size());
+    std::ranges::transform(training, labels.begin(), [&](Row row) { return problem.data.labels(row, k); });
+    const Target& target = problem.schema.targets[k];
+    if (target.task != Task::multiclass) {
+      targets.push_back(std::move(labels));
+      continue;
+    }
+    std::vector<std::size_t> counts(target.classes.size());
+    for (const float label : labels) ++counts[static_cast<std::size_t>(label)];
+    std::vector<std::size_t> commonest(counts.size());
+    std::iota(commonest.begin(), commonest.end(), 0);
+    std::ranges::stable_sort(commonest, std::greater(), [&](std::size_t label) { return counts[label]; });
+    commonest.resize(std::min(commonest.size(), most_statistics - targets.size()));
+    for (const std::size_t chosen : commonest) {
+      for (float& label : targets.emplace_back(labels)) label = static_cast<std::size_t>(label) == chosen ? 1 : 0;
+    }
+  }
+  return targets;
+}
+
+class ColumnMaker {
+ public:
+  ColumnMaker(const BuildContext& context, const ColumnOptions& options)
+      : context_(context),
+        options_(options),
+        features_(context.problem().data.features),
+        training_(context.fold().training),
+        rows_(context.fold().training),
+        sampled_(sample_positions(training_.size(), sample_size)) {
+    rows_.insert(rows_.end(), context.fold().heldout.begin(), context.fold().heldout.end());
+  }
+
+  std::vector<Column> make() && {
+    const Schema& schema = context_.schema();
+    const auto& shared = shared_bins(context_.problem(), options_.bins, context_.job().deadline);
+    for (std::size_t i = 0; i < schema.features.size(); ++i) {
+      const Feature& feature = schema.features[i];
+      const auto index = static_cast<std::int32_t>(i);
+      if (feature.type == ColumnType::numeric) {
+        add_ordered({Kind::number, index}, shared[i].edges, per_row([&](Row row) { return shared[i].bins[row]; }));
+      } else if (feature.levels.size() <= options_.one_hot_levels) {
+        add({.bins = per_row([&](Row row) { return static_cast<Bin>(features_(row, i)); }),
+             .values = code_count(feature),
+             .recipe = {Kind::levels, index}});
+      } else {
+        add_statistics({Kind::lookup, index}, code_count(feature));
+      }
+    }
+    const Random random = context_.job().random.fork("generated features");
+    for (const Recipe& recipe : generate_recipes(schema, options_.generated_features, random)) {
+      if (recipe.kind == Kind::cross) {
+        add_statistics(recipe, code_count(schema.features[recipe.first]) * recipe.second_codes);
+      } else {
+        add_values(recipe, per_row([&](Row row) { return recipe.combine(features_.row(row)); }));
+      }
+    }
+    std::ranges::stable_sort(columns_, {}, [](const Column& column) { return column.recipe.kind; });
+    return std::move(columns_);
+  }
+
+ private:
+  /// Smaller than for the shared bins, because every job pays for sorting it.
+  static constexpr std::size_t sample_size = 4096;
+
+  template <class Read, class Result = std::invoke_result_t<Read, Row>>
+  std::vector<Result> per_row(const Read& read) const {
+    std::vector<Result> results(rows_.size());
+    std::ranges::transform(rows_, results.begin(), read);
+    return results;
+  }
+
+  void add(Column column) {
+    context_.job().deadline.throw_if_passed();
+    const auto trained = std::span(column.bins).first(training_.size());
+    if (std::ranges::adjacent_find(trained, std::not_equal_to()) != trained.end()) {
+      columns_.push_back(std::move(column));
+    }
+  }
+
+  void add_ordered(Recipe recipe, const BinEdges& edges, std::vector<Bin> bins) {
+    const bool has_missing = std::ranges::find(bins, edges.count()) != bins.end();
+    add({std::move(bins), edges.count(), has_missing, std::move(recipe), edges});
+  }
+
+  void add_values(Recipe recipe, std::span<const float> values) {
+    std::vector<float> sample(sampled_.size());
+    std::ranges::transform(sampled_, sample.begin(), [&](Row position) { return values[position]; });
+    const BinEdges edges(std::move(sample), options_.bins);
+    std::vector<Bin> bins(values.size());
+    edges.assign(values, bins);
+    add_ordered(std::move(recipe), edges, std::move(bins));
+  }
+
+  void add_statistics(Recipe recipe, std::size_t code_count) {
+    if (!history_) {
+      history_.emplace(context_.problem().data, training_, context_.job().random.fork("row history"));
+      targets_ = statistic_targets(context_.problem(), training_);
+    }
+    const std::vector<std::uint32_t> codes = per_row([&](Row row) { return recipe.code(features_.row(row)); });
+    const auto training_codes = std::span(codes).first(training_.size());
+    // The rows that have no value yet read the table, as they will in the saved model.
+    const auto add_lookup = [&](std::vector<float> table, std::vector<float> values) {
+      for (std::size_t i = values.size(); i < codes.size(); ++i) values.push_back(table[codes[i]]);
+      recipe.table = std::move(table);
+      add_values(recipe, values);
+    };
+    for (const std::vector<float>& targets : targets_) {
+      TargetStatistic statistic = history_->statistic(training_codes, code_count, targets);
+      add_lookup(std::move(statistic.table), std::move(statistic.ordered));
+    }
+    if (recipe.kind == Kind::cross) return;
+    std::vector<float> frequencies(code_count);
+    for (const std::uint32_t code : training_codes) ++frequencies[code];
+    add_lookup(std::move(frequencies), {});
+  }
+
+  const BuildContext& context_;
+  ColumnOptions options_;
+  ConstView features_;
+  std::span<const Row> training_;
+  std::vector<Row> rows_;
+  std::vector<Row> sampled_;
+  std::optional<RowHistory> history_;
+  std::vector<std::vector<float>> targets_;
+  std::vector<Column> columns_;
+};
+
+}  // namespace
+
+std::vector<Column> make_columns(const BuildContext& context, const ColumnOptions& options) {
+  return ColumnMaker(context, options).make();
+}
+
+std::size_t most_columns(const Schema& schema, const ColumnOptions& options) {
+  const std::size_t statistics = statistic_count(schema);
+  std::size_t columns = 0;
+  bool has_categories = false;
+  for (const Feature& feature : schema.features) {
+    columns += feature.levels.size() > options.one_hot_levels ? statistics + 1 : 1;
+    has_categories = has_categories || feature.type == ColumnType::categorical;
+  }
+  return columns + options.generated_features * (has_categories ? statistics : 1);
+}
+
+}  // namespace adanet::trees

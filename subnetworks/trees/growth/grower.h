@@ -1,0 +1,85 @@
+#pragma once
+
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "adanet/base/clock.h"
+#include "subnetworks/trees/growth/split_finder.h"
+
+namespace adanet::trees {
+
+/// Penalties and the least Hessian are in the units of the derivatives.
+struct GrowthOptions {
+  std::size_t leaves = 2;
+  std::size_t max_depth = std::numeric_limits<std::size_t>::max();
+  std::size_t min_leaf_rows = 1;
+  double min_leaf_hessian = 0;
+  double l1 = 0;
+  double l2 = 0;
+  bool random_thresholds = false;
+  SplitFinder::Options search;
+};
+
+/// The rows that pass through a tree or one of its nodes. Growing reorders both lists.
+struct TreeRows {
+  /// Those that choose the splits.
+  std::span<Row> sampled;
+  /// Those that only need to find their leaves: the rest of the training rows, and the held-out rows.
+  std::span<Row> carried;
+};
+
+struct TreeNode {
+  TreeRows rows;
+  std::size_t depth = 0;
+  /// The left child, which the right one follows, or 0 in a leaf.
+  std::size_t left = 0;
+  Split split;
+
+  bool is_leaf() const { return left == 0; }
+};
+
+/// Grows trees, always splitting the leaf that gains most.
+class Grower {
+ public:
+  /// A tree that is growing when the deadline passes stays as small as it is.
+  Grower(std::span<const Column> columns, const RowCells& cells, const GrowthOptions& options, Deadline deadline = {});
+
+  /// Fits a tree to the cells as they are now. The nodes start with the root, and last until the next call.
+  std::span<const TreeNode> grow(TreeRows rows, Random random);
+
+  void archive(Archive& state) { state.field("finder", finder_); }
+
+ private:
+  /// A leaf that has a split to offer.
+  struct Offer {
+    float gain = 0;
+    std::size_t node = 0;
+    Sum* histogram = nullptr;
+
+    bool operator<(const Offer& other) const { return gain != other.gain ? gain < other.gain : node > other.node; }
+  };
+
+  Sum* total(std::size_t node) { return &totals_[node * width_]; }
+  void add_node(TreeRows rows, std::size_t depth);
+  bool may_split(std::size_t node) const;
+  void seek_split(std::size_t node, Sum* histogram);
+  void split(const Offer& offer);
+
+  std::span<const Column> columns_;
+  const RowCells& cells_;
+  GrowthOptions options_;
+  Deadline deadline_;
+  std::size_t width_;
+  SplitFinder finder_;
+  SplitRules rules_;
+  Random random_;
+  std::vector<TreeNode> nodes_;
+  /// A cell for each node.
+  Sums totals_;
+  /// A heap.
+  std::vector<Offer> offers_;
+  std::vector<Row> spare_rows_;
+};
+
+}  // namespace adanet::trees

@@ -1,0 +1,142 @@
+#include "subnetworks/trees/growth/split_finder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "adanet/base/parallel.h"
+#include "subnetworks/trees/growth/direct_search.h"
+
+namespace adanet::trees {
+namespace {
+
+constexpr std::size_t histogram_budget_bytes = std::size_t{64} << 20U;
+constexpr std::size_t most_shards = 16;
+
+std::size_t share_of(std::size_t count, double fraction) {
+  const auto rounded = static_cast<std::size_t>(std::lround(static_cast<double>(count) * fraction));
+  return std::min(count, std::max<std::size_t>(rounded, 1));
+}
+
+/// Moves a random `count` of the values to the front.
+void draw(std::span<std::uint32_t> values, std::size_t count, Random& random) {
+  if (count == values.size()) return;
+  for (std::size_t i = 0; i < count; ++i) std::swap(values[i], values[i + random.below(values.size() - i)]);
+}
+
+}  // namespace
+
+SplitFinder::SplitFinder(std::span<const Column> columns, const RowCells& cells, const Options& options)
+    : columns_(columns),
+      cells_(cells),
+      bins_(columns, cells.rows()),
+      tree_column_count_(share_of(columns.size(), options.column_fraction)),
+      split_column_count_(share_of(tree_column_count_, options.split_column_fraction)),
+      order_(columns.size()),
+      parts_(tree_column_count_),
+      offsets_(columns.size()),
+      scratch_(1, Sums(scratch_size(cells.layout()))),
+      column_bests_(columns.size()) {
+  std::iota(order_.begin(), order_.end(), 0);
+  std::vector<std::size_t> sizes(columns.size());
+  std::ranges::transform(columns, sizes.begin(), padded_size);
+  std::ranges::sort(sizes, std::greater());
+  for (std::size_t i = 0; i < tree_column_count_; ++i) histogram_size_ += sizes[i] * cells.layout().channels();
+  if (histogram_size_ > 0) {
+    most_histograms_ = std::min(options.histograms, histogram_budget_bytes / (histogram_size_ * sizeof(Sum)));
+  }
+}
+
+std::size_t SplitFinder::bytes(std::size_t columns, std::size_t rows, CellLayout layout, const Options& options) {
+  const std::size_t histogram = share_of(columns, options.column_fraction) * most_bins * layout.channels();
+  return std::min(options.histograms * histogram * sizeof(Sum), histogram_budget_bytes) +
+         most_shards * scratch_size(layout) * sizeof(Sum) + BinReader::bytes(columns, rows);
+}
+
+void SplitFinder::start_tree(Random& random) {
+  draw(order_, tree_column_count_, random);
+  std::ranges::sort(std::span(order_).first(tree_column_count_));
+  std::size_t offset = 0;
+  for (std::size_t i = 0; i < parts_.size(); ++i) {
+    parts_[i] = {&columns_[order_[i]], offset};
+    offsets_[order_[i]] = offset;
+    offset += padded_size(*parts_[i].column) * cells_.layout().channels();
+  }
+  free_.clear();
+  for (Sums& histogram : histograms_) free_.push_back(histogram.data());
+}
+
+/// Calls `task(i, scratch)` for each i below `count`, on several threads if there are enough `updates` of cells.
+template <class Task>
+void SplitFinder::run_shards(std::size_t count, std::size_t updates, const Task& task) {
+  constexpr std::size_t sums_worth_sharing = 400'000;  // about 50 µs
+  const std::size_t shards = updates * cells_.layout().width() < sums_worth_sharing ? 1 : std::min(count, most_shards);
+  const auto run = [&](std::size_t shard) {
+    for (std::size_t i = shard; i < count; i += shards) task(i, scratch_[shard].data());
+  };
+  if (shards == 1) return run(0);
+  while (scratch_.size() < shards) scratch_.emplace_back(scratch_size(cells_.layout()));
+  parallel_for(shards, std::cref(run));
+}
+
+/// A small node's time goes on its tallies, which short passes keep in the fastest cache. A large node's goes on
+/// fetching rows, so it gets as few passes as keep the threads busy. Sums are exact, so no result depends on this.
+std::size_t SplitFinder::pass_count(std::size_t rows) const {
+  constexpr std::size_t large_node = 4096;
+  const auto passes_of = [&](std::size_t columns) { return (parts_.size() + columns - 1) / columns; };
+  const std::size_t most = passes_of(columns_per_sweep(cells_.layout().width()));
+  if (rows < large_node) return most;
+  return std::clamp(thread_count(), passes_of(columns_per_pass(cells_.layout().width())), most);
+}
+
+Sum* SplitFinder::build(std::span<const Row> rows, Sum* remainder) {
+  if (free_.empty()) {
+    if (histograms_.size() == most_histograms_) return nullptr;
+    free_.push_back(histograms_.emplace_back(histogram_size_).data());
+  }
+  Sum* histogram = free_.back();
+  free_.pop_back();
+  for (HistogramPart& part : parts_) part.bins = bins_.for_node(part.column - columns_.data(), rows.size());
+  const std::size_t passes = pass_count(rows.size());
+  run_shards(passes, rows.size() * parts_.size(), [&](std::size_t pass, Sum* scratch) {
+    build_histogram({cells_, rows, even_share(parts_, pass, passes), histogram, remainder, scratch});
+  });
+  return histogram;
+}
+
+void SplitFinder::release(Sum* histogram) {
+  if (histogram != nullptr) free_.push_back(histogram);
+}
+
+Split SplitFinder::find(const SplitSearch& search, const Sum* histogram, float floor) {
+  Split best{.score = floor};
+  Random random = search.random;
+  // A sample of columns that cannot split the node must not end its growth, so another is drawn.
+  for (auto untried = std::span(order_).first(tree_column_count_); !untried.empty() && best.score == floor;) {
+    const std::size_t count = std::min(split_column_count_, untried.size());
+    draw(untried, count, random);
+    search_columns(search, untried.first(count), histogram, best);
+    untried = untried.subspan(count);
+  }
+  return best;
+}
+
+void SplitFinder::search_columns(const SplitSearch& search, std::span<const std::uint32_t> indices,
+                                 const Sum* histogram, Split& best) {
+  if (histogram != nullptr) {
+    for (const std::uint32_t i : indices) search_histogram(search, i, columns_[i], histogram + offsets_[i], best);
+    return;
+  }
+  run_shards(indices.size(), search.rows.size() * indices.size(), [&](std::size_t i, Sum* scratch) {
+    Split found = best;
+    const std::uint32_t index = indices[i];
+    search_rows(search, index, columns_[index], bins_.for_node(index, search.rows.size()), cells_, scratch, found);
+    column_bests_[i] = found;
+  });
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    if (column_bests_[i].score > best.score) best = column_bests_[i];
+  }
+}
+
+}  // namespace adanet::trees

@@ -1,0 +1,151 @@
+#include "subnetworks/wrappers/schema_bridge.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "adanet/base/error.h"
+#include "adanet/data/cells/notation.h"
+#include "adanet/data/encode/encoder.h"
+#include "adanet/graph/ops.h"
+#include "adanet/options/declare.h"
+#include "adanet/text/text.h"
+
+namespace adanet {
+namespace {
+
+std::int32_t narrow(std::size_t value) { return static_cast<std::int32_t>(value); }
+
+Value row_constant(Value beside, const std::vector<float>& values) {
+  return constant(beside.graph(), {{values.size()}}, values);
+}
+
+std::size_t find_feature(const Schema& schema, const Feature& wanted) {
+  const auto found = std::ranges::find_if(schema.features, [&](const Feature& own) {
+    return own.name == wanted.name && own.type == wanted.type && own.part == wanted.part && own.word == wanted.word;
+  });
+  if (found != schema.features.end()) return static_cast<std::size_t>(found - schema.features.begin());
+  throw InputError(fmt::format("it reads the {} column {}{}, which this search does not have", name_of(wanted.type),
+                               in_quotes(wanted.name),
+                               wanted.word.empty() ? "" : " for the word " + in_quotes(wanted.word)));
+}
+
+/// `value * factor + shift`.
+struct Affine {
+  double factor = 1;
+  double shift = 0;
+};
+
+/// From what one feature or target encodes a number as to what the other does, whatever their units.
+template <class Encoding>
+Affine between(const Encoding& from, const Encoding& to) {
+  const auto convert = [&](double value) {
+    if (const std::optional<double> converted = value_in(to.notation, value, from.notation)) return *converted;
+    throw InputError(
+        fmt::format("it and this search have the column {} in units that cannot be converted", in_quotes(to.name)));
+  };
+  return {(convert(1) - convert(0)) * from.magnitude / to.magnitude, (convert(from.offset) - to.offset) / to.magnitude};
+}
+
+/// Logit i is the saved logit sources[i], times factors[i], plus shifts[i].
+struct LogitMap {
+  std::vector<std::int32_t> sources;
+  std::vector<float> factors;
+  std::vector<float> shifts;
+
+  void add(std::size_t source, double factor = 1, double shift = 0) {
+    sources.push_back(narrow(source));
+    factors.push_back(static_cast<float>(factor));
+    shifts.push_back(static_cast<float>(shift));
+  }
+
+  void add_target(const Target& target, const Target& saved, Link link) {
+    const std::size_t first = sources.size();
+    if (target.name != saved.name || target.task != saved.task ||
+        !std::ranges::is_permutation(target.classes, saved.classes)) {
+      throw InputError(fmt::format("its {} target {} is not this search's {} target {} with the same classes",
+                                   name_of(saved.task), in_quotes(saved.name), name_of(target.task),
+                                   in_quotes(target.name)));
+    }
+    if (target.task == Task::multiclass) {
+      for (const std::string& name : target.classes)
+        add(first + (std::ranges::find(saved.classes, name) - saved.classes.begin()));
+    } else if (target.task == Task::binary) {
+      add(first, target.classes == saved.classes ? 1 : -1);
+    } else if (const auto [factor, shift] = between(saved, target); link == Link::log) {
+      add(first, 1, std::log(factor * saved.mean / target.mean));
+    } else {
+      add(first, factor * saved.scale / target.scale, (shift + factor * saved.mean - target.mean) / target.scale);
+    }
+  }
+};
+
+}  // namespace
+
+Value features_for_saved(Value features, const Schema& schema, const Schema& saved) {
+  std::vector<std::int32_t> numbers;
+  std::vector<float> factors;
+  std::vector<float> shifts;
+  std::vector<std::int32_t> categories;
+  std::vector<std::int32_t> sizes;
+  std::vector<float> codes;
+  for (const Feature& wanted : saved.features) {
+    const std::size_t column = find_feature(schema, wanted);
+    const Feature& own = schema.features[column];
+    if (wanted.type == ColumnType::numeric) {
+      numbers.push_back(narrow(column));
+      const auto [factor, shift] = between(own, wanted);
+      factors.push_back(to_float32(factor));
+      shifts.push_back(to_float32(shift));
+      continue;
+    }
+    categories.push_back(narrow(column));
+    sizes.push_back(narrow(own.levels.size() + 1));
+    codes.push_back(0);
+    const LevelIndex index(wanted.levels);
+    for (const std::string& level : own.levels) {
+      const auto position = index.find(level);
+      codes.push_back(position ? static_cast<float>(*position + 1) : 0);
+    }
+  }
+
+  std::vector<std::int32_t> order;
+  std::int32_t next_number = 0;
+  std::int32_t next_category = narrow(numbers.size());
+  for (const Feature& wanted : saved.features)
+    order.push_back(wanted.type == ColumnType::numeric ? next_number++ : next_category++);
+  std::vector<Value> parts;
+  if (!numbers.empty()) {
+    Value selected = select_columns(features, numbers);
+    if (std::ranges::any_of(factors, [](float factor) { return factor != 1; }))
+      selected = selected * row_constant(features, factors);
+    parts.push_back(selected + row_constant(features, shifts));
+  }
+  if (!categories.empty()) {
+    parts.push_back(
+        embedding(select_columns(features, categories), constant(features.graph(), {{codes.size(), 1}}, codes), sizes));
+  }
+  return select_columns(concat(parts), order);
+}
+
+Value logits_from_saved(Value logits, const Schema& saved, const Problem& problem) {
+  const Schema& schema = problem.schema;
+  if (saved.targets.size() != schema.targets.size()) {
+    throw InputError(
+        fmt::format("it has {}, and this search {}", counted(saved.targets.size(), "target"), schema.targets.size()));
+  }
+  const std::vector<Link> links = problem.head->links();
+  LogitMap map;
+  for (std::size_t k = 0; k < schema.targets.size(); ++k) {
+    map.add_target(schema.targets[k], saved.targets[k],
+                   map.sources.size() < links.size() ? links[map.sources.size()] : Link::identity);
+  }
+  const bool same_links = (saved.head["loss"] == Setting("poisson")) == (schema.head["loss"] == Setting("poisson"));
+  if (!same_links || map.sources.size() != logits.width() || map.sources.size() != problem.head->logits_dimension()) {
+    throw InputError("its head's logits do not mean what this search's do");
+  }
+  return select_columns(logits, map.sources) * row_constant(logits, map.factors) + row_constant(logits, map.shifts);
+}
+
+}  // namespace adanet

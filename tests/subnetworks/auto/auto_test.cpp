@@ -1,0 +1,129 @@
+#include "subnetworks/auto/auto.h"
+
+#include <algorithm>
+#include <boost/test/unit_test.hpp>
+
+#include "adanet/options/declare.h"
+#include "subnetworks/networks/dnn.h"
+
+namespace adanet::testing {
+namespace {
+
+/// A search of a minute on two threads, whose candidates report what a test says instead of training.
+struct Planning {
+  DataShape data{.training_rows = 7000, .heldout_rows = 1000, .folds = 8, .numeric_columns = 10};
+  Budget budget{.time = Budget::Time{.seconds = 60, .seconds_left = 60, .threads = 2}};
+  std::vector<Report> reports;
+  std::vector<double> losses;
+  FrozenEnsemble ensemble;
+
+  Builders generate() const {
+    return Auto().generate({.previous_ensemble = ensemble,
+                            .iteration = losses.size(),
+                            .all_reports = reports,
+                            .ensemble_losses = losses,
+                            .data = data,
+                            .budget = budget});
+  }
+
+  /// Each candidate was at its best after 100 steps of 200.
+  Builders iterate(double loss = 1) {
+    const Builders builders = generate();
+    for (const auto& builder : builders) {
+      reports.push_back({.name = builder->name(),
+                         .iteration_number = losses.size(),
+                         .hparams = builder->hparams(),
+                         .metrics = {{"average_loss", 1, Direction::lower}},
+                         .steps = 200,
+                         .best_steps = 100,
+                         .stop_reason = "patience",
+                         .seconds = 1});
+    }
+    losses.push_back(loss);
+    return builders;
+  }
+
+  void use_few_rows() { data = {.training_rows = 700, .heldout_rows = 100, .folds = 8, .numeric_columns = 10}; }
+};
+
+std::vector<std::string> types_of(const Builders& builders) {
+  std::vector<std::string> types;
+  for (const auto& builder : builders) types.push_back(builder->hparams()["type"].text());
+  return types;
+}
+
+BOOST_FIXTURE_TEST_SUITE(auto_generator, Planning)
+
+BOOST_AUTO_TEST_CASE(it_starts_with_boosting_and_a_network_however_short_the_time) {
+  const std::vector<std::string> expected{"boosted_trees", "dnn"};
+  BOOST_TEST(types_of(generate()) == expected);
+  budget.time = {.seconds = 0.01, .seconds_left = 0.01, .threads = 2};
+  BOOST_TEST(types_of(generate()) == expected);
+}
+
+BOOST_AUTO_TEST_CASE(many_classes_start_with_networks) {
+  data.logits_dimension = 26;
+  BOOST_TEST(types_of(generate()) == (std::vector<std::string>{"dnn", "dnn"}));
+}
+
+BOOST_AUTO_TEST_CASE(trees_for_many_classes_are_kept_to_a_modest_size) {
+  data.logits_dimension = 100;
+  budget.time = {.seconds = 3600, .seconds_left = 3600, .threads = 2};
+  for (int i = 0; i < 10; ++i) iterate();
+  int checked = 0;
+  for (const Report& report : reports) {
+    if (report.hparams["type"].text() == "dnn") continue;
+    BOOST_TEST(report.hparams["leaves"].number() * report.hparams["max_steps"].number() * 8 * 100 * 4 < 30e6);
+    ++checked;
+  }
+  BOOST_TEST(checked >= 2);
+}
+
+BOOST_AUTO_TEST_CASE(a_small_table_replays_each_rehearsal_once_up_to_its_best_step) {
+  use_few_rows();
+  const Builders rehearsals = iterate();
+  const Builders next = iterate();
+  for (const auto& rehearsal : rehearsals) {
+    BOOST_TEST(!rehearsal->hparams()["restore_best"].flag());
+    const auto replay = std::ranges::find(next, rehearsal->name() + "_replay", &Builder::name);
+    BOOST_REQUIRE(replay != next.end());
+    BOOST_TEST((*replay)->hparams()["max_steps"].number() == 100);
+    BOOST_TEST((*replay)->hparams()["patience"].number() == 0);
+  }
+  for (const auto& builder : iterate()) BOOST_TEST(!builder->name().ends_with("_replay_replay"));
+}
+
+BOOST_AUTO_TEST_CASE(a_replayed_network_follows_its_rehearsals_learning_rates) {
+  use_few_rows();
+  iterate();
+  iterate();
+  const auto factor = [&](const char* name, double step) {
+    const auto options = from_setting<DnnOptions>(std::ranges::find(reports, name, &Report::name)->hparams);
+    const auto steps = static_cast<double>(options.training.stopping.max_steps.value_or(0));
+    return std::get<AdamW>(options.training.optimizer).schedule.factor(step / steps);
+  };
+  for (const double step : {40, 70, 99}) BOOST_TEST(std::abs(factor("dnn_replay", step) - factor("dnn", step)) < 1e-6);
+}
+
+BOOST_AUTO_TEST_CASE(a_large_table_or_a_search_of_few_iterations_has_no_rehearsals) {
+  for (const auto& builder : generate()) BOOST_TEST(builder->hparams()["restore_best"].flag());
+  use_few_rows();
+  budget = {.iterations = 1};
+  for (const auto& builder : generate()) BOOST_TEST(builder->hparams()["restore_best"].flag());
+}
+
+BOOST_AUTO_TEST_CASE(it_goes_on_while_the_loss_falls_and_ends_when_it_stalls) {
+  for (int i = 0; i < 20; ++i) BOOST_REQUIRE(!iterate(1 - 0.01 * i).empty());
+  for (int i = 0; i < 25; ++i) losses.push_back(losses.back());
+  BOOST_TEST(generate().empty());
+}
+
+BOOST_AUTO_TEST_CASE(it_advises_a_convolutional_network_only_for_images) {
+  BOOST_TEST(Auto().advice({}).empty());
+  BOOST_TEST(Auto().advice({.schema = {.image = ImageShape{2, 2, 1}}}).at(0).find("cnn") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace adanet::testing
