@@ -28,11 +28,15 @@ set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
-# Bottom layer first. scripts/check_layers.py reads the order from here.
 set(ADANET_LAYERS adanet heads subnetworks ensemble estimator cli)
 foreach(layer IN LISTS ADANET_LAYERS)
   add_subdirectory(${layer})
 endforeach()
+
+set(ADANET_SEARCH_LAYERS core linalg heads subnetworks ensemble estimator)
+adanet_add_library(adanet adanet ${ADANET_SEARCH_LAYERS} cli)
+# All that serving and graphs need, for programs that only predict.
+adanet_add_library(core adanet_core core)
 
 include(cmake/Install.cmake)
 if(PROJECT_IS_TOP_LEVEL)

@@ -3,10 +3,7 @@
 
 #include <iostream>
 
-#include "adanet/base/parallel.h"
-#include "adanet/system/machine.h"
-#include "estimator/iteration/estimator.h"
-#include "estimator/problem/load_problem.h"
+#include "estimator/search.h"
 #include "estimator/spec/spec_file.h"
 
 int main(int argc, char** argv) {
@@ -14,13 +11,6 @@ int main(int argc, char** argv) {
   if (argc != 2) return 2;
   const Registry registry = built_in_registry();
   const Spec spec = resolve_spec(read_spec_file(argv[1]), registry);
-  with_threads(available_cores(), [&] {
-    const LoadedData loaded = load_problem(spec, registry);
-    Observer silent;
-    const Estimator estimator(loaded.problem, make_components(spec, registry), spec.search, spec.seed, silent);
-    SearchState state = estimator.initialize();
-    while (!estimator.next(state)) {
-    }
-    std::cout << state.best.ensemble.name << '\n';
-  });
+  Observer silent;
+  std::cout << search({spec}, registry, silent).iterations << " iterations\n";
 }

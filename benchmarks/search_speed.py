@@ -1,4 +1,4 @@
-"""Times whole searches: two threads against one, late iterations against early ones, and any spec over seeds."""
+"""Times whole searches: two threads against one, late iterations against early ones, and the Boston tutorial."""
 
 import statistics
 import sys
@@ -45,12 +45,13 @@ def iteration_seconds(program: Path, table: Path, folder: Path) -> tuple[float, 
     return statistics.median(early), statistics.median(late)
 
 
-def spec_over_seeds(program: Path, spec: Path, test: Path, folder: Path) -> None:
+def boston_over_seeds(program: Path, tables: Path, folder: Path) -> None:
+    spec = Path(__file__).with_name("boston.yaml")
     rows = [["seed", "seconds", "test loss"]]
     results = []
     for seed in range(5):
-        run = search(program, folder, spec, "--seed", seed, "--threads", 2)
-        results.append((run.seconds, float(run.evaluate(test)["average_loss"])))
+        run = search(program, folder, spec, "--train", tables / "train.csv", "--seed", seed, "--threads", 2)
+        results.append((run.seconds, float(run.evaluate(tables / "test.csv")["average_loss"])))
         rows.append([str(seed), f"{results[-1][0]:.2f}", f"{results[-1][1]:.4f}"])
     seconds, loss = (statistics.median(values) for values in zip(*results, strict=True))
     print_table([*rows, ["median", f"{seconds:.2f}", f"{loss:.4f}"]])
@@ -58,12 +59,12 @@ def spec_over_seeds(program: Path, spec: Path, test: Path, folder: Path) -> None
 
 def main() -> int:
     parser = make_parser(__doc__)
-    parser.add_argument("--spec", type=Path, nargs=2, metavar=("SPEC", "TEST"), help="also run this with seeds 0 to 4")
+    parser.add_argument("--boston", type=Path, help="a folder with train.csv and test.csv, to run with seeds 0 to 4")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         table, folder = Path(scratch) / "table.csv", Path(scratch) / "run"
-        if arguments.spec:
-            spec_over_seeds(arguments.program, arguments.spec[0], arguments.spec[1], folder)
+        if arguments.boston:
+            boston_over_seeds(arguments.program, arguments.boston, folder)
         write_synthetic_table(table, rows=20_000, columns=30, seed=0)
         one, two = thread_speedup(arguments.program, table, folder)
         early, late = iteration_seconds(arguments.program, table, folder)

@@ -1,7 +1,6 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(adanet ${sources})
-adanet_group_by_folder(${sources})
+adanet_add_layer(cli USES CLI11::CLI11 EXCEPT /main.cpp)
+set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS ADANET_VERSION="${PROJECT_VERSION}")
+
+add_executable(adanet main.cpp)
 adanet_configure_target(adanet)
-target_precompile_headers(adanet PRIVATE <cmake/precompiled.h>)
-target_link_libraries(adanet PRIVATE adanet::estimator CLI11::CLI11 fmt::fmt)
-set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS ADANET_VERSION="${PROJECT_VERSION}")
+target_link_libraries(adanet PRIVATE adanet::adanet)

@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "adanet/text/text.h"
+#include "heads/metric.h"
 
 namespace adanet::cli {
 namespace {
@@ -61,7 +62,7 @@ void print_members(const Setting& description) {
     rows.push_back({brief(member["name"]), brief(member["hparams"]["type"]),
                     fmt::format("{:.3f}", member["weight"].number()),
                     fmt::format("{:.2f}", member["complexity"].number()), brief(member["steps"]),
-                    brief(member["metrics"]["average_loss"])});
+                    brief(member["metrics"][average_loss_metric])});
   }
   std::cout << "Ensemble of " << counted(rows.size() - 1, "member") << '\n';
   print_table(rows);

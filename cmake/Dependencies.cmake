@@ -2,7 +2,10 @@ set(BLA_VENDOR OpenBLAS)
 find_package(BLAS REQUIRED)
 find_package(xtensor REQUIRED)
 find_package(xtensor-blas REQUIRED)
+# Every layer but the core may do its array work with these.
+set(ADANET_ARRAY_LIBRARIES BLAS::BLAS xtensor xtensor-blas)
 
+find_package(Boost CONFIG REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
@@ -18,7 +21,7 @@ find_package(ONNX REQUIRED) # after Protobuf, which it uses
 if(NOT TARGET ONNX::onnx_proto) # Debian's target has no namespace.
   add_library(ONNX::onnx_proto ALIAS onnx_proto)
 endif()
-find_package(TBB REQUIRED)
+find_package(TBB 2021.5 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
 

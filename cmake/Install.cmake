@@ -25,6 +25,9 @@ while(public_headers)
   list(APPEND public_headers ${included})
 
   file(READ ${source} text)
+  if(NOT text MATCHES "#pragma GCC visibility push" AND NOT source MATCHES "/include/adanet/[^/]*$")
+    message(FATAL_ERROR "${header} is included by a public header, but exports nothing")
+  endif()
   string(REGEX REPLACE "#include \"(${upper_layers})/" "#include \"adanet/\\1/" text "${text}")
   string(REGEX REPLACE "^(${upper_layers})/" "adanet/\\1/" header ${header})
   file(WRITE ${PROJECT_BINARY_DIR}/installed_headers/${header} "${text}")
@@ -32,21 +35,14 @@ while(public_headers)
   install(FILES ${PROJECT_BINARY_DIR}/installed_headers/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder})
 endwhile()
 
-# What plugins and programs link. A program that only predicts needs no more than adanet::core.
-add_library(adanet_all INTERFACE)
-add_library(adanet::adanet ALIAS adanet_all)
-set_target_properties(adanet_all PROPERTIES EXPORT_NAME adanet)
-target_link_libraries(adanet_all INTERFACE adanet::estimator)
-target_include_directories(adanet_all INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-
-set(libraries adanet_core adanet_heads adanet_subnetworks adanet_ensemble adanet_estimator)
+set(libraries adanet_adanet_library adanet_core_library)
 file(RELATIVE_PATH from_program_to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
 set_target_properties(adanet PROPERTIES INSTALL_RPATH "$ORIGIN/${from_program_to_libraries};$ORIGIN/../lib")
 # CMake pads a search path that installing will rewrite with empty entries, which the loader takes for the working folder.
 set_target_properties(adanet ${libraries} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS adanet)
-install(TARGETS ${libraries} adanet_all EXPORT adanet INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS ${libraries} EXPORT adanet INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/adanet)
 install(EXPORT adanet NAMESPACE adanet:: FILE adanetConfig.cmake DESTINATION ${package_folder})

@@ -11,6 +11,9 @@ function(adanet_configure_target target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual -Wno-missing-field-initializers
     -fno-math-errno)
+  # Only what an installed header declares is exported, between its visibility pragmas.
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   # Under CMAKE_UNITY_BUILD, only what adanet_group_by_folder has grouped is compiled together.
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   if(ADANET_WARNINGS_AS_ERRORS)
@@ -32,29 +35,45 @@ function(adanet_group_by_folder)
   endforeach()
 endfunction()
 
-# A layer: the library adanet::<name>, made of this folder's sources. It may include the one layer named by ABOVE and
-# all below that. Layers are shared libraries, so that a program and its plugins have one copy between them.
+# A layer: the objects of this folder's sources, or of those in its FOLDER, but for paths that match EXCEPT.
 function(adanet_add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "ABOVE" "USES")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  add_library(adanet_${name} SHARED ${sources})
-  adanet_group_by_folder(${sources})
-  add_library(adanet::${name} ALIAS adanet_${name})
-  set_target_properties(adanet_${name} PROPERTIES EXPORT_NAME ${name} SOVERSION ${ADANET_ABI_VERSION})
-  target_precompile_headers(adanet_${name} PRIVATE <cmake/precompiled.h>)
-  # Calls within a layer stay as direct as in a static library.
-  target_compile_options(adanet_${name} PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
-  target_link_options(adanet_${name} PRIVATE LINKER:-Bsymbolic-functions)
-  if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize) # Clang leaves the sanitizers' symbols to the program.
-    target_link_options(adanet_${name} PRIVATE LINKER:--no-undefined)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "FOLDER;EXCEPT" "USES")
+  cmake_path(APPEND CMAKE_CURRENT_SOURCE_DIR ${layer_FOLDER} *.cpp OUTPUT_VARIABLE pattern)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${pattern})
+  if(layer_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "${layer_EXCEPT}[^/]*$")
   endif()
-  adanet_configure_target(adanet_${name})
-  target_include_directories(adanet_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-  # Users of the installed layers need none of these libraries' CMake packages.
-  foreach(library fmt::fmt ${layer_USES})
-    target_link_libraries(adanet_${name} PRIVATE $<BUILD_INTERFACE:${library}>)
+  set(target adanet_${name}_layer)
+  add_library(${target} OBJECT ${sources})
+  adanet_group_by_folder(${sources})
+  adanet_configure_target(${target})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_precompile_headers(${target} PRIVATE <cmake/precompiled.h>)
+  # Calls to exported functions stay as direct as in a static library.
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  target_link_libraries(${target} PRIVATE fmt::fmt ${layer_USES})
+endfunction()
+
+# Puts the named layers into a library or a program, which can then call their private functions too.
+function(adanet_link_layers target)
+  foreach(layer IN LISTS ARGN)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:adanet_${layer}_layer>)
   endforeach()
-  if(layer_ABOVE)
-    target_link_libraries(adanet_${name} PUBLIC adanet::${layer_ABOVE})
+endfunction()
+
+# The shared library adanet::<name>, in the file lib<file>.so. Its users need none of the layers' own libraries.
+function(adanet_add_library name file)
+  set(target adanet_${name}_library)
+  add_library(${target} SHARED)
+  add_library(adanet::${name} ALIAS ${target})
+  adanet_link_layers(${target} ${ARGN})
+  set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${name} OUTPUT_NAME ${file} SOVERSION ${ADANET_ABI_VERSION} LINK_DEPENDS ${exports})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/include>")
+  target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions LINKER:--version-script=${exports})
+  if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize) # Clang leaves the sanitizers' symbols to the program.
+    target_link_options(${target} PRIVATE LINKER:--no-undefined)
   endif()
 endfunction()

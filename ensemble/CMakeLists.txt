@@ -1,1 +1,1 @@
-adanet_add_layer(ensemble ABOVE subnetworks)
+adanet_add_layer(ensemble USES ${ADANET_ARRAY_LIBRARIES})

@@ -8,6 +8,7 @@
 #include "heads/head.h"
 #include "subnetworks/frozen.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Members to mix, and the rows to learn the mixture on.
@@ -44,3 +45,4 @@ void mix(std::span<const Member> members, const Mixture& mixture, std::size_t fi
 Examples examples_of(const Labels& labels, RowRange range, ConstView logits);
 
 }  // namespace adanet
+#pragma GCC visibility pop

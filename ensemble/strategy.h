@@ -4,6 +4,7 @@
 
 #include "subnetworks/frozen.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Members that might form the next ensemble, before they have weights.
@@ -38,3 +39,4 @@ class Strategy {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -96,7 +96,7 @@ class Checks {
                         .previous_ensemble = previous_,
                         .iteration = previous_.members.size(),
                         .max_iteration_steps = default_steps,
-                        .services = {.assets = assets_.path()},
+                        .services = {.assets = [this] { return assets_.path(); }},
                         .checkpoints = checkpoints});
     });
     return result;

@@ -4,6 +4,7 @@
 #include <vector>
 #include "subnetworks/builder.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 struct ConformanceResult {
@@ -24,3 +25,4 @@ std::vector<ConformanceResult> check_builder(const Builder& builder, const Probl
 std::vector<ConformanceResult> check_builder(const Builder& builder);
 
 }  // namespace adanet
+#pragma GCC visibility pop

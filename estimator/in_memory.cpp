@@ -2,16 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-#include <optional>
-
 #include "adanet/base/error.h"
 #include "adanet/base/parallel.h"
-#include "adanet/data/csv/header.h"
-#include "adanet/data/encode/encoder.h"
-#include "adanet/data/limits.h"
+#include "adanet/data/table/memory_source.h"
+#include "adanet/predict/predictor.h"
 #include "adanet/system/machine.h"
-#include "adanet/system/temporary_folder.h"
 #include "estimator/search_extras.h"
 #include "estimator/spec/spec_file.h"
 #include "estimator/spec/yaml.h"
@@ -19,80 +14,76 @@
 namespace adanet {
 namespace {
 
-constexpr const char* source_name = "the arrays";
-
 std::string label_name(Numbers labels, std::size_t index) {
   return labels.columns == 1 ? "label" : fmt::format("label_{}", index + 1);
 }
 
-Table table_of(Numbers features, Numbers labels, const ReadingPlan& plan) {
-  Table table{.file = source_name,
-              .lines = std::vector<std::size_t>(features.rows),
-              .unnamed_columns = features.columns,
-              .sentinels = Sentinels(plan.format.missing)};
-  std::iota(table.lines.begin(), table.lines.end(), 1);
-  std::set<std::string> absent;
-  for (const auto& planned : plan.columns) absent.insert(planned.first);
-  const auto add = [&](Numbers numbers, std::size_t index, const std::string& name) {
-    const auto planned = plan.columns.find(name);
-    const Reading reading = planned == plan.columns.end() ? plan.others : planned->second;
-    absent.erase(name);
-    if (reading == Reading::skip) return;
-    ColumnCollector collector({.name = name}, reading, table.sentinels);
-    for (std::size_t row = 0; row < numbers.rows; ++row) collector.add(numbers(row, index));
-    table.columns.push_back(collector.release());
-  };
-  for (std::size_t i = 0; i < features.columns; ++i) add(features, i, positional_name(i));
-  for (std::size_t i = 0; i < labels.columns; ++i) add(labels, i, label_name(labels, i));
-  for (const std::string& name : absent) table.column(name);  // which refuses it, and suggests another
-  return table;
+MemorySource::Borrowed borrow(Numbers numbers, std::size_t index, const std::string& name) {
+  return {name, [=](std::span<const Row> rows) {
+            std::vector<double> values(rows.size());
+            for (std::size_t i = 0; i < rows.size(); ++i) values[i] = numbers(rows[i], index);
+            return Column::of_numbers(name, std::move(values));
+          }};
+}
+
+MemorySource source_of(const char* name, Numbers features, Numbers labels) {
+  std::vector<MemorySource::Borrowed> columns;
+  for (std::size_t i = 0; i < features.columns; ++i) columns.push_back(borrow(features, i, positional_name(i)));
+  for (std::size_t i = 0; i < labels.columns; ++i) columns.push_back(borrow(labels, i, label_name(labels, i)));
+  return {name, features.rows, std::move(columns), features.columns};
+}
+
+/// Also names the source under the spec's `key`.
+std::shared_ptr<const TableSource> labelled_source(const char* name, LabelledNumbers rows, const char* key,
+                                                   Setting& spec) {
+  const auto [features, labels] = rows;
+  if (features.empty() || labels.empty() || labels.rows != features.rows) {
+    throw InputError(
+        fmt::format("{}: the features ({} × {}) and the labels ({} × {}) must have as many rows, and some columns",
+                    name, features.rows, features.columns, labels.rows, labels.columns));
+  }
+  set_key(spec, key, name);
+  return std::make_shared<MemorySource>(source_of(name, features, labels));
 }
 
 }  // namespace
 
 SearchSummary search_in_memory(Numbers features, Numbers labels, const InMemorySearch& options) {
-  if (features.empty() || labels.empty() || labels.rows != features.rows) {
-    throw InputError(
-        fmt::format("the features ({} × {}) and the labels ({} × {}) must have as many rows, and some columns",
-                    features.rows, features.columns, labels.rows, labels.columns));
-  }
-  if (features.columns + labels.columns > most_file_columns || features.rows > most_rows_in_table) {
-    throw InputError(fmt::format("{} have {} rows and {} columns, and the limits are {} and {}", source_name,
-                                 features.rows, features.columns + labels.columns, most_rows_in_table,
-                                 most_file_columns));
-  }
   const Stopwatch clock;
-  Setting::List targets;
-  for (std::size_t i = 0; i < labels.columns; ++i) targets.emplace_back(label_name(labels, i));
-
   Setting written = parse_yaml(options.spec, "spec");
-  set_key(written, "data.train", source_name);
-  if (written["head"]["target"].is_null() && written["head"]["heads"].is_null())
+  Tables tables{labelled_source("the arrays", {features, labels}, "data.train", written)};
+  if (options.validation)
+    tables.validation = labelled_source("the validation arrays", *options.validation, "validation.file", written);
+  if (options.test) tables.test = labelled_source("the test arrays", *options.test, "data.test", written);
+  if (written["head"]["target"].is_null() && written["head"]["heads"].is_null()) {
+    Setting::List targets;
+    for (std::size_t i = 0; i < labels.columns; ++i) targets.emplace_back(label_name(labels, i));
     set_key(written, "head.target", targets);
+  }
+
   Registry registry = built_in_registry(plugins_of(written));
   if (options.add_types) options.add_types(registry);
-
-  std::optional<TemporaryFolder> temporary;
   Observer silent;
-  SearchSummary summary = search({.spec = resolve_spec(written, registry),
-                                  .folder = options.folder.empty() ? temporary.emplace().path() : options.folder,
-                                  .clock = clock},
-                                 registry, options.observer == nullptr ? silent : *options.observer,
-                                 {[&](const ReadingPlan& plan) { return table_of(features, labels, plan); }});
-  if (temporary) summary.model_path.clear();
-  return summary;
+  return search({.spec = resolve_spec(written, registry),
+                 .folder = options.folder,
+                 .clock = clock,
+                 .interrupt = options.interrupt},
+                registry, options.observer == nullptr ? silent : *options.observer, {std::move(tables)});
 }
 
 std::vector<double> predict_in_memory(const Model& model, Numbers features) {
-  Matrix predictions;
+  const Predictor predictor(model);
+  const std::size_t width = model.schema.prediction_width();
+  std::vector<double> values(features.rows * width);
+  std::span<double> unwritten = values;
   with_threads(available_cores(), [&] {
-    Encoder encoder(model.schema);
-    predictions = model.predictions(encoder.features(table_of(features, {}, encoder.features_plan())));
+    predictor.predict(source_of("the arrays", features, {}), {}, [&](const Table& /*batch*/, ConstView outputs) {
+      for (std::size_t row = 0; row < outputs.rows; ++row, unwritten = unwritten.subspan(width)) {
+        predictor.decoder().decode(outputs.row(row).first(width), unwritten);
+      }
+      return true;
+    });
   });
-  std::vector<const Target*> targets;
-  for (const Target& target : model.schema.targets) targets.insert(targets.end(), target.prediction_width(), &target);
-  std::vector<double> values(predictions.flat().begin(), predictions.flat().end());
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = targets[i % targets.size()]->number_of(values[i]);
   return values;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "estimator/finish/finisher.h"
 #include "estimator/problem/load_problem.h"
 #include "estimator/search.h"
 
@@ -9,8 +10,10 @@ class Cluster;
 
 /// What the library's own callers can add to a search.
 struct SearchExtras {
-  TableSource training;
-  /// Other ranks to share the jobs with, each of which is in `serve_search`. May be null.
+  Tables tables;
+  /// They follow the built-in ones.
+  FinishSteps finish_steps;
+  /// Other ranks to share the jobs with, each of which is in `serve_search`. May be null. They need a run folder.
   Cluster* cluster = nullptr;
 };
 

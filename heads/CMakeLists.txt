@@ -1,1 +1,1 @@
-adanet_add_layer(heads ABOVE core)
+adanet_add_layer(heads USES ${ADANET_ARRAY_LIBRARIES})

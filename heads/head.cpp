@@ -26,7 +26,7 @@ class LossMetric final : public Metric {
   }
 
   Scores result() const override {
-    return {{"loss", total_ / rows_, Direction::lower}, {"average_loss", total_ / weight_, Direction::lower}};
+    return {{"loss", total_ / rows_, Direction::lower}, {average_loss_metric, total_ / weight_, Direction::lower}};
   }
 
  private:

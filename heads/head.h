@@ -7,6 +7,7 @@
 #include "adanet/graph/graph.h"
 #include "heads/metric.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Where to write the derivatives of each row's weighted loss by its logits. Each has the logits' shape, or is empty
@@ -94,3 +95,4 @@ std::unique_ptr<Head> make_head(std::span<const Target> targets);
 std::unique_ptr<Head> make_head(const Target& target);
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -4,6 +4,7 @@
 #include "adanet/options/declare.h"
 #include "heads/head.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// The options that every type of head has. Its own options struct derives from this, and calls this `declare`.
@@ -34,3 +35,4 @@ class HeadType {
 std::vector<TargetRequest> request_targets(const HeadOptions& options, const TargetRequest& pattern);
 
 }  // namespace adanet
+#pragma GCC visibility pop

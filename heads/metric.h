@@ -9,6 +9,7 @@
 
 #include "adanet/base/matrix.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// A model's logits for some rows, beside the truth.
@@ -42,6 +43,10 @@ using Scores = std::vector<Score>;
 /// Throws an InputError that names the nearest metric if there is none of this name.
 const Score& find_score(const Scores& scores, std::string_view name);
 
+/// Every head's scores have its mean loss under this name.
+inline constexpr const char* average_loss_metric = "average_loss";
+inline double average_loss(const Scores& scores) { return find_score(scores, average_loss_metric).value; }
+
 /// Accumulates one or more scores. Any split of the rows into batches or accumulators gives the same result, to
 /// rounding.
 class Metric {
@@ -68,3 +73,4 @@ class MetricSet final : public Metric {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -5,6 +5,7 @@
 #include "adanet/data/schema.h"
 #include "heads/metric.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// An entry of a spec's `metrics`. It runs for every subnetwork and every ensemble, and its batches have features
@@ -28,3 +29,4 @@ std::unique_ptr<Metric> mean_over_rows(std::string name, Direction better,
                                        std::function<double(const Examples& batch, std::size_t row)> value);
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -11,7 +11,8 @@ class Scorer {
   Scorer(const Schema& schema, const Head& head, const MetricFunctions& functions)
       : schema_(schema), head_(head), functions_(functions) {}
 
-  /// `examples` need only logits, labels and weights. Example i has the features in row `rows[i]` of `features`.
+  /// `examples` need no features, and predictions that they lack come from their logits. Example i has the features in
+  /// row `rows[i]` of `features`.
   Scores score(const Examples& examples, ConstView features, std::span<const Row> rows) const;
 
  private:

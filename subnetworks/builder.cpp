@@ -7,6 +7,7 @@
 #include "adanet/graph/op.h"
 #include "adanet/graph/ops.h"
 #include "subnetworks/job/job_resources.h"
+#include "subnetworks/job/names.h"
 #include "subnetworks/members/frozen_graph.h"
 #include "subnetworks/networks/inputs.h"
 
@@ -90,8 +91,9 @@ SummarySink& BuildContext::summaries() const {
 }
 
 std::filesystem::path BuildContext::assets() const {
-  const std::filesystem::path& folder = resources_of(job_).assets;
-  if (folder.empty()) throw std::runtime_error("a search with no run folder has no folder for assets");
+  const auto& all_assets = resources_of(job_).assets;
+  if (!all_assets) throw std::runtime_error("only the jobs of a search have a folder for assets");
+  std::filesystem::path folder = all_assets() / job_path(job_.subnetwork, job_.fold);
   std::filesystem::create_directories(folder);
   return folder;
 }

@@ -10,6 +10,7 @@
 #include "subnetworks/summary_sink.h"
 #include "subnetworks/train_op.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 struct JobResources;
@@ -65,7 +66,8 @@ class BuildContext {
   /// The job's step counter.
   std::int64_t step() const;
   SummarySink& summaries() const;
-  /// This job's own folder, `assets/<subnetwork>/fold_<k>` in the run folder. It is made on first use.
+  /// This job's own folder, `assets/<subnetwork>/fold_<k>` in the run folder, or else a temporary one. It is made on
+  /// first use.
   std::filesystem::path assets() const;
   /// Shows the user a warning, under the subnetwork's name.
   void warn(const std::string& message) const;
@@ -116,3 +118,4 @@ class Builder {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

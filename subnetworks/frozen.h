@@ -11,6 +11,7 @@
 #include "adanet/base/setting.h"
 #include "adanet/graph/graph.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// One fold's trained model, cut down to what predicting needs.
@@ -93,3 +94,4 @@ struct FrozenEnsemble {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

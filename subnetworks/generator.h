@@ -6,9 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "adanet/options/declare.h"
 #include "subnetworks/builder.h"
 #include "subnetworks/report.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// The size of the problem.
@@ -55,6 +57,15 @@ struct GeneratorContext {
 
 using Builders = std::vector<std::shared_ptr<const Builder>>;
 
+/// What a spec gets where it is silent, to suit its generator.
+struct GeneratorDefaults {
+  /// As a spec would write them.
+  Setting strategy = with_type("grow");
+  Setting ensembler = with_type("complexity_regularized");
+  /// Whether it ends a search that has stalled, so that `search.patience` need not.
+  bool ends_search = false;
+};
+
 /// Proposes each iteration's candidates. The same context must give the same ones.
 class Generator {
  public:
@@ -68,6 +79,9 @@ class Generator {
   virtual void check(const Problem& /*problem*/) const {}
   /// Warnings to show the user once, as the search starts.
   virtual std::vector<std::string> advice(const Problem& /*problem*/) const { return {}; }
+
+  virtual GeneratorDefaults defaults() const { return {}; }
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

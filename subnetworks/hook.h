@@ -8,6 +8,7 @@
 
 #include "heads/metric.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 class Archive;
@@ -57,3 +58,4 @@ class HookMaker {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -3,6 +3,7 @@
 #include "adanet/optimizers/optimizer.h"
 #include "subnetworks/builder.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 struct Minibatches {
@@ -21,3 +22,4 @@ TrainOpSpec minimize(const TrainContext& context, Value loss, const Optimizer& o
                      const Minibatches& batches = {});
 
 }  // namespace adanet
+#pragma GCC visibility pop

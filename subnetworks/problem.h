@@ -10,6 +10,7 @@
 #include "heads/head.h"
 #include "heads/metric_function.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 class SharedCache;
@@ -31,3 +32,4 @@ struct Problem {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

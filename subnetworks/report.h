@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -7,7 +8,14 @@
 #include "adanet/base/setting.h"
 #include "heads/metric.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
+
+/// Why a job ended. Checkpoints store the number, so new reasons go last.
+enum class StopReason : std::uint8_t { max_steps, patience, exhausted, deadline, hook };
+constexpr std::array<const char*, 5> names_of(StopReason /*any*/) {
+  return {"max_steps", "patience", "exhausted", "deadline", "hook"};
+}
 
 /// What became of one candidate. Later generators read these, and `reports.json` lists them.
 struct Report {
@@ -30,12 +38,17 @@ struct Report {
   std::int64_t steps = 0;
   std::int64_t best_steps = 0;
   std::int64_t kept_steps = 0;
-  /// Why most of its folds stopped.
+  /// The name of the reason for which most of its folds stopped.
   std::string stop_reason;
   /// Whether the ensemble that its own iteration ended with holds it at a weight other than zero.
   bool included_in_final_ensemble = false;
   /// The sum over its jobs. Only a search with a time limit records it, so that any other is repeatable.
   std::optional<double> seconds;
+
+  bool stopped_for(StopReason reason) const {
+    return stop_reason == names_of(reason)[static_cast<std::size_t>(reason)];
+  }
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 class OptionList;
@@ -26,3 +27,4 @@ struct Stopping {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include "adanet/base/setting.h"
 #include "adanet/graph/graph.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// What a builder makes.
@@ -28,3 +29,4 @@ struct Subnetwork {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

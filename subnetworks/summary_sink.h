@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Takes one job's summaries for TensorBoard. This base class drops them.
@@ -20,3 +21,4 @@ class SummarySink {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

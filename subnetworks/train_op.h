@@ -10,6 +10,7 @@
 #include "subnetworks/stopping.h"
 #include "subnetworks/subnetwork.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Where training stands when a step begins.
@@ -72,3 +73,4 @@ struct TrainOpSpec {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

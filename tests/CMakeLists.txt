@@ -1,11 +1,11 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS unit_test_framework)
 
-# Tests spend their time in the libraries, so optimising them would only slow the build.
+# Tests spend their time in the layers, so optimising or instrumenting them would only slow the build.
 function(adanet_configure_test_target target)
   adanet_configure_target(${target})
-  target_compile_options(${target} PRIVATE -O0)
+  target_compile_options(${target} PRIVATE -O0 -fno-sanitize=all)
   target_compile_definitions(${target} PRIVATE BOOST_TEST_DYN_LINK)
-  target_link_libraries(${target} PRIVATE adanet::estimator Boost::unit_test_framework fmt::fmt hwy::hwy ZLIB::ZLIB)
+  target_link_libraries(${target} PRIVATE Boost::unit_test_framework fmt::fmt hwy::hwy ZLIB::ZLIB TBB::tbb)
 endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
@@ -17,7 +17,11 @@ set_source_files_properties(support/paths.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS
 
 # The program <name>_tests, made of the sources that follow.
 function(adanet_add_test_program name)
-  add_executable(${name}_tests ${ARGN})
+  # The layers come first, so that the linker keeps their copy of an inline function and not a test's.
+  list(TRANSFORM ADANET_SEARCH_LAYERS REPLACE ".+" "$<TARGET_OBJECTS:adanet_\\0_layer>" OUTPUT_VARIABLE objects)
+  add_executable(${name}_tests ${objects} ${ARGN})
+  adanet_link_layers(${name}_tests ${ADANET_SEARCH_LAYERS})
+  adanet_group_by_folder(${ARGN})
   adanet_configure_test_target(${name}_tests)
   target_link_libraries(${name}_tests PRIVATE test_support)
   target_precompile_headers(${name}_tests REUSE_FROM test_support)

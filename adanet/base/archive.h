@@ -12,6 +12,7 @@
 #include "adanet/base/random.h"
 #include "adanet/base/setting.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Named values on their way to or from a checkpoint. One function describes both directions:
@@ -123,3 +124,4 @@ class Archive {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

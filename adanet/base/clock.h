@@ -6,6 +6,7 @@
 #include <limits>
 #include <stdexcept>
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Seconds on a steady clock, from an arbitrary start.
@@ -62,3 +63,4 @@ class Deadline {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// A fault in what the user supplied: a flag, a spec, a table or a model file. The message names the cause.
@@ -23,3 +24,4 @@ class GraphError : public std::invalid_argument {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

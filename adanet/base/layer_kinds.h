@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 enum class Activation : std::uint8_t { relu, sigmoid, tanh, silu, selu, mish };
@@ -16,3 +17,4 @@ enum class Pooling : std::uint8_t { max, average };
 constexpr std::array<const char*, 2> names_of(Pooling /*any*/) { return {"max", "average"}; }
 
 }  // namespace adanet
+#pragma GCC visibility pop

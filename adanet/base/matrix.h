@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// The position of a row in a data set.
@@ -96,3 +97,4 @@ Matrix repeat_row(std::span<const float> row, std::size_t count);
 inline ConstView as_column(std::span<const float> values) { return {values.data(), values.size(), 1}; }
 
 }  // namespace adanet
+#pragma GCC visibility pop

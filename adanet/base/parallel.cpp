@@ -1,11 +1,13 @@
 #include "adanet/base/parallel.h"
 
-#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
+#include <thread>
 
 #include "adanet/base/denormals.h"
 
@@ -24,11 +26,31 @@ void spread(std::size_t count, const std::function<void(std::size_t)>& task) {
   }
 }
 
+/// A thread that takes an arena's tasks for as long as it lives.
+class Helper {
+ public:
+  explicit Helper(tbb::task_arena& arena) : thread_([&] { arena.execute([&] { work_.wait(); }); }) {}
+  ~Helper() { never_run_ = tbb::task_handle(); }
+  Helper(const Helper&) = delete;
+  Helper& operator=(const Helper&) = delete;
+
+ private:
+  tbb::task_group work_;
+  /// Waiting for this is what keeps the thread in the arena.
+  tbb::task_handle never_run_ = work_.defer([] {});
+  std::jthread thread_;
+};
+
 }  // namespace
 
+// TBB's own workers are one pool for the process, which only a process-wide setting could resize. So every slot of the
+// arena is reserved for a thread of ours.
 void with_threads(std::size_t threads, const std::function<void()>& work) {
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-  tbb::task_arena(static_cast<int>(threads)).execute([&] {
+  tbb::task_arena arena(static_cast<int>(threads), static_cast<unsigned>(threads));
+  arena.initialize();
+  std::deque<Helper> helpers;
+  while (helpers.size() + 1 < threads) helpers.emplace_back(arena);
+  arena.execute([&] {
     const FlushDenormals flush;
     work();
   });

@@ -5,7 +5,8 @@
 
 namespace adanet {
 
-/// Runs `work` with exactly `threads` threads behind the calls below.
+/// Runs `work` with exactly `threads` threads behind the calls below. They are its own, and it changes no setting of
+/// the process.
 void with_threads(std::size_t threads, const std::function<void()>& work);
 
 /// How many threads the calls below can use from here.

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// A SplitMix64 stream. The standard distributions differ between libraries, so the few we need are here.
@@ -44,3 +45,4 @@ class Random {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// A tree of plain values, as in YAML or JSON: specs, reports and a model's description. Maps keep their order.
@@ -74,3 +75,4 @@ class Setting {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -5,6 +5,7 @@
 
 #include "adanet/base/matrix.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Rows encoded by a schema.
@@ -33,3 +34,4 @@ struct Labels {
 Labels gather_labels(const Dataset& data, std::span<const Row> rows);
 
 }  // namespace adanet
+#pragma GCC visibility pop

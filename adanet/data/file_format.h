@@ -8,6 +8,7 @@
 
 #include "adanet/data/schema.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 class OptionList;
@@ -42,3 +43,4 @@ struct FileFormat {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -8,6 +8,7 @@
 
 #include "adanet/base/setting.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 enum class ColumnType : std::uint8_t { numeric, categorical };
@@ -177,3 +178,4 @@ struct Schema {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

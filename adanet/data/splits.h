@@ -6,6 +6,7 @@
 
 #include "adanet/base/matrix.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 struct Fold {
@@ -50,3 +51,4 @@ struct Splits {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

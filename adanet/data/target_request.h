@@ -5,6 +5,7 @@
 
 #include "adanet/data/schema.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// A column that a head wants as a target, and how to read it.
@@ -20,3 +21,4 @@ struct TargetRequest {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -10,6 +10,7 @@
 #include "adanet/debug/rules.h"
 #include "adanet/options/option.h"
 
+#pragma GCC visibility push(default)
 namespace adanet::debug {
 
 /// The steps at which to save. What it leaves unset comes from the wider schedule around it.
@@ -57,3 +58,4 @@ Config read_config(const std::filesystem::path& file);
 std::optional<Config> config_from_environment();
 
 }  // namespace adanet::debug
+#pragma GCC visibility pop

@@ -28,13 +28,13 @@ void Debugger::configure(const Config& config) {
 }
 
 Recorder::Recorder(const Debugger& debugger, const std::string& subnetwork, std::size_t fold)
-    : debugger_(debugger), store_(debugger.folder_ / subnetwork), fold_(fold) {}
+    : debugger_(debugger), store_(debugger.folder_ / subnetwork), fold_(fold), can_save_(!debugger.folder_.empty()) {}
 
 std::vector<std::string> Recorder::observe(const Moment& moment) {
   const std::int64_t mode_step = moment.mode == Mode::train ? moment.step : evaluations_++;
   std::vector<std::string> warnings;
   try {
-    if (!std::exchange(begun_, true)) forget_tensors(store_, fold_, moment.step);
+    if (can_save_ && !std::exchange(begun_, true)) forget_tensors(store_, fold_, moment.step);
     if (can_save_) save(moment, mode_step);
   } catch (const std::runtime_error& error) {
     can_save_ = false;

@@ -17,7 +17,7 @@ class RuleTripped : public std::runtime_error {
 /// What the jobs of a search share: the configuration, and the folder that has a store for each subnetwork.
 class Debugger {
  public:
-  /// Throws an InputError if the configuration is faulty.
+  /// With no folder it saves nothing, and only applies the rules. Throws an InputError if the configuration is faulty.
   Debugger(const Config& config, std::filesystem::path folder);
 
   /// Adds a pattern to a collection, making it if it is new. No job may be running.
@@ -59,8 +59,8 @@ class Recorder {
   std::filesystem::path store_;
   std::size_t fold_;
   std::map<std::string, Collections> matches_;
+  bool can_save_;
   bool begun_ = false;
-  bool can_save_ = true;
   std::int64_t evaluations_ = 0;
   std::vector<RuleMemory> memories_;
 };

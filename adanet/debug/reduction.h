@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#pragma GCC visibility push(default)
 namespace adanet::debug {
 
 /// A number that stands in for a whole tensor.
@@ -29,3 +30,4 @@ constexpr std::array<const char*, 12> names_of(Reduction /*any*/) {
 double reduce(Reduction reduction, std::span<const float> values);
 
 }  // namespace adanet::debug
+#pragma GCC visibility pop

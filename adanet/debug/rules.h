@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <variant>
 
+#pragma GCC visibility push(default)
 namespace adanet {
 class OptionList;
 }  // namespace adanet
@@ -78,3 +79,4 @@ struct Overfitting {
 using Rule = std::variant<NonFinite, VanishingGradient, DeadRelu, LossNotFalling, Overfitting>;
 
 }  // namespace adanet::debug
+#pragma GCC visibility pop

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace adanet::debug {
 
 /// Where a run folder keeps a store for each subnetwork.
@@ -66,3 +67,4 @@ class TensorStore {
 };
 
 }  // namespace adanet::debug
+#pragma GCC visibility pop

@@ -1,7 +1,7 @@
 #include "adanet/events/records.h"
 
-#include <array>
 #include <bit>
+#include <boost/crc.hpp>
 #include <cstring>
 
 #include "adanet/base/error.h"
@@ -13,20 +13,6 @@ static_assert(std::endian::native == std::endian::little, "event files are littl
 
 constexpr std::size_t length_size = sizeof(std::uint64_t);
 constexpr std::size_t checksum_size = sizeof(std::uint32_t);
-
-// remainders[k][b] is that of the byte b followed by k zero bytes, so that eight bytes can be taken at once.
-constexpr auto remainders = [] {
-  constexpr std::uint32_t castagnoli = 0x82F63B78U;
-  std::array<std::array<std::uint32_t, 256>, 8> tables{};
-  for (std::uint32_t byte = 0; byte < 256; ++byte) {
-    std::uint32_t remainder = byte;
-    for (auto& table : tables) {
-      for (int bit = 0; bit < 8; ++bit) remainder = (remainder >> 1U) ^ (remainder % 2 * castagnoli);
-      table[byte] = remainder;
-    }
-  }
-  return tables;
-}();
 
 template <class T>
 T read_number(std::string_view bytes) {
@@ -57,14 +43,8 @@ std::optional<std::string_view> take_checked(std::string_view& file, std::uint64
 }  // namespace
 
 std::uint32_t crc32c(std::string_view bytes) {
-  std::uint32_t crc = ~0U;
-  for (; bytes.size() >= 8; bytes.remove_prefix(8)) {
-    const std::uint64_t word = read_number<std::uint64_t>(bytes) ^ crc;
-    crc = 0;
-    for (std::size_t i = 0; i < 8; ++i) crc ^= remainders[7 - i][(word >> (8 * i)) & 0xFFU];
-  }
-  for (const char byte : bytes) crc = (crc >> 8U) ^ remainders[0][(crc ^ static_cast<unsigned char>(byte)) & 0xFFU];
-  return ~crc;
+  constexpr std::uint32_t castagnoli = 0x1EDC6F41;
+  return boost::crc<32, castagnoli, ~0U, ~0U, true, true>(bytes.data(), bytes.size());
 }
 
 std::uint32_t masked_crc32c(std::string_view bytes) { return std::rotr(crc32c(bytes), 15) + 0xA282EAD8U; }

@@ -15,6 +15,7 @@
 #include "adanet/base/random.h"
 #include "adanet/graph/shape.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 class Graph;
@@ -143,3 +144,4 @@ class Graph {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

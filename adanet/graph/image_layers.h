@@ -7,6 +7,7 @@
 
 #include "adanet/graph/image_ops.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 struct ConvolutionOptions {
@@ -29,3 +30,4 @@ Value batch_norm(Value x, const std::string& path);
 Value layer_norm(Value x, const std::string& path);
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -8,6 +8,7 @@
 #include "adanet/base/layer_kinds.h"
 #include "adanet/graph/graph.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// The same values in the same order, as [N, dimensions…].
@@ -44,3 +45,4 @@ Value normalize_batch(Value x, Value scales, Value offsets, Value moments);
 Value normalize_layer(Value x, Value scales, Value offsets);
 
 }  // namespace adanet
+#pragma GCC visibility pop

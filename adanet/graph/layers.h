@@ -7,6 +7,7 @@
 
 #include "adanet/graph/ops.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// A parameter drawn from N(0, deviation²).
@@ -38,3 +39,4 @@ struct DenseOptions {
 Value dense(Value x, std::size_t width, const std::string& path, const DenseOptions& options = {});
 
 }  // namespace adanet
+#pragma GCC visibility pop

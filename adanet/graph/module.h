@@ -6,6 +6,7 @@
 
 #include "adanet/graph/networks.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Copies the values of `source` into `target`'s, so every graph that shares those sees them. A missing name, an
@@ -51,3 +52,4 @@ class Module {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

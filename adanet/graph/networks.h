@@ -8,6 +8,7 @@
 
 #include "adanet/graph/graph.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 using Values = std::vector<Value>;
@@ -28,3 +29,4 @@ Graph extract(const Values& outputs);
 std::vector<Matrix> call(const Graph& graph, std::string_view network, const std::vector<ConstView>& inputs);
 
 }  // namespace adanet
+#pragma GCC visibility pop

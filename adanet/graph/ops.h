@@ -8,6 +8,7 @@
 #include "adanet/base/layer_kinds.h"
 #include "adanet/graph/graph.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// A parameter that is never trained.
@@ -66,3 +67,4 @@ Value embedding(Value codes, Value table, std::vector<std::int32_t> sizes);
 Value periodic_embedding(Value x, Value frequencies, Value phases, Value mixes);
 
 }  // namespace adanet
+#pragma GCC visibility pop

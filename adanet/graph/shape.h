@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// A value's dimensions. Only the batch is left open; when there is one, it comes before `dimensions`.
@@ -23,3 +24,4 @@ struct Shape {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

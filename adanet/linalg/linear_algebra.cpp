@@ -1,35 +1,49 @@
 #include "adanet/linalg/linear_algebra.h"
 
 #include <algorithm>
-#include <array>
+#include <mutex>
 
 #include <xtensor-blas/xblas.hpp>
 #include <xtensor-blas/xlapack.hpp>
-#if __has_include(<xtensor/xadapt.hpp>)
-#include <xtensor/xadapt.hpp>
-#include <xtensor/xtensor.hpp>
-#else
-#include <xtensor/containers/xadapt.hpp>
-#include <xtensor/containers/xtensor.hpp>
-#endif
 
+#include "adanet/linalg/xtensor.h"
+
+extern "C" int openblas_get_num_threads();
 extern "C" void openblas_set_num_threads(int threads);
 
 namespace adanet {
 namespace {
 
-template <class T>
-auto adapt(BasicView<T> view) {
-  return xt::adapt(static_cast<T*>(view.data), view.size(), xt::no_ownership(), std::array{view.rows, view.columns});
+struct BlasThreads {
+  std::mutex mutex;
+  int holders = 0;
+  int of_host = 1;
+};
+
+BlasThreads& blas_threads() {
+  static BlasThreads threads;
+  return threads;
 }
 
 }  // namespace
 
-void use_one_blas_thread() { openblas_set_num_threads(1); }
+OneBlasThread::OneBlasThread() {
+  auto& [mutex, holders, of_host] = blas_threads();
+  const std::scoped_lock lock(mutex);
+  if (holders++ == 0) of_host = openblas_get_num_threads();
+  openblas_set_num_threads(1);
+}
+
+OneBlasThread::~OneBlasThread() {
+  auto& [mutex, holders, of_host] = blas_threads();
+  const std::scoped_lock lock(mutex);
+  if (--holders == 0) openblas_set_num_threads(of_host);
+}
 
 void dot_rows(ConstView a, ConstView b, View product) {
-  auto result = adapt(product);
-  xt::blas::gemm(adapt(a), adapt(b), result, false, true);
+  const OneBlasThread one_thread;
+  auto result = as_xtensor(product);
+  xt::blas::gemm(as_xtensor(a), as_xtensor(b), result, false, true);
 }
 
 bool solve_positive_definite(std::span<const double> matrix, std::span<double> values) {
@@ -37,6 +51,7 @@ bool solve_positive_definite(std::span<const double> matrix, std::span<double> v
   auto solution = xt::xtensor<double, 1, xt::layout_type::column_major>::from_shape({values.size()});
   std::ranges::copy(matrix, factor.data());
   std::ranges::copy(values, solution.data());
+  const OneBlasThread one_thread;
   if (xt::lapack::potr(factor, 'L') != 0 || xt::lapack::potrs(factor, solution, 'L') != 0) return false;
   std::copy_n(solution.data(), values.size(), values.begin());
   return true;

@@ -4,7 +4,7 @@
 
 #include "adanet/base/error.h"
 #include "adanet/data/csv/csv_writer.h"
-#include "adanet/data/read/table_reader.h"
+#include "adanet/data/read/file_source.h"
 #include "adanet/system/files.h"
 #include "adanet/text/text.h"
 
@@ -26,7 +26,8 @@ CsvSink::CsvSink(std::filesystem::path path) : path_(std::move(path)), columns_{
 }
 
 void CsvSink::read() {
-  const Table table = read_table(path_, {.others = Reading::text});
+  Notices ignored;
+  const Table table = FileSource(path_).read({.others = Reading::text}, ignored);
   for (const Column& column : table.columns) {
     if (column.name != round_column) columns_.push_back(column.name);
   }

@@ -8,6 +8,7 @@
 
 #include "adanet/graph/graph.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 std::string serialize_graph(const Graph& graph);
@@ -18,3 +19,4 @@ void save_graph(const Graph& graph, const std::filesystem::path& path);
 Graph load_graph(const std::filesystem::path& path);
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -1,5 +1,6 @@
 #include "adanet/model/inspect.h"
 
+#include <algorithm>
 #include "adanet/data/infer/summary.h"
 #include "adanet/graph/cost.h"
 #include "adanet/graph/op.h"
@@ -37,14 +38,14 @@ Setting describe_columns(const Schema& schema) {
 }
 
 // Folds are built alike, so the layers are those of the first.
-void add_layers(const Graph& graph, Setting& member) {
-  NodeId logits = graph.network(member["name"].text()).output(logits_output);
+void add_layers(const Graph& graph, const MemberInfo& info, Setting& member) {
+  NodeId logits = graph.network(info.name).output(logits_output);
   std::size_t parameters = 0;
   for (const NodeId id : graph.needed_for({&logits, 1})) {
     if (graph.node(id).kind == Node::Kind::parameter) parameters += graph.node(id).shape.size();
   }
   member.entry("predict_microseconds") = microseconds_per_row(graph, {&logits, 1});
-  if (member["folds"].integer() > 1 && !graph.node(logits).inputs.empty()) logits = graph.node(logits).inputs.front();
+  if (info.folds > 1 && !graph.node(logits).inputs.empty()) logits = graph.node(logits).inputs.front();
   List layers;
   for (const NodeId id : graph.needed_for({&logits, 1})) {
     const Node& node = graph.node(id);
@@ -66,11 +67,10 @@ Setting inspect(const Model& model) {
   Setting result = Map{{"targets", describe_targets(model.schema)}, {"columns", describe_columns(model.schema)}};
   if (const auto& image = model.schema.image)
     result.entry("image") = List{image->height, image->width, image->channels};
-  for (const auto& [key, value] : model.description.entries()) {
-    if (key != "training_row_sketch") result.entry(key) = value;  // hashes, for the saved_model builder
-  }
+  for (const auto& [key, value] : model.description.entries()) result.entry(key) = value;
   List members = model.description["members"].items();
-  for (Setting& member : members) add_layers(model.graph, member);
+  for (std::size_t j = 0; j < std::min(members.size(), model.members.size()); ++j)
+    add_layers(model.graph, model.members[j], members[j]);
   result.entry("members") = std::move(members);
   result.entry("predict_microseconds") = predict_microseconds(model);
   return result;

@@ -46,6 +46,40 @@ void check_outputs(const Graph& graph) {
   require(floats <= most_floats, "predicting one row would take over 1 GB of memory");
 }
 
+void store_members(const Model& model, stored::Model& message) {
+  for (const MemberInfo& member : model.members) {
+    stored::Member& kept = *message.add_members();
+    kept.set_name(member.name);
+    kept.set_weight(member.weight);
+    kept.set_complexity(member.complexity);
+    kept.set_folds(static_cast<std::uint32_t>(member.folds));
+    kept.set_has_outside_rows(member.has_outside_rows);
+  }
+  message.set_training_row_sketch(model.training_row_sketch);
+}
+
+void load_members(const stored::Model& message, Model& model) {
+  for (const stored::Member& kept : message.members()) {
+    model.members.push_back({kept.name(), kept.weight(), kept.complexity(), kept.folds(), kept.has_outside_rows()});
+  }
+  model.training_row_sketch = message.training_row_sketch();
+}
+
+// Older files have them in the description alone.
+void migrate_members(Model& model) {
+  for (const Setting& member : model.description["members"].items()) {
+    model.members.push_back({member["name"].text(), member["weight"].number(), member["complexity"].number(),
+                             static_cast<std::size_t>(member["folds"].integer()),
+                             !member["hparams"]["file"].is_null()});
+  }
+  const Setting sketch = model.description["training_row_sketch"];
+  if (sketch.is_null()) return;
+  model.training_row_sketch = sketch.text();
+  Setting::Map rest = model.description.entries();
+  std::erase_if(rest, [](const auto& entry) { return entry.first == "training_row_sketch"; });
+  model.description = std::move(rest);
+}
+
 }  // namespace
 
 std::string serialize_model(const Model& model) {
@@ -53,6 +87,7 @@ std::string serialize_model(const Model& model) {
   store_schema(model.schema, *message.mutable_schema());
   store_graph(model.graph, *message.mutable_graph());
   message.set_description_json(to_json(model.description));
+  store_members(model, message);
   return seal(message);
 }
 
@@ -63,8 +98,9 @@ Model parse_model(std::string_view bytes) {
     Model model{load_schema(message.schema()), load_graph(message.graph()), parse_json(message.description_json())};
     check_graph_fits_schema(model);
     check_outputs(model.graph);
-    for (const Setting& member : model.description["members"].items()) {
-      model.graph.network(member["name"].text()).output(logits_output);  // throws if there is none
+    message.has_training_row_sketch() ? load_members(message, model) : migrate_members(model);
+    for (const MemberInfo& member : model.members) {
+      model.graph.network(member.name).output(logits_output);  // throws if there is none
     }
     return model;
   } catch (const GraphError& error) {

@@ -7,6 +7,7 @@
 
 #include "adanet/model/model.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 inline constexpr const char* model_file_name = "model.adanet";
@@ -20,3 +21,4 @@ void save_model(const Model& model, const std::filesystem::path& path);
 Model load_model(const std::filesystem::path& path);
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -61,7 +61,7 @@ Setting describe_alone(const Setting& description, const std::string& name) {
 Model choose_outputs(const Model& model, const OutputChoice& choice) {
   std::vector<Network> networks = members_of(model, choice.member);
   Network ensemble = model.graph.network(ensemble_network);
-  Model chosen{.schema = model.schema, .description = model.description};
+  Model chosen{model.schema, Graph(), model.description, model.members, model.training_row_sketch};
   Copier copier(model.graph, chosen.graph);
   if (!choice.member.empty()) {
     const NodeId logits = ensemble.output(logits_output);
@@ -73,6 +73,8 @@ Model choose_outputs(const Model& model, const OutputChoice& choice) {
     copier.replace(logits, copier.copy(own));
     ensemble.outputs = {{logits_output, logits}, {predictions_output, ensemble.output(predictions_output)}};
     chosen.description = describe_alone(model.description, choice.member);
+    std::erase_if(chosen.members, [&](const MemberInfo& member) { return member.name != choice.member; });
+    for (MemberInfo& member : chosen.members) member.weight = 1;
   }
   for (const std::string& extra : choice.extras) add_extra(extra, networks, ensemble);
   networks.insert(networks.begin(), ensemble);

@@ -10,6 +10,7 @@
 
 #include "adanet/graph/graph.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 enum class ParameterFormat : std::uint8_t {
@@ -30,3 +31,4 @@ void save_parameters(const Parameters& parameters, const std::filesystem::path& 
 Parameters load_parameters(const std::filesystem::path& path);
 
 }  // namespace adanet
+#pragma GCC visibility pop

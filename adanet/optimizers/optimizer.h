@@ -5,6 +5,7 @@
 
 #include "adanet/optimizers/schedule.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 // Every optimizer also has a `schedule` for its rate, and `clip_norm`: a cap on the norm of all gradients together.
@@ -83,3 +84,4 @@ struct AdamW {
 using Optimizer = std::variant<Sgd, Momentum, RmsProp, Adam, AdamW>;
 
 }  // namespace adanet
+#pragma GCC visibility pop

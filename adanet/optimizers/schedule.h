@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 class OptionList;
@@ -25,3 +26,4 @@ struct Schedule {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

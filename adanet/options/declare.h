@@ -19,6 +19,7 @@
 
 #include "adanet/options/option.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// How a field of type T is described, written to a Setting and read from a valid one.
@@ -228,3 +229,4 @@ std::string name_of(T value) {
 }
 
 }  // namespace adanet
+#pragma GCC visibility pop

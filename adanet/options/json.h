@@ -5,6 +5,7 @@
 
 #include "adanet/base/setting.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Indented JSON with a final line end. Numbers that are not finite become null.
@@ -14,3 +15,4 @@ std::string to_json(const Setting& setting);
 Setting parse_json(std::string_view text);
 
 }  // namespace adanet
+#pragma GCC visibility pop

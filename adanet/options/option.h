@@ -8,6 +8,7 @@
 
 #include "adanet/base/setting.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 struct Option;
@@ -65,3 +66,4 @@ struct Option {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include "adanet/options/registry.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Raised whenever a plugin or C++ program built against earlier headers would no longer be safe to run.
@@ -19,6 +20,7 @@ struct PluginEntry {
 void load_plugin(const std::string& library, Registry& registry);
 
 }  // namespace adanet
+#pragma GCC visibility pop
 
 /// Defines a plugin's entry point. Follow it with a body that registers types:
 ///

@@ -7,6 +7,7 @@
 
 #include "adanet/options/declare.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Every type that a spec can name, by kind: builders, generators, optimizers and so on.
@@ -68,3 +69,4 @@ struct NoOptions {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

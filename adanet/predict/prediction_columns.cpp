@@ -1,20 +1,16 @@
 #include "adanet/predict/prediction_columns.h"
 
-#include <algorithm>
-
-#include "adanet/base/error.h"
-
 namespace adanet {
 namespace {
 
+// One that is a float32 as it stands has no more digits than that.
+void write_number(const Target& target, double number, CsvWriter& csv) {
+  target.is_unscaled() ? csv.number(static_cast<float>(number)) : csv.number(number);
+}
+
 void write_label(const Target& target, float label, CsvWriter& csv) {
-  if (target.task != Task::regression) {
-    csv.text(target.classes[static_cast<std::size_t>(label)]);
-  } else if (target.is_unscaled()) {
-    csv.number(label);
-  } else {
-    csv.number(target.number_of(label));
-  }
+  if (target.task == Task::regression) return write_number(target, target.number_of(label), csv);
+  csv.text(target.classes[static_cast<std::size_t>(label)]);
 }
 
 }  // namespace
@@ -31,13 +27,6 @@ std::string probability_name(const Schema& schema, std::size_t target, const std
   return output_prefix(schema, target) + "probability_" + label;
 }
 
-PredictionColumns::PredictionColumns(const Schema& schema, std::optional<double> threshold, std::size_t most_listed)
-    : schema_(schema), threshold_(threshold), most_listed_(most_listed) {
-  if (threshold && std::ranges::count(schema.targets, Task::binary, &Target::task) == 0) {
-    throw InputError("a threshold applies only to a binary target, and this model has none");
-  }
-}
-
 void PredictionColumns::write_header(CsvWriter& csv) const {
   for (std::size_t k = 0; k < schema_.targets.size(); ++k) {
     csv.text(prediction_name(schema_, k));
@@ -49,18 +38,17 @@ void PredictionColumns::write_header(CsvWriter& csv) const {
   }
 }
 
-void PredictionColumns::write(std::span<const float> values, CsvWriter& csv) const {
-  for (const Target& target : schema_.targets) {
-    const std::span<const float> own = values.first(target.prediction_width());
-    values = values.subspan(own.size());
+void PredictionColumns::write(std::span<const float> outputs, CsvWriter& csv) const {
+  for (std::size_t k = 0; k < schema_.targets.size(); ++k) {
+    const Target& target = schema_.targets[k];
     if (target.task == Task::regression) {
-      write_label(target, own[0], csv);
+      write_number(target, decoder_.number_of(outputs, k), csv);
       continue;
     }
-    auto chosen = static_cast<std::size_t>(std::ranges::max_element(own) - own.begin());
-    if (threshold_ && target.task == Task::binary) chosen = own[1] > *threshold_ ? 1 : 0;
+    const std::size_t chosen = decoder_.class_of(outputs, k);
+    const std::span<const float> all = decoder_.outputs_of(outputs, k);
     csv.text(target.classes[chosen]);
-    for (const float probability : own.size() > most_listed_ ? own.subspan(chosen, 1) : own) csv.number(probability);
+    for (const float probability : all.size() > most_listed_ ? all.subspan(chosen, 1) : all) csv.number(probability);
   }
 }
 

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "adanet/data/csv/csv_writer.h"
 #include "adanet/data/limits.h"
-#include "adanet/data/schema.h"
+#include "adanet/predict/decoder.h"
 
 namespace adanet {
 
@@ -17,14 +16,13 @@ std::string probability_name(const Schema& schema, std::size_t target, const std
 /// Writes `prediction`, and for classes `probability_<label>`, into rows of a CSV file.
 class PredictionColumns {
  public:
-  /// With a `threshold`, which only binary targets take, the positive class is predicted above that probability.
-  /// A target with over `most_listed` classes gets just the `probability` of the predicted one.
-  explicit PredictionColumns(const Schema& schema, std::optional<double> threshold = std::nullopt,
-                             std::size_t most_listed = most_classes);
+  /// A target with over `most_listed` classes gets just the `probability` of the predicted one. The decoder must
+  /// outlive it.
+  explicit PredictionColumns(const Decoder& decoder, std::size_t most_listed = most_classes)
+      : decoder_(decoder), schema_(decoder.schema()), most_listed_(most_listed) {}
 
   void write_header(CsvWriter& csv) const;
-  /// `values` is a row of `Model::predictions`.
-  void write(std::span<const float> values, CsvWriter& csv) const;
+  void write(std::span<const float> outputs, CsvWriter& csv) const;
 
   /// A `label` column for each target.
   void write_label_header(CsvWriter& csv) const;
@@ -32,8 +30,8 @@ class PredictionColumns {
   void write_labels(std::span<const float> labels, CsvWriter& csv) const;
 
  private:
+  const Decoder& decoder_;
   const Schema& schema_;
-  std::optional<double> threshold_;
   std::size_t most_listed_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#pragma GCC visibility push(default)
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -13,8 +14,8 @@ extern "C" {
 /* Any number of threads may use one model at once. Its strings live as long as it does. */
 typedef struct adanet_model adanet_model;
 
-/* One cell of a row. `text` is read as a cell of a CSV file is. If it is NULL, `number` counts, with NaN for a missing
- * value. */
+/* One cell of a row. `text` is UTF-8, and is read as a cell of a CSV file is. If it is NULL, `number` counts,
+ * with NaN for a missing value. */
 typedef struct adanet_cell {
   const char* text;
   double number;
@@ -62,5 +63,6 @@ int adanet_predict(const adanet_model* model, const adanet_cell* cells, size_t r
 #ifdef __cplusplus
 }
 #endif
+#pragma GCC visibility pop
 
 #endif

@@ -5,15 +5,12 @@
 #include <list>
 #include <mutex>
 
-#include "adanet/base/denormals.h"
+#include "adanet/base/error.h"
 #include "adanet/data/encode/cell_encoder.h"
-#include "adanet/data/files/text_source.h"
-#include "adanet/graph/execution/predict.h"
-#include "adanet/graph/execution/serving_graph.h"
-#include "adanet/graph/executor.h"
 #include "adanet/model/model_file.h"
-#include "adanet/model/outputs.h"
 #include "adanet/predict/prediction_columns.h"
+#include "adanet/predict/predictor.h"
+#include "adanet/text/text.h"
 #include "adanet/text/unicode.h"
 
 namespace adanet::serving {
@@ -32,39 +29,25 @@ void encode_cell(const CellEncoder& encoder, const Cell& cell, std::span<float> 
   } else if (const std::string_view text = cell.text; is_ascii(text) || is_utf8(text)) {
     encoder.encode(text, features);
   } else {
-    encoder.encode(as_utf8(text), features);
+    throw InputError(fmt::format("column {} has text that is not UTF-8", in_quotes(encoder.feature().name)));
   }
 }
-
-/// What one call needs to itself.
-struct Workspace {
-  explicit Workspace(const ServingGraph& served, std::size_t width)
-      : features(block_rows(served.graph, served.output), width),
-        executor(Executor::for_prediction(served.graph, {&served.output, 1}, features.rows())),
-        input(executor.find_input(features_input)) {}
-
-  Matrix features;
-  Executor executor;
-  std::optional<NodeId> input;
-};
 
 }  // namespace
 
 class Model::Engine {
  public:
-  explicit Engine(const adanet::Model& model)
-      : schema_(model.schema), served_(model.graph, ServedOutputs(model).nodes) {
+  explicit Engine(const adanet::Model& model) : predictor_(model) {
     for (const CellEncoder& encoder : encoders_)
       columns.push_back({encoder.feature().name, kind_of(encoder.feature())});
-    for (std::size_t k = 0; k < schema_.targets.size(); ++k) {
-      const Target& target = schema_.targets[k];
-      if (target.classes.empty()) outputs.push_back({prediction_name(schema_, k)});
-      for (const std::string& label : target.classes) outputs.push_back({probability_name(schema_, k, label), label});
-      sources_.resize(outputs.size(), target.classes.empty() ? &target : nullptr);
+    const Schema& schema = predictor_.schema();
+    for (std::size_t k = 0; k < schema.targets.size(); ++k) {
+      const Target& target = schema.targets[k];
+      if (target.classes.empty()) outputs.push_back({prediction_name(schema, k)});
+      for (const std::string& label : target.classes) outputs.push_back({probability_name(schema, k, label), label});
     }
-    for (std::string& name : extra_columns(model)) outputs.push_back({std::move(name)});
-    sources_.resize(outputs.size());
-    idle_.emplace_back(served_, schema_.features.size());
+    for (const std::string& name : predictor_.extras()) outputs.push_back({name});
+    idle_.emplace_back(predictor_);
   }
 
   void predict(std::span<const Cell> cells, std::span<double> results) {
@@ -74,18 +57,11 @@ class Model::Engine {
                                    columns.size(), outputs.size(), cells.size(), results.size()));
     }
     Loan loan(*this);
-    auto& [features, executor, input] = loan.workspace();
-    auto result = results.begin();
-    for (std::size_t first = 0; first < rows; first += features.rows()) {
-      const View block = features.view().slice(0, std::min(features.rows(), rows - first));
-      encode(cells.subspan(first * columns.size()), first, block);
-      if (input) executor.bind(*input, block);
-      const FlushDenormals flush;
-      executor.forward(block.rows);
-      const float* value = executor.value(served_.output).data;
-      for (std::size_t row = 0; row < block.rows; ++row) {
-        for (const Target* target : sources_) *result++ = target == nullptr ? *value++ : target->number_of(*value++);
-      }
+    const View block = loan.session().features();
+    for (std::size_t first = 0; first < rows; first += block.rows) {
+      const std::size_t count = std::min(block.rows, rows - first);
+      encode(cells.subspan(first * columns.size()), first, block.slice(0, count));
+      loan.session().predict(count, results.subspan(first * outputs.size()));
     }
   }
 
@@ -93,14 +69,14 @@ class Model::Engine {
   std::vector<Output> outputs;
 
  private:
-  /// A workspace that is out of the idle list while this lives. Splicing lists allocates nothing.
+  /// A session that is out of the idle list while this lives. Splicing lists allocates nothing.
   class Loan {
    public:
     explicit Loan(Engine& engine) : engine_(engine) {
       if (const std::scoped_lock lock(engine.mutex_); !engine.idle_.empty()) {
         held_.splice(held_.begin(), engine.idle_, engine.idle_.begin());
       }
-      if (held_.empty()) held_.emplace_back(engine.served_, engine.schema_.features.size());
+      if (held_.empty()) held_.emplace_back(engine.predictor_);
     }
     ~Loan() {
       const std::scoped_lock lock(engine_.mutex_);
@@ -109,11 +85,11 @@ class Model::Engine {
     Loan(const Loan&) = delete;
     Loan& operator=(const Loan&) = delete;
 
-    Workspace& workspace() { return held_.front(); }
+    Predictor::Session& session() { return held_.front(); }
 
    private:
     Engine& engine_;
-    std::list<Workspace> held_;
+    std::list<Predictor::Session> held_;
   };
 
   void encode(std::span<const Cell> cells, std::size_t first_row, View features) const {
@@ -133,13 +109,10 @@ class Model::Engine {
     }
   }
 
-  Schema schema_;
-  ServingGraph served_;
-  std::vector<CellEncoder> encoders_ = cell_encoders(schema_);
-  /// For each output, the target whose number it is, or null.
-  std::vector<const Target*> sources_;
+  Predictor predictor_;
+  std::vector<CellEncoder> encoders_ = cell_encoders(predictor_.schema());
   std::mutex mutex_;
-  std::list<Workspace> idle_;
+  std::list<Predictor::Session> idle_;
 };
 
 Model Model::load(const std::filesystem::path& path) { return Model(std::make_shared<Engine>(load_model(path))); }

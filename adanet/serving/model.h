@@ -10,6 +10,7 @@
 
 #include "adanet/serving/adanet.h"
 
+#pragma GCC visibility push(default)
 namespace adanet::serving {
 
 using Cell = adanet_cell;
@@ -50,3 +51,4 @@ class Model {
 };
 
 }  // namespace adanet::serving
+#pragma GCC visibility pop

@@ -2,6 +2,7 @@
 
 #include "adanet/base/parallel.h"
 #include "adanet/data/encode/encoder.h"
+#include "adanet/data/read/file_source.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
 #include "adanet/system/machine.h"
@@ -17,7 +18,7 @@ namespace adanet::cli {
 void run_evaluate(const EvaluateArguments& arguments) {
   const Model model = load_model(arguments.model);
   Notices notices;
-  const Dataset data = read_dataset({arguments.table, arguments.labels}, model.schema, notices,
+  const Dataset data = read_dataset(FileSource(arguments.table, arguments.labels), model.schema, notices,
                                     format_of(arguments.table, arguments.model, arguments.assignments));
   const Registry registry = built_in_registry(arguments.plugins);
   Setting result;

@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <set>
 
 #include "adanet/base/parallel.h"
+#include "adanet/data/read/file_source.h"
 #include "adanet/model/model_file.h"
 #include "adanet/model/outputs.h"
-#include "adanet/predict/predict_file.h"
+#include "adanet/predict/write_predictions.h"
 #include "adanet/system/files.h"
 #include "adanet/system/machine.h"
 #include "cli/commands.h"
@@ -37,10 +39,10 @@ void run_predict(const PredictArguments& arguments) {
   std::optional<AtomicFile> file;
   if (!arguments.output.empty()) file.emplace(arguments.output);
   with_threads(available_cores(), [&] {
-    const PredictOptions options{arguments.keep, arguments.threshold,
-                                 format_of(arguments.table, arguments.model, arguments.assignments)};
-    for (const auto& warning : predict_file(model, arguments.table, options, file ? file->stream() : data_output()))
-      warn(warning);
+    const Predictor predictor(model, {.decision = {arguments.threshold}});
+    const Predictor::Input input{format_of(arguments.table, arguments.model, arguments.assignments), arguments.keep};
+    std::ranges::for_each(
+        write_predictions(predictor, FileSource(arguments.table), input, file ? file->stream() : data_output()), warn);
   });
   if (file) file->commit();
 }

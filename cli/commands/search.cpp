@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "adanet/base/error.h"
 #include "adanet/model/outputs.h"
 #include "adanet/text/text.h"
 #include "cli/commands.h"
@@ -72,6 +73,7 @@ void run_search(const SearchArguments& arguments) {
   const std::atomic<bool>& interrupt = catch_interrupts();
   if (cluster && cluster->rank() > 0) return serve_search(*cluster, &interrupt);
 
+  if (arguments.out.empty()) throw InputError("--out must name a folder");
   const Setting written = written_spec(arguments);
   const Registry registry = built_in_registry(plugins_of(written));
   const SearchRequest request{.spec = resolve_spec(written, registry),

@@ -11,6 +11,7 @@
 #include "estimator/iteration/components.h"
 #include "estimator/spec/spec_file.h"
 #include "estimator/spec/yaml.h"
+#include "estimator/spec/yaml_file.h"
 
 namespace adanet {
 namespace {

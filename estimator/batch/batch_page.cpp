@@ -29,7 +29,7 @@ double metric_of(const Run& run, const std::string& metric) {
 std::vector<std::string> main_metrics(const BatchTable& table) {
   constexpr std::size_t most = 6;
   std::vector<std::string> metrics;
-  for (const std::string usual : {"average_loss", "accuracy", "rmse", "auc", "r2"}) {
+  for (const std::string usual : {average_loss_metric, "accuracy", "rmse", "auc", "r2"}) {
     for (const std::string& metric : {usual, "test/" + usual}) {
       if (metrics.size() < most && std::ranges::count(table.metrics, metric) > 0) metrics.push_back(metric);
     }

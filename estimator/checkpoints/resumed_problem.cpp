@@ -29,7 +29,7 @@ DifferentRun::DifferentRun(const fs::path& folder, std::vector<std::string> diff
       differences_(std::move(differences)) {}
 
 ResumedProblem resume_problem(const fs::path& folder, const Checkpoints& checkpoints, const RunIdentity& stored,
-                              const Spec& spec, const Registry& registry, const TableSource& training) {
+                              const Spec& spec, const Registry& registry, const Tables& tables) {
   const auto differences_of = [&](const LoadedData& loaded) {
     return differences(stored, identify_run(settled(spec, loaded), loaded.problem), registry);
   };
@@ -39,7 +39,7 @@ ResumedProblem resume_problem(const fs::path& folder, const Checkpoints& checkpo
   if (basis) {
     std::vector<std::string> found;
     try {
-      LoadedData loaded = load_problem(spec, registry, {.training = training, .basis = &*basis});
+      LoadedData loaded = load_problem(spec, registry, {.tables = tables, .basis = &*basis});
       found = differences_of(loaded);
       if (found.empty()) return {std::move(loaded)};
     } catch (const InputError& error) {
@@ -48,7 +48,7 @@ ResumedProblem resume_problem(const fs::path& folder, const Checkpoints& checkpo
     if (files == TableFileState::unknown) throw DifferentRun(folder, found);  // A pipe cannot be read again.
   }
 
-  LoadedData loaded = load_problem(spec, registry, {.training = training});
+  LoadedData loaded = load_problem(spec, registry, {.tables = tables});
   std::vector<std::string> found = differences_of(loaded);
   if (found.empty()) return {std::move(loaded)};
   if (files == TableFileState::same) {

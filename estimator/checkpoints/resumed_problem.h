@@ -19,7 +19,7 @@ struct ResumedProblem {
 /// not that run's.
 ResumedProblem resume_problem(const std::filesystem::path& folder, const Checkpoints& checkpoints,
                               const RunIdentity& stored, const Spec& spec, const Registry& registry,
-                              const TableSource& training = {});
+                              const Tables& tables = {});
 
 /// Has a sentence for each difference.
 class DifferentRun : public InputError {

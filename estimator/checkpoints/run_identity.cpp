@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "adanet/base/archive.h"
 #include "adanet/base/error.h"
@@ -21,6 +22,7 @@ bool is_free_to_change(const std::string& key) {
                             "data.train_labels",
                             "data.test",
                             "data.test_labels",
+                            "data.encoding",
                             "validation.labels",
                             "search.time_limit",
                             "search.max_iterations",
@@ -144,6 +146,11 @@ std::vector<std::string> differences(const RunIdentity& stored, const RunIdentit
 }
 
 std::vector<std::string> differences_but_rows(const RunIdentity& stored, RunIdentity wanted, const Registry& registry) {
+  // Another encoding is free only while it gives the same rows.
+  if (const Setting& encoding = std::as_const(wanted.spec)["data"]["encoding"];
+      encoding != stored.spec["data"]["encoding"])
+    return {fmt::format("data.encoding is now {}, which reads the table otherwise",
+                        encoding.is_null() ? "unset" : encoding.to_string())};
   wanted.hashes[data_hash] = stored.hashes.at(data_hash);
   return differences(stored, wanted, registry);
 }

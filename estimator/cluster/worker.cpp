@@ -6,7 +6,6 @@
 
 #include "adanet/base/parallel.h"
 #include "adanet/base/thrown.h"
-#include "adanet/linalg/linear_algebra.h"
 #include "adanet/options/resolve.h"
 #include "adanet/system/files.h"
 #include "adanet/system/temporary_folder.h"
@@ -80,9 +79,7 @@ class Worker {
         spec_(without_test_rows(resolve<Spec>(setup.spec, registry_))),
         components_(make_components(spec_, registry_)),
         problem_(load_problem(spec_, registry_, {.basis = setup.basis ? &*setup.basis : nullptr}).problem),
-        interrupt_(interrupt) {
-    use_one_blas_thread();
-  }
+        interrupt_(interrupt) {}
 
   std::map<std::string, std::uint64_t> hashes() const { return identify_run(spec_, problem_).hashes; }
 
@@ -121,7 +118,7 @@ class Worker {
 
   JobResult run(const JobOrder& order, const fs::path& folder, Line& line) {
     const Deadline deadline = Deadline::in(order.seconds_to_deadline).unless(interrupt_);
-    JobServices services{.assets = folder / run_files::assets,
+    JobServices services{.assets = [&] { return folder / run_files::assets; },
                          .hooks = watching_hooks(spec_, folder),
                          .open_summaries = [&](const std::string&, std::size_t) { return line.open_summaries(); },
                          .warn = [&](const std::string& text) { line.send({Kind::warning, text}); }};

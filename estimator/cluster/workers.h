@@ -7,12 +7,13 @@
 #include "estimator/cluster/cluster.h"
 #include "estimator/iteration/state.h"
 #include "estimator/jobs/job_store.h"
+#include "estimator/jobs/scheduler.h"
 #include "estimator/problem/run_basis.h"
 
 namespace adanet {
 
 /// Rank 0's view of the other ranks of a search: lanes, each of which runs one job at a time.
-class Workers {
+class Workers final : public RemoteLanes {
  public:
   /// Has them load the plugins and the data, by the basis if there is one.
   Workers(Cluster& cluster, const Spec& spec, std::optional<RunBasis> basis = {});
@@ -20,14 +21,13 @@ class Workers {
   /// Waits for that. Throws an InputError if a rank cannot, or has other data.
   void await(const RunIdentity& identity);
 
-  std::size_t lanes() const { return lanes_.size(); }
+  std::size_t lanes() const override { return lanes_.size(); }
 
   /// The state and the store must stay as they are until the iteration's jobs have ended.
   void begin_iteration(const SearchState& state, std::optional<Budget::Time> time, const JobStore& store,
                        std::filesystem::path run_folder);
 
-  /// `run_job` on another rank. Its summaries, warnings, checkpoints and files end up where a local job's would.
-  JobResult run(std::size_t lane, const JobRequest& request) const;
+  JobResult run(std::size_t lane, const JobRequest& request) const override;
 
  private:
   struct Lane {

@@ -4,8 +4,10 @@
 
 #include <numeric>
 
+#include "adanet/predict/predictor.h"
 #include "adanet/text/text.h"
 #include "heads/head_type.h"
+#include "heads/metrics/columns.h"
 #include "heads/scorer.h"
 
 namespace adanet {
@@ -43,11 +45,17 @@ Scores evaluate(const Model& model, const Dataset& data, const Registry& registr
       functions.push_back(registry.make(Choice<MetricFunction>{choice}));
     }
   }
-  const Matrix logits = model.logits(data.features);
+  const Predictor predictor(model, {.adds_logits = true});
+  const Matrix outputs = predictor.predict(data.features);
+  const std::size_t first_logit = model.schema.prediction_width() + predictor.extras().size();
+  const Matrix predictions = columns_of(outputs, {0, model.schema.prediction_width()});
+  const Matrix logits = columns_of(outputs, {first_logit, outputs.columns() - first_logit});
   if (logits.columns() != head->logits_dimension()) throw InputError("the model's head does not suit its logits");
   std::vector<Row> rows(data.rows());
   std::iota(rows.begin(), rows.end(), 0);
-  return Scorer(model.schema, *head, functions).score({logits, data.labels, data.weights}, data.features, rows);
+  return Scorer(model.schema, *head, functions)
+      .score({.logits = logits, .labels = data.labels, .weights = data.weights, .predictions = predictions},
+             data.features, rows);
 }
 
 }  // namespace adanet

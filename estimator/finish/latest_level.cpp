@@ -1,8 +1,10 @@
 #include "estimator/finish/latest_level.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "adanet/graph/execution/predict.h"
+#include "estimator/iteration/assemble.h"
 
 namespace adanet {
 namespace {
@@ -32,8 +34,6 @@ double evident_step(const Matrix& gradient, const Matrix& hessian, std::size_t l
   return std::clamp(-(slope - variance / slope) / curvature, -1.0, 1.0);
 }
 
-}  // namespace
-
 std::vector<double> shift_to_latest_level(const Problem& problem, const Graph& graph, NodeId logits) {
   // Classes compete, so whole steps for all of them at once could go twice too far.
   constexpr double damping = 0.5;
@@ -53,6 +53,18 @@ std::vector<double> shift_to_latest_level(const Problem& problem, const Graph& g
     }
   }
   return shift;
+}
+
+}  // namespace
+
+Model LatestLevel::apply(Model model, const FinishContext& context) const {
+  const NodeId logits = model.graph.network(ensemble_network).output(logits_output);
+  const std::vector<double> shift = shift_to_latest_level(context.problem, model.graph, logits);
+  FrozenEnsemble ensemble = context.state.best.ensemble;
+  std::vector<double>& bias = ensemble.mixture.bias;
+  bias.resize(shift.size());
+  std::ranges::transform(bias, shift, bias.begin(), std::plus());
+  return assemble_model(context.problem, ensemble, context.state);
 }
 
 }  // namespace adanet

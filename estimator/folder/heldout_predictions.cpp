@@ -6,6 +6,23 @@
 #include "adanet/system/files.h"
 
 namespace adanet {
+namespace {
+
+/// With more classes, a probability for each would make the file hundreds of times the size of the table.
+constexpr std::size_t most_heldout_probabilities = 100;
+
+}  // namespace
+
+double seconds_to_write_heldout(const Problem& problem) {
+  constexpr double seconds_per_value = 1.5e-7;
+  constexpr std::size_t other_columns = 3;
+  std::size_t width = 0;
+  for (const Target& target : problem.schema.targets) {
+    width += target.classes.size() > most_heldout_probabilities ? 1 : target.prediction_width();
+  }
+  width = std::min(width, problem.head->logits_dimension()) + other_columns;
+  return seconds_per_value * static_cast<double>(problem.splits.validated().count * width);
+}
 
 void write_heldout_predictions(const std::filesystem::path& path, const Problem& problem,
                                std::span<const std::size_t> lines, ConstView logits) {
@@ -22,7 +39,8 @@ void write_heldout_predictions(const std::filesystem::path& path, const Problem&
 
   AtomicFile file(path);
   CsvWriter csv(file.stream());
-  const PredictionColumns columns(problem.schema, std::nullopt, most_heldout_probabilities);
+  const Decoder decoder(problem.schema);
+  const PredictionColumns columns(decoder, most_heldout_probabilities);
   for (const char* name : {"line", "fold"}) csv.text(name);
   columns.write_label_header(csv);
   columns.write_header(csv);

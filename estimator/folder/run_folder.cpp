@@ -145,12 +145,11 @@ void RunFolder::write_spec(const Spec& spec) const { write_file(path_ / run_file
 
 fs::path RunFolder::model_path() const { return path_ / model_file_name; }
 
-bool RunFolder::has_whole_model() const {
+std::optional<Model> RunFolder::whole_model() const {
   try {
-    load_model(model_path());
-    return true;
+    return load_model(model_path());
   } catch (const InputError&) {
-    return false;
+    return std::nullopt;
   }
 }
 

@@ -26,8 +26,8 @@ class RunFolder {
   const std::filesystem::path& path() const { return path_; }
   std::filesystem::path model_path() const;
   bool has_model() const { return std::filesystem::exists(model_path()); }
-  /// Whether it has one that loads.
-  bool has_whole_model() const;
+  /// Nothing unless it has one that loads.
+  std::optional<Model> whole_model() const;
 
   void write_spec(const Spec& spec) const;
   void write_model(const Model& model) const;

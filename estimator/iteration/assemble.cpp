@@ -5,9 +5,9 @@
 #include "adanet/graph/execution/predict.h"
 #include "adanet/graph/ops.h"
 #include "adanet/model/outputs.h"
-#include "estimator/finish/latest_level.h"
 #include "estimator/iteration/describe.h"
 #include "subnetworks/members/frozen_graph.h"
+#include "subnetworks/members/row_sketch.h"
 
 namespace adanet {
 namespace {
@@ -42,22 +42,25 @@ Graph assemble_graph(const Problem& problem, const FrozenEnsemble& frozen) {
   return graph;
 }
 
-FrozenEnsemble at_latest_level(const Problem& problem, FrozenEnsemble ensemble) {
-  const Graph graph = assemble_graph(problem, ensemble);
-  const std::vector<double> shift =
-      shift_to_latest_level(problem, graph, graph.network(ensemble_network).output(logits_output));
-  std::vector<double>& bias = ensemble.mixture.bias;
-  bias.resize(shift.size());
-  std::ranges::transform(bias, shift, bias.begin(), std::plus());
-  return ensemble;
+std::vector<MemberInfo> list_members(const FrozenEnsemble& ensemble, const SearchState& state) {
+  std::vector<MemberInfo> listed;
+  for (std::size_t j = 0; j < ensemble.members.size(); ++j) {
+    const Weight& weight = ensemble.mixture.weights[j];
+    if (weight.is_zero()) continue;
+    const FrozenSubnetwork& member = *ensemble.members[j];
+    // `file` is the one option that names a path, in any builder.
+    const bool reads_a_file = !state.report_of(member).hparams["file"].is_null();
+    listed.push_back({member.name, weight.strength(), member.complexity, member.final_models().size(), reads_a_file});
+  }
+  return listed;
 }
 
 }  // namespace
 
-Model assemble_model(const Problem& problem, const SearchState& state) {
-  const FrozenEnsemble& best = state.best.ensemble;
-  const FrozenEnsemble saved = problem.splits.has_refit() ? at_latest_level(problem, best) : best;
-  return {problem.schema, assemble_graph(problem, saved), describe_model(problem, saved, state)};
+Model assemble_model(const Problem& problem, const FrozenEnsemble& ensemble, const SearchState& state) {
+  const bool has_matrix_weights = std::ranges::count(ensemble.mixture.weights, Weight::Form::matrix, &Weight::form) > 0;
+  return {problem.schema, assemble_graph(problem, ensemble), describe_model(problem, ensemble, state),
+          list_members(ensemble, state), sketch_training_rows(problem, has_matrix_weights)};
 }
 
 double predict_microseconds(const Problem& problem, const FrozenEnsemble& ensemble) {

@@ -5,9 +5,9 @@
 
 namespace adanet {
 
-/// The best ensemble as one graph: each member's refit or the mean of its folds, the members mixed, and the head's
-/// predictions. Members of weight zero are left out.
-Model assemble_model(const Problem& problem, const SearchState& state);
+/// An ensemble of the state's members as one graph: each member's refit or the mean of its folds, the members mixed,
+/// and the head's predictions. Members of weight zero are left out.
+Model assemble_model(const Problem& problem, const FrozenEnsemble& ensemble, const SearchState& state);
 
 /// The estimated time for each row that the ensemble's model would take.
 double predict_microseconds(const Problem& problem, const FrozenEnsemble& ensemble);

@@ -4,21 +4,9 @@
 #include <algorithm>
 #include <set>
 #include "adanet/base/error.h"
-#include "adanet/base/thrown.h"
+#include "estimator/spec/make_part.h"
 
 namespace adanet {
-namespace {
-
-template <class Base>
-std::shared_ptr<const Base> make_part(const Choice<Base>& choice, const Registry& registry) {
-  try {
-    return registry.make(choice);
-  } catch (...) {
-    rethrow_blaming(fmt::format("the {} '{}'", Base::kind, choice.setting["type"].to_string()));
-  }
-}
-
-}  // namespace
 
 bool Components::needs_library() const { return std::ranges::any_of(strategies, &Strategy::needs_library); }
 

@@ -4,7 +4,6 @@
 
 #include "adanet/options/declare.h"
 #include "estimator/spec/private_details.h"
-#include "subnetworks/members/row_sketch.h"
 
 namespace adanet {
 namespace {
@@ -119,9 +118,7 @@ Setting describe_model(const Problem& problem, const FrozenEnsemble& saved, cons
              {"scored_on", problem.splits.has_heldout() ? "held-out" : "training"},
              {"metrics", describe(state.best.scores)},
              {"constant_metrics", describe(state.constant_scores)},
-             {"iterations", choices},
-             {training_rows_key, sketch_training_rows(problem, std::ranges::count(mixture.weights, Weight::Form::matrix,
-                                                                                  &Weight::form) > 0)}};
+             {"iterations", choices}};
 }
 
 }  // namespace adanet

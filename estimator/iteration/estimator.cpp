@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "adanet/base/thrown.h"
-#include "adanet/linalg/linear_algebra.h"
 #include "subnetworks/job/job.h"
 
 namespace adanet {
@@ -52,10 +51,10 @@ void add_metrics(Candidate& candidate, const Evaluator& evaluator, const Validat
 
 // A correction that was trained on top of the whole previous ensemble is no use beside a fraction of it.
 std::optional<std::string> misused_correction(const SearchState& state) {
-  const double loss = find_score(state.best.scores, "average_loss").value;
+  const double loss = average_loss(state.best.scores);
   for (const Member& member : state.best.ensemble.members) {
     if (!member->residual || member->iteration + 1 != state.iterations.size()) continue;
-    if (loss <= 1.25 * find_score(state.report_of(*member).metrics, "average_loss").value) continue;
+    if (loss <= 1.25 * average_loss(state.report_of(*member).metrics)) continue;
     return fmt::format(
         "{} corrects the previous ensemble, and does much better on top of that than in {}; use the `grow` strategy "
         "with learned weights",
@@ -84,7 +83,6 @@ Estimator::Estimator(const Problem& problem, Components components, SearchSpec s
       observer_(observer),
       evaluator_(problem),
       memory_(problem, settings_.memory_limit) {
-  use_one_blas_thread();
   set_environment({});
   if (const auto limit = settings_.max_predict_microseconds) speed_limit_.emplace(*limit, problem, evaluator_);
   components_.check(problem);

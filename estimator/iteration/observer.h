@@ -5,6 +5,7 @@
 
 #include "estimator/spec/spec.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Hears how a search is going. Calls may come from any thread, but never two at once.
@@ -25,3 +26,4 @@ class Observer {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

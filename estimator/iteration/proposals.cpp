@@ -64,7 +64,7 @@ Builders generate_builders(const Generator& generator, const Problem& problem, c
   for (const Member& member : state.best.ensemble.members) member_reports.push_back(state.report_of(*member));
   std::vector<double> losses;
   for (const IterationRecord& record : state.iterations) {
-    losses.push_back(find_score(record.leaderboard[record.selection.index].scores, "average_loss").value);
+    losses.push_back(average_loss(record.leaderboard[record.selection.index].scores));
   }
   Builders builders = ask(generator, {.previous_ensemble = state.best.ensemble,
                                       .iteration = state.iterations.size(),

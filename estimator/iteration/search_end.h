@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Why a search ended. Checkpoints store the number, so new reasons go last.
@@ -15,3 +16,4 @@ constexpr std::array<const char*, 4> names_of(SearchEnd /*any*/) {
 const char* explain(SearchEnd end);
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -6,6 +6,9 @@
 
 namespace adanet {
 
+/// The next iteration mixes and saves more members than the last, so their measured times are raised by this factor.
+inline constexpr double growth_margin = 1.3;
+
 /// How far past a time limit work may go that would otherwise be lost.
 inline double grace_seconds(double limit) { return 0.02 * limit + 0.2; }
 
@@ -14,15 +17,16 @@ class TimeKeeper {
  public:
   TimeKeeper(std::optional<double> limit, double seconds_spent, const LoadedData& loaded);
 
-  /// `saving_seconds` is what the last iteration's files took to write.
-  Allowance allowance(const SearchState& state, double saving_seconds) const;
+  /// `later_seconds` is what finishing and storing the model will take.
+  Allowance allowance(const SearchState& state, double later_seconds) const;
+  /// When the search is over its limit, grace included.
+  Deadline last_moment() const { return end_.earlier_by(-grace_seconds(limit_.value_or(0))); }
 
  private:
   std::optional<double> limit_;
   Deadline end_;
   std::size_t test_rows_;
-  double mixed_values_;
-  double written_values_;
+  double first_mixing_seconds_;
 };
 
 }  // namespace adanet

@@ -13,7 +13,6 @@
 #include "adanet/base/hash.h"
 #include "adanet/base/parallel.h"
 #include "adanet/options/declare.h"
-#include "estimator/cluster/workers.h"
 #include "estimator/jobs/job_failure.h"
 #include "subnetworks/job/job.h"
 #include "subnetworks/members/model_size.h"
@@ -31,14 +30,14 @@ struct Failure {
   std::size_t fold = 0;
 };
 
-class Round {
+class Scheduler {
  public:
-  Round(const Builders& builders, const TrainingRound& round)
+  Scheduler(const Builders& builders, const IterationJobs& common)
       : builders_(builders),
-        round_(round),
-        folds_(round.problem.splits.folds.size()),
+        common_(common),
+        folds_(common.problem.splits.folds.size()),
         threads_(thread_count()),
-        lanes_(round.environment.lanes()),
+        lanes_(common.environment.lanes()),
         results_(builders.size() * folds_),
         progress_(results_.size()),
         failures_(builders.size()),
@@ -63,7 +62,7 @@ class Round {
   }
 
  private:
-  const Splits& splits() const { return round_.problem.splits; }
+  const Splits& splits() const { return common_.problem.splits; }
   bool is_refit(std::size_t job) const { return splits().is_refit(job % folds_); }
 
   /// A candidate's results, all but a refit's.
@@ -84,20 +83,21 @@ class Round {
     };
     std::vector<std::jthread> messengers;
     for (std::size_t lane = 0; lane < other_lanes; ++lane) {
-      messengers.emplace_back(work, own_lanes + lane, std::bind_front(&Workers::run, round_.environment.workers, lane));
+      messengers.emplace_back(work, own_lanes + lane,
+                              std::bind_front(&RemoteLanes::run, common_.environment.remote, lane));
     }
     parallel_queue(own_lanes, [&](std::size_t lane) { work(lane, run_job); });
   }
 
   void prepare(std::size_t candidate) {
     hparams_[candidate] = builders_[candidate]->hparams();
-    builders_[candidate]->check(round_.problem);
+    builders_[candidate]->check(common_.problem);
     const auto jobs_at_once = static_cast<double>(std::min(threads_, results_.size()));
-    const double bytes = builders_[candidate]->job_bytes(round_.problem) * jobs_at_once;
-    if (bytes <= static_cast<double>(round_.free_bytes)) return;
+    const double bytes = builders_[candidate]->job_bytes(common_.problem) * jobs_at_once;
+    if (bytes <= static_cast<double>(common_.free_bytes)) return;
     failures_[candidate] = {Outcome::too_large,
                             fmt::format("it needs about {:.0f} MB, and search.memory_limit leaves {} MB",
-                                        bytes / 1e6 + 0.5, round_.free_bytes / 1'000'000)};
+                                        bytes / 1e6 + 0.5, common_.free_bytes / 1'000'000)};
   }
 
   void guarded(std::size_t job, const std::function<void()>& work) {
@@ -114,7 +114,7 @@ class Round {
   void run(std::size_t job, const Runner& runner) {
     std::optional<JobRequest> request = start(job);
     if (!request) return;
-    const JobEnvironment& environment = round_.environment;
+    const JobEnvironment& environment = common_.environment;
     const JobStore* store = environment.store;
     if (store == nullptr) return finish(job, runner(*request));
 
@@ -133,8 +133,8 @@ class Round {
 
   JobStore::Key key_of(std::size_t job) const {
     std::string settings = hparams_[job / folds_].to_string();
-    for (const Member& member : round_.previous_ensemble.members) settings += " " + member->name;
-    return {subnetwork_name(round_.iteration, builders_[job / folds_]->name()), job % folds_, hash_of(settings)};
+    for (const Member& member : common_.previous_ensemble.members) settings += " " + member->name;
+    return {subnetwork_name(common_.iteration, builders_[job / folds_]->name()), job % folds_, hash_of(settings)};
   }
 
   void abandon() {
@@ -163,29 +163,29 @@ class Round {
     const double waves = waves_from_next(job);
     const auto& failure = failures_[job / folds_];
     if (fatal_ || (failure && failure->fold <= job % folds_)) return std::nullopt;
-    const Deadline deadline = round_.deadline.earlier_by(seconds_for_later_rows_);
+    const Deadline deadline = common_.deadline.earlier_by(seconds_for_later_rows_);
     return JobRequest{.builder = *builders_[job / folds_],
-                      .problem = round_.problem,
-                      .previous_ensemble = round_.previous_ensemble,
-                      .seed = round_.seed,
-                      .iteration = round_.iteration,
+                      .problem = common_.problem,
+                      .previous_ensemble = common_.previous_ensemble,
+                      .seed = common_.seed,
+                      .iteration = common_.iteration,
                       .fold = job % folds_,
-                      .max_iteration_steps = round_.max_iteration_steps,
+                      .max_iteration_steps = common_.max_iteration_steps,
                       .effort = is_refit(job) ? mean_effort(job / folds_) : Effort(),
                       .seconds = deadline.seconds_left() / waves,
                       .deadline = deadline,
-                      .later_rows = round_.later_rows,
-                      .grace_seconds = round_.grace_seconds,
+                      .later_rows = common_.later_rows,
+                      .grace_seconds = common_.grace_seconds,
                       .on_progress = [this, job](double done) { report_progress(job, done); },
-                      .cache_bytes = round_.free_bytes / (2 * threads_),
-                      .keep_last_layer = round_.keep_last_layers,
-                      .services = round_.environment.services};
+                      .cache_bytes = common_.free_bytes / (2 * threads_),
+                      .keep_last_layer = common_.keep_last_layers,
+                      .services = common_.environment.services};
   }
 
   void finish(std::size_t job, JobResult result) {
     const std::scoped_lock lock(mutex_);
     seconds_for_later_rows_ +=
-        seconds_per_row(result) * static_cast<double>(round_.later_rows) / static_cast<double>(threads_);
+        seconds_per_row(result) * static_cast<double>(common_.later_rows) / static_cast<double>(threads_);
     results_[job] = std::move(result);
   }
 
@@ -197,11 +197,11 @@ class Round {
   }
 
   void report_progress(std::size_t job, double done) {
-    if (!round_.on_progress) return;
+    if (!common_.on_progress) return;
     const std::scoped_lock lock(mutex_);
     progress_[job] = done;
-    round_.on_progress(std::accumulate(progress_.begin(), progress_.end(), 0.0) /
-                       static_cast<double>(progress_.size()));
+    common_.on_progress(std::accumulate(progress_.begin(), progress_.end(), 0.0) /
+                        static_cast<double>(progress_.size()));
   }
 
   /// What the job adds to the final model's time. A refit takes about the mean of the folds that it replaces.
@@ -214,7 +214,7 @@ class Round {
   Candidate collect(std::size_t index) {
     const Builder& builder = *builders_[index];
     Candidate candidate{
-        .report = {.name = builder.name(), .iteration_number = round_.iteration, .hparams = hparams_[index]}};
+        .report = {.name = builder.name(), .iteration_number = common_.iteration, .hparams = hparams_[index]}};
     Report& report = candidate.report;
     if (const auto& failure = failures_[index]) {
       candidate.outcome = failure->outcome;
@@ -223,7 +223,7 @@ class Round {
     }
 
     const std::span<JobResult> all_jobs = std::span(results_).subspan(index * folds_, folds_);
-    candidate.subnetwork = join_folds(report.name, round_.iteration, all_jobs);
+    candidate.subnetwork = join_folds(report.name, common_.iteration, all_jobs);
     double seconds = 0;
     for (const JobResult& job : all_jobs) seconds += job.seconds;
     const std::span<const JobResult> jobs = scored_results(index);
@@ -246,13 +246,13 @@ class Round {
       return std::ranges::count(jobs, job.stop_reason, &JobResult::stop_reason);
     };
     report.stop_reason = name_of(std::ranges::max_element(jobs, {}, frequency)->stop_reason);
-    if (round_.deadline.is_set()) report.seconds = seconds;
+    if (common_.deadline.is_set()) report.seconds = seconds;
 
     return candidate;
   }
 
   const Builders& builders_;
-  const TrainingRound& round_;
+  const IterationJobs& common_;
   std::size_t folds_;
   std::size_t threads_;
   std::size_t lanes_;
@@ -269,10 +269,10 @@ class Round {
 
 }  // namespace
 
-std::size_t JobEnvironment::lanes() const { return thread_count() + (workers == nullptr ? 0 : workers->lanes()); }
+std::size_t JobEnvironment::lanes() const { return thread_count() + (remote == nullptr ? 0 : remote->lanes()); }
 
-std::vector<Candidate> train_candidates(const Builders& builders, const TrainingRound& round) {
-  return Round(builders, round).run();
+std::vector<Candidate> train_candidates(const Builders& builders, const IterationJobs& common) {
+  return Scheduler(builders, common).run();
 }
 
 }  // namespace adanet

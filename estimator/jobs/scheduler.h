@@ -8,7 +8,15 @@
 
 namespace adanet {
 
-class Workers;
+/// Threads of other processes, each of which runs one job at a time.
+class RemoteLanes {
+ public:
+  virtual ~RemoteLanes() = default;
+
+  virtual std::size_t lanes() const = 0;
+  /// `run_job` in another process. Its summaries, warnings, checkpoints and files end up where a local job's would.
+  virtual JobResult run(std::size_t lane, const JobRequest& request) const = 0;
+};
 
 /// What a run gives its jobs. A search that keeps no files needs none of it.
 struct JobEnvironment {
@@ -17,15 +25,15 @@ struct JobEnvironment {
   double checkpoint_seconds = 60;
   /// Called, from any thread, whenever a job has been stored.
   std::function<void()> on_stored;
-  /// Other ranks that take jobs too. They need the store.
-  const Workers* workers = nullptr;
+  /// They need the store.
+  const RemoteLanes* remote = nullptr;
 
   /// How many jobs can run at once, on all ranks.
   std::size_t lanes() const;
 };
 
 /// What an iteration's jobs have in common.
-struct TrainingRound {
+struct IterationJobs {
   const Problem& problem;
   const FrozenEnsemble& previous_ensemble;
   std::uint64_t seed = 0;
@@ -37,7 +45,7 @@ struct TrainingRound {
   /// Rows that the final model will have to predict before the deadline too.
   std::size_t later_rows = 0;
   std::size_t free_bytes = std::numeric_limits<std::size_t>::max();
-  /// Called from any thread, one call at a time, with the share of the round that is done.
+  /// Called from any thread, one call at a time, with the share of the jobs that is done.
   std::function<void(double)> on_progress;
   bool keep_last_layers = false;
   JobEnvironment environment;
@@ -59,6 +67,6 @@ struct Candidate {
 ///
 /// Under a deadline each job gets an even share of the time left when it starts, so that all folds finish. An
 /// interruption or a StorageError is thrown once the running jobs have stopped.
-std::vector<Candidate> train_candidates(const Builders& builders, const TrainingRound& round);
+std::vector<Candidate> train_candidates(const Builders& builders, const IterationJobs& common);
 
 }  // namespace adanet

@@ -9,6 +9,7 @@
 
 #include "adanet/base/setting.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// A run's `lineage.json`. Throws an InputError if it is absent, damaged or of a later release.
@@ -55,3 +56,4 @@ RunList find_runs(const std::filesystem::path& folder, const RunQuery& query = {
 const Setting& field_of(const Setting& lineage, std::string_view field);
 
 }  // namespace adanet
+#pragma GCC visibility pop

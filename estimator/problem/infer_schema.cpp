@@ -8,7 +8,7 @@
 
 #include "adanet/data/checks/target_leaks.h"
 #include "adanet/data/columns/census.h"
-#include "adanet/data/csv/header.h"
+#include "adanet/data/columns/number_survey.h"
 #include "adanet/data/encode/labels.h"
 #include "adanet/data/infer/identifiers.h"
 #include "adanet/data/infer/infer.h"
@@ -34,6 +34,11 @@ std::set<std::string> columns_asked_for(const Spec& spec) {
   for (const auto& [name, kind] : spec.data.types) names.insert(name);
   if (spec.validation.time) names.insert(*spec.validation.time);
   return names;
+}
+
+Reading reading_for(ColumnKind kind) {
+  if (kind == ColumnKind::date) return Reading::dates;
+  return kind == ColumnKind::numeric ? Reading::either : Reading::text;
 }
 
 std::optional<ImageShape> image_in(const DataSpec& data) {
@@ -92,7 +97,8 @@ std::vector<Feature> features_of(const Table& table, std::span<const Column* con
     deadline.throw_if_passed();
     std::optional<ColumnKind> kind;
     // Times that count the rows are no identifier.
-    if (column->name == spec.validation.time && Census(table, *column, looks_like_number).failed == 0)
+    if (column->name == spec.validation.time && column->type != Column::Type::timestamp &&
+        Census(table, *column, looks_like_number).failed == 0)
       kind = ColumnKind::numeric;
     if (const auto given = spec.data.types.find(column->name); given != spec.data.types.end()) kind = given->second;
     Notices& own = column->spellings.size() == 1 ? of_constants : of_others;
@@ -115,7 +121,7 @@ std::vector<Feature> pixels_in_columns(const Table& table, std::span<const Colum
   }
   std::vector<Feature> features;
   for (const Column* column : columns) {
-    const std::vector<double> values = table.numbers(*column, "correct it");
+    const std::vector<double> values = numbers_in(table, *column, "correct it");
     features.push_back(
         {.name = column->name, .has_missing = std::ranges::any_of(values, [](double x) { return std::isnan(x); })});
   }
@@ -147,7 +153,7 @@ ReadingPlan training_plan(const Spec& spec, std::span<const TargetRequest> targe
   }
   ReadingPlan plan{.others = Reading::either, .format = spec.data.format, .image = image_in(spec.data)};
   for (const auto& [name, kind] : spec.data.types) {
-    plan.columns[name] = kind == ColumnKind::numeric ? Reading::either : Reading::text;
+    plan.columns[name] = reading_for(kind);
   }
   for (const std::string& name : spec.data.ignore) plan.columns[name] = Reading::skip;
   if (spec.data.weight) plan.columns[*spec.data.weight] = Reading::either;
@@ -164,6 +170,7 @@ ReadingPlan training_plan(const Spec& spec, std::span<const TargetRequest> targe
                                    in_quotes(target.name)));
     }
     plan.columns[target.name] = Reading::either;
+    plan.targets.push_back(target.name);
   }
   for (const TargetRequest& target : targets) {
     if (target.task ? target.task != Task::regression : is_named_as_classes(target.name))

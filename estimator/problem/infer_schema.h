@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adanet/data/read/table_reader.h"
+#include "adanet/data/table/table_source.h"
 #include "estimator/spec/spec.h"
 
 namespace adanet {

@@ -5,6 +5,7 @@
 #include "adanet/base/error.h"
 #include "adanet/data/encode/encoder.h"
 #include "adanet/data/encode/labels.h"
+#include "adanet/data/read/file_source.h"
 #include "adanet/data/split/copies.h"
 #include "adanet/system/files.h"
 #include "adanet/text/text.h"
@@ -15,10 +16,21 @@
 namespace adanet {
 namespace {
 
-std::vector<std::string> names_in(std::span<const TargetRequest> targets) {
-  std::vector<std::string> names(targets.size());
-  std::ranges::transform(targets, names.begin(), &TargetRequest::name);
-  return names;
+/// The given source, or else the spec's file. Null if there is neither.
+std::shared_ptr<const TableSource> source_for(std::shared_ptr<const TableSource> given,
+                                              const std::optional<std::string>& table,
+                                              const std::optional<std::string>& labels) {
+  if (given || !table) return given;
+  for (const auto& path : {table, labels}) {
+    if (path && path != "-" && !std::filesystem::exists(*path)) open_input(*path);  // fail before any long read
+  }
+  return std::make_shared<FileSource>(*table, labels);
+}
+
+Tables sources_for(const Spec& spec, const Tables& given) {
+  return {source_for(given.training, spec.data.train, spec.data.train_labels),
+          source_for(given.validation, spec.validation.file, spec.validation.labels),
+          source_for(given.test, spec.data.test, spec.data.test_labels)};
 }
 
 std::vector<std::string> sorted_column_names(const Table& table) {
@@ -39,6 +51,7 @@ class Loader {
       : spec_(spec),
         registry_(registry),
         loading_(loading),
+        sources_(sources_for(spec, loading.tables)),
         head_type_(registry.make(spec.head)),
         targets_(head_type_->targets()) {
     if (loading.basis != nullptr) loaded_.basis = *loading.basis;
@@ -51,11 +64,11 @@ class Loader {
     problem().head = head_type_->make(problem().schema.targets);
     loading_.deadline.throw_if_passed();
     problem().data = Encoder(problem().schema).labelled(tables_.front());
-    if (spec_.validation.file) add_validation_file(*spec_.validation.file);
+    if (sources_.validation) add_validation_rows();
     divide_rows();
     note_tables();
     std::ranges::copy(basis().notices, back_inserter(loaded_.notices));
-    if (spec_.data.test) read_test_file(*spec_.data.test);
+    if (sources_.test) read_test_rows();
     return std::move(loaded_);
   }
 
@@ -73,10 +86,7 @@ class Loader {
     return plan;
   }
 
-  Table read_training_table(const ReadingPlan& plan) {
-    if (loading_.training) return loading_.training(plan);
-    return read_table({spec_.data.train, spec_.data.train_labels}, plan, names_in(targets_), loaded_.notices);
-  }
+  Table read_training_table(const ReadingPlan& plan) { return sources_.training->read(plan, loaded_.notices); }
 
   Table read_and_infer() {
     Table table = read_training_table(for_next_table(training_plan(spec_, targets_)));
@@ -94,7 +104,7 @@ class Loader {
       throw InputError("head: its targets or their tasks have changed");
     ReadingPlan plan = training_plan(spec_, targets_);
     for (const auto& [name, reading] : Encoder(schema).labelled_plan().columns) {
-      if (reading == Reading::text) plan.columns[name] = reading;
+      if (reading != Reading::numbers) plan.columns[name] = reading;
     }
     Table table = read_training_table(for_next_table(std::move(plan)));
     if (!basis().columns.empty() && basis().columns != sorted_column_names(table))
@@ -115,13 +125,12 @@ class Loader {
     return rows;
   }
 
-  void add_validation_file(const std::string& file) {
+  void add_validation_rows() {
     Encoder encoder(problem().schema);
     ReadingPlan plan = for_next_table(encoder.labelled_plan(spec_.data.format));
     if (spec_.validation.group) plan.columns[*spec_.validation.group] = Reading::text;
     if (spec_.validation.time) plan.columns.try_emplace(*spec_.validation.time, Reading::either);
-    tables_.push_back(
-        read_labelled_table({file, spec_.validation.labels}, std::move(plan), problem().schema, loaded_.notices));
+    tables_.push_back(read_labelled_table(*sources_.validation, plan, problem().schema, loaded_.notices));
     const Dataset more = encode(encoder, tables_.back());
     Dataset& data = problem().data;
     data.features.append(more.features);
@@ -163,13 +172,12 @@ class Loader {
     }
   }
 
-  void read_test_file(const std::string& file) {
+  void read_test_rows() {
     try {
       Encoder encoder(problem().schema);
       ReadingPlan plan = encoder.labelled_plan(spec_.data.format);
       plan.deadline = loading_.deadline;
-      loaded_.test = encode(encoder, read_labelled_table({file, spec_.data.test_labels}, std::move(plan),
-                                                         problem().schema, loaded_.notices));
+      loaded_.test = encode(encoder, read_labelled_table(*sources_.test, plan, problem().schema, loaded_.notices));
     } catch (const InputError& error) {
       if (!has_dialect_keys(spec_.data.format)) throw;
       throw InputError(
@@ -182,6 +190,7 @@ class Loader {
   const Spec& spec_;
   const Registry& registry_;
   const Loading& loading_;
+  Tables sources_;
   std::shared_ptr<const HeadType> head_type_;
   std::vector<TargetRequest> targets_;
   /// The training table, and then any validation table.
@@ -192,9 +201,6 @@ class Loader {
 }  // namespace
 
 LoadedData load_problem(const Spec& spec, const Registry& registry, const Loading& loading) {
-  for (const auto& path : {spec.data.test, spec.data.test_labels, spec.validation.file, spec.validation.labels}) {
-    if (path && path != "-" && !std::filesystem::exists(*path)) open_input(*path);  // fail before the long read
-  }
   return Loader(spec, registry, loading).load();
 }
 

@@ -1,21 +1,25 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "adanet/base/clock.h"
-#include "adanet/data/read/table_reader.h"
+#include "adanet/data/table/table_source.h"
 #include "estimator/problem/run_basis.h"
 #include "estimator/spec/spec.h"
 #include "subnetworks/problem.h"
 
 namespace adanet {
 
-/// Gives the training table, read by the plan, in place of the file `data.train`. May be unset.
-using TableSource = std::function<Table(const ReadingPlan&)>;
+/// Sources that stand in for a spec's `data.train`, `validation.file` and `data.test`, which then only name them. Any
+/// may be null.
+struct Tables {
+  std::shared_ptr<const TableSource> training;
+  std::shared_ptr<const TableSource> validation;
+  std::shared_ptr<const TableSource> test;
+};
 
 struct Loading {
-  TableSource training;
+  Tables tables;
   /// If there is one, it stands in for all inference.
   const RunBasis* basis = nullptr;
   /// Loading throws OutOfTime once it has passed.

@@ -6,7 +6,7 @@
 namespace adanet {
 namespace {
 
-constexpr std::size_t rows = 400;
+constexpr std::size_t sample_rows = 400;
 constexpr ImageShape image{8, 8, 1};
 
 // Each fills in a row and returns its signal, of mean 0 and a spread near 1.
@@ -51,9 +51,10 @@ Schema sample_schema(Task task, bool of_images) {
 
 Problem sample_problem(Task task, bool of_images) {
   Problem problem{.schema = sample_schema(task, of_images)};
-  Dataset& data = problem.data = {.features = Matrix(rows, problem.schema.features.size()), .labels = Matrix(rows, 1)};
+  Dataset& data = problem.data = {.features = Matrix(sample_rows, problem.schema.features.size()),
+                                  .labels = Matrix(sample_rows, 1)};
   Random random;
-  for (std::size_t row = 0; row < rows; ++row) {
+  for (std::size_t row = 0; row < sample_rows; ++row) {
     const double signal = (of_images ? fill_image : fill_table_row)(data.features.row(row), random);
     data.labels(row, 0) = label_for(signal + 0.1 * random.normal(), task);
   }

@@ -3,10 +3,10 @@
 #include <filesystem>
 
 #include "estimator/checkpoints/run_clock.h"
+#include "estimator/finish/search_summary.h"
 #include "estimator/iteration/state.h"
 #include "estimator/problem/load_problem.h"
 #include "estimator/report/findings/findings.h"
-#include "estimator/search.h"
 
 namespace adanet {
 

@@ -10,6 +10,7 @@
 #include "adanet/data/file_format.h"
 #include "adanet/options/declare.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 struct DataSpec {
@@ -43,3 +44,4 @@ struct ValidationSpec {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -3,6 +3,7 @@
 #include "adanet/options/plugin.h"
 #include "adanet/options/resolve.h"
 #include "ensemble/builtins.h"
+#include "estimator/spec/make_part.h"
 #include "heads/builtins.h"
 #include "subnetworks/builtins.h"
 
@@ -11,13 +12,6 @@ namespace {
 
 constexpr double default_seconds = 60;
 constexpr int default_patience = 10;
-
-Setting auto_ensembler() {
-  return with_type(
-      "complexity_regularized",
-      Setting::Map{
-          {"lambda", 1e-5}, {"use_bias", true}, {"shrinkage", 15}, {"min_share", 0.035}, {"most_bias_logits", 64}});
-}
 
 // An array of labels has no name to give.
 Setting with_default_target(Setting written) {
@@ -91,14 +85,14 @@ void Spec::declare(OptionList& options) {
 
 Spec resolve_spec(const Setting& written, const Registry& registry) {
   auto spec = resolve<Spec>(with_default_target(written), registry);
-  const bool is_auto = spec.generator.setting["type"].text() == "auto";
+  const GeneratorDefaults defaults = make_part(spec.generator, registry)->defaults();
   SearchSpec& search = spec.search;
   if (!search.max_iterations && !search.time_limit && !search.replay.empty())
     search.max_iterations = search.replay.size();
   if (!search.max_iterations && !search.time_limit) search.time_limit = default_seconds;
-  if (!search.max_iterations && !search.patience && !is_auto) search.patience = default_patience;
-  if (search.strategies.empty()) search.strategies = {{with_type(is_auto ? "library" : "grow")}};
-  if (spec.ensemblers.empty()) spec.ensemblers = {{is_auto ? auto_ensembler() : with_type("complexity_regularized")}};
+  if (!search.max_iterations && !search.patience && !defaults.ends_search) search.patience = default_patience;
+  if (search.strategies.empty()) search.strategies = {{defaults.strategy}};
+  if (spec.ensemblers.empty()) spec.ensemblers = {{defaults.ensembler}};
   return resolve<Spec>(to_setting(spec), registry);
 }
 

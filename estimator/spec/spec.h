@@ -13,6 +13,7 @@
 #include "heads/metric_function.h"
 #include "subnetworks/generator.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 struct EvaluatorSpec {
@@ -69,3 +70,4 @@ Registry built_in_registry(std::span<const std::string> plugins = {});
 std::vector<std::string> plugins_of(const Setting& written);
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -4,13 +4,8 @@
 
 #include "estimator/spec/spec.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
-
-/// Takes any encoding and line ends that a table may have. Refuses a file that is too large to be a spec.
-Setting read_yaml_file(const std::filesystem::path& path);
-
-/// Puts `folder` before every relative path in a spec.
-void rebase_paths(Setting& spec, const std::filesystem::path& folder);
 
 /// A spec file as written, with its paths made relative to the working folder instead of the file.
 Setting read_spec_file(const std::filesystem::path& path);
@@ -24,3 +19,4 @@ void assign_key(Setting& spec, const std::string& assignment);
 std::string spec_to_yaml(const Spec& spec);
 
 }  // namespace adanet
+#pragma GCC visibility pop

@@ -1,16 +1,16 @@
 #include "estimator/store/run_records.h"
 
 #include "estimator/folder/run_files.h"
-#include "estimator/iteration/assemble.h"
 
 namespace adanet {
 
 RunRecords::RunRecords(const RunFolder& folder, const Spec& spec, const LoadedData& loaded,
-                       const Checkpoints& checkpoints)
+                       const Checkpoints& checkpoints, const Finisher& finisher)
     : folder_(folder),
       spec_(spec),
       loaded_(loaded),
       checkpoints_(checkpoints),
+      finisher_(finisher),
       lineage_(folder.path(), spec, loaded.problem),
       reporter_(folder.path(), spec, loaded, checkpoints.clock()) {}
 
@@ -31,27 +31,25 @@ void RunRecords::after_iteration(const SearchState& state) {
   model_is_current_ = state.iterations.size() == reached ||
                       (state.iterations.size() > reached && !state.iterations.back().kept_previous());
   if (model_is_current_) {
-    folder_.write_model(assemble_model(loaded_.problem, state));
+    folder_.write_model(finisher_.draft(state));
     saving_seconds_ = saving.seconds();
   }
   reporter_.after_iteration(state);
 }
 
 void RunRecords::abandon_iteration(const SearchState& state) {
-  if (!folder_.has_whole_model()) folder_.write_model(assemble_model(loaded_.problem, state));
+  if (!folder_.whole_model()) folder_.write_model(finisher_.draft(state));
   reporter_.write(state);
   folder_.write_reports(state);
 }
 
-Model RunRecords::write_results(const SearchState& state) {
+void RunRecords::write_results(const SearchState& state, const Model& model) {
   lineage_.update(state);
-  Model model = assemble_model(loaded_.problem, state);
   // Its description tells of the iterations that changed nothing, too.
-  if (!model_is_current_) folder_.write_model(model);
+  if (!model_is_current_ || !finisher_.are_drafts_final()) folder_.write_model(model);
   folder_.write_reports(state);
   folder_.write_architecture(state);
   folder_.write_heldout_predictions(loaded_.problem, loaded_.lines, state.best.logits);
-  return model;
 }
 
 void RunRecords::finish(const SearchState& state, const SearchSummary& summary, const std::atomic<bool>* interrupt) {

@@ -5,6 +5,7 @@
 
 #include "estimator/checkpoints/checkpoints.h"
 #include "estimator/checkpoints/saving_pace.h"
+#include "estimator/finish/finisher.h"
 #include "estimator/folder/run_folder.h"
 #include "estimator/lineage/lineage.h"
 #include "estimator/problem/load_problem.h"
@@ -17,7 +18,8 @@ namespace adanet {
 class RunRecords {
  public:
   /// Writes nothing yet. All the arguments must outlive it.
-  RunRecords(const RunFolder& folder, const Spec& spec, const LoadedData& loaded, const Checkpoints& checkpoints);
+  RunRecords(const RunFolder& folder, const Spec& spec, const LoadedData& loaded, const Checkpoints& checkpoints,
+             const Finisher& finisher);
 
   void begin();
   void before_iteration(const SearchState& state) { lineage_.update(state); }
@@ -28,8 +30,8 @@ class RunRecords {
   /// What the last model, and the history with it, took to write.
   double saving_seconds() const { return saving_seconds_; }
 
-  /// Writes the results of the last state, and returns its model.
-  Model write_results(const SearchState& state);
+  /// For the last state, and its finished model.
+  void write_results(const SearchState& state, const Model& model);
 
   // One of these ends the run.
   void finish(const SearchState& state, const SearchSummary& summary, const std::atomic<bool>* interrupt);
@@ -43,6 +45,7 @@ class RunRecords {
   const Spec& spec_;
   const LoadedData& loaded_;
   const Checkpoints& checkpoints_;
+  const Finisher& finisher_;
   LineageWriter lineage_;
   Reporter reporter_;
   SavingPace reports_pace_;

@@ -1,8 +1,8 @@
 #include "heads/metrics/columns.h"
 
-#include <algorithm>
 #include <numeric>
 
+#include "adanet/base/columns.h"
 #include "adanet/graph/ops.h"
 
 namespace adanet {
@@ -37,19 +37,9 @@ class ColumnsMetric final : public Metric {
 
 }  // namespace
 
-void take_columns(ConstView whole, std::size_t first, View part) {
-  for (std::size_t row = 0; row < part.rows; ++row) {
-    std::ranges::copy(whole.row(row).subspan(first, part.columns), part.row(row).begin());
-  }
-}
-
-void put_columns(ConstView part, std::size_t first, View whole) {
-  for (std::size_t row = 0; row < part.rows; ++row) std::ranges::copy(part.row(row), &whole(row, first));
-}
-
 Matrix columns_of(ConstView whole, ColumnRange range) {
   Matrix part(whole.rows, range.count);
-  take_columns(whole, range.first, part);
+  read_columns(whole, range.first, part);
   return part;
 }
 

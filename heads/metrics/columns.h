@@ -17,11 +17,6 @@ struct ColumnRange {
   std::size_t end() const { return first + count; }
 };
 
-/// Copies `part.columns` columns of `whole`, from `first` on.
-void take_columns(ConstView whole, std::size_t first, View part);
-/// The other way round.
-void put_columns(ConstView part, std::size_t first, View whole);
-
 Matrix columns_of(ConstView whole, ColumnRange range);
 Value columns_of(Value whole, ColumnRange range);
 

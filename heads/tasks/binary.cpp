@@ -1,10 +1,12 @@
 #include "heads/tasks/binary.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "adanet/graph/ops.h"
 #include "adanet/kernels/cross_entropy.h"
+#include "adanet/predict/decoder.h"
 #include "heads/metrics/auc.h"
 #include "heads/metrics/classes.h"
 
@@ -15,9 +17,10 @@ class BinaryMetrics final : public Metric {
  public:
   void update(const Examples& batch) override {
     for (std::size_t row = 0; row < batch.rows(); ++row) {
-      const double logit = batch.logits(row, 0);
-      tally_.add(static_cast<std::size_t>(batch.labels(row, 0)), logit > 0 ? 1 : 0, batch.weight(row));
-      probabilities_ += batch.weight(row) / (1 + std::exp(-logit));
+      const float logit = batch.logits(row, 0);
+      tally_.add(static_cast<std::size_t>(batch.labels(row, 0)), likeliest_class(std::array{0.F, logit}),
+                 batch.weight(row));
+      probabilities_ += batch.weight(row) / (1 + std::exp(-double{logit}));
     }
   }
 

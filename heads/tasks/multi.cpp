@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "adanet/base/columns.h"
 #include "adanet/graph/op.h"
 #include "adanet/graph/ops.h"
 
@@ -48,17 +49,17 @@ double MultiHead::Placed::total_loss(const Examples& examples, const Derivatives
     const View own_logits = take(logits.count);
     const View own_labels = take(labels.count);
     const View weights = take(1);
-    take_columns(all.logits, logits.first, own_logits);
-    take_columns(all.labels, labels.first, own_labels);
+    read_columns(all.logits, logits.first, own_logits);
+    read_columns(all.labels, labels.first, own_labels);
     for (std::size_t row = 0; row < all.rows(); ++row) weights(row, 0) = static_cast<float>(weight) * all.weight(row);
 
     const auto like = [&](View whole) { return take(whole.empty() ? 0 : logits.count); };
     const Derivatives own{like(wanted.gradient), like(wanted.hessian), like(wanted.coupling)};
     std::ranges::fill(own.coupling.flat(), 0.F);
     total += head->total_loss({own_logits, own_labels, weights.flat()}, own);
-    if (!own.gradient.empty()) put_columns(own.gradient, logits.first, wanted.gradient);
-    if (!own.hessian.empty()) put_columns(own.hessian, logits.first, wanted.hessian);
-    if (!own.coupling.empty()) put_columns(own.coupling, logits.first, wanted.coupling);
+    if (!own.gradient.empty()) write_columns(own.gradient, wanted.gradient, logits.first);
+    if (!own.hessian.empty()) write_columns(own.hessian, wanted.hessian, logits.first);
+    if (!own.coupling.empty()) write_columns(own.coupling, wanted.coupling, logits.first);
   }
   return total;
 }
@@ -101,7 +102,7 @@ std::vector<Link> MultiHead::links() const {
 Matrix MultiHead::outcomes(ConstView labels) const {
   Matrix all(labels.rows, logits_dimension());
   for (const Placed& part : parts_) {
-    put_columns(part.head->outcomes(columns_of(labels, part.labels)), part.logits.first, all);
+    write_columns(part.head->outcomes(columns_of(labels, part.labels)), all, part.logits.first);
   }
   return all;
 }

@@ -1,9 +1,8 @@
 #include "heads/tasks/multiclass.h"
 
-#include <algorithm>
-
 #include "adanet/graph/ops.h"
 #include "adanet/kernels/cross_entropy.h"
+#include "adanet/predict/decoder.h"
 #include "heads/metrics/classes.h"
 
 namespace adanet {
@@ -15,9 +14,8 @@ class MulticlassMetrics final : public Metric {
 
   void update(const Examples& batch) override {
     for (std::size_t row = 0; row < batch.rows(); ++row) {
-      const auto logits = batch.logits.row(row);
-      const auto predicted = static_cast<std::size_t>(std::ranges::max_element(logits) - logits.begin());
-      tally_.add(static_cast<std::size_t>(batch.labels(row, 0)), predicted, batch.weight(row));
+      tally_.add(static_cast<std::size_t>(batch.labels(row, 0)), likeliest_class(batch.logits.row(row)),
+                 batch.weight(row));
     }
   }
 

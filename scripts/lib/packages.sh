@@ -30,7 +30,11 @@ install_packages() {
 # What building the program needs.
 # shellcheck disable=SC2034  # read by the scripts that source this
 build_packages=(
-  g++ cmake ninja-build protobuf-compiler libcli11-dev libfast-float-dev libfmt-dev libhwy-dev libonnx-dev
+  g++ cmake ninja-build protobuf-compiler libboost-dev libcli11-dev libfast-float-dev libfmt-dev libhwy-dev libonnx-dev
   libopenblas-dev libopenmpi-dev libprotobuf-dev libtbb-dev libxtensor-dev libxtensor-blas-dev libxxhash-dev
   libyaml-cpp-dev libutf8proc-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
 )
+
+# What the tests need besides, and the outside checkers that they call as programs.
+# shellcheck disable=SC2034
+test_packages=(libboost-test-dev libxgboost-dev openmpi-bin chromium graphviz)

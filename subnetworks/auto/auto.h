@@ -1,6 +1,6 @@
 #pragma once
 
-#include "subnetworks/generator.h"
+#include "subnetworks/auto/families.h"
 
 namespace adanet {
 
@@ -8,9 +8,15 @@ namespace adanet {
 /// of the time to longer runs of the best. docs/auto.md has the reasons.
 class Auto final : public Generator {
  public:
+  explicit Auto(automatic::Families families = automatic::built_in_families()) : families_(std::move(families)) {}
+
   Builders generate(const GeneratorContext& context) const override;
   void check(const Problem& problem) const override;
   std::vector<std::string> advice(const Problem& problem) const override;
+  GeneratorDefaults defaults() const override;
+
+ private:
+  automatic::Families families_;
 };
 
 }  // namespace adanet

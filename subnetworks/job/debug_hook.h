@@ -7,6 +7,7 @@
 #include "adanet/debug/config.h"
 #include "subnetworks/hook.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 namespace debug {
 class Debugger;
@@ -29,3 +30,4 @@ class DebugHook final : public HookMaker {
 };
 
 }  // namespace adanet
+#pragma GCC visibility pop

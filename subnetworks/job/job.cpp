@@ -154,12 +154,11 @@ JobResult run_job(const JobRequest& request) {
   const std::string subnetwork = subnetwork_name(request.iteration, name);
   const auto summaries = services.open_summaries ? services.open_summaries(subnetwork, request.fold) : nullptr;
   JobResult result;
-  const JobResources resources{
-      .cache_bytes = request.cache_bytes,
-      .step = &result.steps,
-      .summaries = summaries.get(),
-      .assets = services.assets.empty() ? "" : services.assets / job_path(subnetwork, request.fold),
-      .warn = services.warn};
+  const JobResources resources{.cache_bytes = request.cache_bytes,
+                               .step = &result.steps,
+                               .summaries = summaries.get(),
+                               .assets = services.assets,
+                               .warn = services.warn};
   const auto job_on = [&](const Problem& problem) -> BuildContext::Job {
     return {.problem = problem,
             .previous_ensemble = request.previous_ensemble,

@@ -6,18 +6,14 @@
 
 #include "subnetworks/builder.h"
 #include "subnetworks/job/names.h"
+#include "subnetworks/report.h"
 
 namespace adanet {
 
-enum class StopReason : std::uint8_t { max_steps, patience, exhausted, deadline, hook };
-constexpr std::array<const char*, 5> names_of(StopReason /*any*/) {
-  return {"max_steps", "patience", "exhausted", "deadline", "hook"};
-}
-
 /// What a search offers all its jobs. Any part may be left unset. The functions are called from several threads.
 struct JobServices {
-  /// The run's `assets` folder.
-  std::filesystem::path assets;
+  /// Gives the folder that holds every job's assets. It is asked only when a builder wants its own.
+  std::function<std::filesystem::path()> assets;
   std::vector<std::shared_ptr<const HookMaker>> hooks;
   /// Given the subnetwork's name and the fold.
   std::function<std::unique_ptr<SummarySink>(const std::string&, std::size_t)> open_summaries;

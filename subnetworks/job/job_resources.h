@@ -20,7 +20,7 @@ struct JobResources {
   std::size_t cache_bytes = std::numeric_limits<std::size_t>::max();
   const std::int64_t* step = nullptr;
   SummarySink* summaries = nullptr;
-  std::filesystem::path assets;
+  std::function<std::filesystem::path()> assets;
   std::function<void(const std::string&)> warn;
 };
 

@@ -64,7 +64,7 @@ double share_listed(const Hashes& listed, std::uint64_t bound, const Hashes& has
 }  // namespace
 
 const std::string& sketch_training_rows(const Problem& problem, bool with_heldout) {
-  return problem.cache->get<std::string>(fmt::format("{} {}", training_rows_key, with_heldout), [&] {
+  return problem.cache->get<std::string>(fmt::format("training row sketch {}", with_heldout), [&] {
     Hashes lowest;
     std::uint64_t bound = highest_hash;
     const auto trim = [&] {

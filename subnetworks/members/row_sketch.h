@@ -10,9 +10,6 @@ namespace adanet {
 // rows now held out. The sample is the lowest hashes of the rows' features: a row with a hash in that range is either
 // listed or new.
 
-/// Where a model's description has its sketch.
-inline constexpr const char* training_rows_key = "training_row_sketch";
-
 /// Equal rows occur by chance, so a smaller share of the held-out rows than this may have been trained on.
 inline constexpr double tolerated_overlap = 0.1;
 

@@ -2,6 +2,7 @@
 
 #include "subnetworks/builder.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Throws an InputError if the features are not images.
@@ -12,3 +13,4 @@ const ImageShape& image_of(const Schema& schema);
 Value image_inputs(const BuildContext& context, bool standardized = true);
 
 }  // namespace adanet
+#pragma GCC visibility pop

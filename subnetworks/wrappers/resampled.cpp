@@ -9,6 +9,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/shared_cache.h"
 #include "adanet/data/encode/encoder.h"
+#include "adanet/data/read/file_source.h"
 #include "subnetworks/members/row_sketch.h"
 
 namespace adanet {
@@ -79,7 +80,7 @@ const Dataset& Resampled::rows_of_file(const Problem& problem) const {
   const std::string path = options_.file.value_or("");
   return problem.cache->get<Dataset>(path, [&] {
     Notices unused;
-    return read_dataset({path}, problem.schema, unused);
+    return read_dataset(FileSource(path), problem.schema, unused);
   });
 }
 

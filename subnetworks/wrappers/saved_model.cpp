@@ -24,17 +24,10 @@ class NothingToLearn final : public TrainOp {
   void restore() override {}
 };
 
-double weighted_complexity(const Setting& description) {
+double weighted_complexity(const Model& model) {
   double complexity = 0;
-  for (const Setting& member : description["members"].items()) {
-    complexity += std::abs(member["weight"].number()) * member["complexity"].number();
-  }
+  for (const MemberInfo& member : model.members) complexity += std::abs(member.weight) * member.complexity;
   return complexity;
-}
-
-bool has_rows_from_elsewhere(const Setting& description) {
-  return std::ranges::any_of(description["members"].items(),
-                             [](const Setting& member) { return !member["hparams"]["file"].is_null(); });
 }
 
 }  // namespace
@@ -45,7 +38,7 @@ struct SavedModel::Loaded {
   NodeId logits = 0;
   double complexity = 0;
   double share_of_heldout_seen = 0;
-  bool has_rows_from_elsewhere = false;
+  bool has_outside_rows = false;
 };
 
 void SavedModelOptions::declare(OptionList& options) {
@@ -62,8 +55,8 @@ const SavedModel::Loaded& SavedModel::load(const Problem& problem) const {
   return problem.cache->get<Loaded>(name() + '/' + options_.file, [&] {
     const Model model = load_model(options_.file);
     Loaded loaded{.graph = Graph("saved/" + name() + "/"),
-                  .complexity = options_.complexity.value_or(weighted_complexity(model.description))};
-    loaded.has_rows_from_elsewhere = has_rows_from_elsewhere(model.description);
+                  .complexity = options_.complexity.value_or(weighted_complexity(model))};
+    loaded.has_outside_rows = std::ranges::any_of(model.members, &MemberInfo::has_outside_rows);
     const Value own = loaded.graph.input(features_input, Shape::rows_of(problem.schema.features.size()));
     const Value features = features_for_saved(own, problem.schema, model.schema);
     Copier copier(model.graph, loaded.graph);
@@ -74,7 +67,7 @@ const SavedModel::Loaded& SavedModel::load(const Problem& problem) const {
     loaded.logits = logits_from_saved(logits, model.schema, problem).id();
     if (problem.splits.has_heldout()) {
       const Matrix heldout = predict(loaded.graph, features.id(), problem.data.features, problem.splits.scored_rows());
-      loaded.share_of_heldout_seen = share_seen(model.description[training_rows_key].text(), heldout, model.schema);
+      loaded.share_of_heldout_seen = share_seen(model.training_row_sketch, heldout, model.schema);
     }
     return loaded;
   });
@@ -96,7 +89,7 @@ void SavedModel::check(const Problem& problem) const {
 Subnetwork SavedModel::build(BuildContext& context) const {
   check(context.problem());
   const Loaded& loaded = load(context.problem());
-  if (loaded.has_rows_from_elsewhere && !options_.allow_overlap && context.job().fold == 0) {
+  if (loaded.has_outside_rows && !options_.allow_overlap && context.job().fold == 0) {
     context.warn("a member of it came from another model or file, and whether that saw the held-out rows is unknown");
   }
   return {.logits = context.graph().import(loaded.graph, loaded.logits), .complexity = loaded.complexity};

@@ -92,12 +92,15 @@ BOOST_FIXTURE_TEST_CASE(a_saved_model_is_given_its_columns_in_its_own_units, Lin
   BOOST_TEST(near(predicted("150000 g"), 18000, fit));
 }
 
-BOOST_FIXTURE_TEST_CASE(the_c_api_reads_a_category_in_windows_1252_as_a_file_does, Lines) {
+BOOST_FIXTURE_TEST_CASE(the_c_api_takes_text_in_utf8_alone, Lines) {
   write_rows("x,y", [](int n) {
     return fmt::format("{},{}", n % 2 == 0 ? "Zürich" : "Bern", (n % 2 == 0 ? 100 : 10) + n / 1000.0);
   });
   search();
-  BOOST_TEST(near(predicted("Z\xFCrich"), 100, fit));
+  BOOST_TEST(near(predicted("Zürich"), 100, fit));
+  std::array<double, 1> result{};
+  const serving::Model model = serving::Model::load(path("run"));
+  BOOST_TEST(refuses([&] { model.predict(std::array{serving::Cell{.text = "Z\xFCrich"}}, result); }, {"'x'", "UTF-8"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

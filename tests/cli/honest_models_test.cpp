@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "adanet/base/random.h"
+#include "adanet/data/columns/number_survey.h"
 #include "adanet/options/json.h"
 #include "adanet/text/text.h"
 #include "tests/cli/program.h"
@@ -33,7 +34,7 @@ struct Searches : Program {
 
   std::vector<double> predicted(const std::string& file, std::size_t column = 0) const {
     const Table table = table_from("predict run " + file);
-    return table.numbers(table.columns.at(column), "");
+    return numbers_in(table, table.columns.at(column), "");
   }
 };
 

@@ -5,11 +5,11 @@
 #include <cstdlib>
 #include <string>
 
-#include "adanet/data/read/table_reader.h"
 #include "tests/support/checks.h"
 #include "tests/support/paths.h"
 #include "tests/support/problems.h"
 #include "tests/support/scratch.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 

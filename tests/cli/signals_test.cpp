@@ -7,6 +7,7 @@
 #include "adanet/base/random.h"
 #include "adanet/model/model_file.h"
 #include "tests/cli/background.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {

@@ -50,6 +50,39 @@ BOOST_FIXTURE_TEST_CASE(predict_reads_the_words_in_rows_that_the_search_left_out
   }
 }
 
+BOOST_FIXTURE_TEST_CASE(a_run_goes_on_under_a_new_encoding_only_if_that_gives_its_rows, Program) {
+  const auto save_with = [&](const std::string& town) {
+    std::string rows = "x,town,amount\n";
+    for (int n = 0; n < 100; ++n)
+      rows += fmt::format("{},{},{}\n", n % 17 / 2.0, n % 2 == 0 ? town : "Bern", n % 17 + n % 2 * 9.5);
+    write("train.csv", rows);
+  };
+  prepare("amount");
+  save_with("Zürich");
+  succeed("search quick.yaml --out run");
+  // Its spec names no encoding, as that of a run which guessed one does not.
+  save_with("Z\xFCrich");
+  const std::string grow = "search quick.yaml --out run --set search.max_iterations=2";
+  BOOST_TEST(rejects(grow, {"train.csv:2:", "data.encoding"}));
+  BOOST_TEST(mentions(succeed(grow + " --set data.encoding=cp1252").err, {"Resuming after 1 iteration"}));
+  BOOST_TEST(rejects(grow + " --set data.encoding=cp1251", {"different run", "data.encoding"}));
+}
+
+BOOST_FIXTURE_TEST_CASE(free_text_is_refused_by_the_onnx_export, Program) {
+  const std::array words{"late", "parcel", "good", "very", "box", "was", "the"};
+  std::string rows = "note,flag\n";
+  for (std::size_t n = 0; n < 300; ++n) {
+    for (std::size_t digits = n * 131 + 20'000; digits > 0; digits /= 7)
+      rows += std::string(words.at(digits % 7)) + ' ';
+    rows += n % 2 == 0 ? ",yes\n" : ",no\n";
+  }
+  prepare("flag");
+  write("train.csv", rows);
+  succeed("search quick.yaml --out run");
+  BOOST_TEST(rejects("export run --output model.onnx", {"'note' is free text"}));
+  BOOST_TEST(!has("model.onnx"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

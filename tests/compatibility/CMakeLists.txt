@@ -1,2 +1,2 @@
-adanet_add_test_program(compatibility compatibility_test.cpp)
+adanet_add_test_program(compatibility ${CMAKE_CURRENT_SOURCE_DIR}/compatibility_test.cpp)
 add_dependencies(compatibility_tests adanet)

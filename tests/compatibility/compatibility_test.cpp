@@ -9,6 +9,7 @@
 #include "adanet/system/files.h"
 #include "adanet/text/text.h"
 #include "tests/cli/program.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {
@@ -75,6 +76,19 @@ BOOST_AUTO_TEST_CASE(models_predict_what_they_did) {
       stored.check_predictions(name + ".adanet", name.ends_with("images") ? "images.idx" : "table.csv", name + ".csv");
       BOOST_TEST(mentions(stored.succeed("inspect " + name + ".adanet").out, {"t0_"}));
     }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_model_knows_its_members_and_the_rows_that_it_trained_on) {
+  for_each_release([](const Stored& stored) {
+    const Model model = load_model(stored.path("models/classes.adanet"));
+    const Setting::List& described = model.description["members"].items();
+    BOOST_REQUIRE(!described.empty() && model.members.size() == described.size());
+    BOOST_TEST(model.members.back().weight == described.back()["weight"].number());
+    BOOST_TEST(
+        stored.rejects("search classes.yaml --out again --set 'generator={type: pool, candidates: [{type: saved_model, "
+                       "file: models/classes.adanet}]}'",
+                       {"trained on about"}));
   });
 }
 

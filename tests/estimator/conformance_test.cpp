@@ -85,7 +85,7 @@ BOOST_FIXTURE_TEST_CASE(a_saved_model_conforms, Scratch) {
   const Estimator estimator(problem, make_components(spec, registry), spec.search, 0, silent);
   SearchState state = estimator.initialize();
   estimator.next(state);
-  save_model(assemble_model(problem, state), path("old.adanet"));
+  save_model(assemble_model(problem, state.best.ensemble, state), path("old.adanet"));
   const auto builder =
       registry.make(Choice<Builder>{with_type("saved_model", Setting::Map{{"file", path("old.adanet")}})});
   BOOST_TEST(failures_of(check_builder(*builder, problem)) == "");

@@ -6,6 +6,8 @@
 #include "adanet/model/model_file.h"
 #include "estimator/problem/load_problem.h"
 #include "tests/estimator/runs.h"
+#include "tests/support/models.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 
@@ -40,7 +42,7 @@ struct OwnTable : Runs {
   std::vector<std::string> classes_predicted(const Model& model, const std::string& rows) const {
     Encoder encoder(model.schema);
     const Matrix chances =
-        model.predictions(encoder.features(read_table(write("new.csv", rows), encoder.features_plan())));
+        graph_predictions(model, encoder.features(read_table(write("new.csv", rows), encoder.features_plan())));
     std::vector<std::string> classes;
     for (std::size_t row = 0; row < chances.rows(); ++row) {
       const auto likeliest = std::ranges::max_element(chances.row(row)) - chances.row(row).begin();

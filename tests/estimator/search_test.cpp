@@ -1,10 +1,11 @@
 #include <boost/test/unit_test.hpp>
 
-#include "adanet/data/read/table_reader.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
 #include "tests/estimator/runs.h"
 #include "tests/support/checks.h"
+#include "tests/support/models.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {
@@ -89,7 +90,7 @@ BOOST_FIXTURE_TEST_CASE(a_time_limit_too_short_to_train_gives_the_constant_predi
   const Table table = read_table(path("train.csv"), {.others = Reading::text});
   double yes = 0;
   for (std::size_t row = 0; row < 400; ++row) yes += table.column("flag").text(row) == "yes" ? 1.0 / 400 : 0;
-  BOOST_TEST(near(load_model(path("run")).predictions(Matrix{{9, 9, 1}}).flat(), {1 - yes, yes}));
+  BOOST_TEST(near(graph_predictions(load_model(path("run")), Matrix{{9, 9, 1}}).flat(), {1 - yes, yes}));
 }
 
 BOOST_FIXTURE_TEST_CASE(the_run_folder_records_each_iteration, Searches) {

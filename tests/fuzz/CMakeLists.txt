@@ -1,13 +1,14 @@
 file(GLOB target_sources CONFIGURE_DEPENDS targets/*.cpp)
 add_library(fuzz_targets STATIC ${target_sources})
 adanet_configure_test_target(fuzz_targets)
-adanet_add_test_program(damaged_files damaged_files_test.cpp)
+adanet_add_test_program(damaged_files ${CMAKE_CURRENT_SOURCE_DIR}/damaged_files_test.cpp)
 target_link_libraries(damaged_files_tests PRIVATE fuzz_targets)
 
 # Only Clang has libFuzzer. Elsewhere the entry point is compiled and not linked, which keeps it under the lint.
 function(adanet_add_fuzzer name target prefix)
   if(ADANET_BUILD_FUZZERS)
     add_executable(fuzz_${name} entry.cpp)
+    adanet_link_layers(fuzz_${name} ${ADANET_SEARCH_LAYERS})
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   else()
     add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL entry.cpp)

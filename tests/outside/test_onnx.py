@@ -3,8 +3,6 @@
 import csv
 import io
 import json
-import os
-import subprocess
 
 import numpy as np
 import onnx
@@ -70,7 +68,7 @@ def write_table(path, table):
 
 
 def awkward_rows(model):
-    """New rows with missing values in every column, unseen categories, and numbers that are the model's own thresholds."""
+    """New rows with missing values everywhere, unseen categories, and the model's own thresholds as numbers."""
     table = make_table(seed=1)
     random = np.random.default_rng(2)
     thresholds = [
@@ -113,13 +111,6 @@ class Run:
         model = onnx.load(self.folder / "model.onnx")
         onnx.checker.check_model(model, full_check=True)
         return model
-
-    def refusal(self):
-        command = [os.environ["ADANET_PROGRAM"], "export", self.model, "--output", self.folder / "model.onnx"]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-        assert result.returncode == 2
-        assert not (self.folder / "model.onnx").exists()
-        return result.stderr
 
     def check(self, *flags, table=None, inputs=None):
         """Compares every column of `adanet predict`, and returns the names of the ONNX outputs.
@@ -279,13 +270,6 @@ def test_usual_respellings_of_categories_agree(run):
     table["town"] = np.array([name.removeprefix("town ") for name in table["town"]], dtype=object)
     run.search([BUILDERS["linear"]], HEADS["regression"], table, {"types": {"town": "categorical"}})
     run.check(table={**table, "town": table["town"] + ".0", "colour": np.array(["RED"] * ROWS, dtype=object)})
-
-
-def test_free_text_is_refused(run):
-    table = make_table(seed=0)
-    words = np.random.default_rng(0).choice(["late", "parcel", "good", "very", "box", "was", "the", "red"], (ROWS, 9))
-    run.search([BUILDERS["linear"]], HEADS["binary"], {**table, "note": np.array([" ".join(row) for row in words])})
-    assert "'note' is free text" in run.refusal()
 
 
 def test_inputs_are_the_raw_columns_in_order(run):

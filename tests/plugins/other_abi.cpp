@@ -1,4 +1,4 @@
-extern "C" const unsigned* adanet_plugin() {
+extern "C" [[gnu::visibility("default")]] const unsigned* adanet_plugin() {
   static const unsigned version = 999;
   return &version;
 }

@@ -1,4 +1,13 @@
-#include "adanet/options/plugin.h"
-#include "ensemble/strategies.h"
+#include <adanet/plugin.h>
 
-ADANET_PLUGIN(registry) { registry.add<adanet::Strategy, adanet::AllStrategy, adanet::NoOptions>("grow", "Again."); }
+namespace {
+
+struct Idle final : adanet::Strategy {
+  std::vector<adanet::EnsembleCandidate> propose(const adanet::StrategyContext& /*context*/) const override {
+    return {};
+  }
+};
+
+}  // namespace
+
+ADANET_PLUGIN(registry) { registry.add<adanet::Strategy, Idle, adanet::NoOptions>("grow", "Again."); }

@@ -15,13 +15,6 @@
 namespace adanet {
 namespace {
 
-template <class T>
-std::vector<T> picked(const std::vector<T>& values, std::span<const Row> rows) {
-  std::vector<T> chosen(values.empty() ? 0 : rows.size());
-  for (std::size_t i = 0; i < chosen.size(); ++i) chosen[i] = values[rows[i]];
-  return chosen;
-}
-
 /// Enough rows to clear nearly every column, so that a large table need not be encoded twice.
 Table sample_of(const Table& table, std::size_t features) {
   std::vector<Row> rows(table.rows());
@@ -29,18 +22,7 @@ Table sample_of(const Table& table, std::size_t features) {
   Random().shuffle(std::span(rows));
   rows.resize(std::min(rows.size(), std::clamp<std::size_t>(1'000'000 / features, 200, 2000)));
   std::ranges::sort(rows);
-  Table sample{.file = table.file,
-               .lines = picked(table.lines, rows),
-               .sentinels = table.sentinels,
-               .date_order = table.date_order};
-  for (Column column : table.columns) {
-    column.numbers = picked(column.numbers, rows);
-    column.codes = picked(column.codes, rows);
-    column.own_lines = picked(column.own_lines, rows);
-    sample.columns.push_back(std::move(column));
-  }
-  sample.keep_rows(std::vector(rows.size(), true));  // drops the spellings of the other rows
-  return sample;
+  return table.subset(rows);
 }
 
 Dataset encoded_by(const Schema& schema, const Table& table) {

@@ -154,7 +154,7 @@ bool may_lack_years(const Column& column) {
 }
 
 Zones zones_of(const Column& column) {
-  Zones zones = Zones::none;
+  Zones zones = column.zones;
   for (const std::string& cell : column.spellings) {
     zones = std::max(zones, parse_date(cell).zone);
     if (zones == Zones::offsets) break;
@@ -164,7 +164,8 @@ Zones zones_of(const Column& column) {
 
 std::optional<std::string> zone_notice(const Table& table, const Column& column, Zones trained) {
   const auto is_missing = [&](const std::string& cell) { return table.is_missing(cell); };
-  if (trained == Zones::utc || std::ranges::all_of(column.spellings, is_missing)) return std::nullopt;
+  if (trained == Zones::utc || (column.is_spelt() && std::ranges::all_of(column.spellings, is_missing)))
+    return std::nullopt;
   const Zones zones = zones_of(column);
   if (trained == Zones::offsets && zones == Zones::none) {
     return fmt::format("column {} had time zones in training, but has none here, so its times are read as UTC",
@@ -207,6 +208,7 @@ std::string date_fault(std::string_view cell, DateStyle style) {
 }
 
 std::vector<double> read_days(const Table& table, const Column& column, DateStyle style, const Notation& notation) {
+  if (column.type == Column::Type::timestamp) return column.numbers;
   std::vector<double> days = read_rows(
       table, column, [&](std::string_view cell) { return read_date(cell, style, notation); },
       [style](std::string_view cell) { return date_fault(cell, style); });
@@ -226,6 +228,7 @@ std::vector<double> read_days(const Table& table, const Column& column, DateStyl
 }
 
 std::optional<std::string> century_notice(const Column& column, std::span<const double> days) {
+  if (!column.is_spelt()) return std::nullopt;
   for (std::size_t row = 0; row < days.size(); ++row) {
     constexpr double start_of_2040 = 25567;
     if (!(days[row] >= start_of_2040)) continue;  // so that missing values pass too

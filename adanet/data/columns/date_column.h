@@ -1,6 +1,6 @@
 #pragma once
 
-// Columns of dates and times. Each must have been read as text.
+// Columns of dates and times. Each must be spelt, or for dates hold timestamps.
 
 #include <span>
 

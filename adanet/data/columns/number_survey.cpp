@@ -96,7 +96,7 @@ bool may_be_category(const Amount& amount) {
 NumberSurvey::NumberSurvey(const Table& table, const Column& column)
     : table_(table), column_(column), notation_{.converts_units = true} {
   if (!column.is_spelt()) {
-    notation_.unit = column.first_sign;
+    notation_.unit = column.writing.first_sign;
     notation_.holds_fractions = notation_.unit.empty() && are_fractions(column.numbers);
     if (notation_.unit == "%") notation_.fractions_below = fractions_bound(greatest_size(column.numbers));
     if (const auto meanings = meanings_of(notation_.unit); !meanings.empty()) notation_.unit = meanings.front()->name;
@@ -147,6 +147,14 @@ Notation NumberSurvey::notation() const {
   Notation notation = notation_;
   notation.style = column_.style();
   return notation;
+}
+
+std::vector<double> numbers_in(const Table& table, const Column& column, std::string_view remedy) {
+  const std::optional<Notation>& trained = column.writing.notation;
+  if (trained || !column.is_spelt()) return table.numbers(column, trained.value_or(Notation()), remedy);
+  Notation notation = NumberSurvey(table, column).notation();
+  notation.words_are_missing = false;
+  return table.numbers(column, notation, remedy);
 }
 
 }  // namespace adanet

@@ -26,4 +26,8 @@ class NumberSurvey {
   bool is_scale_in_doubt_ = false;
 };
 
+/// A column's cells as numbers, in the notation that it was trained with or else the one that it shows. Text is an
+/// error that gives its line, and then `remedy`.
+std::vector<double> numbers_in(const Table& table, const Column& column, std::string_view remedy);
+
 }  // namespace adanet

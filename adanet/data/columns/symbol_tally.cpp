@@ -19,7 +19,7 @@ SymbolTally::SymbolTally(const Table& table, const Column& column) {
   for (std::size_t code = 0; code < counts.size(); ++code) {
     const std::string& cell = column.spellings[code];
     const std::optional<Amount> amount =
-        column.decimal == Decimal::infer ? parse_amount(cell) : parse_amount(cell, column.decimal);
+        column.writing.decimal == Decimal::infer ? parse_amount(cell) : parse_amount(cell, column.writing.decimal);
     if (!amount || table.is_missing(cell) || table.sentinels.has_number(amount->number) || std::isnan(amount->number)) {
       continue;
     }

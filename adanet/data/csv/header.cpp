@@ -7,6 +7,7 @@
 
 #include "adanet/data/cells/numbers.h"
 #include "adanet/data/csv/row_pattern.h"
+#include "adanet/data/table/table.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
@@ -119,8 +120,6 @@ bool has_row_names(Records rows, std::size_t header_cells, char separator, bool 
            names.insert(row.cells[0]).second;
   });
 }
-
-std::string positional_name(std::size_t position) { return fmt::format("column_{}", position + 1); }
 
 std::vector<std::string> column_names(std::span<const std::string> header, const std::string& file, Notices& notices) {
   const std::set<std::string_view> written(header.begin(), header.end());

@@ -33,9 +33,6 @@ bool starts_with_comment_mark(const Sample::Record& header, std::span<const Samp
 bool has_row_names(std::span<const Sample::Record> rows, std::size_t header_cells, char separator,
                    bool is_header_quoted);
 
-/// The name of a column that has none: `column_1` for position 0.
-std::string positional_name(std::size_t position);
-
 /// A name for each cell of a header. An empty one is positional, and a repeated one gets `_2`, `_3` and so on.
 std::vector<std::string> column_names(std::span<const std::string> header, const std::string& file, Notices& notices);
 

@@ -39,7 +39,8 @@ bool all_empty(std::span<const std::string_view> cells) { return std::ranges::al
 
 RecordReader::RecordReader(ByteSource bytes, const FileFormat& format, const ExpectedNames& expected,
                            const RowChoice& choice)
-    : text_(std::move(bytes), format.encoding),
+    : text_(std::move(bytes), format.encoding.value_or("UTF-8"),
+            "name the file's encoding in data.encoding, such as cp1252, cp1251 or utf-16, or save it as UTF-8"),
       keeps_empty_rows_(choice.keeps_empty_rows),
       are_quotes_given_(format.quotes.has_value()),
       skipped_(choice.skipped_lines.value_or(std::set<std::size_t>())),
@@ -67,7 +68,7 @@ void RecordReader::refill() {
     fail(fmt::format("this row is over the limit of {} MB; check it for a quote that is never closed",
                      longest_record_bytes / 1'000'000));
   }
-  at_end_ = !text_.read(std::max(block_bytes, kept), buffer_);
+  at_end_ = !text_.read(std::max(block_bytes, kept), next_line_, buffer_);
   if (const std::size_t nul = buffer_.find('\0', kept); nul != std::string::npos) {
     line_ = next_line_ + count_line_ends(std::string_view(buffer_).substr(0, nul));
     fail("there is a NUL byte here, so the file is not text; remove it, or name the encoding in data.encoding");
@@ -348,7 +349,6 @@ std::size_t RecordReader::lines_of_row(std::size_t line) const {
 Notices RecordReader::notices() const {
   Notices all = notices_;
   const auto add = [&](const std::string& text) { all.push_back(fmt::format("{}: {}", file(), text)); };
-  if (text_.assumed_windows_1252()) add("it is not UTF-8, so it is read as Windows-1252 (data.encoding)");
   if (empty_rows_ > 0) add(fmt::format("skipped {} of empty cells", counted(empty_rows_, "row")));
   if (hidden_labels_.count > 0) {
     add(hidden_labels_.where() + " looks like a row of totals, and is kept so that the output lines up with the file");

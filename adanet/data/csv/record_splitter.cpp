@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adanet/data/cells/padding.h"
+#include "adanet/data/files/text_source.h"
 #include "adanet/data/limits.h"
 
 namespace adanet {
@@ -11,14 +12,6 @@ namespace {
 bool ends_line(char letter) { return letter == '\n' || letter == '\r'; }
 
 }  // namespace
-
-std::size_t count_line_ends(std::string_view text) {
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (ends_line(text[i]) && !text.substr(i).starts_with("\r\n")) ++count;
-  }
-  return count;
-}
 
 const char* RecordSplitter::skip_padding(const char* at, const char* end) const {
   while (at != end && (*at == ' ' || (*at == '\t' && dialect_.separator != '\t'))) ++at;

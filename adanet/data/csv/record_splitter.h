@@ -53,6 +53,4 @@ class RecordSplitter {
   bool quoted_ = false;
 };
 
-std::size_t count_line_ends(std::string_view text);
-
 }  // namespace adanet

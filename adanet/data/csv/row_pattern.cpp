@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "adanet/data/cells/dates.h"
 #include "adanet/data/cells/numbers.h"
 #include "adanet/data/csv/total_label.h"
 #include "adanet/text/unicode.h"
@@ -20,10 +19,6 @@ bool starts_with_amount(std::string_view cell) {
 }
 
 }  // namespace
-
-bool is_value(std::string_view cell) { return looks_like_number(cell) || parse_date(cell).is_date(); }
-
-bool is_word(std::string_view cell) { return !is_missing_word(cell) && !is_value(cell); }
 
 std::size_t count_words(std::string_view cell) {
   std::size_t words = cell.empty() ? 0 : 1;

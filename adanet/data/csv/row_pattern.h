@@ -1,14 +1,11 @@
 #pragma once
 
 #include "adanet/data/cells/text_map.h"
+#include "adanet/data/cells/values.h"
 #include "adanet/data/csv/dialect.h"
 
 namespace adanet {
 
-/// A number or a date.
-bool is_value(std::string_view cell);
-/// Neither that nor a missing value.
-bool is_word(std::string_view cell);
 std::size_t count_words(std::string_view cell);
 /// Whether it starts as notes do: with a mark such as * or [1], a word such as Source, or a label and a colon.
 bool starts_like_note(std::string_view cell);

@@ -8,17 +8,15 @@
 #include <unordered_map>
 
 #include "adanet/data/columns/date_column.h"
-#include "adanet/data/csv/header.h"
 #include "adanet/data/encode/labels.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
 namespace {
 
-std::vector<std::string> target_names(const Schema& schema) {
-  std::vector<std::string> names(schema.targets.size());
-  std::ranges::transform(schema.targets, names.begin(), &Target::name);
-  return names;
+Reading reading_for(const Feature& feature) {
+  if (feature.part == Part::days) return Reading::dates;
+  return feature.type == ColumnType::numeric && feature.part == Part::whole ? Reading::numbers : Reading::text;
 }
 
 /// A file with no header has the training file's columns, with or without the targets.
@@ -51,9 +49,8 @@ ReadingPlan Encoder::features_plan(FileFormat format) const {
   std::ranges::copy(schema_.missing, back_inserter(plan.format.missing));
   for (const ColumnState& column : columns_) {
     const Feature& feature = column.cells.feature();
-    const bool numeric = feature.type == ColumnType::numeric && feature.part == Part::whole;
-    plan.columns[feature.name] = numeric ? Reading::numbers : Reading::text;
-    if (numeric) plan.notations[feature.name] = feature.notation;
+    plan.columns[feature.name] = reading_for(feature);
+    if (reading_for(feature) == Reading::numbers) plan.notations[feature.name] = feature.notation;
     if (schema_.image) plan.pixels.insert(feature.name);
   }
   return plan;
@@ -62,6 +59,7 @@ ReadingPlan Encoder::features_plan(FileFormat format) const {
 ReadingPlan Encoder::labelled_plan(FileFormat format) const {
   ReadingPlan plan = features_plan(std::move(format));
   for (const Target& target : schema_.targets) {
+    plan.targets.push_back(target.name);
     plan.columns.try_emplace(target.name, Reading::numbers);
     if (target.task == Task::regression) {
       plan.notations[target.name] = target.notation;
@@ -91,8 +89,8 @@ std::vector<double> Encoder::ColumnState::read_numbers(const Table& table, const
     dates = dates.or_else(date_style_of(table, column)).or_else(feature.dates);
   }
   // A date must not mean one day alone and another beside other rows.
-  for (std::size_t row = 0; dates != feature.dates && table.date_order == DateOrder::infer && row < table.rows();
-       ++row) {
+  const bool may_differ = column.is_spelt() && dates != feature.dates && table.date_order == DateOrder::infer;
+  for (std::size_t row = 0; may_differ && row < table.rows(); ++row) {
     const std::optional<double> alone = read_date(column.text(row), feature.dates);
     const std::optional<double> here = read_date(column.text(row), dates);
     if (!alone || !here || alone == here || std::isnan(*here)) continue;
@@ -177,16 +175,15 @@ Notices Encoder::warnings() const {
   return notices;
 }
 
-Table read_labelled_table(const TableFiles& files, ReadingPlan plan, const Schema& schema, Notices& notices) {
-  const std::vector<std::string> targets = target_names(schema);
-  Table table = read_table(files, std::move(plan), targets, notices);
+Table read_labelled_table(const TableSource& source, const ReadingPlan& plan, const Schema& schema, Notices& notices) {
+  Table table = source.read(plan, notices);
   drop_unusable_rows(table, schema, notices);
   return table;
 }
 
-Dataset read_dataset(const TableFiles& files, const Schema& schema, Notices& notices, const FileFormat& format) {
+Dataset read_dataset(const TableSource& source, const Schema& schema, Notices& notices, const FileFormat& format) {
   Encoder encoder(schema);
-  const Table table = read_labelled_table(files, encoder.labelled_plan(format), schema, notices);
+  const Table table = read_labelled_table(source, encoder.labelled_plan(format), schema, notices);
   Dataset data = encoder.labelled(table);
   for (const std::string& warning : encoder.warnings()) notices.push_back(table.file + ": " + warning);
   return data;

@@ -2,11 +2,11 @@
 
 #include "adanet/data/dataset.h"
 #include "adanet/data/encode/cell_encoder.h"
-#include "adanet/data/read/table_reader.h"
+#include "adanet/data/table/table_source.h"
 
 namespace adanet {
 
-/// Turns the tables of one file into what a model reads. Columns match by name, in any order. The schema must outlive
+/// Turns the tables of one source into what a model reads. Columns match by name, in any order. The schema must outlive
 /// it.
 class Encoder {
  public:
@@ -42,10 +42,10 @@ class Encoder {
   std::vector<ColumnState> columns_;
 };
 
-/// The usable rows of a labelled file, with the columns in `plan`.
-Table read_labelled_table(const TableFiles& files, ReadingPlan plan, const Schema& schema, Notices& notices);
+/// The usable rows of a labelled source, with the columns in `plan`.
+Table read_labelled_table(const TableSource& source, const ReadingPlan& plan, const Schema& schema, Notices& notices);
 
-/// A labelled file as a model of this schema sees it.
-Dataset read_dataset(const TableFiles& files, const Schema& schema, Notices& notices, const FileFormat& format = {});
+/// A labelled source as a model of this schema sees it.
+Dataset read_dataset(const TableSource& source, const Schema& schema, Notices& notices, const FileFormat& format = {});
 
 }  // namespace adanet

@@ -50,7 +50,7 @@ void keep_weighty(Table& table, const std::string& weight_column, Notices& notic
   if (weight_column.empty()) return;
   std::vector<bool> weighs;
   const Column& column = table.column(weight_column);
-  for (const double weight : table.numbers(column, "correct it")) {
+  for (const double weight : numbers_in(table, column, "correct it")) {
     if (std::isnan(weight) || weight < 0)
       table.refuse(column, weighs.size(), "holds weights, which must be numbers from 0 up");
     weighs.push_back(weight > 0);
@@ -78,7 +78,7 @@ void fit_weights(const Table& table, Schema& schema) {
   if (schema.weight_column.empty()) return;
   const Column& column = table.column(schema.weight_column);
   schema.weight_notation = NumberSurvey(table, column).notation();
-  schema.weight_magnitude = magnitude_of(std::array{Spread(table.numbers(column, "correct it")).greatest});
+  schema.weight_magnitude = magnitude_of(std::array{Spread(numbers_in(table, column, "correct it")).greatest});
 }
 
 std::vector<float> read_weights(const Table& table, const Schema& schema) {

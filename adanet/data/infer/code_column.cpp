@@ -1,12 +1,9 @@
 #include "adanet/data/infer/code_column.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <numeric>
-#include <unordered_map>
 
 #include "adanet/data/cells/codes.h"
 #include "adanet/data/columns/spread.h"
@@ -23,16 +20,8 @@ constexpr std::size_t least_rows_each = 3;
 std::optional<Column> as_text(const Column& column) {
   if (column.is_spelt())
     return column.spellings.size() < column.codes.size() / 2 ? std::optional(column) : std::nullopt;
-  if (column.has_thousands_commas || !column.first_sign.empty()) return std::nullopt;
-  Column text{.name = column.name};
-  std::unordered_map<double, std::uint32_t> codes;
-  for (const double number : column.numbers) {
-    const auto [entry, is_new] = codes.try_emplace(std::isnan(number) ? HUGE_VAL : number, codes.size());
-    if (is_new) text.spellings.push_back(std::isnan(number) ? "" : fmt::to_string(number));
-    if (least_rows_each * codes.size() > column.numbers.size()) return std::nullopt;
-    text.codes.push_back(entry->second);
-  }
-  return text;
+  if (column.writing.has_thousands_commas || !column.writing.first_sign.empty()) return std::nullopt;
+  return column.spelt_out(column.rows() / least_rows_each);
 }
 
 bool merge_in_float32(std::span<const double> numbers, double offset) {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "adanet/data/cells/dates.h"
-#include "adanet/data/csv/header.h"
 #include "adanet/text/text.h"
 #include "adanet/text/unicode.h"
 

@@ -34,6 +34,18 @@ bool has_more_digits_than_letters(std::string_view cell) {
   return is_ascii(cell) && count('0', '9') > count('a', 'z');
 }
 
+// Numbers declare nothing: they may still be codes or an identifier.
+std::optional<ColumnKind> declared_kind(const Column& column) {
+  switch (column.type) {
+    case Column::Type::category: return ColumnKind::categorical;
+    case Column::Type::text: return ColumnKind::text;
+    case Column::Type::timestamp: return ColumnKind::date;
+    case Column::Type::string:
+    case Column::Type::number: break;
+  }
+  return std::nullopt;
+}
+
 class ColumnReading {
  public:
   ColumnReading(const Table& table, const Column& column, Notices& notices)
@@ -120,7 +132,7 @@ class ColumnReading {
     std::optional<Feature> feature = number_feature(values, part);
     if (!feature) return drop(std::isnan(values.front()) ? "it is empty" : "it has one value");
     feature->notation = notation;
-    feature->notation.words_are_missing |= column_.has_lost_text;
+    feature->notation.words_are_missing |= column_.writing.has_lost_text;
     return {*feature};
   }
 
@@ -235,6 +247,7 @@ class ColumnReading {
 std::vector<Feature> infer_features(const Table& table, const Column& column, std::optional<ColumnKind> kind,
                                     Notices& notices) {
   const ColumnReading reading(table, column, notices);
+  if (!kind) kind = declared_kind(column);
   return kind ? reading.as(*kind) : reading.inferred();
 }
 

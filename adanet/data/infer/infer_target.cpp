@@ -34,7 +34,7 @@ struct Class {
 std::vector<Class> classes_of(const Table& table, const Column& column, Notices& notices) {
   std::vector<Class> classes;
   for (const auto& [spelling, rows] : levels_of(table, column, notices)) {
-    classes.push_back({spelling, loose_key(spelling), level_number(spelling, column.decimal), rows});
+    classes.push_back({spelling, loose_key(spelling), level_number(spelling, column.writing.decimal), rows});
   }
   const bool numeric = std::ranges::all_of(classes, [](const Class& each) { return each.number.has_value(); });
   std::ranges::sort(classes, {}, [&](const Class& each) {
@@ -81,7 +81,8 @@ bool are_sections(const std::vector<Class>& classes) {
 Task infer_task(const Table& table, const Column& column, const std::vector<Class>& classes) {
   if (!column.is_spelt()) return Task::regression;
   if (classes.size() == 2) return Task::binary;
-  if (are_codes(table, column, classes) || are_sections(classes)) return Task::multiclass;
+  if (column.type == Column::Type::category || are_codes(table, column, classes) || are_sections(classes))
+    return Task::multiclass;
   const NumberSurvey survey(table, column);
   const auto has_fraction = [](const Class& each) {
     const std::optional<Amount> amount = parse_amount(each.spelling);
@@ -116,7 +117,7 @@ void move_positive_last(Target& target, const std::string& positive) {
 
 void fit_scale(const Table& table, const Column& column, bool nonnegative, Target& target) {
   std::vector<double> labels =
-      table.numbers(column, "correct it, list it in data.missing, or set the task to multiclass");
+      numbers_in(table, column, "correct it, list it in data.missing, or set the task to multiclass");
   const Spread written(labels);
   if (written.least == written.greatest) {
     refuse(table, target, fmt::format("is always {}, so there is nothing to learn", written.least));

@@ -32,7 +32,7 @@ std::vector<bool> rows_with_amount(const Table& table, const Column& column, con
 }
 
 std::vector<bool> rows_with_numbered_class(const Table& table, const Column& column) {
-  NumberReader reader(column.decimal, table.sentinels);
+  NumberReader reader(column.writing.decimal, table.sentinels);
   return rows_whose_cell(column, [&](const std::string& cell) { return !std::isnan(reader.read(cell).value_or(0)); });
 }
 

@@ -2,44 +2,22 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "adanet/data/cells/codes.h"
-#include "adanet/text/unicode.h"
 
 namespace adanet {
-namespace {
-
-/// More than a target can have and still be taken for classes.
-constexpr std::size_t most_spelt_numbers = 32;
-
-// Spellings that differ only in how their accents are stored look the same, and so are the same.
-void merge_equivalent_spellings(Column& column) {
-  if (std::ranges::all_of(column.spellings, is_ascii)) return;
-  std::unordered_map<std::string, std::uint32_t> known;
-  std::vector<std::string> merged;
-  std::vector<std::uint32_t> new_codes;
-  for (std::string& spelling : column.spellings) {
-    const auto [entry, is_new] = known.try_emplace(composed(spelling), static_cast<std::uint32_t>(merged.size()));
-    if (is_new) merged.push_back(std::move(spelling));
-    new_codes.push_back(entry->second);
-  }
-  column.spellings = std::move(merged);
-  for (std::uint32_t& code : column.codes) code = new_codes[code];
-}
-
-}  // namespace
 
 ColumnCollector::ColumnCollector(Column empty, Reading reading, const Sentinels& sentinels)
     : column_(std::move(empty)),
-      as_numbers_(reading == Reading::numbers),
       may_be_numbers_(reading == Reading::either),
-      reader_(column_.decimal, sentinels, column_.precedent, column_.notation),
-      sentinels_(sentinels) {}
+      reader_(column_.writing.decimal, sentinels, column_.writing.precedent, column_.writing.notation),
+      sentinels_(sentinels) {
+  if (reading == Reading::numbers) column_.type = Column::Type::number;
+}
 
 bool ColumnCollector::add(std::string_view cell) {
-  if (!as_numbers_) {
+  if (column_.is_spelt()) {
     add_text(cell);
     return true;
   }
@@ -54,7 +32,7 @@ bool ColumnCollector::loses_nothing_as_number(std::string_view cell) const {
 
 void ColumnCollector::add(double number) {
   if (!std::isfinite(number) || sentinels_.has_number(number)) number = missing_value;
-  if (as_numbers_) return column_.numbers.push_back(number);
+  if (!column_.is_spelt()) return column_.numbers.push_back(number);
   add_text(std::isnan(number) ? "" : fmt::to_string(number));
 }
 
@@ -70,21 +48,20 @@ void ColumnCollector::add_text(std::string_view cell) {
 }
 
 void ColumnCollector::switch_to_numbers() {
-  Column numeric{.name = column_.name};
+  Column numeric = Column::of_numbers(column_.name, {});
   for (std::size_t row = 0; row < column_.codes.size(); ++row) {
     numeric.numbers.push_back(reader_.read(column_.text(row)).value_or(0));
   }
   column_ = std::move(numeric);
   codes_ = {};
-  as_numbers_ = true;
 }
 
 Column ColumnCollector::release() {
   codes_ = {};
-  merge_equivalent_spellings(column_);
-  column_.decimal = reader_.decimal();
-  column_.has_thousands_commas = reader_.has_thousands_commas();
-  column_.first_sign = reader_.unit();
+  column_.merge_equivalent_spellings();
+  column_.writing.decimal = reader_.decimal();
+  column_.writing.has_thousands_commas = reader_.has_thousands_commas();
+  column_.writing.first_sign = reader_.unit();
   return std::move(column_);
 }
 

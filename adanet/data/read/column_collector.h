@@ -1,19 +1,9 @@
 #pragma once
 
 #include "adanet/data/cells/text_map.h"
-#include "adanet/data/table/table.h"
+#include "adanet/data/table/table_source.h"
 
 namespace adanet {
-
-/// How a column's cells are kept.
-enum class Reading : std::uint8_t {
-  skip,
-  text,
-  /// Text is an error.
-  numbers,
-  /// As text, unless they are all numbers on one scale, none is a code, and they are too many to be classes.
-  either,
-};
 
 /// Collects one column's cells. The sentinels must outlive it.
 class ColumnCollector {
@@ -26,7 +16,7 @@ class ColumnCollector {
   void add(double number);
 
   /// Whether every cell so far was tried as a number, and was one.
-  bool has_numbers() const { return as_numbers_ || may_be_numbers_; }
+  bool has_numbers() const { return !column_.is_spelt() || may_be_numbers_; }
   const NumberReader& number_reader() const { return reader_; }
   Column release();
 
@@ -36,7 +26,6 @@ class ColumnCollector {
   void switch_to_numbers();
 
   Column column_;
-  bool as_numbers_;
   bool may_be_numbers_;
   NumberReader reader_;
   const Sentinels& sentinels_;

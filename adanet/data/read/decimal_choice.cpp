@@ -71,15 +71,15 @@ void DecimalChoice::finish(Column& column, const Sentinels& sentinels) {
     if (!sentinels.has_text(column.spellings[code])) all.observe(column.spellings[code]);
   }
   if (column.is_spelt() && all.verdict() != Decimal::infer) {
-    column.decimal = all.verdict();
+    column.writing.decimal = all.verdict();
   } else if (decimal_ == Decimal::infer && all.verdict() == Decimal::infer && precedent_.points == Decimal::infer) {
-    if (by_custom(all) == Decimal::point) column.decimal = Decimal::point;
+    if (by_custom(all) == Decimal::point) column.writing.decimal = Decimal::point;
     if (doubts_points_ && column.is_spelt()) {
-      column.decimal = Decimal::point;
-      column.precedent.points = Decimal::comma;
+      column.writing.decimal = Decimal::point;
+      column.writing.precedent.points = Decimal::comma;
     }
   }
-  decimal_ = column.decimal;
+  decimal_ = column.writing.decimal;
 }
 
 std::optional<std::string> DecimalChoice::notice() const {

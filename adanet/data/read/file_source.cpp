@@ -1,3 +1,5 @@
+#include "adanet/data/read/file_source.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -32,7 +34,7 @@ class WholeFile {
     std::set<std::string> with_lost_text;
     for (;;) {
       TableReader reader(ByteSource(path_, plan.deadline, &copy_), plan, lacking);
-      Table table = reader.read();
+      Table table = reader.read(Batches::all_rows);
       if (table.rows() == 0) throw InputError(table.file + " has a header but no rows");
       if (!plan.skipped_lines && reader.records() != nullptr) {
         const SkippedLines skipped = with_totals(*reader.records(), table, plan.deadline);
@@ -46,7 +48,7 @@ class WholeFile {
       }
       if (reader.columns_to_reread().empty()) {
         table.skipped_lines = plan.skipped_lines.value_or(std::set<std::size_t>());
-        for (Column& column : table.columns) column.has_lost_text = with_lost_text.contains(column.name);
+        for (Column& column : table.columns) column.writing.has_lost_text = with_lost_text.contains(column.name);
         std::ranges::copy(reader.notices(), back_inserter(notices));
         return table;
       }
@@ -80,25 +82,49 @@ Table read_labels(const std::filesystem::path& path, ReadingPlan plan, std::size
   return labels;
 }
 
+class FileBatches final : public Batches {
+ public:
+  FileBatches(const std::filesystem::path& path, const ReadingPlan& plan)
+      : reader_(ByteSource(path, plan.deadline), plan, nullptr) {}
+
+  Table next(std::size_t most_rows) override { return reader_.read(most_rows); }
+
+  Notices notices() const override {
+    const RecordReader* records = reader_.records();
+    Notices all = records == nullptr ? Notices() : records->skipped().notices(records->file());
+    std::ranges::move(reader_.notices(), back_inserter(all));
+    return all;
+  }
+
+ private:
+  TableReader reader_;
+};
+
 }  // namespace
 
-Table read_table(const std::filesystem::path& path, const ReadingPlan& plan) {
-  Notices ignored;
-  return WholeFile(path).read(plan, nullptr, ignored);
+std::unique_ptr<Batches> FileSource::open(const ReadingPlan& plan) const {
+  if (!labels_) return std::make_unique<FileBatches>(table_, plan);
+  // Only their counts of rows show that the two files match.
+  Notices notices;
+  Table table = read(plan, notices);
+  return batches_of(std::move(table), std::move(notices));
 }
 
-Table read_table(const TableFiles& files, ReadingPlan plan, std::span<const std::string> targets, Notices& notices) {
-  if (!files.labels) return WholeFile(files.table).read(std::move(plan), nullptr, notices);
+Table FileSource::read(const ReadingPlan& plan, Notices& notices) const {
+  return labels_ ? read_with_labels(*labels_, plan, notices) : WholeFile(table_).read(plan, nullptr, notices);
+}
+
+Table FileSource::read_with_labels(const std::filesystem::path& labels_path, ReadingPlan plan, Notices& notices) const {
   ReadingPlan labels_plan{.format = plan.format,
                           .notations = plan.notations,
                           .weight_column = plan.weight_column,
                           .namings = {{}},
                           .deadline = plan.deadline};
-  for (const std::string& name : targets) {
+  for (const std::string& name : plan.targets) {
     if (labels_plan.columns.insert(plan.columns.extract(name)).inserted) labels_plan.namings[0].push_back(name);
   }
-  Table table = WholeFile(files.table).read(std::move(plan), &labels_plan, notices);
-  Table labels = read_labels(*files.labels, labels_plan, table.rows(), notices);
+  Table table = WholeFile(table_).read(std::move(plan), &labels_plan, notices);
+  Table labels = read_labels(labels_path, labels_plan, table.rows(), notices);
   if (labels.rows() != table.rows()) {
     throw InputError(fmt::format("{} has {}, but {} has {}; each row needs its labels", labels.file,
                                  counted(labels.rows(), "row"), table.file, table.rows()));

@@ -13,7 +13,7 @@ constexpr std::size_t most_tallied_columns = 32;
 
 /// Nothing if most are words.
 std::optional<std::vector<double>> spelt_numbers(const Table& table, const Column& column) {
-  NumberReader reader(column.decimal, table.sentinels);
+  NumberReader reader(column.writing.decimal, table.sentinels);
   std::vector<double> numbers;
   std::size_t words = 0;
   for (const std::string& cell : column.spellings) {

@@ -38,9 +38,6 @@ void check_images(const std::string& file, const Array& array, const ImageShape&
 
 }  // namespace
 
-TableReader::TableReader(const std::filesystem::path& path, const ReadingPlan& plan)
-    : TableReader(ByteSource(path, plan.deadline), plan, nullptr) {}
-
 TableReader::TableReader(ByteSource bytes, ReadingPlan plan, ReadingPlan* lacking)
     : plan_(std::move(plan)),
       blank_{.sentinels = Sentinels(plan_.format.missing), .date_order = plan_.format.date_order} {
@@ -214,11 +211,9 @@ Table TableReader::read(std::size_t most_rows) {
   std::vector<ColumnCollector> collectors;
   collectors.reserve(sources_.size());
   for (const Source& source : sources_) {
-    collectors.emplace_back(Column{.name = source.name,
-                                   .decimal = source.decimal.settled(),
-                                   .precedent = source.decimal.precedent(),
-                                   .notation = source.notation},
-                            source.reading, blank_.sentinels);
+    collectors.emplace_back(
+        Column{.name = source.name, .writing = {source.decimal.settled(), source.decimal.precedent(), source.notation}},
+        source.reading, blank_.sentinels);
   }
   if (records_) {
     read_text(most_rows, collectors, table);

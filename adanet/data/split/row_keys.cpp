@@ -26,14 +26,15 @@ std::vector<std::uint32_t> group_numbers(std::span<const Table> tables, const st
 std::vector<std::uint32_t> time_ranks(std::span<const Table> tables, const std::string& column) {
   const Table& training = tables.front();
   const Census numbers = NumberSurvey(training, training.column(column)).census();
-  const bool has_dates = numbers.failed > numbers.passed;
+  const bool has_dates = training.column(column).type == Column::Type::timestamp || numbers.failed > numbers.passed;
   DateStyle style{.last_short_year = last_short_year_of(training.column(column))};
   std::vector<double> times;
   for (const Table& table : tables) {
     const Column& cells = table.column(column);
-    if (has_dates && !cells.is_spelt()) table.refuse(cells, 0, "holds dates in the training file, but numbers here");
+    if (has_dates && cells.type == Column::Type::number)
+      table.refuse(cells, 0, "holds dates in the training file, but numbers here");
     if (has_dates) style = date_style_of(table, cells).or_else(style);
-    const std::vector<double> own = has_dates ? read_days(table, cells, style) : table.numbers(cells, "correct it");
+    const std::vector<double> own = has_dates ? read_days(table, cells, style) : numbers_in(table, cells, "correct it");
     for (std::size_t row = 0; row < own.size(); ++row) {
       if (std::isnan(own[row]))
         table.refuse(cells, row, "splits the rows, but this cell gives no time; give every row one");

@@ -1,5 +1,8 @@
 #include "adanet/data/table/array.h"
+#include "adanet/linalg/xtensor.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <functional>
@@ -39,6 +42,21 @@ void convert_row(const Array& array, std::size_t row, std::span<Number> values) 
   }
 }
 
+using Dimensions = std::array<std::size_t, 4>;
+
+template <std::size_t ValueBytes>
+void transpose_values(std::string& bytes, const Dimensions& shape, const Dimensions& order) {
+  struct Stored {
+    std::array<char, ValueBytes> bytes;
+  };
+  const auto values =
+      xt::adapt(reinterpret_cast<Stored*>(bytes.data()), bytes.size() / ValueBytes, xt::no_ownership(), shape);
+  const auto transposed = xt::transpose(values, order);
+  std::string moved(bytes.size(), '\0');
+  std::copy(transposed.begin(), transposed.end(), reinterpret_cast<Stored*>(moved.data()));
+  bytes = std::move(moved);
+}
+
 }  // namespace
 
 std::size_t Array::row_size() const {
@@ -53,26 +71,19 @@ std::optional<ImageShape> Array::image() const {
 void Array::read_row(std::size_t row, std::span<float> values) const { convert_row(*this, row, values); }
 void Array::read_row(std::size_t row, std::span<double> values) const { convert_row(*this, row, values); }
 
-void Array::transpose(std::span<const std::size_t> order, const Deadline& deadline) {
-  const std::size_t rank = shape.size();
-  std::vector<std::size_t> strides(rank);
-  std::exclusive_scan(shape.rbegin(), shape.rend(), strides.rbegin(), value_bytes, std::multiplies());
-  const std::vector<std::size_t> old_shape = shape;
-  for (std::size_t i = 0; i < rank; ++i) shape[i] = old_shape[order[i]];
-
-  std::string moved(bytes.size(), '\0');
-  std::vector<std::size_t> position(rank);
-  for (std::size_t from = 0, to = 0; to < moved.size(); to += value_bytes) {
-    if (to % (std::size_t{1} << 20U) == 0) deadline.throw_if_passed();
-    std::memcpy(moved.data() + to, bytes.data() + from, value_bytes);
-    for (std::size_t i = rank; i-- > 0;) {  // like an odometer
-      from += strides[order[i]];
-      if (++position[i] < shape[i]) break;
-      from -= shape[i] * strides[order[i]];
-      position[i] = 0;
-    }
+void Array::transpose(std::span<const std::size_t> order) {
+  // A fixed rank, padded with dimensions of one, is several times as fast as any.
+  Dimensions padded_shape{1, 1, 1, 1};
+  Dimensions padded_order{0, 1, 2, 3};
+  std::ranges::copy(shape, padded_shape.begin());
+  std::ranges::copy(order, padded_order.begin());
+  std::ranges::transform(order, shape.begin(), [&](std::size_t dimension) { return padded_shape[dimension]; });
+  switch (value_bytes) {
+    case 1: return transpose_values<1>(bytes, padded_shape, padded_order);
+    case 2: return transpose_values<2>(bytes, padded_shape, padded_order);
+    case 4: return transpose_values<4>(bytes, padded_shape, padded_order);
+    default: return transpose_values<8>(bytes, padded_shape, padded_order);
   }
-  bytes = std::move(moved);
 }
 
 }  // namespace adanet

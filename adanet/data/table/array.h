@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "adanet/base/clock.h"
 #include "adanet/data/schema.h"
 
 namespace adanet {
@@ -31,8 +30,8 @@ struct Array {
   void read_row(std::size_t row, std::span<float> values) const;
   void read_row(std::size_t row, std::span<double> values) const;
 
-  /// Dimension i becomes what dimension `order[i]` was.
-  void transpose(std::span<const std::size_t> order, const Deadline& deadline = {});
+  /// For up to four dimensions. Dimension i becomes what dimension `order[i]` was.
+  void transpose(std::span<const std::size_t> order);
 };
 
 }  // namespace adanet

@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include "adanet/base/error.h"
-#include "adanet/data/columns/number_survey.h"
-#include "adanet/data/csv/row_pattern.h"
+#include "adanet/data/cells/values.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
@@ -34,32 +32,13 @@ void drop_unused_spellings(Column& column) {
     }
     code = new_codes[code];
   }
-  for (std::size_t code = 0; code < new_codes.size() && !column.has_lost_text; ++code) {
-    column.has_lost_text = new_codes[code] == unused && is_word(column.spellings[code]);
+  for (std::size_t code = 0; code < new_codes.size() && !column.writing.has_lost_text; ++code) {
+    column.writing.has_lost_text = new_codes[code] == unused && is_word(column.spellings[code]);
   }
   column.spellings = std::move(used);
 }
 
 }  // namespace
-
-std::vector<std::size_t> Column::counts() const {
-  std::vector<std::size_t> tally(spellings.size());
-  for (const std::uint32_t code : codes) ++tally[code];
-  return tally;
-}
-
-NumberStyle Column::style() const {
-  if (decimal == Decimal::comma) return NumberStyle::comma;
-  const auto is_spelt_with = [&](char separator) {
-    return std::ranges::any_of(spellings, [&](const std::string& cell) {
-      return cell.find(separator) != std::string::npos &&
-             parse_amount(cell, Decimal::point) != parse_amount(cell, Decimal::comma);
-    });
-  };
-  if (has_thousands_commas || is_spelt_with(',')) return NumberStyle::thousands;
-  const auto is_fraction = [](double number) { return number > std::floor(number); };
-  return is_spelt_with('.') || std::ranges::any_of(numbers, is_fraction) ? NumberStyle::point : NumberStyle::none;
-}
 
 const Column& Table::column(std::string_view name) const {
   const auto found = std::ranges::find(columns, name, &Column::name);
@@ -69,17 +48,12 @@ const Column& Table::column(std::string_view name) const {
   throw InputError(fmt::format("{} has no column {}; {}", file, in_quotes(name), suggest(name, names)));
 }
 
-std::vector<double> Table::numbers(const Column& source, std::string_view remedy) const {
-  if (!source.is_spelt()) return source.numbers;
-  Notation notation = source.notation ? *source.notation : NumberSurvey(*this, source).notation();
-  notation.words_are_missing = notation.words_are_missing && source.notation.has_value();
-  return numbers(source, notation, remedy);
-}
-
 std::vector<double> Table::numbers(const Column& source, const Notation& notation, std::string_view remedy) const {
+  if (source.type == Column::Type::timestamp && rows() > 0)
+    refuse(source, 0, "holds timestamps, where numbers are needed");
   if (!source.is_spelt()) return source.numbers;
   std::vector<std::optional<double>> parsed(source.spellings.size());
-  NumberReader reader(source.decimal, sentinels, source.precedent, notation);
+  NumberReader reader(source.writing.decimal, sentinels, source.writing.precedent, notation);
   std::ranges::transform(source.spellings, parsed.begin(), [&](const std::string& cell) { return reader.read(cell); });
   std::vector<double> values(rows());
   for (std::size_t row = 0; row < rows(); ++row) {
@@ -95,6 +69,21 @@ void Table::refuse(const Column& source, std::size_t row, std::string_view fault
   throw InputError(fmt::format("{}:{}: column {} {}", apart ? source.own_file : file,
                                apart ? source.own_lines[row] : lines[row], in_quotes(source.name), fault));
 }
+
+Table Table::subset(std::span<const Row> listed) const {
+  Table part{.file = file,
+             .skipped_lines = skipped_lines,
+             .images = images,
+             .unnamed_columns = unnamed_columns,
+             .has_unnamed_index = has_unnamed_index,
+             .sentinels = sentinels,
+             .date_order = date_order};
+  for (const Row row : listed) part.lines.push_back(lines[row]);
+  for (const Column& each : columns) part.columns.push_back(each.subset(listed));
+  return part;
+}
+
+std::string positional_name(std::size_t position) { return fmt::format("column_{}", position + 1); }
 
 void Table::keep_rows(const std::vector<bool>& kept) {
   keep(lines, kept);

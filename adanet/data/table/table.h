@@ -1,55 +1,24 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "adanet/data/cells/number_reader.h"
 #include "adanet/data/table/array.h"
+#include "adanet/data/table/column.h"
 
 namespace adanet {
 
-/// One column's cells, either as numbers or as text.
-struct Column {
-  std::string name;
-  /// NaN for a missing value. Empty if the cells are kept as text.
-  std::vector<double> numbers;
-  /// The distinct cells in order of appearance, and each row's position among them.
-  std::vector<std::string> spellings;
-  std::vector<std::uint32_t> codes;
-  Decimal decimal = Decimal::infer;
-  Precedent precedent;
-  /// The training file's, if the column was read for a trained model.
-  std::optional<Notation> notation;
-  /// Whether a cell that is kept as a number had any.
-  bool has_thousands_commas = false;
-  /// The first percent or currency sign in such a cell.
-  std::string first_sign;
-  /// Whether a row that was left out had text here that no other has. `predict` must still be able to read that row.
-  bool has_lost_text = false;
-  /// For a column that came from a file of labels: that file, and each row's line in it.
-  std::string own_file;
-  std::vector<std::size_t> own_lines;
-
-  bool is_spelt() const { return numbers.empty(); }
-  const std::string& text(std::size_t row) const { return spellings[codes[row]]; }
-  /// How many rows have each spelling.
-  std::vector<std::size_t> counts() const;
-  /// For a column whose cells are numbers.
-  NumberStyle style() const;
-};
-
-/// Rows of a file, with the columns that were asked for.
+/// Some rows of a `TableSource`, with the columns that were asked for.
 struct Table {
+  /// The source's name.
   std::string file;
   std::vector<Column> columns;
-  /// The line on which each row starts. An array's rows count as lines.
+  /// The line on which each row starts. Where there are no lines, the row's position counted from 1.
   std::vector<std::size_t> lines;
-  /// The lines that `read_table` found to be no rows: a preamble, a second header, comments, notes and totals.
+  /// The lines that were found to be no rows: a preamble, a second header, comments, notes and totals.
   std::set<std::size_t> skipped_lines;
   /// For a file of images, which are not split into columns.
   std::shared_ptr<const Array> images;
@@ -63,9 +32,8 @@ struct Table {
   std::size_t rows() const { return lines.size(); }
   /// Throws an InputError that names the nearest column if there is none of this name.
   const Column& column(std::string_view name) const;
-  /// A column's cells as numbers, with NaN for missing values. Text is an error that gives its line, and then `remedy`.
-  std::vector<double> numbers(const Column& source, std::string_view remedy) const;
-  /// The same in a given notation, as opposed to the column's own. That may make text a missing value.
+  /// A column's cells as numbers in this notation, with NaN for missing values. Other text is an error that gives its
+  /// line, and then `remedy`.
   std::vector<double> numbers(const Column& source, const Notation& notation, std::string_view remedy) const;
   /// For a column of numbers or dates, where words such as NA are missing too.
   bool is_missing(std::string_view cell) const { return is_missing_word(cell) || sentinels.has(cell); }
@@ -73,7 +41,11 @@ struct Table {
   /// Throws an InputError with the cell's file and line, the column's name, and then `fault`.
   [[noreturn]] void refuse(const Column& source, std::size_t row, std::string_view fault) const;
 
+  Table subset(std::span<const Row> listed) const;
   void keep_rows(const std::vector<bool>& kept);
 };
+
+/// The name of a column that has none: `column_1` for position 0.
+std::string positional_name(std::size_t position);
 
 }  // namespace adanet

@@ -5,6 +5,7 @@
 
 #include "adanet/graph/graph.h"
 
+#pragma GCC visibility push(default)
 namespace adanet {
 
 /// Decision trees as plain lists. A row's result is `base` plus the leaf that it reaches in each tree.
@@ -38,3 +39,4 @@ struct ForestTables {
 Value forest(Value x, const ForestTables& tables);
 
 }  // namespace adanet
+#pragma GCC visibility pop

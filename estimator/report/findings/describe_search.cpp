@@ -24,7 +24,7 @@ std::string pick_headline(const Scores& scores, const std::string& deciding) {
 }
 
 Standing standing_of(const Scores& scores, const Findings& findings) {
-  return {value_of(scores, "average_loss"), value_of(scores, findings.headline_metric)};
+  return {value_of(scores, average_loss_metric), value_of(scores, findings.headline_metric)};
 }
 
 std::vector<IterationFindings> describe_iterations(const SearchState& state, const Findings& findings) {

@@ -6,6 +6,8 @@
 #include <numeric>
 
 #include "adanet/base/parallel.h"
+#include "adanet/predict/decoder.h"
+#include "heads/metrics/auc.h"
 
 namespace adanet::reporting {
 namespace {
@@ -13,20 +15,19 @@ namespace {
 /// One target's part of the examples.
 struct Outcomes {
   const Examples& examples;
-  const Target& target;
-  std::size_t label_column = 0;
-  std::size_t first_prediction = 0;
+  const Decoder& decoder;
+  std::size_t index = 0;
+  const Target& target = decoder.schema().targets[index];
 
   std::size_t rows() const { return examples.labels.rows; }
   double weight(std::size_t row) const { return examples.weight(row); }
-  double label(std::size_t row) const { return examples.labels(row, label_column); }
+  double label(std::size_t row) const { return examples.labels(row, index); }
   std::size_t actual_class(std::size_t row) const { return static_cast<std::size_t>(label(row)); }
-  std::span<const float> predictions(std::size_t row) const {
-    return examples.predictions.row(row).subspan(first_prediction, target.prediction_width());
+  std::span<const float> outputs(std::size_t row) const {
+    return decoder.outputs_of(examples.predictions.row(row), index);
   }
-  std::size_t likeliest_class(std::size_t row) const {
-    return static_cast<std::size_t>(std::ranges::max_element(predictions(row)) - predictions(row).begin());
-  }
+  std::size_t predicted_class(std::size_t row) const { return decoder.class_of(examples.predictions.row(row), index); }
+  double predicted_number(std::size_t row) const { return decoder.number_of(examples.predictions.row(row), index); }
 };
 
 /// The probability that was given to something, and the row's weight under whether it came true.
@@ -41,7 +42,7 @@ std::vector<Forecast> forecasts_of(const Outcomes& outcomes, const auto& class_o
   std::vector<Forecast> forecasts;
   for (std::size_t row = 0; row < outcomes.rows(); ++row) {
     const std::size_t forecast = class_of(row);
-    const float probability = outcomes.predictions(row)[forecast];
+    const float probability = outcomes.outputs(row)[forecast];
     const float weight = outcomes.examples.weight(row);
     const float hit = outcomes.actual_class(row) == forecast ? weight : 0;
     if (weight > 0 && !std::isnan(probability)) forecasts.push_back({probability, hit, weight - hit});
@@ -64,19 +65,18 @@ void trace_roc(std::span<const Forecast> forecasts, ClassFindings& found) {
   if (all_hits == 0 || all_misses == 0) return;
 
   constexpr double shortest_segment = 0.015;
-  found.auc = 0;
+  RankingMetrics ranking;
+  for (const auto& [probability, hit, miss] : forecasts) ranking.add(probability, hit > 0, hit + miss);
+  found.auc = find_score(ranking.result(), "auc").value;
   found.roc.add(0, 0);
   double hits = 0;
   double misses = 0;
-  double x = 0;
-  double y = 0;
   for (std::size_t i = 0; i < forecasts.size(); ++i) {
     hits += forecasts[i].hit;
     misses += forecasts[i].miss;
     if (!ends_tie(forecasts, i)) continue;
-    found.auc += (misses / all_misses - x) * (hits / all_hits + y) / 2;
-    x = misses / all_misses;
-    y = hits / all_hits;
+    const double x = misses / all_misses;
+    const double y = hits / all_hits;
     const double length = x - found.roc.x.back() + y - found.roc.y.back();
     if (length >= shortest_segment || i + 1 == forecasts.size()) found.roc.add(x, y);
   }
@@ -121,7 +121,7 @@ void count_confusions(const Outcomes& outcomes, std::span<const std::size_t> ord
   for (std::size_t i = 0; i < order.size(); ++i) place[order[i]] = i;
   std::map<std::pair<std::size_t, std::size_t>, double> cells;
   for (std::size_t row = 0; row < outcomes.rows(); ++row) {
-    cells[{place[outcomes.actual_class(row)], place[outcomes.likeliest_class(row)]}] += outcomes.weight(row);
+    cells[{place[outcomes.actual_class(row)], place[outcomes.predicted_class(row)]}] += outcomes.weight(row);
   }
   for (const auto& [cell, count] : cells) {
     const auto [actual, predicted] = cell;
@@ -153,7 +153,7 @@ void diagnose_classes(const Outcomes& outcomes, TargetFindings& found) {
   }
   if (is_binary) return;
   found.calibration =
-      calibration_of(forecasts_of(outcomes, [&](std::size_t row) { return outcomes.likeliest_class(row); }));
+      calibration_of(forecasts_of(outcomes, [&](std::size_t row) { return outcomes.predicted_class(row); }));
 }
 
 void diagnose_number(const Outcomes& outcomes, TargetFindings& found) {
@@ -162,11 +162,11 @@ void diagnose_number(const Outcomes& outcomes, TargetFindings& found) {
   double squares = 0;
   double sizes = 0;
   const auto residual = [&](std::size_t row) {
-    return (outcomes.label(row) - outcomes.predictions(row)[0]) * outcomes.target.magnitude;
+    return (outcomes.label(row) - outcomes.outputs(row)[0]) * outcomes.target.magnitude;
   };
   for (std::size_t row = 0; row < outcomes.rows(); ++row) {
     if (outcomes.weight(row) == 0) continue;
-    fit.add(outcomes.target.number_of(outcomes.predictions(row)[0]), outcomes.target.number_of(outcomes.label(row)));
+    fit.add(outcomes.predicted_number(row), outcomes.target.number_of(outcomes.label(row)));
     weight += outcomes.weight(row);
     squares += outcomes.weight(row) * residual(row) * residual(row);
     sizes += outcomes.weight(row) * std::abs(residual(row));
@@ -196,12 +196,10 @@ void drop_charts(TargetFindings& found) {
 }  // namespace
 
 std::vector<TargetFindings> diagnose(const Schema& schema, const Examples& examples) {
-  std::vector<std::size_t> first_predictions{0};
-  for (const Target& target : schema.targets)
-    first_predictions.push_back(first_predictions.back() + target.prediction_width());
+  const Decoder decoder(schema);
   std::vector<TargetFindings> found(schema.targets.size());
   parallel_for(found.size(), [&](std::size_t k) {
-    const Outcomes outcomes{examples, schema.targets[k], k, first_predictions[k]};
+    const Outcomes outcomes{examples, decoder, k};
     found[k].name = schema.output_name(k);
     outcomes.target.classes.empty() ? diagnose_number(outcomes, found[k]) : diagnose_classes(outcomes, found[k]);
     if (k >= most_charted_targets) drop_charts(found[k]);

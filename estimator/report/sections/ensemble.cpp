@@ -85,7 +85,7 @@ Html ensemble_section(const Findings& findings) {
   if (findings.members.empty()) return paragraph("The model has no members: it predicts a constant.");
   Grid grid({{"Member"},
              numeric("Weight"),
-             numeric("average_loss"),
+             numeric(average_loss_metric),
              numeric(name(findings.headline_metric)),
              numeric("Complexity"),
              numeric("Steps")});

@@ -31,7 +31,7 @@ Html leaderboard(const Findings& findings, std::size_t t) {
              {""},
              numeric("Members"),
              numeric(name(findings.deciding_metric) + " (decides)"),
-             numeric("average_loss"),
+             numeric(average_loss_metric),
              numeric(name(findings.headline_metric))});
   for (const std::size_t i : order) {
     const auto& [ensemble, members, score, standing] = entries.at(i);
@@ -53,7 +53,7 @@ Html candidates_table(const Findings& findings, const std::vector<IterationFindi
              {"Outcome"},
              numeric("Steps"),
              {"Stopped by"},
-             numeric("average_loss"),
+             numeric(average_loss_metric),
              numeric(name(findings.headline_metric))});
   for (const std::size_t i :
        lowest(candidates.size(), most_rows, [&](std::size_t j) { return candidates[j].standing.loss; })) {

@@ -50,7 +50,7 @@ Html progress_figure(const Findings& findings, const std::string& metric, double
 Html progress_section(const Findings& findings) {
   const Html ending = findings.ending.empty() ? Html() : Html::of("The search stopped because {}.", findings.ending);
   if (findings.iterations.empty()) return paragraph("No iteration had ended. " + ending);
-  return side_by_side(progress_figure(findings, "average_loss", &Standing::loss) +
+  return side_by_side(progress_figure(findings, average_loss_metric, &Standing::loss) +
                           progress_figure(findings, findings.headline_metric, &Standing::headline),
                       2) +
          note("Candidates stand where their iteration ended, and those far behind are off the chart. " + ending);

@@ -66,7 +66,7 @@ Html scores_table(const Findings& findings) {
 }  // namespace
 
 Html summary_section(const Findings& findings) {
-  Html html = tiles(metric_tile(findings, findings.headline_metric) + metric_tile(findings, "average_loss") +
+  Html html = tiles(metric_tile(findings, findings.headline_metric) + metric_tile(findings, average_loss_metric) +
                     tile("Ensemble", how_many(findings.members.size(), "member"),
                          "of " + how_many(count_candidates(findings), "candidate")) +
                     tile("Search", duration(findings.seconds), how_many(findings.iterations.size(), "iteration")));

@@ -1,149 +1,223 @@
-#include "subnetworks/auto/families/boosting.h"
-
 #include <algorithm>
 #include <cmath>
 
-#include "adanet/options/declare.h"
+#include "subnetworks/auto/families/learner_family.h"
+#include "subnetworks/auto/families/tree_limits.h"
+#include "subnetworks/trees/boosted_trees.h"
+#include "subnetworks/trees/builders.h"
 
-namespace adanet {
+namespace adanet::automatic {
 namespace {
 
-// Beyond this many trees a lower rate adds little but size to the model.
+// What a round costs on a nominal machine, for one logit. Several share their histograms' passes over the rows, so
+// the cost grows with the root of their number.
+constexpr double seconds_to_route_a_row = 2e-9;
+constexpr double seconds_to_add_a_cell = 2e-10;
+constexpr double seconds_to_scan_a_bin = 8e-10;
+/// A category becomes several columns of statistics or indicators.
+constexpr std::size_t columns_for_a_category = 3;
+
+// A run's *distance* is its rounds times its learning rate, which to reach the best loss is about the same at any rate.
+constexpr double distance_when_unknown = 25;
+/// Beyond this many trees a lower rate adds little but size to the model.
 constexpr double most_planned_rounds = 1200;
+/// A random threshold makes about half the progress of the best one.
+constexpr double slowness_of_random_thresholds = 2;
 
-/// How many leaves each fold of a candidate may have in all. Every leaf holds a value for each logit.
-double affordable_leaves(const DataShape& data) {
-  constexpr double most_bytes = 25e6;  // in memory, and several times less in the model file
-  return most_bytes / static_cast<double>(data.folds * sizeof(float) * (3 + data.logits_dimension));
-}
-
-double nominal_seconds_per_round(const BoostedTreesOptions& options, const DataShape& data) {
-  const double columns =
-      options.column_fraction *
-      static_cast<double>(data.numeric_columns + 3 * data.categorical_columns + options.generated_features);
+double seconds_per_round(const BoostedTreesOptions& options, const DataShape& data) {
+  const double columns = options.column_fraction *
+                         static_cast<double>(data.numeric_columns + columns_for_a_category * data.categorical_columns +
+                                             options.generated_features);
   const double rows = options.row_fraction * static_cast<double>(data.training_rows);
   const double outputs = std::sqrt(static_cast<double>(data.logits_dimension));
-  return outputs * (rows * std::log2(options.leaves) * (2e-9 + 2e-10 * columns) +
-                    8e-10 * options.bins * options.leaves * columns);
+  return outputs * (rows * std::log2(options.leaves) * (seconds_to_route_a_row + seconds_to_add_a_cell * columns) +
+                    seconds_to_scan_a_bin * options.bins * options.leaves * columns);
 }
 
-// Rounds times the learning rate: about the same at any rate.
+/// What a job needs to come near its best.
+double seconds_for_fair_boosting(const BoostedTreesOptions& options, const DataShape& data) {
+  constexpr double fair_rounds = 100;
+  constexpr double fair_random_rounds = 300;
+  return (options.random_thresholds ? fair_random_rounds : fair_rounds) * seconds_per_round(options, data);
+}
+
 double distance_to_go(const BoostedTreesOptions& options, const Trial& like, const BoostedTreesOptions& theirs) {
+  constexpr double further_if_cut_short = 1.5;
   double distance = static_cast<double>(like.report->best_steps) * theirs.learning_rate;
   distance *= std::sqrt(static_cast<double>(theirs.leaves) / options.leaves);
-  if (options.random_thresholds != theirs.random_thresholds) distance *= options.random_thresholds ? 2 : 0.5;
-  return like.wanted_more() ? 1.5 * distance : distance;
+  if (options.random_thresholds != theirs.random_thresholds)
+    distance *= options.random_thresholds ? slowness_of_random_thresholds : 1 / slowness_of_random_thresholds;
+  return like.wanted_more() ? further_if_cut_short * distance : distance;
 }
 
-int generated_for(const DataShape& data) {
-  return data.numeric_columns < 2 ? 0 : static_cast<int>(std::min<std::size_t>(3 * data.numeric_columns, 40));
-}
-
+/// Trees grow with the root of the rows, so that their leaves do too.
 int leaves_for(const DataShape& data) {
+  constexpr double root_of_rows_per_leaf = 3.5;
+  constexpr double fewest = 8;
+  constexpr double most = 96;
   const double rows_by_class =
       static_cast<double>(data.training_rows) * std::sqrt(static_cast<double>(data.logits_dimension));
-  return static_cast<int>(std::clamp(std::sqrt(rows_by_class) / 3.5, 8.0, 96.0));
+  return static_cast<int>(std::clamp(std::sqrt(rows_by_class) / root_of_rows_per_leaf, fewest, most));
 }
 
-}  // namespace
-
+/// Boosting that suits most tables.
 BoostedTreesOptions general_boosting(const DataShape& data) {
+  // With so few, a tree that sees half of them often lacks one that matters.
+  constexpr std::size_t few_columns = 8;
   return {.name = "boosted_trees",
           .leaves = leaves_for(data),
-          .min_leaf_rows = data.training_rows < 2000 ? 5 : 10,
+          .min_leaf_rows = data.training_rows < few_training_rows ? 5 : 10,
           .l2 = 0.3,
-          .column_fraction = data.numeric_columns + data.categorical_columns > 8 ? 0.55 : 0.8};
+          .column_fraction = data.numeric_columns + data.categorical_columns > few_columns ? 0.55 : 0.8};
 }
 
+/// With random thresholds and generated features, which follow smooth and slanted boundaries.
 BoostedTreesOptions random_boosting(const DataShape& data) {
+  constexpr std::size_t many_columns = 40;
+  // With fewer rows the time goes on bins, and random thresholds gain nothing from fine ones.
+  constexpr std::size_t rows_for_fine_bins = 5000;
   BoostedTreesOptions options = general_boosting(data);
   options.name = "random_boosted_trees";
   options.leaves = options.leaves * 3 / 2;
   options.min_leaf_rows = 3;
-  options.column_fraction = data.numeric_columns + data.categorical_columns > 40 ? 0.3 : 0.5;
-  // With few rows the time goes on bins, and random thresholds gain nothing from fine ones.
-  if (data.training_rows < 5000) options.bins = 64;
+  options.column_fraction = data.numeric_columns + data.categorical_columns > many_columns ? 0.3 : 0.5;
+  if (data.training_rows < rows_for_fine_bins) options.bins = 64;
   options.random_thresholds = true;
-  options.generated_features = generated_for(data);
+  options.generated_features = generated_features_for(data);
   return options;
 }
 
+/// With the best thresholds on generated features.
 BoostedTreesOptions generated_boosting(const DataShape& data) {
   BoostedTreesOptions options = general_boosting(data);
   options.name = "generated_boosted_trees";
   options.column_fraction = 0.35;
-  options.generated_features = generated_for(data);
+  options.generated_features = generated_features_for(data);
   return options;
 }
 
+/// Of small trees, for effects that mostly add up.
 BoostedTreesOptions shallow_boosting(const DataShape& data) {
+  // From here on, small trees hardly overfit, and sampling rows has nothing to mend.
+  constexpr std::size_t ample_rows = 10'000;
   BoostedTreesOptions options = general_boosting(data);
   options.name = "shallow_boosted_trees";
   options.leaves = std::max(3, options.leaves / 4);
   options.column_fraction = 0.4;
-  options.row_fraction = data.training_rows < 10'000 ? 0.7 : 1;
+  options.row_fraction = data.training_rows < ample_rows ? 0.7 : 1;
   return options;
 }
 
-ForestOptions extra_trees() { return {.name = "extra_trees", .leaves = 2048}; }
-
-void mutate(BoostedTreesOptions& options, const DataShape& data, Mutation& mutation) {
-  mutation.scale(options.leaves, 2.5, 2, 255);
-  mutation.scale(options.min_leaf_rows, 4, 1, 100);
-  mutation.scale(options.l2, 8, 0.03, 50);
-  mutation.scale(options.column_fraction, 1.8, 0.1, 1);
-  mutation.redraw(options.split_column_fraction, {0.25, 0.5, 1});
-  mutation.redraw(options.row_fraction, {0.5, 0.7, 0.85, 1});
-  mutation.redraw(options.random_thresholds, {false, true});
-  const int generated = data.categorical_columns > 1 ? std::max(generated_for(data), 20) : generated_for(data);
-  mutation.redraw(options.generated_features, {0, generated / 2, generated, 2 * generated});
-  if (data.categorical_columns > 0) mutation.redraw(options.one_hot_levels, {8, 32, 64});
+/// In checks. Early stopping waits for a share of the distance, so that it means the same at any rate.
+std::int64_t patience_for(double distance, double learning_rate, std::int64_t check_every) {
+  constexpr double share_of_distance = 0.25;
+  constexpr double beside_share = 1.5;
+  constexpr double shortest_wait = 2;
+  constexpr double longest_wait = 15;
+  constexpr std::int64_t fewest_checks = 2;
+  const double wait = std::clamp(share_of_distance * distance + beside_share, shortest_wait, longest_wait);
+  return std::llround(wait / learning_rate) / check_every + fewest_checks;
 }
 
-void mutate(ForestOptions& options, const DataShape& data, Mutation& mutation) {
-  mutation.redraw(options.random_thresholds, {false, true, true});
-  mutation.redraw(options.min_leaf_rows, {1, 2, 4, 8});
-  mutation.redraw(options.split_column_fraction, {0.15, 0.3, 0.6, 1});
-  mutation.redraw(options.generated_features, {0, generated_for(data)});
-}
+}  // namespace
 
-void fit_to_effort(BoostedTreesOptions& options, const Trial* like, const DataShape& data, const Effort& effort) {
-  double seconds_per_round = nominal_seconds_per_round(options, data);
-  double distance = 25;
-  double lowest_rate = 0.05;
-  if (like != nullptr) {
-    const auto theirs = from_setting<BoostedTreesOptions>(like->report->hparams);
-    if (like->seconds_per_step) seconds_per_round *= *like->seconds_per_step / nominal_seconds_per_round(theirs, data);
-    distance = distance_to_go(options, *like, theirs);
-    lowest_rate = std::clamp(distance / most_planned_rounds, 0.015, 0.1);
+class Boosting final : public LearnerFamily<BoostedTrees, BoostedTreesOptions> {
+ public:
+  std::string_view type() const override { return "boosted_trees"; }
+
+  std::vector<Recipe> portfolio(const Standing& standing) const override {
+    // With less of the ensemble's weight, boosting has shown that it does not suit the table.
+    constexpr double least_useful_share = 0.05;
+    const DataShape& data = standing.data;
+    const auto is_affordable = [&](const BoostedTreesOptions& options) {
+      return standing.affords(seconds_for_fair_boosting(options, data));
+    };
+    std::vector<Recipe> recipes;
+    // However short the time, one tree model is tried, and first.
+    if (data.logits_dimension < many_logits && !is_affordable(random_boosting(data)))
+      recipes.push_back(recipe(0, general_boosting(data), standing.best, data));
+    if (standing.best != nullptr && standing.share <= least_useful_share) return recipes;
+
+    const auto offer = [&](int rank, const BoostedTreesOptions& options) {
+      if (is_affordable(options)) recipes.push_back(recipe(rank, options, standing.best, data));
+    };
+    offer(10, random_boosting(data));
+    offer(30, general_boosting(data));
+    if (data.numeric_columns > 1) offer(70, generated_boosting(data));
+    offer(90, shallow_boosting(data));
+    return recipes;
   }
-  const double affordable = effort.seconds / seconds_per_round;
-  const double storable = affordable_leaves(data) / options.leaves;
-  const double rounds = effort.steps ? static_cast<double>(*effort.steps) : std::min(affordable, storable);
-  options.learning_rate = std::round(1000 * std::clamp(1.3 * distance / rounds, lowest_rate, 0.3)) / 1000;
-  // In a timed search the clock ends the job, in case the estimate was too careful.
-  const double most_rounds = std::min(effort.timed ? 4 * affordable : affordable, storable);
-  effort.limit(options.stopping, std::clamp(most_rounds, 20.0, 2.5 * most_planned_rounds));
-  options.stopping.check_every = data.logits_dimension > 1 ? 4 : 2;
-  options.stopping.patience = std::llround(std::clamp(0.25 * distance + 1.5, 2.0, 15.0) / options.learning_rate) /
-                                  *options.stopping.check_every +
-                              2;
-}
 
-void fit_to_effort(ForestOptions& options, const Trial* /*like*/, const DataShape& data, const Effort& effort) {
-  const double trees = std::clamp(400 / static_cast<double>(data.folds), 50.0, 100.0);
-  effort.limit(options.stopping, trees);
-  options.leaves = static_cast<int>(std::clamp<double>(affordable_leaves(data) / trees, 2, options.leaves));
-}
+  std::shared_ptr<const Builder> replay(const Trial& rehearsal) const override {
+    BoostedTreesOptions options = options_of(rehearsal);
+    options.stopping = rehearsal.stopping_at_best();
+    return make_replay(std::move(options));
+  }
 
-void replay(BoostedTreesOptions& options, const Trial& rehearsal) { stop_at_best(options.stopping, rehearsal); }
+  // Even one that converged would end a little lower at a lower rate.
+  bool would_use_more_time(const Trial& trial) const override {
+    constexpr double low_enough_rate = 0.04;
+    return trial.wanted_more() || options_of(trial).learning_rate > low_enough_rate;
+  }
 
-double seconds_for_fair_boosting(const BoostedTreesOptions& options, const DataShape& data) {
-  return (options.random_thresholds ? 300 : 100) * nominal_seconds_per_round(options, data);
-}
+  void check(const Problem& problem) const override { trees::require_tree_count("the auto generator", {}, problem); }
 
-double seconds_for_a_fair_forest(const DataShape& data) {
-  return 30 * 4e-7 * static_cast<double>(data.training_rows) * std::pow(data.logits_dimension, 0.25);
-}
+ private:
+  void mutate(BoostedTreesOptions& options, const DataShape& data, Mutation& mutation) const override {
+    // Categories can be crossed even where there are no numbers to combine.
+    constexpr int fewest_with_crosses = 20;
+    mutation.scale(options.leaves, 2.5, 2, 255);
+    mutation.scale(options.min_leaf_rows, 4, 1, 100);
+    mutation.scale(options.l2, 8, 0.03, 50);
+    mutation.scale(options.column_fraction, 1.8, 0.1, 1);
+    mutation.redraw(options.split_column_fraction, {0.25, 0.5, 1});
+    mutation.redraw(options.row_fraction, {0.5, 0.7, 0.85, 1});
+    mutation.redraw(options.random_thresholds, {false, true});
+    const int generated =
+        std::max(generated_features_for(data), data.categorical_columns > 1 ? fewest_with_crosses : 0);
+    mutation.redraw(options.generated_features, {0, generated / 2, generated, 2 * generated});
+    if (data.categorical_columns > 0) mutation.redraw(options.one_hot_levels, {8, 32, 64});
+  }
 
-}  // namespace adanet
+  /// Sets the lowest learning rate that would converge in time.
+  void fit_to_budget(BoostedTreesOptions& options, const Trial* like, const DataShape& data,
+                     const JobBudget& budget) const override {
+    // A first trial should end soon, since others learn their distance from it.
+    constexpr double lowest_first_rate = 0.05;
+    constexpr double lowest_floor = 0.015;
+    constexpr double highest_floor = 0.1;
+    constexpr double highest_stable_rate = 0.3;
+    // Early stopping needs some rounds past the best to be sure of it.
+    constexpr double distance_margin = 1.3;
+    // In a timed search the clock ends the job, in case the estimate was too careful.
+    constexpr double timed_rounds_margin = 4;
+    constexpr double fewest_rounds = 20;
+    constexpr double most_rounds = 2.5 * most_planned_rounds;
+
+    double round_seconds = seconds_per_round(options, data);
+    double distance = distance_when_unknown;
+    double lowest_rate = lowest_first_rate;
+    if (like != nullptr) {
+      const BoostedTreesOptions theirs = options_of(*like);
+      if (like->seconds_per_step) round_seconds *= *like->seconds_per_step / seconds_per_round(theirs, data);
+      distance = distance_to_go(options, *like, theirs);
+      lowest_rate = std::clamp(distance / most_planned_rounds, lowest_floor, highest_floor);
+    }
+    const double affordable = budget.seconds / round_seconds;
+    const double storable = affordable_leaves(data) / options.leaves;
+    const double rounds = budget.steps ? static_cast<double>(*budget.steps) : std::min(affordable, storable);
+    const double rate = std::clamp(distance_margin * distance / rounds, lowest_rate, highest_stable_rate);
+    options.learning_rate = std::round(1000 * rate) / 1000;  // three decimals read better in reports
+
+    const double allowed = std::min(budget.timed ? timed_rounds_margin * affordable : affordable, storable);
+    budget.limit(options.stopping, std::clamp(allowed, fewest_rounds, most_rounds));
+    // A check of several logits costs more.
+    const std::int64_t check_every = data.logits_dimension > 1 ? 4 : 2;
+    options.stopping.check_every = check_every;
+    options.stopping.patience = patience_for(distance, options.learning_rate, check_every);
+  }
+};
+
+template const Family& the_family<Boosting>();
+
+}  // namespace adanet::automatic

@@ -11,6 +11,7 @@
 #include "adanet/model/graph_file.h"
 #include "adanet/model/model_file.h"
 #include "tests/support/checks.h"
+#include "tests/support/models.h"
 #include "tests/support/numbers.h"
 #include "tests/support/scratch.h"
 
@@ -58,10 +59,22 @@ struct Saved {
 
 BOOST_AUTO_TEST_SUITE(model_file)
 
+BOOST_FIXTURE_TEST_CASE(members_and_the_sketch_of_rows_are_stored_apart_from_the_description, Saved) {
+  model.graph.add_network({"t0_only", {{logits_output, model.graph.network(ensemble_network).output(logits_output)}}});
+  model.members = {{"t0_only", -0.5, 2, 3, true}};
+  model.training_row_sketch = "00ff";
+  const Model reloaded = parse_model(serialize_model(model));
+  const auto& [name, weight, complexity, folds, has_outside_rows] = reloaded.members.at(0);
+  BOOST_TEST((name == "t0_only" && weight == -0.5 && complexity == 2 && folds == 3 && has_outside_rows));
+  BOOST_TEST(reloaded.training_row_sketch == "00ff");
+  model.members[0].name = "t0_absent";
+  BOOST_TEST(refuses([&] { parse_model(serialize_model(model)); }, {"t0_absent"}));
+}
+
 BOOST_FIXTURE_TEST_CASE(a_reloaded_model_is_the_same_in_every_way, Saved) {
   const Model reloaded = parse_model(bytes);
   const Matrix rows{{0.5, 1}, {not_a_number, 0}, {-3, 2}};
-  BOOST_CHECK(reloaded.predictions(rows) == model.predictions(rows));
+  BOOST_CHECK(graph_predictions(reloaded, rows) == graph_predictions(model, rows));
   BOOST_CHECK(reloaded.schema == model.schema);
   BOOST_CHECK(reloaded.description == model.description);
   BOOST_CHECK(serialize_model(reloaded) == bytes);
@@ -93,7 +106,7 @@ BOOST_FIXTURE_TEST_CASE(damage_under_a_correct_checksum_is_refused_or_leaves_a_m
         crc32_z(0, reinterpret_cast<const Bytef*>(&damaged[payload]), bytes.size() - payload);
     std::memcpy(&damaged[12], &checksum, sizeof checksum);
     try {
-      BOOST_TEST(parse_model(damaged).predictions(Matrix{{0.5, 1}}).columns() == 3U);
+      BOOST_TEST(graph_predictions(parse_model(damaged), Matrix{{0.5, 1}}).columns() == 3U);
     } catch (const InputError&) {
       ++refused;
     }

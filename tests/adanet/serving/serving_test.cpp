@@ -12,6 +12,7 @@
 #include "tests/support/allocations.h"
 #include "tests/support/checks.h"
 #include "tests/support/instruction_sets.h"
+#include "tests/support/models.h"
 #include "tests/support/numbers.h"
 
 namespace adanet::testing {
@@ -71,7 +72,7 @@ BOOST_AUTO_TEST_CASE(the_rewritten_graph_is_smaller_and_gives_the_same_numbers) 
   const ConstView some = features.view().slice(0, 21);
   on_each_instruction_set([&] {
     const ServingGraph rewritten(model.graph, {&output, 1});
-    BOOST_CHECK(predict(rewritten.graph, rewritten.output, some) == model.predictions(some));
+    BOOST_CHECK(predict(rewritten.graph, rewritten.output, some) == graph_predictions(model, some));
     const auto count = [&](std::string_view type) {
       return std::ranges::count_if(rewritten.graph.nodes(),
                                    [&](const Node& n) { return n.op && n.op->type() == type; });
@@ -82,7 +83,7 @@ BOOST_AUTO_TEST_CASE(the_rewritten_graph_is_smaller_and_gives_the_same_numbers) 
 }
 
 BOOST_AUTO_TEST_CASE(raw_cells_give_the_predictions_of_their_encoded_rows) {
-  const Matrix expected = model.predictions(features);
+  const Matrix expected = graph_predictions(model, features);
   for (std::size_t i = 0; i < results.size(); ++i)
     BOOST_TEST(results[i] == expected.flat()[i] + (i % 3 == 0 ? offset : 0));
   BOOST_TEST(served.columns().at(1).kind == ADANET_CATEGORY);

@@ -2,6 +2,7 @@
 #include <cmath>
 #include "adanet/options/json.h"
 #include "tests/cli/program.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {

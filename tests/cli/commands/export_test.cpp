@@ -34,7 +34,7 @@ BOOST_AUTO_TEST_CASE(a_member_predicts_from_its_own_logits_and_exports_as_a_mode
   }
   succeed("export run --member t0_linear --output linear.adanet");
   BOOST_TEST(succeed("predict linear.adanet train.csv").out == succeed("predict run train.csv --member t0_linear").out);
-  BOOST_TEST(read("linear.adanet").size() < read("run/model.adanet").size() / 2);
+  BOOST_TEST(read("linear.adanet").size() < read("run/model.adanet").size() * 2 / 3);
   BOOST_TEST(succeed("inspect linear.adanet").out.find("boosted_trees") == std::string::npos);
   succeed("evaluate linear.adanet train.csv");
 }

@@ -5,6 +5,8 @@
 #include "adanet/data/encode/encoder.h"
 #include "adanet/model/model_file.h"
 #include "tests/cli/program.h"
+#include "tests/support/models.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {
@@ -21,7 +23,8 @@ BOOST_FIXTURE_TEST_CASE(classes_get_their_own_spelling_and_a_probability_each_th
 
   const Model model = load_model(path("run"));
   Notices notices;
-  const Matrix expected = model.predictions(read_dataset({path("train.csv")}, model.schema, notices).features);
+  const Matrix expected =
+      graph_predictions(model, read_dataset(FileSource(path("train.csv")), model.schema, notices).features);
   const Table input = read_table(path("train.csv"), {.others = Reading::text});
   BOOST_REQUIRE(table.rows() == 300);
   for (std::size_t row = 0; row < 300; ++row) {

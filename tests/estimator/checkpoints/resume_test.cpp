@@ -1,12 +1,12 @@
 #include <boost/test/unit_test.hpp>
 
-#include "adanet/data/read/table_reader.h"
 #include "adanet/model/model_file.h"
 #include "adanet/system/folder_lock.h"
 #include "estimator/checkpoints/run_identity.h"
 #include "estimator/problem/load_problem.h"
 #include "tests/estimator/runs.h"
 #include "tests/support/checks.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <boost/test/unit_test.hpp>
 #include "adanet/data/encode/encoder.h"
+#include "adanet/data/read/file_source.h"
 #include "adanet/graph/execution/predict.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
@@ -56,7 +57,8 @@ BOOST_FIXTURE_TEST_CASE(the_saved_model_mixes_as_the_search_did_for_every_form_o
             form)));
     Notices notices;
     const Model model = load_model(path("run"));
-    const Scores scores = evaluate(model, read_dataset({path("train.csv")}, model.schema, notices), registry, notices);
+    const Scores scores =
+        evaluate(model, read_dataset(FileSource(path("train.csv")), model.schema, notices), registry, notices);
     BOOST_TEST(near(find_score(scores, "loss").value, summary.model.description["metrics"]["loss"].number(), 1e-4),
                form);
   }
@@ -111,7 +113,8 @@ BOOST_FIXTURE_TEST_CASE(a_saved_model_predicts_as_it_did_whatever_the_new_encodi
     Notices notices;
     const Model old = load_model(path("old.adanet"));
     BOOST_TEST((old.schema.features[2].levels != summary.model.schema.features[2].levels));
-    const Scores scores = evaluate(old, read_dataset({path("train.csv")}, old.schema, notices), registry, notices);
+    const Scores scores =
+        evaluate(old, read_dataset(FileSource(path("train.csv")), old.schema, notices), registry, notices);
     BOOST_TEST(near(summary.model.description["metrics"]["loss"].number(), find_score(scores, "loss").value, 1e-4),
                target);
   }

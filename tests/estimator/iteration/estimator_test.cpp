@@ -9,6 +9,7 @@
 #include "tests/ensemble/members.h"
 #include "tests/estimator/warnings.h"
 #include "tests/support/checks.h"
+#include "tests/support/models.h"
 #include "tests/support/numbers.h"
 #include "tests/support/problems.h"
 #include "tests/support/scripted.h"
@@ -193,7 +194,9 @@ BOOST_FIXTURE_TEST_CASE(with_no_finished_candidate_the_model_is_the_mean, Search
   BOOST_CHECK(run({{throwing("slow", OutOfTime())}}) == SearchEnd::time_limit);
   const auto labels = problem.data.labels.flat();
   const double mean = std::accumulate(labels.begin(), labels.end(), 0.0) / 300;
-  BOOST_TEST(near(assemble_model(problem, state).predictions(Matrix{{1, 2, 3}, {4, 5, 6}}).flat(), {mean, mean}));
+  BOOST_TEST(
+      near(graph_predictions(assemble_model(problem, state.best.ensemble, state), Matrix{{1, 2, 3}, {4, 5, 6}}).flat(),
+           {mean, mean}));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_candidate_over_the_memory_limit_is_skipped, Searching) {
@@ -244,8 +247,8 @@ BOOST_FIXTURE_TEST_CASE(the_saved_model_averages_folds_mixes_members_and_leaves_
   const std::vector<double>& bias = state.best.ensemble.mixture.bias;
   BOOST_REQUIRE(weights.at(2) == 0);
 
-  const Model model = assemble_model(problem, state);
-  BOOST_TEST(near(model.predictions(Matrix{{2, 3, 5}}).flat(), {2 * weights[0] + 3 * weights[1] + bias[0]}));
+  const Model model = assemble_model(problem, state.best.ensemble, state);
+  BOOST_TEST(near(graph_predictions(model, Matrix{{2, 3, 5}}).flat(), {2 * weights[0] + 3 * weights[1] + bias[0]}));
   BOOST_TEST(model.description["architecture"].text() == "| by_fold | second |");
   BOOST_CHECK(
       std::ranges::none_of(model.graph.nodes(), [](const Node& node) { return node.name.starts_with("t0_dear"); }));

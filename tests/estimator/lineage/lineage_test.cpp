@@ -102,8 +102,11 @@ BOOST_FIXTURE_TEST_CASE(failed_and_interrupted_runs_show_too, Runs) {
   BOOST_CHECK_THROW(run(spec), std::runtime_error);
   BOOST_TEST(field_of(read_lineage(path("run")), "model/status").text() == "failed");
   BOOST_TEST(mentions(field_of(read_lineage(path("run")), "model/error").text(), {"every candidate failed"}));
-  const std::atomic<bool> interrupt = true;
-  BOOST_CHECK_THROW(search({.spec = spec, .folder = path("other"), .interrupt = &interrupt}, registry, warnings),
+  struct InterruptAtStart final : Observer {
+    void on_start(const Problem& /*problem*/, const Spec& /*resolved*/) override { flag = true; }
+    std::atomic<bool> flag = false;
+  } observer;
+  BOOST_CHECK_THROW(search({.spec = spec, .folder = path("other"), .interrupt = &observer.flag}, registry, observer),
                     Interrupted);
   BOOST_TEST(field_of(read_lineage(path("other")), "model/status").text() == "interrupted");
 }

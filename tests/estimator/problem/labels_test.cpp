@@ -8,6 +8,7 @@
 #include "tests/estimator/own_table.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {
@@ -107,7 +108,7 @@ BOOST_FIXTURE_TEST_CASE(a_later_file_is_read_by_the_schemas_classes, Labelled) {
   const auto labels_by = [&](const Cells& classes, const std::string& rows) {
     Notices notices;
     const Schema schema{.features = {{"x"}}, .targets = {{"y", Task::multiclass, classes}}};
-    return read_dataset({write("later.csv", "x,y\n" + rows)}, schema, notices).labels;
+    return read_dataset(FileSource(write("later.csv", "x,y\n" + rows)), schema, notices).labels;
   };
   BOOST_TEST(near(labels_by({"no", "Yes"}, "1,YES\n1,NA\n1,No\n1,None\n").flat(), {1, 0}));
   BOOST_TEST(near(labels_by({"NA", "Yes", "no", "yes"}, "1,yes\n1,NA\n1,?\n1,Yes\n").flat(), {3, 0, 1}));

@@ -114,9 +114,11 @@ BOOST_FIXTURE_TEST_CASE(a_spec_reads_the_same_however_an_editor_saved_it, Specs)
   };
   std::string utf_16 = "\xFF\xFE";
   for (const char byte : spec("\r\n", "\xE9")) utf_16 += {byte, '\0'};
-  for (const std::string& bytes : {spec("\r", "é"), spec("\r\n", "\xE9"), "\xEF\xBB\xBF" + spec("\n", "é"), utf_16}) {
+  for (const std::string& bytes : {spec("\r", "é"), spec("\r\n", "é"), "\xEF\xBB\xBF" + spec("\n", "é")}) {
     BOOST_TEST(target_of(bytes) == "café");
   }
+  BOOST_TEST(refuses([&] { load(spec("\r\n", "\xE9")); }, {"spec.yaml:4", "UTF-8"}));
+  BOOST_TEST(refuses([&] { load(utf_16); }, {"spec.yaml:1", "UTF-8"}));
   BOOST_TEST(refuses([&] { load("seed: 1\r\n\rseed: 2\r"); }, {"spec.yaml:3", "twice"}));
 }
 

@@ -7,6 +7,7 @@
 #include "adanet/data/encode/labels.h"
 #include "adanet/data/infer/infer.h"
 #include "tests/fuzz/targets.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 
@@ -24,13 +25,14 @@ bool use_data(const std::string& path) {
     if (table.images) return true;
 
     Encoder encoder(schema);
-    TableReader reader(path, encoder.features_plan());
-    for (Table part = reader.read(7); part.rows() > 0; part = reader.read(7)) encoder.features(part);
+    const FileSource file(path);
+    const auto batches = file.open(encoder.features_plan());
+    for (Table part = batches->next(7); part.rows() > 0; part = batches->next(7)) encoder.features(part);
 
     const TargetRequest target{table.columns.back().name};
     drop_unusable_rows(table, {&target, 1}, "", notices);
     schema.targets.push_back(infer_target(table, target, notices));
-    find_leaks(schema, read_dataset({path}, schema, notices));
+    find_leaks(schema, read_dataset(FileSource(path), schema, notices));
     return true;
   } catch (const InputError&) {
     return false;

@@ -12,6 +12,7 @@
 #include "adanet/serving/model.h"
 #include "adanet/system/files.h"
 #include "tests/fuzz/targets.h"
+#include "tests/support/models.h"
 
 namespace adanet::testing {
 namespace {
@@ -47,7 +48,7 @@ bool use_model(const std::string& path) {
   try {
     const Model model = parse_model(bytes);
     loaded = true;
-    model.predictions(Matrix(3, model.schema.features.size()));
+    graph_predictions(model, Matrix(3, model.schema.features.size()));
     predict_odd_rows(serving::Model::parse(bytes));
     inspect(model);
     to_graphviz(model);

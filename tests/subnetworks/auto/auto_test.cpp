@@ -4,7 +4,9 @@
 #include <boost/test/unit_test.hpp>
 
 #include "adanet/options/declare.h"
+#include "subnetworks/auto/families/learner_family.h"
 #include "subnetworks/networks/dnn.h"
+#include "subnetworks/networks/linear.h"
 
 namespace adanet::testing {
 namespace {
@@ -16,14 +18,15 @@ struct Planning {
   std::vector<Report> reports;
   std::vector<double> losses;
   FrozenEnsemble ensemble;
+  automatic::Families families = automatic::built_in_families();
 
   Builders generate() const {
-    return Auto().generate({.previous_ensemble = ensemble,
-                            .iteration = losses.size(),
-                            .all_reports = reports,
-                            .ensemble_losses = losses,
-                            .data = data,
-                            .budget = budget});
+    return Auto(families).generate({.previous_ensemble = ensemble,
+                                    .iteration = losses.size(),
+                                    .all_reports = reports,
+                                    .ensemble_losses = losses,
+                                    .data = data,
+                                    .budget = budget});
   }
 
   /// Each candidate was at its best after 100 steps of 200.
@@ -43,6 +46,13 @@ struct Planning {
     return builders;
   }
 
+  /// Makes the named candidate of the first iteration the whole ensemble.
+  Report& lean_on(const std::string& name) {
+    ensemble = {.members = {std::make_shared<FrozenSubnetwork>(FrozenSubnetwork{.name = "t0_" + name})},
+                .mixture = {.weights = {1}}};
+    return *std::ranges::find(reports, name, &Report::name);
+  }
+
   void use_few_rows() { data = {.training_rows = 700, .heldout_rows = 100, .folds = 8, .numeric_columns = 10}; }
 };
 
@@ -51,6 +61,24 @@ std::vector<std::string> types_of(const Builders& builders) {
   for (const auto& builder : builders) types.push_back(builder->hparams()["type"].text());
   return types;
 }
+
+/// All that it takes to add a learner.
+class Lines final : public automatic::LearnerFamily<Linear, LinearOptions> {
+ public:
+  std::string_view type() const override { return "linear"; }
+  std::vector<automatic::Recipe> portfolio(const automatic::Standing& standing) const override {
+    return {recipe(15, {.name = "line"}, nullptr, standing.data)};
+  }
+
+ private:
+  void mutate(LinearOptions& options, const DataShape& /*data*/, automatic::Mutation& mutation) const override {
+    mutation.redraw(options.training.batch_size, {32, 64});
+  }
+  void fit_to_budget(LinearOptions& options, const automatic::Trial* /*like*/, const DataShape& /*data*/,
+                     const automatic::JobBudget& budget) const override {
+    budget.limit(options.training.stopping, 77);
+  }
+};
 
 BOOST_FIXTURE_TEST_SUITE(auto_generator, Planning)
 
@@ -110,6 +138,36 @@ BOOST_AUTO_TEST_CASE(a_large_table_or_a_search_of_few_iterations_has_no_rehearsa
   use_few_rows();
   budget = {.iterations = 1};
   for (const auto& builder : generate()) BOOST_TEST(builder->hparams()["restore_best"].flag());
+}
+
+BOOST_AUTO_TEST_CASE(a_new_family_takes_its_place_in_the_portfolio_and_is_varied) {
+  families.push_back(&automatic::the_family<Lines>());
+  BOOST_TEST(types_of(iterate()) == (std::vector<std::string>{"boosted_trees", "linear"}));
+  BOOST_TEST(lean_on("line").hparams["max_steps"].integer() == 77);
+  for (int i = 1; i < 10; ++i) iterate(1 - 0.01 * i);
+  const auto is_variation = [](const Report& report) { return report.name.starts_with("linear_"); };
+  BOOST_TEST(std::ranges::count_if(reports, is_variation) > 6);
+}
+
+BOOST_AUTO_TEST_CASE(a_member_of_a_family_that_it_does_not_know_is_never_varied) {
+  iterate();
+  lean_on("dnn").hparams = with_type("of_a_later_release");
+  for (int i = 1; i < 10; ++i) {
+    for (const auto& builder : iterate(1 - 0.01 * i)) BOOST_TEST(!builder->name().starts_with("of_a_later"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(late_in_the_search_a_heavy_member_that_time_held_back_gets_most_of_the_rest) {
+  iterate();
+  Report& member = lean_on("dnn");
+  member.seconds = 5;
+  budget.time = {.seconds = 60, .seconds_left = 20, .threads = 2};
+  BOOST_TEST(generate().front()->name() != "dnn_2");  // It had peaked, so the portfolio goes on.
+  member.stop_reason = "deadline";
+  member.best_steps = member.steps;
+  const auto longer = generate().front();
+  BOOST_TEST(longer->name() == "dnn_2");
+  BOOST_TEST(longer->hparams()["max_steps"].integer() > 3 * member.steps);
 }
 
 BOOST_AUTO_TEST_CASE(it_goes_on_while_the_loss_falls_and_ends_when_it_stalls) {

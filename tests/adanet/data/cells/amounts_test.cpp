@@ -15,6 +15,7 @@
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
 #include "tests/support/scratch.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {
@@ -70,7 +71,7 @@ struct TrainedColumn : Scratch {
   std::vector<double> later(const Texts& cells) {
     notices.clear();
     Encoder encoder(schema);
-    const Matrix features = encoder.features(read_table({file_of(cells)}, encoder.features_plan(), {}, notices));
+    const Matrix features = encoder.features(FileSource(file_of(cells)).read(encoder.features_plan(), notices));
     Matrix alone(features.rows(), features.columns());
     for (std::size_t row = 0; row < cells.size(); ++row) CellEncoder(schema, 0).encode(cells[row], alone.row(row));
     BOOST_TEST(near(alone.flat(), doubles(features.flat()), 0));

@@ -5,8 +5,10 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include <tuple>
+#include "adanet/data/columns/number_survey.h"
 #include "adanet/data/limits.h"
-#include "adanet/data/read/table_reader.h"
+#include "adanet/data/read/file_source.h"
 #include "adanet/data/split/row_keys.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
@@ -29,11 +31,11 @@ struct Saved : Scratch {
 
   Table table(std::string_view text, const char* wanted = "x") {
     notices.clear();
-    return read_table({write("t.csv", text)}, {{{wanted, Reading::either}}, Reading::either, format}, {}, notices);
+    return FileSource(write("t.csv", text)).read({{{wanted, Reading::either}}, Reading::either, format}, notices);
   }
   std::vector<double> numbers(std::string_view text, const char* wanted = "x") {
     const Table read = table(text, wanted);
-    return read.numbers(read.column(wanted), "");
+    return numbers_in(read, read.column(wanted), "");
   }
   std::string told() const { return fmt::format("{}", fmt::join(notices, "\n")); }
 };
@@ -41,27 +43,16 @@ struct Saved : Scratch {
 BOOST_AUTO_TEST_SUITE(dialects)
 
 BOOST_FIXTURE_TEST_CASE(ordinary_ways_to_save_a_table_read_the_same, Saved) {
-  const std::string latin1 = "name,x\ncaf\xE9,1.5\ntea,2\n";
-  for (const std::string& text : {"name,x\ncafé,1.5\ntea,2"s,
-                                  latin1,
-                                  "\xFF\xFE" + utf16(latin1, false),
-                                  "\xFE\xFF" + utf16(latin1, true),
-                                  utf16(latin1, false),
-                                  "name;x;;\r\ncafé;1,5;;\r\ntea;2;;\r\n;;;\r\n"s,
-                                  "  name   x\n café \t 1.5  \n  tea   2\n"s,
-                                  "name, X \n\"café\" , 1.5\n\n \ntea\u00A0,2,\n"s,
-                                  "sep=|\nname|x\ncafé|1.5\ntea|2\n"s,
-                                  "Drinks, by price\n\nname;x\ncafé;1,5\ntea;2\n"s,
-                                  "Exported,today\nby,me\nname,x\ncafé,1.5\ntea,2\n"s,
-                                  "Drinks,,\n,,\n,name,x\n,café,1.5\n,tea,2\n"s,
-                                  "name,x\ncafé,1.5\nname,x\ntea,2\n"s,
-                                  "X\n\nname,x\ncafé,1.5\ntea,2\n"s,
-                                  "name\tx\n1\tcafé\t1.5\n2\ttea\t2\n"s,
-                                  " name | x\n------+-----\n café | 1.5\n tea  | 2\n(2 rows)\n"s,
-                                  "name,x\n----,-\ncafé,1.5\ntea,2\n\n(2 rows affected)\n"s,
-                                  "name,x\r\ncafé,1.5\r\ntea,2\r\n\x1A"s,
-                                  "\uFEFFname,x\ncafé,1.5\n\uFEFF\"name\",x\ntea,2\n"s,
-                                  "\"name\" \"x\"\n\"1\" \"café\" 1.5\n\"2\" \"tea\" 2\n"s}) {
+  for (const std::string& text :
+       {"name,x\ncafé,1.5\ntea,2"s, "name;x;;\r\ncafé;1,5;;\r\ntea;2;;\r\n;;;\r\n"s,
+        "  name   x\n café \t 1.5  \n  tea   2\n"s, "name, X \n\"café\" , 1.5\n\n \ntea\u00A0,2,\n"s,
+        "sep=|\nname|x\ncafé|1.5\ntea|2\n"s, "Drinks, by price\n\nname;x\ncafé;1,5\ntea;2\n"s,
+        "Exported,today\nby,me\nname,x\ncafé,1.5\ntea,2\n"s, "Drinks,,\n,,\n,name,x\n,café,1.5\n,tea,2\n"s,
+        "name,x\ncafé,1.5\nname,x\ntea,2\n"s, "X\n\nname,x\ncafé,1.5\ntea,2\n"s, "name\tx\n1\tcafé\t1.5\n2\ttea\t2\n"s,
+        " name | x\n------+-----\n café | 1.5\n tea  | 2\n(2 rows)\n"s,
+        "name,x\n----,-\ncafé,1.5\ntea,2\n\n(2 rows affected)\n"s, "name,x\r\ncafé,1.5\r\ntea,2\r\n\x1A"s,
+        "\uFEFFname,x\ncafé,1.5\n\uFEFF\"name\",x\ntea,2\n"s,
+        "\"name\" \"x\"\n\"1\" \"café\" 1.5\n\"2\" \"tea\" 2\n"s}) {
     BOOST_TEST_CONTEXT(text) {
       BOOST_TEST(near(numbers(text), {1.5, 2}));
       BOOST_CHECK((table(text).column("name").spellings == std::vector<std::string>{"café", "tea"}));
@@ -70,12 +61,35 @@ BOOST_FIXTURE_TEST_CASE(ordinary_ways_to_save_a_table_read_the_same, Saved) {
 }
 
 BOOST_FIXTURE_TEST_CASE(what_was_assumed_is_told_with_the_key_that_settles_it, Saved) {
-  table("Title\nname,x\n\xCF\xE0,1\nb,2\n");
-  BOOST_TEST(mentions(told(), {"line 1", "data.skip_lines", "Windows-1252", "data.encoding"}));
+  table("Title\nname,x\na,1\nb,2\n");
+  BOOST_TEST(mentions(told(), {"line 1", "data.skip_lines"}));
   table("name,x\na,1\nb,2\nTotal,3\n");
   BOOST_TEST(mentions(told(), {"line 4", "totals"}));
-  format.encoding = "cp1251";
-  BOOST_TEST(table("name,x\n\xCF\xE0,1\n").column("name").text(0) == "Па");
+}
+
+BOOST_FIXTURE_TEST_CASE(text_in_another_encoding_is_refused_until_that_is_named, Saved) {
+  const std::string latin1 = "name,x\ncaf\xE9,1\n";
+  for (const auto& [encoding, text, line, name] : {std::tuple("cp1251", "name,x\n\xCF\xE0,1\n"s, "t.csv:2:", "Па"),
+                                                   {"cp1252", latin1, "t.csv:2:", "café"},
+                                                   {"latin-1", latin1, "t.csv:2:", "café"},
+                                                   {"utf-16", "\xFF\xFE" + utf16(latin1, false), "t.csv:1:", "café"},
+                                                   {"utf-16", "\xFE\xFF" + utf16(latin1, true), "t.csv:1:", "café"},
+                                                   {"utf-16le", utf16("name,x\ntea,1\n", false), "t.csv:1:", "tea"}}) {
+    format.encoding.reset();
+    BOOST_TEST(refuses([&, bytes = text] { table(bytes); }, {line, "data.encoding"}));
+    format.encoding = encoding;
+    BOOST_TEST(table(text).column("name").text(0) == name);
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(bytes_that_do_not_fit_the_encoding_are_refused_with_their_line_however_late, Saved) {
+  std::string rows = "name,x\r\n";
+  for (int row = 0; row < 150'000; ++row) rows += "Пётр,1\r\n";
+  BOOST_TEST(table(rows).column("name").spellings == std::vector<std::string>{"Пётр"});
+  BOOST_TEST(refuses([&] { table(rows + "caf\xE9,2\r\n"); }, {"t.csv:150002:", "UTF-8", "data.encoding"}));
+  BOOST_TEST(refuses([&] { table("x,name\n1,a\n2,\xD0"); }, {"t.csv:3:"}));
+  format.encoding = "cp1252";
+  BOOST_TEST(refuses([&] { table("name,x\n\x81,1\n"); }, {"t.csv:2:", "cp1252"}));
   format.encoding = "no such";
   BOOST_TEST(refuses([&] { table("x\n1\n"); }, {"data.encoding", "'no such'"}));
 }

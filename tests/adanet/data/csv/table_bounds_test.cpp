@@ -6,9 +6,9 @@
 #include <boost/test/unit_test.hpp>
 
 #include "adanet/data/limits.h"
-#include "adanet/data/read/table_reader.h"
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {
@@ -38,7 +38,7 @@ struct Bounded : Scratch {
 
   Table whole(const std::string& text, const char* target = "level") {
     notices.clear();
-    return read_table({write("t.csv", text)}, {{{target, Reading::either}}, Reading::either}, {}, notices);
+    return FileSource(write("t.csv", text)).read({{{target, Reading::either}}, Reading::either}, notices);
   }
 
   /// Whether it gives the clean text's columns: to a search, by the lines that the search skipped, and to `predict`.
@@ -47,7 +47,7 @@ struct Bounded : Scratch {
     const Table expected = whole(clean, target);
     const auto is_same = [](const Column& one, const Column& other) {
       return one.name == other.name && one.spellings == other.spellings && one.codes == other.codes &&
-             one.numbers == other.numbers && one.decimal == other.decimal;
+             one.numbers == other.numbers && one.writing.decimal == other.writing.decimal;
     };
     boost::test_tools::predicate_result result(false);
     try {
@@ -59,7 +59,7 @@ struct Bounded : Scratch {
       for (const Column& column : expected.columns) {
         if (column.name != target) features.columns[column.name] = Reading::text;
       }
-      const Table predicted = TableReader(path("t.csv"), features).read();
+      const Table predicted = stream_table(path("t.csv"), features);
       result = expected.skipped_lines.empty() && std::ranges::equal(found.columns, expected.columns, is_same) &&
                std::ranges::equal(again.columns, expected.columns, is_same) && predicted.lines == found.lines;
       result.message() << found.rows() << " and " << predicted.rows() << " rows of " << expected.rows() << " in\n";
@@ -227,9 +227,7 @@ BOOST_FIXTURE_TEST_CASE(keys_scales_choices_and_numbered_notes_are_no_rows, Boun
 
 BOOST_FIXTURE_TEST_CASE(rows_to_predict_may_be_new_in_every_cell, Bounded) {
   const auto count_rows = [&](const std::string& text, const char* column) {
-    return TableReader(write("t.csv", text), {.columns = {{column, Reading::text}}, .keeps_empty_rows = true})
-        .read()
-        .rows();
+    return stream_table(write("t.csv", text), {.columns = {{column, Reading::text}}, .keeps_empty_rows = true}).rows();
   };
   const std::string staff = lines_of(60, [](int i) { return i % 2 == 0 ? "DE,clerk" : "UK,driver"; });
   BOOST_TEST(count_rows("land,job\nFR,chief\n" + staff, "job") == 61U);

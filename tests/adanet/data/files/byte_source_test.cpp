@@ -6,9 +6,9 @@
 #include <array>
 #include <boost/test/unit_test.hpp>
 
-#include "adanet/data/read/table_reader.h"
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {

@@ -14,6 +14,7 @@
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
 #include "tests/support/scratch.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {
@@ -54,7 +55,7 @@ struct Fitted : Scratch {
 
   std::string warned_of(const std::string& text) const {
     Notices later;
-    read_dataset({write("new.csv", text)}, schema, later);
+    read_dataset(FileSource(write("new.csv", text)), schema, later);
     return fmt::format("{}", fmt::join(later, "\n"));
   }
 
@@ -131,7 +132,7 @@ BOOST_FIXTURE_TEST_CASE(a_model_reads_the_numbers_of_its_own_training_file, Fitt
   BOOST_TEST(near(encode(thousands), {1234, 0.5, 950, 0.7}));
 
   fit("x\ty\n1\t12.500\n2\t1.250,5\n3\t7\n");
-  const Dataset later = read_dataset({write("new.csv", "x\ty\n1\t12.500\n")}, schema, notices);
+  const Dataset later = read_dataset(FileSource(write("new.csv", "x\ty\n1\t12.500\n")), schema, notices);
   BOOST_TEST(later.labels(0, 0) + schema.targets.at(0).offset == 12500);
 }
 
@@ -196,7 +197,7 @@ BOOST_FIXTURE_TEST_CASE(a_first_column_that_is_really_named_column_1_is_kept, Fi
 
 BOOST_FIXTURE_TEST_CASE(a_file_that_lacks_a_column_is_not_pointed_to_an_unrelated_one, Fitted) {
   fit("x1,x2,y\n1,2,a\n3,5,b\n");
-  const auto read = [&](const char* text) { return read_dataset({write("new.csv", text)}, schema, notices); };
+  const auto read = [&](const char* text) { return read_dataset(FileSource(write("new.csv", text)), schema, notices); };
   BOOST_TEST(refuses([&] { read("x1,y\n1,a\n"); }, {"no column 'x2'; add it"}));
   schema.weight_column = "w";
   BOOST_TEST(refuses([&] { read("x1,x2,y,z\n1,2,a,3\n"); }, {"no column 'w'; the model was trained with row weights"}));

@@ -7,6 +7,7 @@
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
 #include "tests/support/scratch.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {
@@ -104,7 +105,7 @@ BOOST_FIXTURE_TEST_CASE(an_unseen_category_counts_as_a_missing_value_with_a_warn
 BOOST_FIXTURE_TEST_CASE(a_labelled_file_is_read_by_column_name, OneColumn) {
   const Schema schema{{{.name = "a"}, {.name = "b"}}, {{"y", Task::binary, {"no", "yes"}}}, "w"};
   const auto read_rows = [&](const std::string& rows) {
-    return read_dataset({write("t.csv", "w,y,extra,b,a\n" + rows)}, schema, notices);
+    return read_dataset(FileSource(write("t.csv", "w,y,extra,b,a\n" + rows)), schema, notices);
   };
   const Dataset data = read_rows("2,yes,?,1,2\n1,,?,3,4\n0.5,no,?,5,6\n0,no,?,7,8\n");
   BOOST_TEST(near(data.features.flat(), {2, 1, 6, 5}));

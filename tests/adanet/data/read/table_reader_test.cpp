@@ -5,10 +5,10 @@
 
 #include "adanet/data/csv/csv_writer.h"
 #include "adanet/data/csv/record_reader.h"
-#include "adanet/data/read/table_reader.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
 #include "tests/support/scratch.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {
@@ -85,7 +85,7 @@ BOOST_FIXTURE_TEST_CASE(a_file_that_is_no_table_is_refused_with_the_remedy, File
   BOOST_TEST(refuses([&] { table(""); }, {"t.csv", "empty"}));
   BOOST_TEST(refuses([&] { table("a,b\n"); }, {"no rows"}));
   BOOST_TEST(refuses([&] { table("\x1F\x8B\x08\x01..."); }, {"t.csv", "gzip"}));
-  BOOST_TEST(refuses([&] { table("\xFF\xFE..."); }, {"UTF-16", "data.encoding"}));
+  BOOST_TEST(refuses([&] { table("\xFF\xFE..."); }, {"utf-16", "data.encoding"}));
   BOOST_TEST(refuses([&] { table("PK\x03\x04..."); }, {".xlsx", "save it as CSV"}));
   BOOST_TEST(refuses([&] { table({"a\0b", 3}); }, {"not text"}));
   BOOST_TEST(refuses([&] { table("price\n1\n", {{{"prise", Reading::text}}}); }, {"'prise'", "did you mean 'price'"}));
@@ -110,10 +110,11 @@ BOOST_FIXTURE_TEST_CASE(text_after_many_numbers_loses_no_spelling, Files) {
 }
 
 BOOST_FIXTURE_TEST_CASE(a_file_can_be_read_in_parts, Files) {
-  TableReader reader(write("t.csv", "a\n1\n2\n3\n"), {.others = Reading::numbers});
-  BOOST_TEST(near(reader.read(2).column("a").numbers, {1, 2}));
-  BOOST_TEST(near(reader.read(2).column("a").numbers, {3}));
-  BOOST_TEST(reader.read(2).rows() == 0);
+  const FileSource file(write("t.csv", "a\n1\n2\n3\n"));
+  const auto batches = file.open({.others = Reading::numbers});
+  BOOST_TEST(near(batches->next(2).column("a").numbers, {1, 2}));
+  BOOST_TEST(near(batches->next(2).column("a").numbers, {3}));
+  BOOST_TEST(batches->next(2).rows() == 0);
 }
 
 BOOST_FIXTURE_TEST_CASE(rows_of_empty_cells_can_be_kept_except_at_the_end, Files) {

@@ -3,9 +3,10 @@
 #include <boost/test/unit_test.hpp>
 #include <random>
 
-#include "adanet/data/read/table_reader.h"
+#include "adanet/data/read/file_source.h"
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {
@@ -47,7 +48,7 @@ struct Sheets : Scratch {
   Notices notices;
 
   Table sheet(const std::string& rows, Reading reading = Reading::either) {
-    return read_table({write("t.csv", "region,staff,sales\n" + rows)}, {{{"sales", reading}}, reading}, {}, notices);
+    return FileSource(write("t.csv", "region,staff,sales\n" + rows)).read({{{"sales", reading}}, reading}, notices);
   }
   std::string skipped(const std::string& rows) {
     std::string lines;
@@ -115,7 +116,7 @@ BOOST_FIXTURE_TEST_CASE(totals_leave_no_trace_in_the_columns, Sheets) {
 BOOST_FIXTURE_TEST_CASE(a_reader_of_parts_keeps_totals_so_that_its_rows_line_up, Sheets) {
   const Shops year(40, 1, "2020");
   sheet(year.rows + year.sums("Total") + year.rows + year.sums("Total"));
-  const Table all = TableReader(path("t.csv"), {.others = Reading::numbers, .keeps_empty_rows = true}).read();
+  const Table all = stream_table(path("t.csv"), {.others = Reading::numbers, .keeps_empty_rows = true});
   BOOST_TEST(all.rows() == 82U);
   BOOST_TEST(all.column("staff").numbers[40] == year.staff);
 }

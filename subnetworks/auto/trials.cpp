@@ -1,25 +1,20 @@
-#include "subnetworks/auto/families/trials.h"
+#include "subnetworks/auto/trials.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "subnetworks/job/names.h"
 
-namespace adanet {
+namespace adanet::automatic {
 
-bool Trial::wanted_more() const {
-  return report->stop_reason != "patience" && 10 * report->best_steps > 7 * report->steps;
-}
-
-bool Trial::overshot() const { return !report->hparams["restore_best"].flag() && !wanted_more(); }
-
-Trials::Trials(const GeneratorContext& context) {
+Trials::Trials(const GeneratorContext& context, const Families& families) {
   for (const Report& report : context.all_reports) {
-    if (!report.failure.empty()) continue;
+    const auto family = std::ranges::find(families, report.hparams["type"].to_string(), &Family::type);
+    if (!report.failure.empty() || family == families.end()) continue;
     Trial trial{
         .report = &report,
-        .family = report.hparams["type"].to_string(),
-        .loss = find_score(report.metrics, "average_loss").value,
+        .family = *family,
+        .loss = average_loss(report.metrics),
         .weight = std::abs(
             context.previous_ensemble.weight_of(subnetwork_name(report.iteration_number, report.name)).value_or(0))};
     const auto rehearsal = std::ranges::find(
@@ -37,7 +32,7 @@ Trials::Trials(const GeneratorContext& context) {
   }
 }
 
-const Trial* Trials::best(std::string_view family) const {
+const Trial* Trials::best(const Family* family) const {
   const Trial* best = nullptr;
   for (const Trial& trial : trials_) {
     if (trial.family == family && (best == nullptr || trial.loss < best->loss)) best = &trial;
@@ -45,7 +40,7 @@ const Trial* Trials::best(std::string_view family) const {
   return best;
 }
 
-double Trials::share(std::string_view family) const {
+double Trials::share(const Family* family) const {
   double own = 0;
   double total = 0;
   for (const Trial& trial : trials_) {
@@ -57,9 +52,12 @@ double Trials::share(std::string_view family) const {
 
 const Trial* Trials::draw_parent(Random& random) const {
   if (trials_.empty()) return nullptr;
+  // Beside weights that sum to about 1. It keeps a family that has lost so far from dying out.
+  constexpr double merit_of_being_best = 0.08;
+  constexpr double merit_of_any = 1e-9;
   // Each trial runs a race at a speed of its merit, and wins in proportion to it.
   const auto finishing_time = [&](const Trial& trial) {
-    const double merit = trial.weight + (&trial == best(trial.family) ? 0.08 : 1e-9);
+    const double merit = trial.weight + (&trial == best(trial.family) ? merit_of_being_best : merit_of_any);
     return -std::log(1 - random.uniform()) / merit;
   };
   std::vector<double> times(trials_.size());
@@ -76,27 +74,4 @@ std::vector<const Trial*> Trials::members() const {
   return weighted;
 }
 
-void Effort::limit(Stopping& stopping, double wanted) const {
-  stopping.max_steps = steps.value_or(std::max<std::int64_t>(1, std::llround(wanted)));
-  if (timed && !steps) stopping.max_seconds = 1.25 * seconds;
-  stopping.restore_best = !rehearsal;
-}
-
-void stop_at_best(Stopping& stopping, const Trial& rehearsal) {
-  stopping = {.max_steps = std::max<std::int64_t>(1, rehearsal.report->best_steps), .patience = 0};
-}
-
-void Mutation::scale(double& value, double factor, double low, double high) {
-  if (!happens()) return;
-  const double scaled = std::clamp(std::max(value, low) * random_.log_uniform(1 / factor, factor), low, high);
-  const double precision = std::pow(10, 1 - std::floor(std::log10(scaled)));
-  value = std::round(scaled * precision) / precision;  // two digits read better in reports
-}
-
-void Mutation::scale(int& value, double factor, int low, int high) {
-  double real = value;
-  scale(real, factor, low, high);
-  value = static_cast<int>(std::lround(real));
-}
-
-}  // namespace adanet
+}  // namespace adanet::automatic

@@ -1,0 +1,44 @@
+#include "adanet/data/table/table_source.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "adanet/base/error.h"
+
+namespace adanet {
+namespace {
+
+class TableBatches final : public Batches {
+ public:
+  TableBatches(Table table, Notices notices) : table_(std::move(table)), notices_(std::move(notices)) {}
+
+  Table next(std::size_t most_rows) override {
+    std::vector<Row> rows(std::min(most_rows, table_.rows() - given_));
+    std::iota(rows.begin(), rows.end(), static_cast<Row>(given_));
+    given_ += rows.size();
+    return table_.subset(rows);
+  }
+
+  Notices notices() const override { return notices_; }
+
+ private:
+  Table table_;
+  Notices notices_;
+  std::size_t given_ = 0;
+};
+
+}  // namespace
+
+Table TableSource::read(const ReadingPlan& plan, Notices& notices) const {
+  const std::unique_ptr<Batches> batches = open(plan);
+  Table table = batches->next(Batches::all_rows);
+  if (table.rows() == 0) throw InputError(name() + " has no rows");
+  std::ranges::move(batches->notices(), back_inserter(notices));
+  return table;
+}
+
+std::unique_ptr<Batches> batches_of(Table table, Notices notices) {
+  return std::make_unique<TableBatches>(std::move(table), std::move(notices));
+}
+
+}  // namespace adanet

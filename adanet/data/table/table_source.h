@@ -1,0 +1,86 @@
+#pragma once
+
+#include <limits>
+#include <map>
+#include <memory>
+#include <set>
+
+#include "adanet/base/clock.h"
+#include "adanet/data/table/table.h"
+
+namespace adanet {
+
+/// How a column's cells are wanted.
+enum class Reading : std::uint8_t {
+  skip,
+  /// Spelt, whatever they are.
+  text,
+  /// Text is an error.
+  numbers,
+  /// As timestamps if the source has those, and otherwise spelt.
+  dates,
+  /// In the source's own type. A text file's are spelt, unless they are all numbers on one scale, none is a code, and
+  /// they are too many to be classes.
+  either,
+};
+
+/// More distinct numbers than a target can have and still be taken for classes.
+inline constexpr std::size_t most_spelt_numbers = 32;
+
+/// What to read from a source. Every column that it names must be there, though in a file its case and spacing may
+/// differ.
+struct ReadingPlan {
+  std::map<std::string, Reading> columns;
+  Reading others = Reading::skip;
+  FileFormat format;
+  /// Those of `columns` that hold labels.
+  std::vector<std::string> targets;
+  /// For a trained model: how each of its numeric columns was written.
+  std::map<std::string, Notation> notations;
+  /// The column of row weights, if that is among `columns`.
+  std::string weight_column;
+  /// If there are any, a file that does not name its columns takes the one of these lists that has its width.
+  std::vector<std::vector<std::string>> namings;
+  /// An array is then read as images of this shape, and stands for the columns in `pixels`. An array of three or four
+  /// dimensions is read as images anyway, unless other columns are skipped.
+  std::optional<ImageShape> image;
+  std::set<std::string> pixels;
+  /// Whether a row of empty cells before the last row is a row of missing values, however wide the table is.
+  bool keeps_empty_rows = false;
+  /// An earlier read's `Table::skipped_lines`. Exactly these are then passed over, and no others are looked for.
+  std::optional<std::set<std::size_t>> skipped_lines;
+  /// Reading throws once it has passed.
+  Deadline deadline;
+};
+
+/// One pass over a source's rows.
+class Batches {
+ public:
+  static constexpr std::size_t all_rows = std::numeric_limits<std::size_t>::max();
+
+  virtual ~Batches() = default;
+
+  /// The next rows. There are none at the end.
+  virtual Table next(std::size_t most_rows) = 0;
+  /// What was skipped or assumed so far.
+  virtual Notices notices() const { return {}; }
+};
+
+/// Where a table comes from: a file, or memory. Faults are InputErrors.
+class TableSource {
+ public:
+  virtual ~TableSource() = default;
+
+  /// What messages call it.
+  virtual std::string name() const = 0;
+  /// The source must outlive the batches.
+  virtual std::unique_ptr<Batches> open(const ReadingPlan& plan) const = 0;
+  /// All the rows at once, of which there must be some. Only this can leave out rows that take the whole table to know,
+  /// such as totals.
+  virtual Table read(const ReadingPlan& plan, Notices& notices) const;
+};
+
+/// The rows of a table that has been read whole, with what was told of that.
+std::unique_ptr<Batches> batches_of(Table table, Notices notices);
+
+}  // namespace adanet

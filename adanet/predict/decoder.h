@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "adanet/data/schema.h"
+
+namespace adanet {
+
+/// Of probabilities or of logits. A tie goes to the first.
+std::size_t likeliest_class(std::span<const float> scores);
+
+/// How probabilities become a class.
+struct Decision {
+  /// For binary targets: the positive class is predicted above this probability. Unset: the likeliest class is.
+  std::optional<double> threshold;
+};
+
+/// Turns a row of a graph's outputs into what users get: numbers in their targets' units, probabilities and classes.
+/// A row starts with each target's `prediction_width` values. The schema must outlive it.
+class Decoder {
+ public:
+  /// Throws an InputError if the decision suits none of the targets.
+  explicit Decoder(const Schema& schema, Decision decision = {});
+
+  const Schema& schema() const { return schema_; }
+
+  /// The target's part of the row: its classes' probabilities, or its number as a label.
+  std::span<const float> outputs_of(std::span<const float> row, std::size_t target) const;
+  /// A position among the target's classes.
+  std::size_t class_of(std::span<const float> row, std::size_t target) const;
+  double number_of(std::span<const float> row, std::size_t target) const;
+
+  /// The whole row, with each number in its target's unit.
+  void decode(std::span<const float> row, std::span<double> values) const;
+
+ private:
+  const Schema& schema_;
+  Decision decision_;
+  /// Where each target starts in a row.
+  std::vector<std::size_t> starts_;
+};
+
+}  // namespace adanet

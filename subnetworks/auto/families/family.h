@@ -1,0 +1,94 @@
+#pragma once
+
+#include <functional>
+
+#include "subnetworks/auto/families/mutation.h"
+#include "subnetworks/generator.h"
+
+namespace adanet::automatic {
+
+class Family;
+
+/// Ends the name of a replay, which otherwise is its rehearsal's.
+inline constexpr std::string_view replay_suffix = "_replay";
+
+/// Below this many training rows, models are kept narrow and their batches and leaves small.
+inline constexpr std::size_t few_training_rows = 2000;
+/// From this many logits, a tree's cost and size put networks first.
+inline constexpr std::size_t many_logits = 10;
+
+/// A candidate that trained. A replay is no trial of its own: its loss and weight count for its rehearsal.
+struct Trial {
+  const Report* report = nullptr;
+  const Family* family = nullptr;
+  double loss = 0;
+  /// In the current ensemble.
+  double weight = 0;
+  /// For one step of one job, if the search is timed.
+  std::optional<double> seconds_per_step;
+
+  /// Whether it was still improving when its steps or its time ended.
+  bool wanted_more() const;
+  /// Whether it was a rehearsal that went on past its best.
+  bool overshot() const;
+  /// Makes every fold take the number of steps that was best for it on average.
+  Stopping stopping_at_best() const;
+};
+
+/// What one job of a new candidate may cost.
+struct JobBudget {
+  /// As measured in a timed search. In any other, on a nominal machine, so that the search is repeatable.
+  double seconds = 0;
+  bool timed = false;
+  /// The spec's `search.max_iteration_steps`, which overrules the rest.
+  std::optional<std::int64_t> steps;
+  /// A rehearsal finds the best number of steps but does not go back to it.
+  bool rehearsal = false;
+
+  /// Takes up to `wanted` steps, and keeps a timed job from running far over.
+  void limit(Stopping& stopping, double wanted) const;
+};
+
+/// What a family chooses its recipes by.
+struct Standing {
+  const DataShape& data;
+  /// The family's trial of lowest loss, or null.
+  const Trial* best = nullptr;
+  /// The family's share of the ensemble's weight.
+  double share = 0;
+  /// Whether each job of a trial could have about this many nominal seconds.
+  std::function<bool(double)> affords;
+};
+
+/// A candidate that `auto` tries once, before it varies any.
+struct Recipe {
+  /// Its place in the portfolio of all families, lowest first. docs/auto.md lists those that are taken.
+  int rank = 0;
+  /// Resumed runs go by it, so a recipe that changes needs a new one.
+  std::string name;
+  std::function<std::shared_ptr<const Builder>(const JobBudget&)> make;
+};
+
+/// All that `auto` knows of one learner. `LearnerFamily` is the easy way to write one.
+class Family {
+ public:
+  virtual ~Family() = default;
+
+  /// The builder's, as in a spec.
+  virtual std::string_view type() const = 0;
+  /// Those that suit the table and the time.
+  virtual std::vector<Recipe> portfolio(const Standing& standing) const = 0;
+  virtual std::shared_ptr<const Builder> vary(const Trial& parent, std::string name, Mutation& mutation,
+                                              const DataShape& data, const JobBudget& budget) const = 0;
+  /// The rehearsal again, up to its best step. Null for a learner that cannot overshoot.
+  virtual std::shared_ptr<const Builder> replay(const Trial& /*rehearsal*/) const { return nullptr; }
+  virtual bool would_use_more_time(const Trial& trial) const { return trial.wanted_more(); }
+  /// Throws an InputError if the spec asks what the learner cannot do.
+  virtual void check(const Problem& /*problem*/) const {}
+};
+
+/// Each family's file instantiates this for its class, which is all that the list in families.cpp needs of it.
+template <class Derived>
+const Family& the_family();
+
+}  // namespace adanet::automatic

@@ -1,0 +1,53 @@
+#include "subnetworks/trees/forest.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "subnetworks/auto/families/learner_family.h"
+#include "subnetworks/auto/families/tree_limits.h"
+
+namespace adanet::automatic {
+
+/// Poor alone, but their errors differ from the other families'.
+class Forests final : public LearnerFamily<Forest, ForestOptions> {
+ public:
+  std::string_view type() const override { return "forest"; }
+
+  std::vector<Recipe> portfolio(const Standing& standing) const override {
+    if (!standing.affords(seconds_to_settle(standing.data))) return {};
+    return {recipe(50, {.name = "extra_trees", .leaves = 2048}, nullptr, standing.data)};
+  }
+
+  // Their mean settles, and further trees add only size.
+  bool would_use_more_time(const Trial& /*trial*/) const override { return false; }
+
+ private:
+  /// On a nominal machine.
+  static double seconds_to_settle(const DataShape& data) {
+    constexpr double trees = 30;
+    constexpr double seconds_per_row = 4e-7;
+    return trees * seconds_per_row * static_cast<double>(data.training_rows) * std::pow(data.logits_dimension, 0.25);
+  }
+
+  void mutate(ForestOptions& options, const DataShape& data, Mutation& mutation) const override {
+    mutation.redraw(options.random_thresholds, {false, true, true});
+    mutation.redraw(options.min_leaf_rows, {1, 2, 4, 8});
+    mutation.redraw(options.split_column_fraction, {0.15, 0.3, 0.6, 1});
+    mutation.redraw(options.generated_features, {0, generated_features_for(data)});
+  }
+
+  void fit_to_budget(ForestOptions& options, const Trial* /*like*/, const DataShape& data,
+                     const JobBudget& budget) const override {
+    // The folds are averaged too, but each must be steady enough alone for its held-out outputs.
+    constexpr double trees_in_all_folds = 400;
+    constexpr double fewest_trees = 50;
+    constexpr double enough_trees = 100;
+    const double trees = std::clamp(trees_in_all_folds / static_cast<double>(data.folds), fewest_trees, enough_trees);
+    budget.limit(options.stopping, trees);
+    options.leaves = static_cast<int>(std::clamp<double>(affordable_leaves(data) / trees, 2, options.leaves));
+  }
+};
+
+template const Family& the_family<Forests>();
+
+}  // namespace adanet::automatic

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <initializer_list>
+#include <type_traits>
+
+#include "adanet/base/random.h"
+
+namespace adanet::automatic {
+
+/// Random changes to a candidate's options, each made with the same chance.
+class Mutation {
+ public:
+  Mutation(Random& random, double chance) : random_(random), chance_(chance) {}
+
+  bool happens() { return random_.uniform() < chance_; }
+
+  /// Multiplies or divides by up to `factor`, within bounds.
+  void scale(double& value, double factor, double low, double high);
+  void scale(int& value, double factor, int low, int high);
+
+  template <class T>
+  void redraw(T& value, std::initializer_list<std::type_identity_t<T>> choices) {
+    if (happens()) value = choices.begin()[random_.below(choices.size())];
+  }
+
+ private:
+  Random& random_;
+  double chance_;
+};
+
+}  // namespace adanet::automatic
