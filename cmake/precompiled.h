@@ -1,6 +1,6 @@
 #pragma once
 
-// Reading these takes half of a file's compile time. Files still include what they use: the lint builds without this.
+// Reading these takes half of a file's compile time. Files still include what they use: the lint builds without it.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

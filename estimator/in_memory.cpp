@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "adanet/base/error.h"
 #include "adanet/base/parallel.h"
 #include "adanet/data/table/memory_source.h"
@@ -76,7 +77,9 @@ std::vector<double> predict_in_memory(const Model& model, Numbers features) {
   const std::size_t width = model.schema.prediction_width();
   std::vector<double> values(features.rows * width);
   std::span<double> unwritten = values;
-  with_threads(available_cores(), [&] {
+  // Starting a thread costs more than a few rows do.
+  constexpr std::size_t rows_for_a_thread = 256;
+  with_threads(std::min(available_cores(), 1 + features.rows / rows_for_a_thread), [&] {
     predictor.predict(source_of("the arrays", features, {}), {}, [&](const Table& /*batch*/, ConstView outputs) {
       for (std::size_t row = 0; row < outputs.rows; ++row, unwritten = unwritten.subspan(width)) {
         predictor.decoder().decode(outputs.row(row).first(width), unwritten);

@@ -130,7 +130,7 @@ class Search {
     try {
       if (const std::optional<SearchEnd> end = estimator_.next(state, allowance)) {
         end_ = *end;
-        store_.end_iterations(state);
+        store_.keep_last_state(state);
         return std::nullopt;
       }
     } catch (const Interrupted&) {

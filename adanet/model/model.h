@@ -29,7 +29,7 @@ struct MemberInfo {
 struct Model {
   Schema schema;
   Graph graph;
-  /// The members, their scores and how they were chosen, for people to read. Nothing depends on it.
+  /// The members, their scores and how they were chosen, for people to read. Predicting and searching never do.
   Setting description;
   std::vector<MemberInfo> members;
   /// Hashes of a sample of its training rows, by which a later search can tell whether it has seen the held-out ones.

@@ -8,7 +8,7 @@
 
 namespace adanet {
 
-/// Of probabilities or of logits. A tie goes to the first.
+/// Of probabilities or of logits. A tie goes to the first, as it does in the ONNX export and in `top_k_accuracy`.
 std::size_t likeliest_class(std::span<const float> scores);
 
 /// How probabilities become a class.

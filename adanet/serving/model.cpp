@@ -26,7 +26,7 @@ adanet_kind kind_of(const Feature& feature) {
 void encode_cell(const CellEncoder& encoder, const Cell& cell, std::span<float> features) {
   if (cell.text == nullptr) {
     encoder.encode(cell.number, features);
-  } else if (const std::string_view text = cell.text; is_ascii(text) || is_utf8(text)) {
+  } else if (const std::string_view text = cell.text; is_utf8(text)) {
     encoder.encode(text, features);
   } else {
     throw InputError(fmt::format("column {} has text that is not UTF-8", in_quotes(encoder.feature().name)));

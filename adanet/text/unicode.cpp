@@ -48,11 +48,13 @@ bool is_ascii(std::string_view text) {
   return true;
 }
 
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    if (take_character(text) < 0) return false;
+std::size_t utf8_length(std::string_view text) {
+  if (is_ascii(text)) return text.size();
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t valid = text.size() - rest.size();
+    if (take_character(rest) < 0) return valid;
   }
-  return true;
+  return text.size();
 }
 
 std::string composed(std::string_view text) {

@@ -13,7 +13,9 @@ constexpr char ascii_lower(char letter) {
 }
 
 bool is_ascii(std::string_view text);
-bool is_utf8(std::string_view text);
+/// How much of its start is valid.
+std::size_t utf8_length(std::string_view text);
+inline bool is_utf8(std::string_view text) { return utf8_length(text) == text.size(); }
 
 /// The same for texts that differ only in whether accents are characters of their own.
 std::string composed(std::string_view text);

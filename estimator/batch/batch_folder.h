@@ -21,7 +21,7 @@ class BatchFolder {
   std::filesystem::path summary() const;
   std::filesystem::path page() const;
 
-  /// NumberStyle a run as one to overwrite. Its search removes the mark along with the old results, so a batch that is
+  /// Marks a run as one to overwrite. Its search removes the mark along with the old results, so a batch that is
   /// interrupted still knows which runs to start again and which to resume.
   void supersede(const std::string& name) const;
   bool is_superseded(const std::string& name) const;

@@ -43,6 +43,7 @@ std::optional<std::string> damage_in(const std::function<void()>& read) {
 void RunProgress::archive(Archive& state) {
   state.field("seconds", seconds).field("iteration", iteration).field("planned_time", planned_time);
   state.field("end", end).field("limits", limits);
+  if (!state.is_loading() || state.has("model_hash")) state.field("model_hash", model_hash);
 }
 
 struct Checkpoints::StateFile {

@@ -26,6 +26,8 @@ struct RunProgress {
   /// Why the search ended, if it has, and the limits under which it did.
   std::optional<SearchEnd> end;
   Setting limits;
+  /// Of the model file that it ended with.
+  std::optional<std::uint64_t> model_hash;
 
   void archive(Archive& state);
 };

@@ -8,6 +8,7 @@
 namespace adanet {
 
 Finisher::Finisher(const Problem& problem, const FinishSteps& more) : problem_(problem) {
+  // This one assembles the model anew, and so must stay first.
   if (problem.splits.has_refit()) steps_.push_back(std::make_shared<LatestLevel>());
   steps_.insert(steps_.end(), more.begin(), more.end());
 }

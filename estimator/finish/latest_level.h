@@ -4,8 +4,7 @@
 
 namespace adanet {
 
-/// Shifts the bias of an ensemble of refits, so that its logits are neither high nor low on the latest rows. It
-/// assembles the model anew, and so must be the first step.
+/// Shifts the bias of an ensemble of refits, so that its logits are neither high nor low on the latest rows.
 ///
 /// A mixture is fitted to folds that lag behind the rows they predict, and makes up for any drift in between. Refits do
 /// not lag, so under the same mixture they would overshoot by as much.

@@ -2,6 +2,8 @@
 
 // The names in a run folder. The model's is in adanet/model, and that of the saved tensors in adanet/debug.
 
+#include <array>
+
 namespace adanet::run_files {
 
 inline constexpr const char* spec = "spec.yaml";
@@ -11,6 +13,9 @@ inline constexpr const char* heldout_predictions = "heldout_predictions.csv";
 inline constexpr const char* lineage = "lineage.json";
 inline constexpr const char* findings = "report.findings";
 inline constexpr const char* page = "report.html";
+/// Those above. `--overwrite` removes them, and a file of the user's that has such a name is set aside.
+inline constexpr std::array results{spec, metrics, reports, heldout_predictions, lineage, findings, page};
+
 /// A batch was told to overwrite this run, and has yet to.
 inline constexpr const char* superseded = ".adanet-superseded";
 

@@ -49,10 +49,7 @@ bool is_numbered(std::string_view name, std::string_view prefix, std::string_vie
 }
 
 bool is_result(const std::string& name) {
-  constexpr std::array names{
-      model_file_name,    run_files::spec, run_files::metrics, run_files::reports, run_files::heldout_predictions,
-      run_files::lineage, run_files::page, run_files::findings};
-  return std::ranges::count(names, name) > 0 ||
+  return name == model_file_name || std::ranges::count(run_files::results, name) > 0 ||
          (is_numbered(name, "architecture-", ".json") && name.ends_with(".json"));
 }
 

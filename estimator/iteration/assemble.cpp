@@ -48,7 +48,7 @@ std::vector<MemberInfo> list_members(const FrozenEnsemble& ensemble, const Searc
     const Weight& weight = ensemble.mixture.weights[j];
     if (weight.is_zero()) continue;
     const FrozenSubnetwork& member = *ensemble.members[j];
-    // `file` is the one option that names a path, in any builder.
+    // In any builder, a plugin's too, an option that is a path is named `file`.
     const bool reads_a_file = !state.report_of(member).hparams["file"].is_null();
     listed.push_back({member.name, weight.strength(), member.complexity, member.final_models().size(), reads_a_file});
   }

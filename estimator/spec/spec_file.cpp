@@ -59,10 +59,10 @@ void assign_key(Setting& spec, const std::string& assignment) {
     throw InputError("--set takes KEY=VALUE, not " + in_quotes(assignment));
   const std::string key = assignment.substr(0, equals);
   const std::string value = assignment.substr(equals + 1);
-  // As YAML these are broken or mean nothing, but they are usual as marks of missing values.
-  const bool is_mark =
+  // As YAML these are broken or mean nothing, but they are usual for missing values.
+  const bool is_symbol =
       !value.empty() && (value[0] == '#' || value.find_first_not_of("?*-,.!&|>%@:") == std::string::npos);
-  const bool is_literal = is_mark || (is_null_word(value) && !unsets(key, value));
+  const bool is_literal = is_symbol || (is_null_word(value) && !unsets(key, value));
   Setting parsed = is_literal ? Setting(value) : parse_yaml(value, "--set", false);
   if (is_literal) parsed.set_origin("--set");
   set_key(spec, key, std::move(parsed));

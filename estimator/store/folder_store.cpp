@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "adanet/base/error.h"
+#include "adanet/base/hash.h"
 #include "estimator/checkpoints/resumed_problem.h"
 #include "estimator/folder/heldout_predictions.h"
 #include "estimator/folder/run_files.h"
@@ -49,6 +50,7 @@ std::optional<LoadedData> FolderStore::reload(Spec& spec, const Tables& tables) 
   // No deadline applies, since the work that the run has stored is lost without its rows.
   ResumedProblem resumed = resume_problem(folder_.path(), checkpoints_, *stored, spec, registry_, tables);
   starts_again_ = !resumed.suits_checkpoints;
+  has_new_encoding_ = stored->spec["data"]["encoding"] != to_setting(spec.data)["encoding"];
   if (request_.cluster != nullptr) workers_.emplace(*request_.cluster, spec, resumed.loaded.basis);
   if (stored->plugins_hash != hash_of_plugins(spec))
     warn("the plugins are not the ones that this run began with; --overwrite trains everything again");
@@ -82,6 +84,8 @@ std::optional<EndedSearch> FolderStore::recall() {
   if (!saved || !progress.end) return std::nullopt;  // Falling back from damage forgets the end.
   EndedSearch ended{std::move(saved->state), *progress.end, folder_.whole_model()};
   has_lost_model_ = !ended.model;
+  // Any other that the user has put there stays, but says nothing of this search.
+  if (hash_of_file(folder_.model_path()) != progress.model_hash) ended.model.reset();
   return ended;
 }
 
@@ -90,6 +94,7 @@ void FolderStore::amend(const SearchState& state, const SearchSummary& summary) 
     warn("the model file was missing or damaged, and has been written again from the checkpoints");
     folder_.write_model(summary.model);
   }
+  if (has_new_encoding_) folder_.write_spec(opened_->parts.spec);
   amend_records(folder_, opened_->parts.spec, opened_->parts.loaded.problem, state, summary);
 }
 
@@ -138,6 +143,7 @@ void FolderStore::keep_model(const SearchState& state, const Model& model) { rec
 void FolderStore::finish(const SearchState& state, const SearchSummary& summary) {
   records().finish(state, summary, request_.interrupt);
   checkpoints_.progress().end = summary.end;
+  checkpoints_.progress().model_hash = hash_of_file(folder_.model_path());
   checkpoints_.save_progress(true);
 }
 

@@ -36,7 +36,7 @@ class FolderStore final : public RunStore {
 
   void begin_iteration(const SearchState& state, Allowance& allowance) override;
   void end_iteration(const SearchState& state) override;
-  void end_iterations(const SearchState& state) override { checkpoints_.catch_up(state); }
+  void keep_last_state(const SearchState& state) override { checkpoints_.catch_up(state); }
   void abandon_iteration(const SearchState& state) override;
 
   void keep_model(const SearchState& state, const Model& model) override;
@@ -72,6 +72,7 @@ class FolderStore final : public RunStore {
   std::optional<Workers> workers_;
   std::optional<Opened> opened_;
   bool starts_again_ = false;
+  bool has_new_encoding_ = false;
   bool has_lost_model_ = false;
 };
 

@@ -21,7 +21,7 @@ struct SearchParts {
 struct EndedSearch {
   SearchState state;
   SearchEnd end = SearchEnd::max_iterations;
-  /// Unset if it is lost or damaged.
+  /// Unset unless it is known to be the one that the search ended with.
   std::optional<Model> model;
 };
 
@@ -48,8 +48,8 @@ class RunStore {
   /// May change the allowance to the one that a resumed iteration first had.
   virtual void begin_iteration(const SearchState& /*state*/, Allowance& /*allowance*/) {}
   virtual void end_iteration(const SearchState& /*state*/) {}
-  /// In place of `end_iteration`, when there was no more to do.
-  virtual void end_iterations(const SearchState& /*state*/) {}
+  /// In place of `end_iteration`, when the search is over.
+  virtual void keep_last_state(const SearchState& /*state*/) {}
   /// In place of it, when the search is interrupted.
   virtual void abandon_iteration(const SearchState& /*state*/) {}
 

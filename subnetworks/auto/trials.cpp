@@ -28,7 +28,7 @@ Trials::Trials(const GeneratorContext& context, const Families& families) {
       trial.seconds_per_step =
           *report.seconds / static_cast<double>(context.data.folds) / static_cast<double>(report.steps);
     }
-    trials_.push_back(std::move(trial));
+    trials_.push_back(trial);
   }
 }
 

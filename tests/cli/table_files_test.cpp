@@ -64,6 +64,8 @@ BOOST_FIXTURE_TEST_CASE(a_run_goes_on_under_a_new_encoding_only_if_that_gives_it
   save_with("Z\xFCrich");
   const std::string grow = "search quick.yaml --out run --set search.max_iterations=2";
   BOOST_TEST(rejects(grow, {"train.csv:2:", "data.encoding"}));
+  succeed("search quick.yaml --out run --set data.encoding=cp1252");
+  succeed("search run/spec.yaml --out run");
   BOOST_TEST(mentions(succeed(grow + " --set data.encoding=cp1252").err, {"Resuming after 1 iteration"}));
   BOOST_TEST(rejects(grow + " --set data.encoding=cp1251", {"different run", "data.encoding"}));
 }

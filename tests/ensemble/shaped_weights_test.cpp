@@ -10,7 +10,7 @@ namespace {
 
 using Form = Weight::Form;
 
-struct Mixing {
+struct ShapedMixing {
   std::unique_ptr<Head> head = make_head(std::vector<Target>(2));
   std::vector<Member> members{member("a", {{1, 1}, {1, 1}, {-1, -1}, {-1, -1}}, 2),
                               member("b", {{1, 1}, {-1, -1}, {1, 1}, {-1, -1}}, 2)};
@@ -58,21 +58,21 @@ struct Mixing {
 
 BOOST_AUTO_TEST_SUITE(shaped_weights)
 
-BOOST_FIXTURE_TEST_CASE(vector_weights_fit_each_logit_and_may_be_negative, Mixing) {
+BOOST_FIXTURE_TEST_CASE(vector_weights_fit_each_logit_and_may_be_negative, ShapedMixing) {
   const Mixture mixture = fit({.weights = Form::vector});
   BOOST_TEST(near(mixture.weights[0].values, {2, 0}, 1e-3));
   BOOST_TEST(near(mixture.weights[1].values, {-1, 3}, 1e-3));
   BOOST_TEST(near(fit({.weights = Form::vector, .nonnegative = true}).weights[1].values, {0, 3}, 1e-3));
 }
 
-BOOST_FIXTURE_TEST_CASE(matrix_weights_read_the_last_layer, Mixing) {
+BOOST_FIXTURE_TEST_CASE(matrix_weights_read_the_last_layer, ShapedMixing) {
   members = {std::make_shared<FrozenSubnetwork>(FrozenSubnetwork{
       .outputs = Matrix(4, 2), .last_layer_outputs = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}}})};
   BOOST_TEST(near(fit({.weights = Form::matrix}).weights[0].values, {2, 0, -1, 3, 0, 0}, 1e-3));
   BOOST_TEST(fit({.weights = Form::matrix, .learn = false}).weights[0].is_zero());
 }
 
-BOOST_FIXTURE_TEST_CASE(under_a_softmax_no_nudge_of_any_value_lowers_the_objective, Mixing) {
+BOOST_FIXTURE_TEST_CASE(under_a_softmax_no_nudge_of_any_value_lowers_the_objective, ShapedMixing) {
   head = make_head({.task = Task::multiclass, .classes = {"p", "q", "r"}});
   make_noisy_members();
   for (const Form form : {Form::vector, Form::matrix}) {
@@ -91,7 +91,7 @@ BOOST_FIXTURE_TEST_CASE(under_a_softmax_no_nudge_of_any_value_lowers_the_objecti
   }
 }
 
-BOOST_FIXTURE_TEST_CASE(each_head_gets_the_scalar_weights_that_it_would_alone, Mixing) {
+BOOST_FIXTURE_TEST_CASE(each_head_gets_the_scalar_weights_that_it_would_alone, ShapedMixing) {
   use_two_heads();
   make_noisy_members();
   const Mixture together = fit({});
@@ -109,7 +109,7 @@ BOOST_FIXTURE_TEST_CASE(each_head_gets_the_scalar_weights_that_it_would_alone, M
   BOOST_TEST(together.weights[0].values[0] < alone / 2);
 }
 
-BOOST_FIXTURE_TEST_CASE(the_penalty_is_summed_over_heads, Mixing) {
+BOOST_FIXTURE_TEST_CASE(the_penalty_is_summed_over_heads, ShapedMixing) {
   use_two_heads();
   for (int more = 0; more < 3; ++more) {
     BOOST_TEST(near(penalty({.lambda = 0.1, .learn = false}), 0.4));
@@ -117,12 +117,12 @@ BOOST_FIXTURE_TEST_CASE(the_penalty_is_summed_over_heads, Mixing) {
   }
 }
 
-BOOST_FIXTURE_TEST_CASE(listed_weights_stand_and_later_members_keep_the_start_value, Mixing) {
+BOOST_FIXTURE_TEST_CASE(listed_weights_stand_and_later_members_keep_the_start_value, ShapedMixing) {
   BOOST_TEST(near(strengths(fit({.learn = false, .fixed_weights = {0.9}})), {0.9, 0.5}));
   BOOST_TEST(ComplexityRegularizedOptions{.fixed_weights = {1}}.check().size() == 1);
 }
 
-BOOST_FIXTURE_TEST_CASE(a_class_with_no_rows_gets_a_finite_bias_under_shrinkage, Mixing) {
+BOOST_FIXTURE_TEST_CASE(a_class_with_no_rows_gets_a_finite_bias_under_shrinkage, ShapedMixing) {
   head = make_head({.task = Task::multiclass, .classes = {"p", "q", "r"}});
   make_noisy_members();
   std::ranges::replace(labels.values.flat(), 2.F, 0.F);
@@ -131,14 +131,14 @@ BOOST_FIXTURE_TEST_CASE(a_class_with_no_rows_gets_a_finite_bias_under_shrinkage,
   BOOST_TEST(bias[2] > -6);
 }
 
-BOOST_FIXTURE_TEST_CASE(the_mean_weighs_all_members_alike_and_needs_equal_last_layers_for_theirs, Mixing) {
+BOOST_FIXTURE_TEST_CASE(the_mean_weighs_all_members_alike_and_needs_equal_last_layers_for_theirs, ShapedMixing) {
   members.push_back(std::make_shared<FrozenSubnetwork>(
       FrozenSubnetwork{.name = "t1_wide", .outputs = Matrix(4, 2), .last_layer_outputs = Matrix(4, 5)}));
   BOOST_TEST(near(strengths(Mean({}).fit(task())), {1 / 3.0, 1 / 3.0, 1 / 3.0}));
   BOOST_TEST(refuses([&] { Mean({.mean_last_layer = true}).fit(task()); }, {"t0_a has 2", "t1_wide has 5"}));
 }
 
-BOOST_FIXTURE_TEST_CASE(the_worked_iteration_in_the_docs_is_right, Mixing) {
+BOOST_FIXTURE_TEST_CASE(the_worked_iteration_in_the_docs_is_right, ShapedMixing) {
   head = make_head(Target());
   labels.values = {{3.2F}, {0.8F}, {-1.2F}, {-2.8F}};
   const ComplexityRegularizedOptions options{.lambda = 0.2};

@@ -1,4 +1,6 @@
 #include <oneapi/tbb/global_control.h>
+#include <sys/resource.h>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <future>
@@ -67,13 +69,19 @@ struct Confined : Scratch {
   fs::path temporary = fs::temp_directory_path();
 };
 
-/// The kernel's count of all that this process has written, to any file.
-std::string bytes_written() {
-  std::ifstream counts("/proc/self/io");
-  std::string line;
-  while (std::getline(counts, line) && !line.starts_with("wchar")) {
-  }
-  return line;
+/// Whether `work` tries to write to a file anywhere. Under a size limit of 0, the kernel signals each attempt.
+bool writes_a_file(const std::function<void()>& work) {
+  static std::atomic<bool> signalled;
+  signalled = false;
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit none{0, usual.rlim_max};
+  const auto usual_handler = std::signal(SIGXFSZ, [](int /*signal*/) { signalled = true; });
+  setrlimit(RLIMIT_FSIZE, &none);
+  std::async(std::launch::async, work).wait();  // which keeps any exception until the limit is lifted
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, usual_handler);
+  return signalled;
 }
 
 struct WithAssets final : Builder {
@@ -93,13 +101,13 @@ BOOST_FIXTURE_TEST_CASE(it_writes_no_file, Confined) {
   const auto untouched = fs::file_time_type::clock::now() - std::chrono::hours(1);
   fs::last_write_time(path(), untouched);
   const auto stamp = fs::last_write_time(path());
-  const std::string before = bytes_written();
-  const SearchSummary summary = plane.search({.spec = std::string(two_learners) + "debug: {}"});
-  const std::string after = bytes_written();
-  BOOST_TEST(after == before);
+  SearchSummary summary;
+  BOOST_TEST(!writes_a_file([&] { summary = plane.search({.spec = std::string(two_learners) + "debug: {}"}); }));
+  BOOST_REQUIRE(summary.iterations == 2);
   BOOST_CHECK(fs::last_write_time(path()) == stamp);
   BOOST_TEST(summary.model_path.empty());
   BOOST_TEST(near(predict_in_memory(summary.model, {plane.x.data(), 2, 2}), {plane.y[0], plane.y[1]}, 0.3));
+  BOOST_TEST(writes_a_file([&] { plane.search({.spec = two_learners, .folder = "run"}); }));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_folder_changes_nothing_in_the_model, Scratch) {

@@ -11,4 +11,5 @@ endforeach()
 # Never built. It gives clang-tidy their compile commands.
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.cpp surface/*.cpp)
 add_library(examples_to_lint OBJECT EXCLUDE_FROM_ALL ${sources})
+set_target_properties(examples_to_lint PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(examples_to_lint PRIVATE adanet::adanet xtensor)

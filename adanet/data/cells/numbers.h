@@ -2,26 +2,13 @@
 
 // Numbers as people and spreadsheets write them.
 
-#include <limits>
 #include <optional>
 #include <string_view>
 
+#include "adanet/data/cells/missing.h"
 #include "adanet/data/file_format.h"
 
 namespace adanet {
-
-inline constexpr double missing_value = std::numeric_limits<double>::quiet_NaN();
-
-/// Empty, a word such as NA in any case, or a spreadsheet's error.
-bool is_missing_word(std::string_view cell);
-
-/// Such as "unknown" or "not stated". Unlike a word for a missing value, it is often a category or a class.
-bool says_no_value(std::string_view cell);
-
-/// Whether text that is no number or date is missing in a column that training found to hold them.
-inline bool is_word_for_missing(std::string_view cell, const Notation& notation) {
-  return notation.words_are_missing || says_no_value(cell);
-}
 
 /// A cell that needs no convention: a plain number, 1 for true and 0 for false, and NaN for a word for a missing value
 /// or an infinity. Nothing for any other text.

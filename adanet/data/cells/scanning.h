@@ -6,11 +6,18 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "adanet/text/unicode.h"
+
 namespace adanet::scanning {
 
 inline constexpr std::string_view digits = "0123456789";
 
 constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
+/// Whether the cell is the lower-case word, in any case.
+inline bool spells(std::string_view cell, std::string_view lower) {
+  return std::ranges::equal(cell, lower, {}, ascii_lower);
+}
 
 /// Takes the first of the choices that the text starts with, and returns it. None may be empty.
 template <class Choices = std::initializer_list<std::string_view>>

@@ -8,6 +8,7 @@
 
 #include "adanet/base/error.h"
 #include "adanet/text/text.h"
+#include "adanet/text/unicode.h"
 
 namespace adanet {
 namespace {
@@ -51,26 +52,36 @@ TextSource::TextSource(ByteSource bytes, std::string encoding, std::string remed
   converter_.reset(opened);
 }
 
-bool TextSource::convert(std::string& text) {
+int TextSource::call_converter(char** input, std::size_t* left, std::string& text) {
+  const std::size_t start = text.size();
+  std::size_t room = *left + 16;  // enough for one character of any encoding
+  text.resize(start + room);
+  char* output = text.data() + start;
+  const int reason = iconv(converter_.get(), input, left, &output, &room) == static_cast<std::size_t>(-1) ? errno : 0;
+  text.resize(text.size() - room);
+  return reason;
+}
+
+bool TextSource::convert(bool is_last, std::string& text) {
+  const std::size_t start = text.size();
   char* input = pending_.data();
   std::size_t left = pending_.size();
   int reason = E2BIG;
-  while (left > 0 && reason == E2BIG) {
-    const std::size_t start = text.size();
-    std::size_t room = left + 16;  // enough for one character of any encoding
-    text.resize(start + room);
-    char* output = text.data() + start;
-    reason = iconv(converter_.get(), &input, &left, &output, &room) == static_cast<std::size_t>(-1) ? errno : 0;
-    text.resize(text.size() - room);
-  }
+  while (left > 0 && reason == E2BIG) reason = call_converter(&input, &left, text);
   pending_.erase(0, pending_.size() - left);
-  return reason != EILSEQ;
+  // Some converters hold back a letter, in case an accent follows.
+  if (is_last) call_converter(nullptr, &left, text);
+  // glibc lets code points beyond Unicode pass.
+  const std::size_t end = start + utf8_length(std::string_view(text).substr(start));
+  const bool fits = end == text.size() && reason != EILSEQ && (!is_last || pending_.empty());
+  text.resize(end);
+  return fits;
 }
 
 bool TextSource::read(std::size_t count, std::size_t first_line, std::string& text) {
   const bool more = bytes_.read(count, pending_);
   const std::size_t start = text.size();
-  if (!convert(text) || (!more && !pending_.empty())) {
+  if (!convert(!more, text)) {
     throw InputError(fmt::format("{}:{}: this line is not text in {}; {}", name(), first_line + count_line_ends(text),
                                  printable(encoding_), remedy_));
   }

@@ -27,8 +27,10 @@ class TextSource {
     void operator()(void* converter) const;
   };
 
-  /// Takes all of the pending bytes but a last character that is incomplete. False if it stops at some that do not fit.
-  bool convert(std::string& text);
+  /// Returns iconv's reason for stopping, or 0.
+  int call_converter(char** input, std::size_t* left, std::string& text);
+  /// Takes all of the pending bytes but a last character that may go on. False if it stops at some that do not fit.
+  bool convert(bool is_last, std::string& text);
 
   ByteSource bytes_;
   std::string encoding_;

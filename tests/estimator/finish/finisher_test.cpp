@@ -52,6 +52,16 @@ BOOST_AUTO_TEST_CASE(a_lost_model_is_finished_again) {
   BOOST_CHECK(read("run/model.adanet") == whole);
 }
 
+BOOST_AUTO_TEST_CASE(another_model_in_the_folder_is_neither_taken_for_the_runs_nor_replaced) {
+  const Spec spec = spec_for("amount", networks);
+  const Model own = finish(spec).model;
+  Model other = own;
+  other.description = Setting::Map{{"note", "mine"}};
+  save_model(other, path("run/model.adanet"));
+  BOOST_CHECK(serialize_model(finish(spec).model) == serialize_model(own));
+  BOOST_CHECK(load_model(path("run")).description == other.description);
+}
+
 BOOST_AUTO_TEST_CASE(the_time_that_a_step_needs_is_kept_back_from_the_search) {
   Spec spec = spec_for("amount", networks);
   spec.search.time_limit = 1000;

@@ -88,6 +88,9 @@ BOOST_FIXTURE_TEST_CASE(bytes_that_do_not_fit_the_encoding_are_refused_with_thei
   BOOST_TEST(table(rows).column("name").spellings == std::vector<std::string>{"Пётр"});
   BOOST_TEST(refuses([&] { table(rows + "caf\xE9,2\r\n"); }, {"t.csv:150002:", "UTF-8", "data.encoding"}));
   BOOST_TEST(refuses([&] { table("x,name\n1,a\n2,\xD0"); }, {"t.csv:3:"}));
+  BOOST_TEST(refuses([&] { table("x,name\n1,\xF4\x90\x80\x80\n2,a\n"); }, {"t.csv:2:"}));
+  format.encoding = "cp1258";
+  BOOST_TEST(table("x,name\n1,eau").column("name").text(0) == "eau");
   format.encoding = "cp1252";
   BOOST_TEST(refuses([&] { table("name,x\n\x81,1\n"); }, {"t.csv:2:", "cp1252"}));
   format.encoding = "no such";
