@@ -4,6 +4,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${abi_header})
 file(STRINGS ${abi_header} abi_line REGEX "plugin_abi_version = [0-9]+")
 string(REGEX REPLACE ".*= ([0-9]+).*" "\\1" ADANET_ABI_VERSION "${abi_line}")
 
+string(REGEX MATCH -fsanitize ADANET_SANITIZED "${CMAKE_CXX_FLAGS}")
+
 # The settings that every target of this project is compiled with.
 function(adanet_configure_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -31,6 +33,9 @@ function(adanet_group_by_folder)
       cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
       string(MAKE_C_IDENTIFIER ${folder} group)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    elseif(ADANET_SANITIZED) # The preset's -Og compiles the rest in half the time, but kernels need their inlining.
+      set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS -O1)
+      set_property(SOURCE ${source} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
     endif()
   endforeach()
 endfunction()
@@ -73,7 +78,7 @@ function(adanet_add_library name file)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/include>")
   target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions LINKER:--version-script=${exports})
-  if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize) # Clang leaves the sanitizers' symbols to the program.
+  if(NOT ADANET_SANITIZED) # Clang leaves the sanitizers' symbols to the program.
     target_link_options(${target} PRIVATE LINKER:--no-undefined)
   endif()
 endfunction()

@@ -4,7 +4,7 @@ find_package(Boost CONFIG REQUIRED COMPONENTS unit_test_framework)
 function(adanet_configure_test_target target)
   adanet_configure_target(${target})
   target_compile_options(${target} PRIVATE -O0 -fno-sanitize=all)
-  target_compile_definitions(${target} PRIVATE BOOST_TEST_DYN_LINK)
+  target_compile_definitions(${target} PRIVATE BOOST_TEST_DYN_LINK $<$<BOOL:${ADANET_SANITIZED}>:ADANET_SANITIZED>)
   target_link_libraries(${target} PRIVATE Boost::unit_test_framework fmt::fmt hwy::hwy ZLIB::ZLIB TBB::tbb)
 endfunction()
 

@@ -13,7 +13,7 @@ namespace {
 #define ADANET_SANITIZED
 #endif
 #endif
-#if !defined(ADANET_SANITIZED) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#if !defined(ADANET_SANITIZED) && !defined(ADANET_SANITIZED) && !defined(__SANITIZE_THREAD__)
 
 BOOST_AUTO_TEST_SUITE(ulimit)
 

@@ -84,6 +84,15 @@ bool writes_a_file(const std::function<void()>& work) {
   return signalled;
 }
 
+/// Sets its flag after a job's tenth step.
+struct Interrupter final : HookMaker, Hook {
+  std::unique_ptr<Hook> make(const TrainContext& /*context*/) const override { return std::make_unique<Interrupter>(); }
+  void after_step(HookContext& job) override {
+    if (job.step == 10) flag = true;
+  }
+  static inline std::atomic<bool> flag = false;
+};
+
 struct WithAssets final : Builder {
   std::string name() const override { return "with_assets"; }
   Subnetwork build(BuildContext& context) const override {
@@ -129,17 +138,13 @@ BOOST_FIXTURE_TEST_CASE(a_builder_that_asks_for_assets_gets_a_folder_that_is_rem
 }
 
 BOOST_AUTO_TEST_CASE(it_can_be_interrupted_within_a_job) {
-  std::atomic<bool> interrupt = false;
-  struct AtFirstProgress final : Observer {
-    explicit AtFirstProgress(std::atomic<bool>& set) : flag(set) {}
-    void on_progress(double /*done*/) override { flag = true; }
-    std::atomic<bool>& flag;
-  } observer(interrupt);
-  const char* endless =
-      "generator: {type: pool, candidates: [{type: linear, max_steps: 1000000000, patience: 0}]}\nsearch: "
-      "{max_iterations: 1}";
-  BOOST_CHECK_THROW(Plane(300, 0).search({.spec = endless, .observer = &observer, .interrupt = &interrupt}),
-                    Interrupted);
+  const InMemorySearch endless{
+      .spec =
+          "generator: {type: pool, candidates: [{type: linear, max_steps: 1000000000, patience: 0}]}\n"
+          "hooks: [interrupter]\nsearch: {max_iterations: 1}",
+      .add_types = [](Registry& registry) { registry.add<HookMaker, Interrupter, NoOptions>("interrupter", ""); },
+      .interrupt = &Interrupter::flag};
+  BOOST_CHECK_THROW(Plane(300, 0).search(endless), Interrupted);
 }
 
 BOOST_AUTO_TEST_CASE(validation_and_test_rows_can_come_from_memory_too) {
