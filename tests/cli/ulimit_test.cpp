@@ -8,12 +8,7 @@ namespace adanet::testing {
 namespace {
 
 // The sanitizers map terabytes, and so cannot start under a cap.
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define ADANET_SANITIZED
-#endif
-#endif
-#if !defined(ADANET_SANITIZED) && !defined(ADANET_SANITIZED) && !defined(__SANITIZE_THREAD__)
+#ifndef ADANET_SANITIZED
 
 BOOST_AUTO_TEST_SUITE(ulimit)
 
