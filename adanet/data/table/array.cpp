@@ -72,7 +72,7 @@ void Array::read_row(std::size_t row, std::span<float> values) const { convert_r
 void Array::read_row(std::size_t row, std::span<double> values) const { convert_row(*this, row, values); }
 
 void Array::transpose(std::span<const std::size_t> order) {
-  // A fixed rank, padded with dimensions of one, is several times as fast as any.
+  // Padded with dimensions of one, so that one fixed rank serves every array.
   Dimensions padded_shape{1, 1, 1, 1};
   Dimensions padded_order{0, 1, 2, 3};
   std::ranges::copy(shape, padded_shape.begin());
