@@ -4,6 +4,8 @@ project(adanet VERSION 0.1.0 DESCRIPTION "AutoML ensemble search" LANGUAGES C CX
 option(ADANET_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ADANET_BUILD_BENCHMARKS "Build the benchmark programs" ${PROJECT_IS_TOP_LEVEL})
 option(ADANET_BUILD_FUZZERS "Build the libFuzzer programs, as the preset fuzz does" OFF)
+option(ADANET_BUILD_PYTHON "Build the Python package, as pip does" OFF)
+option(ADANET_USE_ARROW "Read and write Parquet and Feather files, if Arrow is found" ON)
 option(ADANET_USE_MPI "Share work between machines, if MPI is found" ON)
 option(ADANET_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
@@ -29,16 +31,22 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 set(ADANET_LAYERS adanet heads subnetworks ensemble estimator cli)
-foreach(layer IN LISTS ADANET_LAYERS)
+foreach(layer IN LISTS ADANET_LAYERS ITEMS host)
   add_subdirectory(${layer})
 endforeach()
 
 set(ADANET_SEARCH_LAYERS core linalg heads subnetworks ensemble estimator)
-adanet_add_library(adanet adanet ${ADANET_SEARCH_LAYERS} cli)
+adanet_add_library(adanet adanet ${ADANET_SEARCH_LAYERS} cli host)
+if(TARGET adanet_arrow_layer)
+  adanet_link_layers(adanet_adanet_library arrow)
+endif()
 # All that serving and graphs need, for programs that only predict.
 adanet_add_library(core adanet_core core)
 
 include(cmake/Install.cmake)
+if(ADANET_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Package.cmake)
 endif()

@@ -9,9 +9,11 @@ dependencies:
   - cli11
   - fast_float
   - fmt
+  - libarrow
   - libboost-devel
   - libhwy
   - libonnx
+  - libparquet
   - libprotobuf
   - libutf8proc
   - nlohmann_json
@@ -24,3 +26,12 @@ dependencies:
   - yaml-cpp
   - zlib
   - zstd
+  # For the Python package.
+  - python>=3.11
+  - pip
+  - nanobind
+  - scikit-build-core
+  - pandas
+  - pyarrow
+  - scikit-learn
+  - tqdm

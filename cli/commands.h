@@ -92,6 +92,8 @@ struct OptionsArguments {
 void run_options(const OptionsArguments& arguments);
 
 struct BatchArguments {
+  /// The words that start this program, if its process's file alone does not.
+  std::vector<std::string> program;
   std::string batch;
   std::string out;
   std::optional<std::size_t> threads;

@@ -81,10 +81,12 @@ void add_output_choice(CLI::App& command, std::string& member, std::vector<std::
 }
 
 void add_predict(CLI::App& app) {
-  const auto [command, arguments] = add_command(app, "predict", "Write a model's predictions as CSV", run_predict);
+  const auto [command, arguments] = add_command(app, "predict", "Write a model's predictions", run_predict);
   add_operand(command, "MODEL", arguments.model, model_help);
   add_operand(command, "FILE", arguments.table, "A table with the model's columns, or - for standard input");
-  command.add_option("--output", arguments.output, "Write here, not to standard output")->type_name("FILE");
+  command
+      .add_option("--output", arguments.output, "A .csv, .parquet or .feather file; by default, CSV on standard output")
+      ->type_name("FILE");
   add_repeatable(command, "--keep", "COLUMN", arguments.keep, "Copy this column to the output");
   command.add_option("--threshold", arguments.threshold, "Predict the positive class above this probability")
       ->type_name("P");
@@ -144,8 +146,9 @@ void add_options(CLI::App& app) {
   add_plugin_option(command, arguments.plugins);
 }
 
-void add_batch(CLI::App& app) {
+void add_batch(CLI::App& app, std::span<const std::string> program) {
   const auto [command, arguments] = add_command(app, "batch", "Run many searches, and compare them", run_batch);
+  arguments.program.assign(program.begin(), program.end());
   add_operand(command, "BATCH", arguments.batch, "A YAML file with `base`, `runs` and `matrix`");
   command.add_option("--out", arguments.out, "The folder for the runs and their comparison")->type_name("DIR");
   command.add_option("--threads", arguments.threads, "For all runs together; all usable cores by default")
@@ -177,13 +180,13 @@ void add_check(CLI::App& app) {
   add_plugin_option(command, arguments.plugins);
 }
 
-int run(int argc, char** argv) {
+int run(int argc, char** argv, std::span<const std::string> program) {
   CLI::App app("Grows a complexity-regularised ensemble on a table, and predicts with it.", "adanet");
   app.set_version_flag("--version", "adanet " ADANET_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add : {add_search, add_predict, add_evaluate, add_inspect, add_report, add_export, add_batch,
-                         add_runs, add_tensors, add_options, add_check})
-    add(app);
+  for (const auto add : {add_search, add_predict, add_evaluate, add_inspect, add_report, add_export}) add(app);
+  add_batch(app, program);
+  for (const auto add : {add_runs, add_tensors, add_options, add_check}) add(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -225,12 +228,12 @@ int report_exception() {
 
 }  // namespace
 
-int run_program(int argc, char** argv) {
+int run_program(int argc, char** argv, std::span<const std::string> program) {
   escape_standard_streams();
   clean_up_on_signals();
   std::set_terminate(end_uncaught);
   try {
-    return run(argc, argv);
+    return run(argc, argv, program);
   } catch (...) {
     return report_exception();
   }

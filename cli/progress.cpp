@@ -13,6 +13,7 @@
 #include "cli/interrupts.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
+#include "estimator/iteration/time_keeper.h"
 #include "estimator/problem/validation.h"
 
 namespace adanet::cli {
@@ -68,11 +69,9 @@ void ProgressDisplay::on_progress(double done) {
   if (quiet_ || seconds - last_shown_ < (is_terminal_ ? 0.1 : 10)) return;
   if (!is_terminal_) return print(fmt::format("{:6.1f} s  {} ({:.0f}% trained)", seconds, activity_, 100 * done));
 
-  double overall = limits_.time_limit ? seconds / *limits_.time_limit : 0;
-  if (limits_.max_iterations)
-    overall = std::max(overall, (static_cast<double>(iteration_) + done) / *limits_.max_iterations);
+  const double overall = share_done(limits_, seconds, static_cast<double>(iteration_) + done);
   constexpr std::size_t bar_width = 24;
-  const std::string filled(static_cast<std::size_t>(std::min(overall, 1.0) * bar_width), '#');
+  const std::string filled(static_cast<std::size_t>(overall * bar_width), '#');
   const std::string line = fmt::format("{:6.1f} s  [{:.<{}}] {}", seconds, filled, bar_width, activity_);
   redraw_line(line.substr(0, terminal_width() - 1));
   bar_is_shown_ = true;

@@ -1,3 +1,11 @@
+# A conda environment's libraries need its own compiler. One that is active only for its Python is passed over.
+if(DEFINED ENV{CONDA_PREFIX})
+  string(FIND "${CMAKE_CXX_COMPILER}" "$ENV{CONDA_PREFIX}/" conda_compiler_at)
+  if(NOT conda_compiler_at EQUAL 0 AND NOT "$ENV{CONDA_PREFIX}" IN_LIST CMAKE_PREFIX_PATH)
+    list(APPEND CMAKE_IGNORE_PREFIX_PATH $ENV{CONDA_PREFIX})
+  endif()
+endif()
+
 set(BLA_VENDOR OpenBLAS)
 find_package(BLAS REQUIRED)
 find_package(xtensor REQUIRED)
@@ -34,6 +42,16 @@ foreach(name IN ITEMS utf8proc xxhash)
   set_target_properties(${name} PROPERTIES
     IMPORTED_LOCATION ${${NAME}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${NAME}_INCLUDE_DIR})
 endforeach()
+
+if(ADANET_USE_ARROW)
+  find_package(Parquet CONFIG QUIET) # It finds Arrow too.
+  if(Parquet_FOUND AND Parquet_VERSION VERSION_GREATER_EQUAL 24)
+    set(ADANET_HAS_ARROW ON)
+  else()
+    message(STATUS "Arrow 24 or later was not found, so this build reads no Parquet or Feather files. Debian 12 has "
+      "none: conda-forge's is in environment.yml, and the adanet command that `pip install .` adds uses pyarrow.")
+  endif()
+endif()
 
 if(ADANET_USE_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)

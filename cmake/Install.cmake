@@ -41,8 +41,12 @@ set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
 set_target_properties(adanet PROPERTIES INSTALL_RPATH "$ORIGIN/${from_program_to_libraries};$ORIGIN/../lib")
 # CMake pads a search path that installing will rewrite with empty entries, which the loader takes for the working folder.
 set_target_properties(adanet ${libraries} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS adanet)
-install(TARGETS ${libraries} EXPORT adanet INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(SKBUILD) # A wheel has a command of its own, and cannot hold links.
+  set(links NAMELINK_SKIP)
+else()
+  install(TARGETS adanet)
+endif()
+install(TARGETS ${libraries} EXPORT adanet LIBRARY ${links} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/adanet)
 install(EXPORT adanet NAMESPACE adanet:: FILE adanetConfig.cmake DESTINATION ${package_folder})

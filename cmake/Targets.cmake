@@ -41,9 +41,10 @@ function(adanet_group_by_folder)
 endfunction()
 
 # A layer: the objects of this folder's sources, or of those in its FOLDER, but for paths that match EXCEPT.
+# With ONLY, it has just the source of that name.
 function(adanet_add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "FOLDER;EXCEPT" "USES")
-  cmake_path(APPEND CMAKE_CURRENT_SOURCE_DIR ${layer_FOLDER} *.cpp OUTPUT_VARIABLE pattern)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "FOLDER;EXCEPT;ONLY" "USES")
+  cmake_path(APPEND CMAKE_CURRENT_SOURCE_DIR ${layer_FOLDER} ${layer_ONLY}*.cpp OUTPUT_VARIABLE pattern)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${pattern})
   if(layer_EXCEPT)
     list(FILTER sources EXCLUDE REGEX "${layer_EXCEPT}[^/]*$")

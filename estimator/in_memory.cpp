@@ -9,13 +9,14 @@
 #include "adanet/predict/predictor.h"
 #include "adanet/system/machine.h"
 #include "estimator/search_extras.h"
+#include "estimator/spec/memory_table_name.h"
 #include "estimator/spec/spec_file.h"
 #include "estimator/spec/yaml.h"
 
 namespace adanet {
 namespace {
 
-std::string label_name(Numbers labels, std::size_t index) {
+std::string label_column(Numbers labels, std::size_t index) {
   return labels.columns == 1 ? "label" : fmt::format("label_{}", index + 1);
 }
 
@@ -30,7 +31,7 @@ MemorySource::Borrowed borrow(Numbers numbers, std::size_t index, const std::str
 MemorySource source_of(const char* name, Numbers features, Numbers labels) {
   std::vector<MemorySource::Borrowed> columns;
   for (std::size_t i = 0; i < features.columns; ++i) columns.push_back(borrow(features, i, positional_name(i)));
-  for (std::size_t i = 0; i < labels.columns; ++i) columns.push_back(borrow(labels, i, label_name(labels, i)));
+  for (std::size_t i = 0; i < labels.columns; ++i) columns.push_back(borrow(labels, i, label_column(labels, i)));
   return {name, features.rows, std::move(columns), features.columns};
 }
 
@@ -43,7 +44,7 @@ std::shared_ptr<const TableSource> labelled_source(const char* name, LabelledNum
         fmt::format("{}: the features ({} × {}) and the labels ({} × {}) must have as many rows, and some columns",
                     name, features.rows, features.columns, labels.rows, labels.columns));
   }
-  set_key(spec, key, name);
+  set_key(spec, key, memory_table_name());
   return std::make_shared<MemorySource>(source_of(name, features, labels));
 }
 
@@ -58,7 +59,7 @@ SearchSummary search_in_memory(Numbers features, Numbers labels, const InMemoryS
   if (options.test) tables.test = labelled_source("the test arrays", *options.test, "data.test", written);
   if (written["head"]["target"].is_null() && written["head"]["heads"].is_null()) {
     Setting::List targets;
-    for (std::size_t i = 0; i < labels.columns; ++i) targets.emplace_back(label_name(labels, i));
+    for (std::size_t i = 0; i < labels.columns; ++i) targets.emplace_back(label_column(labels, i));
     set_key(written, "head.target", targets);
   }
 

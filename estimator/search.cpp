@@ -11,6 +11,7 @@
 #include "estimator/iteration/time_keeper.h"
 #include "estimator/search_extras.h"
 #include "estimator/store/folder_store.h"
+#include "estimator/store/memory_store.h"
 #include "estimator/store/no_store.h"
 
 namespace adanet {
@@ -40,8 +41,8 @@ LoadedData load_afresh(const SearchRequest& request, const Spec& spec, const Reg
   try {
     return load_problem(spec, registry, {.tables = tables, .deadline = deadline.unless(request.interrupt)});
   } catch (const OutOfTime&) {
-    throw InputError(fmt::format("the time limit of {:g} s ran out while the data was being read; raise --time-limit",
-                                 limit.value_or(0)));
+    throw InputError(fmt::format(
+        "the time limit of {:g} s ran out while the data was being read; raise search.time_limit", limit.value_or(0)));
   }
 }
 
@@ -68,14 +69,15 @@ Prepared prepare(const SearchRequest& request, const Registry& registry, const T
 class Search {
  public:
   Search(const SearchRequest& request, Prepared& prepared, const Registry& registry, Observer& observer,
-         RunStore& store, const FinishSteps& finish_steps)
+         RunStore& store, const SearchExtras& extras)
       : request_(request),
         prepared_(prepared),
         registry_(registry),
         observer_(observer),
         store_(store),
+        extras_(extras),
         estimator_(problem(), prepared.components, prepared.spec.search, prepared.spec.seed, observer),
-        finisher_(problem(), finish_steps) {}
+        finisher_(problem(), extras.finish_steps) {}
 
   SearchSummary run() {
     store_.open({prepared_.spec, prepared_.loaded, estimator_, finisher_});
@@ -148,6 +150,7 @@ class Search {
     store_.keep_model(state, model);
     SearchSummary summary = summarize(state, std::move(model), end_);
     store_.finish(state, summary);
+    hand_over_details(state);
     return summary;
   }
 
@@ -157,7 +160,12 @@ class Search {
     summary.was_finished = true;
     summary.seconds.total = summary.seconds.earlier = store_.earlier_seconds();
     store_.amend(state, summary);
+    hand_over_details(state);
     return summary;
+  }
+
+  void hand_over_details(const SearchState& state) const {
+    if (extras_.on_details) extras_.on_details({prepared_.loaded, state, store_.report_page()});
   }
 
   SearchSummary summarize(const SearchState& state, Model model, SearchEnd end) const {
@@ -178,18 +186,21 @@ class Search {
   const Registry& registry_;
   Observer& observer_;
   RunStore& store_;
+  const SearchExtras& extras_;
   Estimator estimator_;
   Finisher finisher_;
   std::optional<TimeKeeper> time_;
   SearchEnd end_ = SearchEnd::time_limit;
 };
 
-std::unique_ptr<RunStore> store_for(const SearchRequest& request, Cluster* cluster, const Registry& registry,
+std::unique_ptr<RunStore> store_for(const SearchRequest& request, const SearchExtras& extras, const Registry& registry,
                                     Observer& observer) {
+  if (request.folder.empty() && extras.on_details)
+    return std::make_unique<MemoryStore>(request.clock, request.interrupt);
   if (request.folder.empty()) return std::make_unique<NoStore>();
   return std::make_unique<FolderStore>(
-      FolderStore::Request{request.folder, request.overwrite, request.clock, request.interrupt, cluster}, registry,
-      observer);
+      FolderStore::Request{request.folder, request.overwrite, request.clock, request.interrupt, extras.cluster},
+      registry, observer);
 }
 
 }  // namespace
@@ -200,9 +211,9 @@ SearchSummary search(const SearchRequest& request, const Registry& registry, Obs
   const std::size_t usable = extras.cluster == nullptr ? available_cores() : extras.cluster->threads_for_rank();
   SearchSummary summary;
   with_threads(threads ? threads_that_fit(static_cast<std::size_t>(*threads)) : usable, [&] {
-    const std::unique_ptr<RunStore> store = store_for(request, extras.cluster, registry, observer);
+    const std::unique_ptr<RunStore> store = store_for(request, extras, registry, observer);
     Prepared prepared = prepare(request, registry, extras.tables, *store);
-    summary = Search(request, prepared, registry, observer, *store, extras.finish_steps).run();
+    summary = Search(request, prepared, registry, observer, *store, extras).run();
   });
   return summary;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include "estimator/finish/finisher.h"
 #include "estimator/problem/load_problem.h"
 #include "estimator/search.h"
@@ -8,6 +9,13 @@ namespace adanet {
 
 class Cluster;
 
+/// What a search has found besides its summary.
+struct SearchDetails {
+  const LoadedData& loaded;
+  const SearchState& state;
+  std::string report_page;
+};
+
 /// What the library's own callers can add to a search.
 struct SearchExtras {
   Tables tables;
@@ -15,6 +23,8 @@ struct SearchExtras {
   FinishSteps finish_steps;
   /// Other ranks to share the jobs with, each of which is in `serve_search`. May be null. They need a run folder.
   Cluster* cluster = nullptr;
+  /// Hears of them at the end. If it is set, a search without a folder makes its report too.
+  std::function<void(const SearchDetails&)> on_details;
 };
 
 SearchSummary search(const SearchRequest& request, const Registry& registry, Observer& observer,

@@ -39,7 +39,8 @@ file(GLOB_RECURSE python_tests CONFIGURE_DEPENDS test_*.py)
 foreach(file IN LISTS python_tests)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name ${file})
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/run_pytest ${file})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT ADANET_PROGRAM=$<TARGET_FILE:adanet>)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+    ENVIRONMENT "ADANET_PROGRAM=$<TARGET_FILE:adanet>;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endforeach()
 
 # A folder with a list of its own builds what its tests need.

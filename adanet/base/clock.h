@@ -16,6 +16,10 @@ inline double now_in_seconds() {
 
 class Stopwatch {
  public:
+  Stopwatch() = default;
+  /// As if it had been started that long ago.
+  explicit Stopwatch(double seconds) : start_(now_in_seconds() - seconds) {}
+
   double seconds() const { return now_in_seconds() - start_; }
 
  private:

@@ -8,7 +8,8 @@ namespace adanet {
 /// costs a hundred cycles on some processors.
 class FlushDenormals {
  public:
-  FlushDenormals() { write_mode(saved_ | flush_bits); }
+  /// Without `flushes` it does the opposite, for a call back to code that expects the usual arithmetic.
+  explicit FlushDenormals(bool flushes = true) { write_mode(flushes ? saved_ | flush_bits : saved_ & ~flush_bits); }
   ~FlushDenormals() { write_mode(saved_); }
   FlushDenormals(const FlushDenormals&) = delete;
   FlushDenormals& operator=(const FlushDenormals&) = delete;

@@ -11,6 +11,12 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A column of a typed table holds something that no model can read, such as lists.
+class ColumnTypeError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// Results could not be stored, as on a full disk. It ends a search, where another error would cost one candidate.
 class StorageError : public std::runtime_error {
  public:

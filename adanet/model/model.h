@@ -30,6 +30,7 @@ struct Model {
   Schema schema;
   Graph graph;
   /// The members, their scores and how they were chosen, for people to read. Predicting and searching never do.
+  /// A host language may note under `labels` how its caller had typed the labels.
   Setting description;
   std::vector<MemberInfo> members;
   /// Hashes of a sample of its training rows, by which a later search can tell whether it has seen the held-out ones.

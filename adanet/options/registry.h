@@ -37,6 +37,13 @@ class Registry {
     insert({Base::kind, std::move(type), std::move(help), section_of<Options>(), make});
   }
 
+  /// Registers an object that is already made, as a type that has no options.
+  template <class Base>
+  void add_made(std::string type, std::string help, std::shared_ptr<const Base> made) {
+    insert(
+        {Base::kind, std::move(type), std::move(help), {}, [made](const Setting&, const Registry&) { return made; }});
+  }
+
   /// Registers the alternatives of a variant, which is a plain value and needs no making.
   template <Declared... Types>
   void describe(const std::variant<Types...>& /*any*/) {

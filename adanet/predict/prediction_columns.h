@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "adanet/data/csv/csv_writer.h"
 #include "adanet/data/limits.h"
+#include "adanet/data/table/table_writer.h"
 #include "adanet/predict/decoder.h"
 
 namespace adanet {
@@ -11,9 +11,10 @@ namespace adanet {
 /// What the names of a target's outputs start with, in every format: `<target>/` if there are several.
 std::string output_prefix(const Schema& schema, std::size_t target);
 std::string prediction_name(const Schema& schema, std::size_t target);
+std::string label_name(const Schema& schema, std::size_t target);
 std::string probability_name(const Schema& schema, std::size_t target, const std::string& label);
 
-/// Writes `prediction`, and for classes `probability_<label>`, into rows of a CSV file.
+/// Writes `prediction`, and for classes `probability_<label>`, into the rows of a table.
 class PredictionColumns {
  public:
   /// A target with over `most_listed` classes gets just the `probability` of the predicted one. The decoder must
@@ -21,13 +22,13 @@ class PredictionColumns {
   explicit PredictionColumns(const Decoder& decoder, std::size_t most_listed = most_classes)
       : decoder_(decoder), schema_(decoder.schema()), most_listed_(most_listed) {}
 
-  void write_header(CsvWriter& csv) const;
-  void write(std::span<const float> outputs, CsvWriter& csv) const;
+  void write_header(TableWriter& table) const;
+  void write(std::span<const float> outputs, TableWriter& table) const;
 
   /// A `label` column for each target.
-  void write_label_header(CsvWriter& csv) const;
+  void write_label_header(TableWriter& table) const;
   /// A row of encoded labels as the user knows them: classes' names, or numbers.
-  void write_labels(std::span<const float> labels, CsvWriter& csv) const;
+  void write_labels(std::span<const float> labels, TableWriter& table) const;
 
  private:
   const Decoder& decoder_;

@@ -57,13 +57,17 @@ Predictor::Session::Session(const Predictor& predictor)
       executor_(Executor::for_prediction(predictor.served_.graph, {&predictor.served_.output, 1}, features_.rows())),
       input_(executor_.find_input(features_input)) {}
 
-void Predictor::Session::predict(std::size_t rows, std::span<double> values) {
+ConstView Predictor::Session::outputs(std::size_t rows) {
   if (input_) executor_.bind(*input_, features_.view().slice(0, rows));
   const FlushDenormals flush;
   executor_.forward(rows);
-  const ConstView outputs = executor_.value(predictor_.served_.output);
+  return executor_.value(predictor_.served_.output);
+}
+
+void Predictor::Session::predict(std::size_t rows, std::span<double> values) {
+  const ConstView block = outputs(rows);
   for (std::size_t row = 0; row < rows; ++row) {
-    predictor_.decoder_.decode(outputs.row(row), values.subspan(row * outputs.columns, outputs.columns));
+    predictor_.decoder_.decode(block.row(row), values.subspan(row * block.columns, block.columns));
   }
 }
 

@@ -63,7 +63,9 @@ class Predictor::Session {
 
   /// Where to encode the next block. Its rows are the most that a block may have.
   View features() { return features_; }
-  /// Writes the decoded outputs of the block's first `rows`.
+  /// The outputs of the block's first `rows`, until the next call.
+  ConstView outputs(std::size_t rows);
+  /// Writes them decoded.
   void predict(std::size_t rows, std::span<double> values);
 
  private:

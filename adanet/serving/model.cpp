@@ -2,14 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <list>
-#include <mutex>
-
 #include "adanet/base/error.h"
 #include "adanet/data/encode/cell_encoder.h"
 #include "adanet/model/model_file.h"
 #include "adanet/predict/prediction_columns.h"
 #include "adanet/predict/predictor.h"
+#include "adanet/predict/session_pool.h"
 #include "adanet/text/text.h"
 #include "adanet/text/unicode.h"
 
@@ -47,7 +45,6 @@ class Model::Engine {
       for (const std::string& label : target.classes) outputs.push_back({probability_name(schema, k, label), label});
     }
     for (const std::string& name : predictor_.extras()) outputs.push_back({name});
-    idle_.emplace_back(predictor_);
   }
 
   void predict(std::span<const Cell> cells, std::span<double> results) {
@@ -56,7 +53,7 @@ class Model::Engine {
       throw InputError(fmt::format("each row has {} cells and {} results, but there are {} cells and {} results",
                                    columns.size(), outputs.size(), cells.size(), results.size()));
     }
-    Loan loan(*this);
+    SessionPool::Loan loan(sessions_);
     const View block = loan.session().features();
     for (std::size_t first = 0; first < rows; first += block.rows) {
       const std::size_t count = std::min(block.rows, rows - first);
@@ -69,29 +66,6 @@ class Model::Engine {
   std::vector<Output> outputs;
 
  private:
-  /// A session that is out of the idle list while this lives. Splicing lists allocates nothing.
-  class Loan {
-   public:
-    explicit Loan(Engine& engine) : engine_(engine) {
-      if (const std::scoped_lock lock(engine.mutex_); !engine.idle_.empty()) {
-        held_.splice(held_.begin(), engine.idle_, engine.idle_.begin());
-      }
-      if (held_.empty()) held_.emplace_back(engine.predictor_);
-    }
-    ~Loan() {
-      const std::scoped_lock lock(engine_.mutex_);
-      engine_.idle_.splice(engine_.idle_.begin(), held_);
-    }
-    Loan(const Loan&) = delete;
-    Loan& operator=(const Loan&) = delete;
-
-    Predictor::Session& session() { return held_.front(); }
-
-   private:
-    Engine& engine_;
-    std::list<Predictor::Session> held_;
-  };
-
   void encode(std::span<const Cell> cells, std::size_t first_row, View features) const {
     auto cell = cells.begin();
     for (std::size_t row = 0; row < features.rows; ++row) {
@@ -111,8 +85,7 @@ class Model::Engine {
 
   Predictor predictor_;
   std::vector<CellEncoder> encoders_ = cell_encoders(predictor_.schema());
-  std::mutex mutex_;
-  std::list<Predictor::Session> idle_;
+  SessionPool sessions_{predictor_};
 };
 
 Model Model::load(const std::filesystem::path& path) { return Model(std::make_shared<Engine>(load_model(path))); }

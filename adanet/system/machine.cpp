@@ -1,5 +1,6 @@
 #include "adanet/system/machine.h"
 
+#include <malloc.h>
 #include <oneapi/tbb/info.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -62,5 +63,7 @@ std::optional<std::size_t> allocatable_bytes(std::size_t threads) {
   const double for_threads = std::min(static_cast<double>(threads) * bytes_mapped_by_thread, *room / 2);
   return static_cast<std::size_t>(std::max(*room - std::max(for_threads, blas_buffer_bytes), 0.0));
 }
+
+void release_free_memory() { malloc_trim(0); }
 
 }  // namespace adanet

@@ -18,4 +18,7 @@ std::size_t available_memory_bytes();
 /// themselves. Nothing if neither is set.
 std::optional<std::size_t> allocatable_bytes(std::size_t threads = 1);
 
+/// Gives the system what the allocator has kept of freed memory, which one large block could not use.
+void release_free_memory();
+
 }  // namespace adanet

@@ -48,7 +48,8 @@ void print_comparison(const BatchTable& table) {
 void run_batch(const BatchArguments& arguments) {
   const std::unique_ptr<Cluster> cluster = Cluster::join();
   const std::atomic<bool>& interrupt = catch_interrupts();
-  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
+  std::vector<std::string> program{std::filesystem::read_symlink("/proc/self/exe")};
+  if (!arguments.program.empty()) program = arguments.program;
   if (cluster && cluster->rank() > 0) return serve_batch(*cluster, program, arguments.threads, &interrupt);
 
   const std::vector<BatchRun> runs = read_batch_file(arguments.batch);

@@ -2,6 +2,9 @@
 #include <set>
 
 #include "adanet/base/parallel.h"
+#include "adanet/data/arrow/arrow_writer.h"
+#include "adanet/data/csv/csv_writer.h"
+#include "adanet/data/read/arrow_file.h"
 #include "adanet/data/read/file_source.h"
 #include "adanet/model/model_file.h"
 #include "adanet/model/outputs.h"
@@ -18,12 +21,44 @@ namespace adanet::cli {
 namespace {
 
 // Other programs go by the extension, and would fail on CSV under one of these.
-void require_text_name(const std::filesystem::path& output) {
-  const std::set<std::string> binary{".bz2", ".gz", ".npy", ".parquet", ".xlsx", ".xz", ".zip", ".zst"};
+void refuse_other_extensions(const std::filesystem::path& output) {
+  const std::set<std::string> binary{".bz2", ".gz", ".npy", ".xlsx", ".xz", ".zip", ".zst"};
   if (const std::string extension = output.extension(); binary.contains(extension)) {
-    throw InputError("predictions are plain CSV, so --output cannot end in " + extension +
-                     "; name a .csv file, or leave --output out and pipe them on");
+    throw InputError("predictions are plain CSV, Parquet or Feather, so --output cannot end in " + extension +
+                     "; name such a file, or leave --output out and pipe them on");
   }
+}
+
+/// The kept columns in their own types, if the table has types and can be read twice.
+std::optional<ArrowStream> typed_columns(const std::filesystem::path& table, std::span<const std::string> kept) {
+  if (std::error_code ignored; kept.empty() || !std::filesystem::is_regular_file(table, ignored)) return std::nullopt;
+  ByteSource bytes(table);
+  const std::optional<ArrowFormat> format = arrow_format_of(bytes);
+  if (!format) return std::nullopt;
+  return read_arrow_stream(std::move(bytes), *format, kept);
+}
+
+Notices write_typed(const Predictor& predictor, const PredictArguments& arguments, Predictor::Input input,
+                    ArrowFormat format, std::ostream& output) {
+  const ArrowLibrary& library = arrow_library_for(arguments.output, format);
+  std::vector<ArrowStream> parts;
+  if (std::optional<ArrowStream> kept = typed_columns(arguments.table, input.kept_columns)) {
+    parts.push_back(std::move(*kept));
+    input.kept_columns.clear();
+  }
+  ArrowWriter writer;
+  Notices notices = write_predictions(predictor, FileSource(arguments.table), input, writer);
+  parts.push_back(std::move(writer).finish());
+  output << library.write(std::move(parts), format);
+  return notices;
+}
+
+Notices write_to(std::ostream& output, const Predictor& predictor, const PredictArguments& arguments) {
+  const Predictor::Input input{format_of(arguments.table, arguments.model, arguments.assignments), arguments.keep};
+  if (const auto format = arrow_format_named(arguments.output))
+    return write_typed(predictor, arguments, input, *format, output);
+  CsvWriter writer(output);
+  return write_predictions(predictor, FileSource(arguments.table), input, writer);
 }
 
 }  // namespace
@@ -33,16 +68,14 @@ void run_predict(const PredictArguments& arguments) {
       !(threshold >= 0 && threshold <= 1)) {  // so that NaN fails too
     throw InputError("--threshold must be a probability, from 0 to 1");
   }
-  require_text_name(arguments.output);
+  refuse_other_extensions(arguments.output);
   protect_inputs(arguments.output, {arguments.table, arguments.model});
   const Model model = choose_outputs(load_model(arguments.model), {arguments.member, arguments.extras});
   std::optional<AtomicFile> file;
   if (!arguments.output.empty()) file.emplace(arguments.output);
   with_threads(available_cores(), [&] {
     const Predictor predictor(model, {.decision = {arguments.threshold}});
-    const Predictor::Input input{format_of(arguments.table, arguments.model, arguments.assignments), arguments.keep};
-    std::ranges::for_each(
-        write_predictions(predictor, FileSource(arguments.table), input, file ? file->stream() : data_output()), warn);
+    std::ranges::for_each(write_to(file ? file->stream() : data_output(), predictor, arguments), warn);
   });
   if (file) file->commit();
 }

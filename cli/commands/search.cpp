@@ -12,6 +12,7 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "estimator/cluster/worker.h"
+#include "estimator/folder/occupied_folder.h"
 #include "estimator/folder/run_files.h"
 #include "estimator/iteration/describe.h"
 #include "estimator/search_extras.h"
@@ -83,7 +84,11 @@ void run_search(const SearchArguments& arguments) {
                               .interrupt = &interrupt};
   const SearchSummary summary = [&] {
     ProgressDisplay display(arguments.quiet, request);
-    return search(request, registry, display, {.cluster = cluster.get()});
+    try {
+      return search(request, registry, display, {.cluster = cluster.get()});
+    } catch (const OccupiedFolder& error) {
+      throw InputError(fmt::format("{}\n  Choose another --out, or write there with --overwrite.", error.what()));
+    }
   }();
   print_summary(summary);
 }

@@ -157,7 +157,7 @@ class Batch {
 
 BatchTable run_batch(const BatchRequest& request) { return Batch(request).run(); }
 
-void serve_batch(Cluster& cluster, const fs::path& program, std::optional<std::size_t> threads,
+void serve_batch(Cluster& cluster, std::span<const std::string> program, std::optional<std::size_t> threads,
                  const std::atomic<bool>* interrupt) {
   while (const auto message = cluster.receive(0, orders_channel)) {
     SearchOrder order;

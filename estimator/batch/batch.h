@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <functional>
+#include <span>
 #include "estimator/batch/batch_file.h"
 #include "estimator/batch/batch_table.h"
 
@@ -12,8 +13,8 @@ class Cluster;
 struct BatchRequest {
   std::vector<BatchRun> runs;
   std::filesystem::path folder;
-  /// The `adanet` program, which each run is a process of.
-  std::filesystem::path program;
+  /// The words that start the `adanet` program, which each run is a process of.
+  std::vector<std::string> program;
   /// For all runs together, or for each rank. Unset: the cores that this process may use.
   std::optional<std::size_t> threads;
   bool overwrite = false;
@@ -31,7 +32,7 @@ struct BatchRequest {
 BatchTable run_batch(const BatchRequest& request);
 
 /// What a rank other than 0 does: the runs that it is sent, one at a time.
-void serve_batch(Cluster& cluster, const std::filesystem::path& program, std::optional<std::size_t> threads,
+void serve_batch(Cluster& cluster, std::span<const std::string> program, std::optional<std::size_t> threads,
                  const std::atomic<bool>* interrupt);
 
 }  // namespace adanet

@@ -76,10 +76,10 @@ void SearchOrder::archive(Archive& state) {
   state.field("overwrite", overwrite).field("has_memory_limit", has_memory_limit);
 }
 
-std::string run_search_process(const std::filesystem::path& program, const SearchOrder& order, MachineShare share,
+std::string run_search_process(std::span<const std::string> program, const SearchOrder& order, MachineShare share,
                                const std::atomic<bool>* interrupt) {
-  std::vector<std::string> words{
-      program, "search", order.spec, "--out", order.folder, "--threads", std::to_string(share.threads)};
+  std::vector<std::string> words(program.begin(), program.end());
+  words.insert(words.end(), {"search", order.spec, "--out", order.folder, "--threads", std::to_string(share.threads)});
   if (order.overwrite) words.emplace_back("--overwrite");
   if (!order.has_memory_limit)
     words.push_back(fmt::format("--set=search.memory_limit={}", available_memory_bytes() / share.parts / 1'000'000));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <atomic>
-#include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,7 +29,7 @@ struct MachineShare {
 };
 
 /// Runs `adanet search` and waits. Returns why it failed, or nothing. Once `interrupt` is set, it is asked to stop.
-std::string run_search_process(const std::filesystem::path& program, const SearchOrder& order, MachineShare share,
+std::string run_search_process(std::span<const std::string> program, const SearchOrder& order, MachineShare share,
                                const std::atomic<bool>* interrupt);
 
 }  // namespace adanet

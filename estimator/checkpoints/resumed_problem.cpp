@@ -24,8 +24,7 @@ std::optional<RunBasis> basis_of(const fs::path& folder, const Checkpoints& chec
 }  // namespace
 
 DifferentRun::DifferentRun(const fs::path& folder, std::vector<std::string> differences)
-    : InputError(fmt::format("{} holds a different run; choose another --out, or replace it with --overwrite\n  {}",
-                             folder.string(), fmt::join(differences, "\n  "))),
+    : OccupiedFolder(fmt::format("{} holds a different run\n  {}", folder.string(), fmt::join(differences, "\n  "))),
       differences_(std::move(differences)) {}
 
 ResumedProblem resume_problem(const fs::path& folder, const Checkpoints& checkpoints, const RunIdentity& stored,

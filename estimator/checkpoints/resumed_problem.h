@@ -4,6 +4,7 @@
 
 #include "adanet/base/error.h"
 #include "estimator/checkpoints/checkpoints.h"
+#include "estimator/folder/occupied_folder.h"
 #include "estimator/problem/load_problem.h"
 
 namespace adanet {
@@ -22,7 +23,7 @@ ResumedProblem resume_problem(const std::filesystem::path& folder, const Checkpo
                               const Tables& tables = {});
 
 /// Has a sentence for each difference.
-class DifferentRun : public InputError {
+class DifferentRun : public OccupiedFolder {
  public:
   DifferentRun(const std::filesystem::path& folder, std::vector<std::string> differences);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 #include "adanet/predict/prediction_columns.h"
-#include "adanet/system/files.h"
 
 namespace adanet {
 namespace {
@@ -24,8 +23,8 @@ double seconds_to_write_heldout(const Problem& problem) {
   return seconds_per_value * static_cast<double>(problem.splits.validated().count * width);
 }
 
-void write_heldout_predictions(const std::filesystem::path& path, const Problem& problem,
-                               std::span<const std::size_t> lines, ConstView logits) {
+void write_heldout_predictions(const Problem& problem, std::span<const std::size_t> lines, ConstView logits,
+                               TableWriter& table) {
   const Matrix predictions = problem.head->predict(logits);
   const std::vector<Row> scored = problem.splits.scored_rows();
   const std::span<const Row> validated = std::span(scored).subspan(problem.splits.validated().first);
@@ -37,22 +36,19 @@ void write_heldout_predictions(const std::filesystem::path& path, const Problem&
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t i) { return validated[i]; });
 
-  AtomicFile file(path);
-  CsvWriter csv(file.stream());
   const Decoder decoder(problem.schema);
   const PredictionColumns columns(decoder, most_heldout_probabilities);
-  for (const char* name : {"line", "fold"}) csv.text(name);
-  columns.write_label_header(csv);
-  columns.write_header(csv);
-  csv.end_row();
+  for (const char* name : {"line", "fold"}) table.heading(name, TableWriter::Kind::integer);
+  columns.write_label_header(table);
+  columns.write_header(table);
+  table.end_row();
   for (const std::size_t i : order) {
-    csv.text(std::to_string(lines[validated[i]]));
-    csv.text(std::to_string(fold_of[validated[i]]));
-    columns.write_labels(problem.data.labels.row(validated[i]), csv);
-    columns.write(predictions.row(i), csv);
-    csv.end_row();
+    table.text(std::to_string(lines[validated[i]]));
+    table.text(std::to_string(fold_of[validated[i]]));
+    columns.write_labels(problem.data.labels.row(validated[i]), table);
+    columns.write(predictions.row(i), table);
+    table.end_row();
   }
-  file.commit();
 }
 
 }  // namespace adanet

@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <fstream>
 
+#include "adanet/data/csv/csv_writer.h"
 #include "adanet/debug/store.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
 #include "adanet/system/file_access.h"
 #include "adanet/system/files.h"
 #include "estimator/folder/heldout_predictions.h"
+#include "estimator/folder/occupied_folder.h"
 #include "estimator/folder/run_files.h"
 #include "estimator/iteration/describe.h"
 #include "estimator/spec/spec_file.h"
@@ -109,7 +111,7 @@ std::vector<std::string> set_aside_namesakes(const fs::path& folder) {
 RunFolder::RunFolder(fs::path path, bool overwrite) : path_(std::move(path)), overwrite_(overwrite) {
   std::error_code ignored;
   if (!fs::exists(path_, ignored)) return;
-  if (!fs::is_directory(path_, ignored)) throw InputError(path_.string() + " is a file, but --out must name a folder");
+  if (!fs::is_directory(path_, ignored)) throw InputError(path_.string() + " is a file, but a run needs a folder");
   lock_and_look();
 }
 
@@ -118,8 +120,7 @@ void RunFolder::lock_and_look() {
   is_run_ = fs::exists(mark_of(path_));
   if (has_run()) check_format(path_);
   if (!is_run_ && !overwrite_ && !fs::is_empty(path_)) {
-    throw InputError(path_.string() +
-                     " is not empty and is not a run; choose another --out, or write there with --overwrite");
+    throw OccupiedFolder(path_.string() + " is not empty and is not a run");
   }
 }
 
@@ -168,8 +169,11 @@ void RunFolder::write_architecture(const SearchState& state) const {
 
 void RunFolder::write_heldout_predictions(const Problem& problem, std::span<const std::size_t> lines,
                                           ConstView logits) const {
-  if (problem.splits.has_heldout())
-    adanet::write_heldout_predictions(path_ / run_files::heldout_predictions, problem, lines, logits);
+  if (!problem.splits.has_heldout()) return;
+  AtomicFile file(path_ / run_files::heldout_predictions);
+  CsvWriter csv(file.stream());
+  adanet::write_heldout_predictions(problem, lines, logits, csv);
+  file.commit();
 }
 
 }  // namespace adanet

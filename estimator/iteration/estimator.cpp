@@ -42,6 +42,8 @@ void add_metrics(Candidate& candidate, const Evaluator& evaluator, const Validat
     Scores& metrics = candidate.report.metrics;
     std::erase_if(metrics, [&](const Score& own) { return std::ranges::count(scores, own.name, &Score::name) > 0; });
     metrics.insert(metrics.begin(), scores.begin(), scores.end());
+  } catch (const Interrupted&) {
+    throw;
   } catch (...) {
     candidate.outcome = Outcome::disqualified;
     candidate.subnetwork = nullptr;

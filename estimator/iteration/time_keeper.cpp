@@ -1,5 +1,6 @@
 #include "estimator/iteration/time_keeper.h"
 
+#include <algorithm>
 #include "adanet/base/parallel.h"
 
 namespace adanet {
@@ -30,6 +31,11 @@ Allowance TimeKeeper::allowance(const SearchState& state, double later_seconds) 
   return {.deadline = end_.earlier_by(mixing + testing + later_seconds),
           .grace_seconds = grace_seconds(*limit_),
           .later_rows = test_rows_};
+}
+
+double share_done(const SearchSpec& limits, double seconds, double iterations) {
+  const double of_time = limits.time_limit ? seconds / *limits.time_limit : 0;
+  return std::min(std::max(of_time, limits.max_iterations ? iterations / *limits.max_iterations : 0), 1.0);
 }
 
 }  // namespace adanet

@@ -29,4 +29,8 @@ class TimeKeeper {
   double first_mixing_seconds_;
 };
 
+/// How far a search is towards the nearer of its limits, from 0 to 1. `iterations` has a fraction for the one under
+/// way.
+double share_done(const SearchSpec& limits, double seconds, double iterations);
+
 }  // namespace adanet

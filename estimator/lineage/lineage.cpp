@@ -17,6 +17,7 @@
 #include "estimator/folder/run_files.h"
 #include "estimator/iteration/describe.h"
 #include "estimator/lineage/query.h"
+#include "estimator/spec/memory_table_name.h"
 
 namespace adanet {
 namespace {
@@ -36,7 +37,8 @@ std::string loss_function(const Setting& head) {
 }
 
 Setting unread_dataset(const std::string& path) {
-  return Map{{"path", fs::absolute(path).lexically_normal().string()}, {"rows", {}}, {"columns", {}}, {"hash", {}}};
+  const Setting place = is_memory_table(path) ? Setting() : fs::absolute(path).lexically_normal().string();
+  return Map{{"path", place}, {"rows", {}}, {"columns", {}}, {"hash", {}}};
 }
 
 std::size_t count_columns(const Schema& schema) {
@@ -46,7 +48,8 @@ std::size_t count_columns(const Schema& schema) {
   return columns.size();
 }
 
-Setting content_hash(const fs::path& path) {
+Setting content_hash(const std::string& path) {
+  if (is_memory_table(path)) return hash_in_name(path).empty() ? Setting() : std::string(hash_in_name(path));
   const std::optional<std::uint64_t> hash = hash_of_file(path);
   return hash ? Setting(fmt::format("{:016x}", *hash)) : Setting();
 }

@@ -10,6 +10,7 @@
 #include "adanet/data/columns/census.h"
 #include "adanet/data/columns/number_survey.h"
 #include "adanet/data/encode/labels.h"
+#include "adanet/data/infer/fetch_columns.h"
 #include "adanet/data/infer/identifiers.h"
 #include "adanet/data/infer/infer.h"
 #include "adanet/data/infer/vocabulary.h"
@@ -83,26 +84,52 @@ void check_given_type(const Spec& spec, const TargetRequest& request, const Targ
   const auto given = spec.data.types.find(request.name);
   if (given == spec.data.types.end() || request.task) return;
   if (target.task != (given->second == ColumnKind::numeric ? Task::multiclass : Task::regression)) return;
-  throw InputError(fmt::format(
-      "data.types does not apply to the target {}, whose values suggest {}; choose with --task or head.type",
-      in_quotes(target.name), name_of(target.task)));
+  throw InputError(
+      fmt::format("data.types does not apply to the target {}, whose values suggest {}; choose the task with head.type",
+                  in_quotes(target.name), name_of(target.task)));
 }
+
+std::optional<ColumnKind> given_kind(const Table& table, const Column& column, const Spec& spec) {
+  if (const auto given = spec.data.types.find(column.name); given != spec.data.types.end()) return given->second;
+  // Times that count the rows are no identifier.
+  const bool may_count =
+      column.name == spec.validation.time && (column.is_spelt() || column.type == Column::Type::number);
+  if (may_count && Census(table, column, looks_like_number).failed == 0) return ColumnKind::numeric;
+  return std::nullopt;
+}
+
+struct InferredColumn {
+  std::vector<Feature> features;
+  Notices notices;
+};
 
 std::vector<Feature> features_of(const Table& table, std::span<const Column* const> columns, const Spec& spec,
                                  const Deadline& deadline, Notices& notices) {
+  std::vector<InferredColumn> inferred(columns.size());
+  const auto infer = [&](std::size_t i, const Column& column) {
+    deadline.throw_if_passed();
+    inferred[i].features = infer_features(table, column, given_kind(table, column, spec), inferred[i].notices);
+  };
+  // Only the others can be refused, and which fault is told must not depend on the threads.
+  std::vector<const Column*> deferred;
+  std::vector<std::size_t> positions;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (columns[i]->deferred) {
+      deferred.push_back(columns[i]);
+      positions.push_back(i);
+    } else {
+      infer(i, *columns[i]);
+    }
+  }
+  visit_fetched(table, deferred, [&](std::size_t i, const Column& column) { infer(positions[i], column); });
+
   std::vector<Feature> features;
   Notices of_constants;
   Notices of_others;
-  for (const Column* column : columns) {
-    deadline.throw_if_passed();
-    std::optional<ColumnKind> kind;
-    // Times that count the rows are no identifier.
-    if (column->name == spec.validation.time && column->type != Column::Type::timestamp &&
-        Census(table, *column, looks_like_number).failed == 0)
-      kind = ColumnKind::numeric;
-    if (const auto given = spec.data.types.find(column->name); given != spec.data.types.end()) kind = given->second;
-    Notices& own = column->spellings.size() == 1 ? of_constants : of_others;
-    std::ranges::move(infer_features(table, *column, kind, own), back_inserter(features));
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const bool is_constant = columns[i]->spellings.size() == 1;
+    std::ranges::move(inferred[i].features, back_inserter(features));
+    std::ranges::move(inferred[i].notices, back_inserter(is_constant ? of_constants : of_others));
   }
   add_first(10, std::move(of_constants), "constant columns", notices);
   add_first(30, std::move(of_others), "columns", notices);

@@ -8,9 +8,11 @@
 #include "adanet/data/read/file_source.h"
 #include "adanet/data/split/copies.h"
 #include "adanet/system/files.h"
+#include "adanet/system/machine.h"
 #include "adanet/text/text.h"
 #include "estimator/problem/infer_schema.h"
 #include "estimator/problem/validation.h"
+#include "estimator/spec/memory_table_name.h"
 #include "heads/builtins.h"
 
 namespace adanet {
@@ -21,6 +23,7 @@ std::shared_ptr<const TableSource> source_for(std::shared_ptr<const TableSource>
                                               const std::optional<std::string>& table,
                                               const std::optional<std::string>& labels) {
   if (given || !table) return given;
+  if (is_memory_table(*table)) throw InputError("the search had a table in memory, which has to be given again");
   for (const auto& path : {table, labels}) {
     if (path && path != "-" && !std::filesystem::exists(*path)) open_input(*path);  // fail before any long read
   }
@@ -63,10 +66,12 @@ class Loader {
     problem().schema = basis().schema;
     problem().head = head_type_->make(problem().schema.targets);
     loading_.deadline.throw_if_passed();
+    release_scratch();
     problem().data = Encoder(problem().schema).labelled(tables_.front());
     if (sources_.validation) add_validation_rows();
     divide_rows();
     note_tables();
+    release_scratch();
     std::ranges::copy(basis().notices, back_inserter(loaded_.notices));
     if (sources_.test) read_test_rows();
     return std::move(loaded_);
@@ -75,6 +80,12 @@ class Loader {
  private:
   Problem& problem() { return loaded_.problem; }
   RunBasis& basis() { return loaded_.basis; }
+
+  /// What a stage has freed of a large table would otherwise add to the peak of the next.
+  void release_scratch() const {
+    constexpr std::size_t many_rows = 100'000;
+    if ((tables_.empty() ? loaded_.lines.size() : tables_.front().rows()) > many_rows) release_free_memory();
+  }
 
   /// `plan`, for the next of the training and validation tables.
   ReadingPlan for_next_table(ReadingPlan plan) const {
@@ -166,6 +177,7 @@ class Loader {
   void note_tables() {
     basis().columns = sorted_column_names(tables_.front());
     basis().skipped_lines.clear();
+    loaded_.lines = std::exchange(tables_.front().lines, {});
     for (const Table& table : std::exchange(tables_, {})) {
       loaded_.lines.insert(loaded_.lines.end(), table.lines.begin(), table.lines.end());
       basis().skipped_lines.emplace_back(table.skipped_lines.begin(), table.skipped_lines.end());

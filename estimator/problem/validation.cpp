@@ -50,7 +50,7 @@ void check_given_splits(const ValidationSpec& validation, const Problem& problem
   for (const Fold& fold : problem.splits.folds) {
     if (validation.time && fold.training.size() < training_file_rows) {
       throw InputError(
-          fmt::format("validation.time: the validation file's {} must all be later than the training file's",
+          fmt::format("validation.time: the validation table's {} must all be later than the training table's",
                       in_quotes(*validation.time)));
     }
     if (!validation.group) continue;

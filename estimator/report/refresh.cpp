@@ -51,7 +51,7 @@ void complete_importance(const RefreshRequest& request, Findings& findings) {
     throw InputError("the last iteration has no checkpoint that can be read");
   }
   if (saved->state.iterations.size() > findings.iterations.size()) {  // The search was killed between two reports.
-    describe_search(problem, saved->state, request.folder, findings);
+    describe_search(problem, saved->state, reporting::curves_in(request.folder), findings);
     findings.seconds = checkpoints.clock().earlier_seconds;
   }
   auto measured = reporting::measure_importance(problem, saved->state.best.ensemble, request.deadline);

@@ -25,8 +25,10 @@ std::vector<double> earlier_iteration_seconds(const std::filesystem::path& folde
 
 }  // namespace
 
-Reporter::Reporter(std::filesystem::path folder, const Spec& spec, const LoadedData& loaded, const RunClock& clock)
+Reporter::Reporter(std::filesystem::path folder, reporting::CurveFinder find_curves, const Spec& spec,
+                   const LoadedData& loaded, const RunClock& clock)
     : folder_(std::move(folder)),
+      find_curves_(std::move(find_curves)),
       problem_(loaded.problem),
       time_limit_(spec.search.time_limit),
       clock_(clock),
@@ -39,19 +41,19 @@ Reporter::Reporter(std::filesystem::path folder, const Spec& spec, const LoadedD
 void Reporter::after_iteration(const SearchState& state) {
   findings_.iteration_seconds.resize(state.iterations.size(), reporting::unknown);
   findings_.iteration_seconds.back() = clock_.seconds();
-  if (clock_.seconds() >= next_write_at_) write(state);
+  if (!folder_.empty() && clock_.seconds() >= next_write_at_) write(state);
 }
 
 void Reporter::write(const SearchState& state) {
   constexpr double share_of_time = 0.002;
   const Stopwatch writing;
-  describe_search(problem_, state, folder_, findings_);
+  describe_search(problem_, state, find_curves_, findings_);
   save();
   next_write_at_ = clock_.seconds() + writing.seconds() / share_of_time;
 }
 
 void Reporter::finish(const SearchState& state, const SearchSummary& summary, const std::atomic<bool>* interrupt) {
-  describe_search(problem_, state, folder_, findings_);
+  describe_search(problem_, state, find_curves_, findings_);
   findings_.ending = explain(summary.end);
   findings_.test_scores = summary.test_scores.value_or(Scores());
   findings_.is_no_better_than_constant = !summary.beats_constant;
@@ -59,6 +61,8 @@ void Reporter::finish(const SearchState& state, const SearchSummary& summary, co
       reporting::measure_importance(problem_, state.best.ensemble, importance_deadline().unless(interrupt));
   save();
 }
+
+std::string Reporter::page() const { return run_page(findings_); }
 
 // A search may overrun its limit by 5% and half a second, and has spent some of that on its last jobs.
 Deadline Reporter::importance_deadline() const {
@@ -68,6 +72,7 @@ Deadline Reporter::importance_deadline() const {
 
 void Reporter::save() {
   findings_.seconds = clock_.seconds();
+  if (folder_.empty()) return;
   save_findings(findings_, folder_);
   write_run_page(findings_, folder_);
 }

@@ -23,6 +23,8 @@ std::string validation_of(const DataFindings& data) {
                         : how_many(data.validated_rows, "row") + " held out";
 }
 
+}  // namespace
+
 std::string run_page(const Findings& findings) {
   const DataFindings& data = findings.data;
   const Html subtitle = Html::of("{} · {} · {} · {}", name(data.file), how_many(data.rows, "row"),
@@ -40,8 +42,6 @@ std::string run_page(const Findings& findings) {
   }};
   return page(title_of(findings.targets), subtitle, sections);
 }
-
-}  // namespace
 
 void write_run_page(const Findings& findings, const std::filesystem::path& run_folder) {
   write_file(run_folder / run_files::page, run_page(findings));

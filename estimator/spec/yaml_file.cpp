@@ -7,6 +7,7 @@
 #include "adanet/base/error.h"
 #include "adanet/data/files/text_source.h"
 #include "adanet/options/scalars.h"
+#include "estimator/spec/memory_table_name.h"
 #include "estimator/spec/yaml.h"
 
 namespace adanet {
@@ -21,6 +22,7 @@ void replace(Setting& setting, Setting value) {
 }
 
 void rebase(Setting& path, const fs::path& folder) {
+  if (is_memory_table(path.text())) return;
   replace(path, is_null_word(path) ? Setting() : (folder / path.text()).string());
 }
 

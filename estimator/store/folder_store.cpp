@@ -6,6 +6,7 @@
 
 #include "adanet/base/error.h"
 #include "adanet/base/hash.h"
+#include "adanet/system/files.h"
 #include "estimator/checkpoints/resumed_problem.h"
 #include "estimator/folder/heldout_predictions.h"
 #include "estimator/folder/run_files.h"
@@ -38,9 +39,7 @@ Setting FolderStore::limits() const {
 std::optional<LoadedData> FolderStore::reload(Spec& spec, const Tables& tables) {
   const std::optional<RunIdentity> stored = folder_.has_run() ? checkpoints_.look() : std::nullopt;
   if (!stored && folder_.has_run() && folder_.has_model()) {
-    throw InputError(fmt::format(
-        "{} has a model, but no checkpoint that can be read; choose another --out, or start again with --overwrite",
-        folder_.path().string()));
+    throw OccupiedFolder(folder_.path().string() + " has a model, but no checkpoint that can be read");
   }
   if (!stored) {
     if (request_.cluster != nullptr) workers_.emplace(*request_.cluster, spec);  // They read while this rank does.
@@ -53,7 +52,7 @@ std::optional<LoadedData> FolderStore::reload(Spec& spec, const Tables& tables) 
   has_new_encoding_ = stored->spec["data"]["encoding"] != to_setting(spec.data)["encoding"];
   if (request_.cluster != nullptr) workers_.emplace(*request_.cluster, spec, resumed.loaded.basis);
   if (stored->plugins_hash != hash_of_plugins(spec))
-    warn("the plugins are not the ones that this run began with; --overwrite trains everything again");
+    warn("the plugins are not the ones that this run began with; overwrite it to train everything again");
   return std::move(resumed.loaded);
 }
 
@@ -151,6 +150,11 @@ void FolderStore::note_interruption() { records().note_interruption(); }
 
 void FolderStore::note_failure(const std::string& error) {
   if (opened_->records) records().note_failure(error);
+}
+
+std::string FolderStore::report_page() const {
+  const std::filesystem::path page = folder_.path() / run_files::page;
+  return std::filesystem::exists(page) ? read_file(page) : std::string();
 }
 
 double FolderStore::closing_seconds() const {

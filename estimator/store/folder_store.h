@@ -47,6 +47,7 @@ class FolderStore final : public RunStore {
   std::filesystem::path model_path() const override { return folder_.model_path(); }
   double earlier_seconds() const override { return checkpoints_.clock().earlier_seconds; }
   double closing_seconds() const override;
+  std::string report_page() const override;
 
  private:
   /// What exists once the store is open.

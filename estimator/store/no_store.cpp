@@ -5,9 +5,13 @@
 namespace adanet {
 
 void NoStore::open(const SearchParts& parts) {
+  parts.estimator.set_environment({.services = services_for(parts.spec)});
+}
+
+JobServices NoStore::services_for(const Spec& spec) {
   JobServices services{.assets = [this] { return assets(); }};
-  if (parts.spec.debug) services.hooks.push_back(std::make_shared<DebugHook>(*parts.spec.debug, ""));
-  parts.estimator.set_environment({.services = std::move(services)});
+  if (spec.debug) services.hooks.push_back(std::make_shared<DebugHook>(*spec.debug, ""));
+  return services;
 }
 
 std::filesystem::path NoStore::assets() {

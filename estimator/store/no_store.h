@@ -9,9 +9,12 @@ namespace adanet {
 
 /// For a search that has no run folder. The spec's debug rules apply, but no tensor is saved. Only a builder that asks
 /// for its `assets` makes a file, in a temporary folder.
-class NoStore final : public RunStore {
+class NoStore : public RunStore {
  public:
   void open(const SearchParts& parts) override;
+
+ protected:
+  JobServices services_for(const Spec& spec);
 
  private:
   std::filesystem::path assets();

@@ -12,7 +12,7 @@ RunRecords::RunRecords(const RunFolder& folder, const Spec& spec, const LoadedDa
       checkpoints_(checkpoints),
       finisher_(finisher),
       lineage_(folder.path(), spec, loaded.problem),
-      reporter_(folder.path(), spec, loaded, checkpoints.clock()) {}
+      reporter_(folder.path(), reporting::curves_in(folder.path()), spec, loaded, checkpoints.clock()) {}
 
 void RunRecords::begin() {
   lineage_.write(RunStatus::running, seconds());

@@ -67,6 +67,8 @@ class RunStore {
   virtual double earlier_seconds() const { return 0; }
   /// What it will take to store the results, if the search ends with the next iteration.
   virtual double closing_seconds() const { return 0; }
+  /// Once the run has ended. Empty if it has none.
+  virtual std::string report_page() const { return {}; }
 };
 
 }  // namespace adanet

@@ -1,6 +1,6 @@
 #pragma once
 
-// Columns of dates and times. Each must be spelt, or for dates hold timestamps.
+// Columns of dates and times. Each must be spelt, or have a type of time.
 
 #include <span>
 

@@ -100,8 +100,10 @@ std::vector<Level> levels_of(const Table& table, const Column& column, Notices& 
       continue;
     }
     std::ranges::stable_sort(spellings, std::greater(), &Level::rows);
-    const bool are_one = number ? says_yes_or_no || are_one_number(*number, spellings)
+    const bool look_alike = number
+                                ? says_yes_or_no || are_one_number(*number, spellings)
                                 : are_answers || std::ranges::none_of(spellings, has_meaningful_case, &Level::spelling);
+    const bool are_one = look_alike && column.type != Column::Type::category;
     if (std::string& example = are_one ? merged : kept_apart; example.empty()) {
       example = fmt::format("{} and {}", in_quotes(spellings[0].spelling), in_quotes(spellings[1].spelling));
     }

@@ -13,7 +13,8 @@ struct Level {
 };
 
 /// In order of appearance, without empty cells and sentinels. Spellings that differ only in case or spacing are one
-/// level, and so are those of one whole number, unless the difference may be meant. A notice tells of either.
+/// level, and so are those of one whole number, unless the difference may be meant or the source
+/// declares the column categorical. A notice tells of either.
 std::vector<Level> levels_of(const Table& table, const Column& column, Notices& notices);
 
 /// Whether all the spellings are from one pair of answers, such as yes and no or M and F, in any case.

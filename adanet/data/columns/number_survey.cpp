@@ -9,6 +9,7 @@
 #include "adanet/data/cells/units.h"
 #include "adanet/data/columns/spread.h"
 #include "adanet/data/columns/symbol_tally.h"
+#include "adanet/kernels/counting.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
@@ -18,10 +19,7 @@ namespace {
 double ratio_between(double a, double b) { return a == 0 || b == 0 ? 1 : std::max(a / b, b / a); }
 
 bool are_fractions(std::span<const double> numbers) {
-  const auto count_above = [&](double bound) {
-    return std::ranges::count_if(numbers, [bound](double number) { return std::abs(number) > bound; });
-  };
-  return 10 * count_above(2) <= count_above(-1);
+  return 10 * kernels::count_beyond(numbers, 0, 2) <= count_values(numbers);
 }
 
 double greatest_size(std::span<const double> numbers) {
@@ -95,6 +93,10 @@ bool may_be_category(const Amount& amount) {
 
 NumberSurvey::NumberSurvey(const Table& table, const Column& column)
     : table_(table), column_(column), notation_{.converts_units = true} {
+  if (column.type == Column::Type::clock || column.type == Column::Type::duration) {
+    notation_ = {.unit = "s", .converts_units = true};
+    return;
+  }
   if (!column.is_spelt()) {
     notation_.unit = column.writing.first_sign;
     notation_.holds_fractions = notation_.unit.empty() && are_fractions(column.numbers);
@@ -151,7 +153,8 @@ Notation NumberSurvey::notation() const {
 
 std::vector<double> numbers_in(const Table& table, const Column& column, std::string_view remedy) {
   const std::optional<Notation>& trained = column.writing.notation;
-  if (trained || !column.is_spelt()) return table.numbers(column, trained.value_or(Notation()), remedy);
+  if (trained || column.type == Column::Type::number)
+    return table.numbers(column, trained.value_or(Notation()), remedy);
   Notation notation = NumberSurvey(table, column).notation();
   notation.words_are_missing = false;
   return table.numbers(column, notation, remedy);

@@ -1,7 +1,9 @@
 #include "adanet/data/columns/spread.h"
+#include "adanet/kernels/counting.h"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 namespace adanet {
@@ -13,26 +15,38 @@ double median(std::vector<double>& values) {
   return *middle;
 }
 
-/// Some of the values that pass, evenly spaced among them.
-template <class Test>
-std::vector<double> sample_of(std::span<const double> values, const Test& passes) {
+/// Some of the values that are further than `distance` from `centre`, evenly spaced among them.
+std::vector<double> sample_beyond(std::span<const double> values, double centre, double distance) {
   constexpr std::size_t sample_size = 256;
-  const auto count = static_cast<std::size_t>(std::ranges::count_if(values, passes));
+  constexpr std::size_t block_size = 256;
+  const auto block = [&](std::size_t index) {
+    return values.subspan(index * block_size, std::min(block_size, values.size() - index * block_size));
+  };
+  std::vector<std::size_t> counts((values.size() + block_size - 1) / block_size);
+  for (std::size_t i = 0; i < counts.size(); ++i) counts[i] = kernels::count_beyond(block(i), centre, distance);
+  const std::size_t count = std::reduce(counts.begin(), counts.end());
+
   std::vector<double> sample;
-  std::size_t seen = 0;
-  for (const double value : values) {
-    if (passes(value) && seen++ * sample_size >= sample.size() * count) sample.push_back(value);
+  const auto is_due = [&](std::size_t rank) { return rank * sample_size >= sample.size() * count; };
+  for (std::size_t i = 0, seen = 0; i < counts.size(); seen += counts[i++]) {
+    if (!is_due(seen + counts[i])) continue;  // as most of a long column's blocks are not
+    std::size_t rank = seen;
+    for (const double value : block(i)) {
+      if (std::abs(value - centre) > distance && is_due(rank++)) sample.push_back(value);
+    }
   }
   return sample;
 }
 
 std::vector<double> sample_distances(std::span<const double> values, double centre) {
-  std::vector<double> sample = sample_of(values, [centre](double value) { return std::abs(value - centre) > 0; });
+  std::vector<double> sample = sample_beyond(values, centre, 0);
   for (double& value : sample) value = std::abs(value - centre);
   return sample;
 }
 
 }  // namespace
+
+std::size_t count_values(std::span<const double> values) { return kernels::count_beyond(values, 0, -1); }
 
 Spread::Spread(std::span<const double> values) {
   for (const double value : values) {
@@ -49,7 +63,7 @@ Spread::Spread(std::span<const double> values) {
 }
 
 double centring_offset(std::span<const double> values) {
-  std::vector<double> sample = sample_of(values, [](double value) { return !std::isnan(value); });
+  std::vector<double> sample = sample_beyond(values, 0, -1);
   if (sample.empty()) return 0;
   const double centre = median(sample);
   std::erase(sample, centre);

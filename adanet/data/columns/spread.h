@@ -17,6 +17,9 @@ struct Spread {
   explicit Spread(std::span<const double> values);
 };
 
+/// Of those that are not missing.
+std::size_t count_values(std::span<const double> values);
+
 /// What to subtract before values become float32: their median if most lie so far from zero that their differences
 /// would blur, and otherwise nothing. Outliers do not move it.
 double centring_offset(std::span<const double> values);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "adanet/base/error.h"
 #include "adanet/data/cells/dates.h"
@@ -27,11 +26,6 @@ std::span<const Feature> features_of_column(std::span<const Feature> rest) {
 
 }  // namespace
 
-float to_float32(double value) {
-  constexpr double largest = std::numeric_limits<float>::max();
-  return static_cast<float>(std::isnan(value) ? value : std::clamp(value, -largest, largest));
-}
-
 CellEncoder::CellEncoder(const Schema& schema, std::size_t first_feature)
     : features_(features_of_column(std::span(schema.features).subspan(first_feature))),
       sentinels_(schema.missing),
@@ -42,6 +36,11 @@ CellEncoder::CellEncoder(const Schema& schema, std::size_t first_feature)
 }
 
 bool CellEncoder::takes_text() const { return feature().type == ColumnType::categorical || is_of_text(feature().part); }
+
+bool CellEncoder::is_plain() const {
+  const Feature& only = feature();
+  return !takes_text() && only.part == Part::whole && only.offset == 0 && only.magnitude == 1 && sentinels_.empty();
+}
 
 CellEncoder::Found CellEncoder::encode_level(std::optional<std::size_t> level, bool is_missing,
                                              std::span<float> features) const {

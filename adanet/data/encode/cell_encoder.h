@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <limits>
 #include <span>
 
 #include "adanet/data/cells/level_index.h"
@@ -25,6 +27,8 @@ class CellEncoder {
   std::size_t width() const { return features_.size(); }
   /// Whether its cells are categories or free text, as opposed to numbers, dates or times.
   bool takes_text() const;
+  /// Whether its one feature is the number itself, so that a float32 cell needs no widening.
+  bool is_plain() const;
 
   /// A cell as it is read in a file that commas separate and that has no other cell. Throws an
   /// InputError that names the column if it is not of the column's kind, or if its decimal separator is in doubt.
@@ -48,6 +52,9 @@ class CellEncoder {
 std::vector<CellEncoder> cell_encoders(const Schema& schema);
 
 /// The nearest float32 that is finite. NaN stays NaN.
-float to_float32(double value);
+inline float to_float32(double value) {
+  constexpr double largest = std::numeric_limits<float>::max();
+  return static_cast<float>(std::clamp(value, -largest, largest));
+}
 
 }  // namespace adanet

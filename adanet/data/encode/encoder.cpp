@@ -7,6 +7,7 @@
 #include <limits>
 #include <unordered_map>
 
+#include "adanet/base/parallel.h"
 #include "adanet/data/columns/date_column.h"
 #include "adanet/data/encode/labels.h"
 #include "adanet/text/text.h"
@@ -15,18 +16,8 @@ namespace adanet {
 namespace {
 
 Reading reading_for(const Feature& feature) {
-  if (feature.part == Part::days) return Reading::dates;
+  if (feature.part == Part::days || feature.part == Part::clock) return Reading::dates;
   return feature.type == ColumnType::numeric && feature.part == Part::whole ? Reading::numbers : Reading::text;
-}
-
-/// A file with no header has the training file's columns, with or without the targets.
-std::vector<std::vector<std::string>> namings_of(const Schema& schema) {
-  if (schema.unnamed_columns == 0) return {};
-  std::vector<std::string> all(schema.unnamed_columns);
-  for (std::size_t i = 0; i < all.size(); ++i) all[i] = positional_name(i);
-  std::vector<std::string> without_targets = all;
-  for (const Target& target : schema.targets) std::erase(without_targets, target.name);
-  return {all, without_targets};
 }
 
 Matrix pixels_of(const Table& table, const Array& images) {
@@ -39,6 +30,15 @@ Matrix pixels_of(const Table& table, const Array& images) {
 }
 
 }  // namespace
+
+std::vector<std::vector<std::string>> namings_of(const Schema& schema) {
+  if (schema.unnamed_columns == 0) return {};
+  std::vector<std::string> all(schema.unnamed_columns);
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = positional_name(i);
+  std::vector<std::string> without_targets = all;
+  for (const Target& target : schema.targets) std::erase(without_targets, target.name);
+  return {all, without_targets};
+}
 
 Encoder::Encoder(const Schema& schema) : schema_(schema) {
   for (CellEncoder& cells : cell_encoders(schema)) columns_.push_back({std::move(cells)});
@@ -95,8 +95,8 @@ std::vector<double> Encoder::ColumnState::read_numbers(const Table& table, const
     const std::optional<double> here = read_date(column.text(row), dates);
     if (!alone || !here || alone == here || std::isnan(*here)) continue;
     table.refuse(column, row,
-                 fmt::format("has {}, and the other dates here do not have the training file's order of "
-                             "day and month; give --set data.date_order=day_first or month_first",
+                 fmt::format("has {}, and the other dates here do not have the training table's order of "
+                             "day and month; set data.date_order to day_first or month_first",
                              in_quotes(column.text(row))));
   }
   std::vector<double> days = read_days(table, column, dates, feature.notation);
@@ -108,7 +108,8 @@ std::vector<double> Encoder::ColumnState::read_numbers(const Table& table, const
 Matrix Encoder::ColumnState::encode(const Table& table, const Column& column) {
   // Long codes are kept as numbers until training finds that they are categories.
   if (!cells.takes_text() || !column.is_spelt()) {
-    const std::vector<double> numbers = cells.takes_text() ? column.numbers : read_numbers(table, column);
+    std::vector<double> numbers = cells.takes_text() ? column.numbers : read_numbers(table, column);
+    if (column.is_float32 && !cells.is_plain()) std::ranges::transform(numbers, numbers.begin(), widened);
     Matrix rows(table.rows(), cells.width());
     for (std::size_t row = 0; row < numbers.size(); ++row) count(cells.encode(numbers[row], rows.row(row)), 1);
     return rows;
@@ -126,28 +127,58 @@ Matrix Encoder::features(const Table& table) {
   if (table.images) return pixels_of(table, *table.images);
   std::unordered_map<std::string_view, const Column*> by_name;
   for (const Column& column : table.columns) by_name.emplace(column.name, &column);
-
-  Matrix matrix(table.rows(), schema_.features.size());
-  constexpr std::size_t cache_line = 16;  // features written together
-  std::vector<Matrix> waiting;
-  std::size_t written = 0;
-  std::size_t encoded = 0;
+  std::vector<Placement> held;
+  std::vector<Placement> deferred;
+  std::size_t feature = 0;
   for (ColumnState& state : columns_) {
     const std::string& name = state.cells.feature().name;
     const auto found = by_name.find(name);
-    encoded += waiting.emplace_back(state.encode(table, found == by_name.end() ? table.column(name) : *found->second))
-                   .columns();
-    if (encoded < std::min(written + cache_line, matrix.columns())) continue;
-    for (std::size_t row = 0; row < matrix.rows(); ++row) {
-      float* next = &matrix(row, written);
-      for (const Matrix& part : waiting) {
-        for (const float value : part.row(row)) *next++ = value;
+    const Column& column = found == by_name.end() ? table.column(name) : *found->second;
+    (column.deferred ? deferred : held).push_back({state, column, feature});
+    feature += state.cells.width();
+  }
+  Matrix matrix(table.rows(), schema_.features.size());
+  encode_held(table, held, matrix);
+  if (!deferred.empty()) encode_deferred(table, deferred, matrix);
+  return matrix;
+}
+
+void Encoder::encode_held(const Table& table, std::span<const Placement> columns, View features) {
+  constexpr std::size_t cache_line = 16;  // features written together
+  while (!columns.empty()) {
+    std::vector<Matrix> parts;
+    for (std::size_t width = 0; width < cache_line && parts.size() < columns.size(); width += parts.back().columns()) {
+      const Placement& next = columns[parts.size()];
+      parts.push_back(next.state.encode(table, next.column));
+    }
+    for (std::size_t row = 0; row < features.rows; ++row) {
+      for (std::size_t i = 0; i < parts.size(); ++i) {
+        float* next = &features(row, columns[i].first_feature);
+        for (const float value : parts[i].row(row)) *next++ = value;
       }
     }
-    waiting.clear();
-    written = encoded;
+    columns = columns.subspan(parts.size());
   }
-  return matrix;
+}
+
+// A block of rows stays in the cache while all its columns are read and written, whichever way the source has them.
+void Encoder::encode_deferred(const Table& table, std::span<const Placement> columns, View features) {
+  constexpr std::size_t block_rows = 512;
+  parallel_for((features.rows + block_rows - 1) / block_rows, [&](std::size_t index) {
+    const std::size_t first = index * block_rows;
+    const View block = features.slice(first, std::min(block_rows, features.rows - first));
+    std::vector<double> numbers(block.rows);
+    for (const auto& [state, column, feature] : columns) {
+      table.fetch(column, first, numbers);
+      if (state.cells.is_plain()) {
+        for (std::size_t row = 0; row < block.rows; ++row) block(row, feature) = to_float32(numbers[row]);
+        continue;
+      }
+      for (std::size_t row = 0; row < block.rows; ++row) {
+        state.cells.encode(column.is_float32 ? widened(numbers[row]) : numbers[row], block.row(row).subspan(feature));
+      }
+    }
+  });
 }
 
 Dataset Encoder::labelled(const Table& table) {

@@ -6,6 +6,9 @@
 
 namespace adanet {
 
+/// The lists of columns that a table without names may have. The last lacks the targets. None if training had names.
+std::vector<std::vector<std::string>> namings_of(const Schema& schema);
+
 /// Turns the tables of one source into what a model reads. Columns match by name, in any order. The schema must outlive
 /// it.
 class Encoder {
@@ -37,6 +40,16 @@ class Encoder {
     std::vector<double> read_numbers(const Table& table, const Column& column);
     void count(CellEncoder::Found found, std::size_t rows);
   };
+
+  struct Placement {
+    ColumnState& state;
+    const Column& column;
+    std::size_t first_feature = 0;
+  };
+
+  static void encode_held(const Table& table, std::span<const Placement> columns, View features);
+  /// Only a training table has such columns, so nothing in them is news to warn of.
+  static void encode_deferred(const Table& table, std::span<const Placement> columns, View features);
 
   const Schema& schema_;
   std::vector<ColumnState> columns_;

@@ -24,7 +24,7 @@ std::vector<double> class_positions(const Table& table, const Column& column, co
     const std::optional<std::size_t>& label = classes[column.codes[row]];
     if (!label) {
       table.refuse(column, row,
-                   fmt::format("had no class {} in the training file; {}", in_quotes(column.text(row)),
+                   fmt::format("had no class {} in training; {}", in_quotes(column.text(row)),
                                suggest(column.text(row), target.classes)));
     }
     positions[row] = static_cast<double>(*label);
@@ -56,7 +56,7 @@ void keep_weighty(Table& table, const std::string& weight_column, Notices& notic
     weighs.push_back(weight > 0);
   }
   if (!keep_with_notice(table, weighs, "a weight of 0", notices)) {
-    throw InputError(fmt::format("{}: every weight in column {} is 0", table.file, in_quotes(weight_column)));
+    throw InputError(fmt::format("{}: every weight in column {} is zero", table.file, in_quotes(weight_column)));
   }
 }
 

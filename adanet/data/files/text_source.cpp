@@ -17,7 +17,7 @@ void refuse_other_formats(ByteSource& bytes) {
   constexpr std::array<std::pair<std::string_view, const char*>, 7> formats{{
       {"PK\x03\x04", "a zip archive, such as an .xlsx or .npz file; save it as CSV or .npy, or unpack it"},
       {"\xD0\xCF\x11\xE0", "an Excel workbook; save it as CSV"},
-      {"PAR1\x15", "a Parquet file; save it as CSV"},
+      {"PAR1\x15", "a Parquet file, and no text"},
       {"BZh91AY", "compressed with bzip2; unpack it, or use gzip"},
       {"\xFD\x37zXZ", "compressed with xz; unpack it, or use gzip"},
       {"\x28\xB5\x2F\xFD", "compressed with zstd; unpack it, or use gzip"},

@@ -7,8 +7,8 @@
 
 namespace adanet {
 
-/// The column's features. There are none, and a notice, if no model could learn from it. Without `kind`, its type
-/// or its cells decide, and an identifier is left out.
+/// The features of a column that is not deferred. There are none, and a notice, if no model could learn from it.
+/// Without `kind`, its type or its cells decide, and an identifier is left out.
 std::vector<Feature> infer_features(const Table& table, const Column& column, std::optional<ColumnKind> kind,
                                     Notices& notices);
 

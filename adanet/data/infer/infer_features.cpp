@@ -39,7 +39,9 @@ std::optional<ColumnKind> declared_kind(const Column& column) {
   switch (column.type) {
     case Column::Type::category: return ColumnKind::categorical;
     case Column::Type::text: return ColumnKind::text;
-    case Column::Type::timestamp: return ColumnKind::date;
+    case Column::Type::timestamp:
+    case Column::Type::clock: return ColumnKind::date;
+    case Column::Type::duration: return ColumnKind::numeric;
     case Column::Type::string:
     case Column::Type::number: break;
   }
@@ -80,6 +82,7 @@ class ColumnReading {
 
   // 08.10.24 is a date, but 08.15.24 is a time unless the spec says that months come first.
   bool holds_clocks() const {
+    if (column_.type == Column::Type::clock) return true;
     const Census clocks(table_, column_, is_clock);
     if (clocks.passed == 0 || !clocks.is_values_and_missing()) return false;
     return !shows_durations(column_) &&
@@ -96,7 +99,8 @@ class ColumnReading {
     const auto is_example = [&](std::uint32_t code) { return column_.spellings[code] == census.example; };
     const auto row = static_cast<std::size_t>(std::ranges::find_if(column_.codes, is_example) - column_.codes.begin());
     const bool recurs = std::ranges::count_if(column_.codes, is_example) > 1;
-    return fmt::format("see {}line {}", recurs ? in_quotes(census.example) + " on " : "", table_.lines[row]);
+    return fmt::format("see {}{}", recurs ? in_quotes(census.example) + (table_.has_lines ? " on " : " at ") : "",
+                       table_.place_of(row));
   }
 
   /// Returns whether the cells that failed are to be missing.
@@ -118,10 +122,12 @@ class ColumnReading {
 
   /// Nothing if the values are all alike.
   std::optional<Feature> number_feature(std::span<const double> values, Part part) const {
-    const Spread spread(values);
-    const bool has_missing = spread.count < values.size();
+    const auto first = std::ranges::find_if(values, [](double value) { return !std::isnan(value); });
+    const bool varies =
+        std::any_of(first, values.end(), [&](double value) { return value < *first || value > *first; });
+    const bool has_missing = count_values(values) < values.size();
     const bool first_part = part == Part::whole || part == Part::days || part == Part::clock;
-    if (spread.count == 0 || (spread.least == spread.greatest && !(has_missing && first_part))) return std::nullopt;
+    if (first == values.end() || (!varies && !(has_missing && first_part))) return std::nullopt;
     Feature feature{.name = column_.name, .has_missing = has_missing, .part = part};
     if (first_part) feature.offset = centring_offset(values);
     if (part == Part::whole) feature.magnitude = magnitude_of(values, feature.offset);
@@ -144,7 +150,9 @@ class ColumnReading {
 
   Features amounts_or_codes(const NumberSurvey& survey) const {
     const Notation notation = survey.notation();
-    const std::vector<double> values = numbers(notation);
+    const bool are_plain = column_.type == Column::Type::number;
+    const std::vector<double> parsed = are_plain ? std::vector<double>() : numbers(notation);
+    const std::span<const double> values = are_plain ? column_.numbers : parsed;
     if (const auto codes = as_codes(table_, column_, values))
       return ColumnReading(table_, *codes, notices_).categorical();
     const bool has_unit = !notation.unit.empty() && !is_named_as_code(column_.name);  // 1001A is no current

@@ -152,7 +152,8 @@ Target infer_target(const Table& table, const TargetRequest& request, Notices& n
                 .task = request.task ? *request.task : infer_task(table, column, classes),
                 .head = request.head};
   if (classes.size() == 1) {
-    refuse(table, target, fmt::format("is always {}, so there is nothing to learn", in_quotes(classes[0].spelling)));
+    const char* const form = target.task == Task::regression ? "is always" : "has one class,";
+    refuse(table, target, fmt::format("{} {}, so there is nothing to learn", form, in_quotes(classes[0].spelling)));
   }
   if (target.task == Task::regression) {
     fit_scale(table, column, request.nonnegative, target);
@@ -164,7 +165,8 @@ Target infer_target(const Table& table, const TargetRequest& request, Notices& n
            fmt::format("has {} classes, above the limit of {}; check that it is the right column, or set the task to "
                        "regression if it holds amounts",
                        classes.size(), most_classes));
-  } else if (!request.task && classes.size() > most_inferred_classes && 2 * count_singletons(classes) > table.rows()) {
+  } else if (!request.task && column.type != Column::Type::category && classes.size() > most_inferred_classes &&
+             2 * count_singletons(classes) > table.rows()) {
     refuse(table, target,
            fmt::format("differs in most rows, but has cells like {} that are not numbers; write them as plain numbers, "
                        "or set the task to multiclass",
@@ -172,7 +174,7 @@ Target infer_target(const Table& table, const TargetRequest& request, Notices& n
   } else {
     for (const Class& each : classes) {
       target.classes.push_back(each.spelling);
-      if (!is_missing_word(each.spelling)) continue;
+      if (!is_missing_word(each.spelling) || column.type == Column::Type::category) continue;
       notices.push_back(
           fmt::format("the target {} has the class {} in {}; if that means no label, list it in data.missing",
                       in_quotes(target.name), in_quotes(each.spelling), counted(each.rows, "row")));

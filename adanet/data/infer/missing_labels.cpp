@@ -74,6 +74,9 @@ std::vector<bool> labelled_rows(const Table& table, const TargetRequest& request
     notation.words_are_missing = survey.holds_amounts();
     return rows_with_amount(table, column, notation);
   }
+  if (column.type == Column::Type::category)
+    return rows_whose_cell(column,
+                           [&](const std::string& cell) { return !cell.empty() && !table.sentinels.has(cell); });
   if (Census(table, column, looks_like_number).failed == 0) return rows_with_numbered_class(table, column);
   std::vector<std::string> classes = column.spellings;
   std::erase_if(classes, [&](const std::string& cell) { return table.is_missing(cell); });

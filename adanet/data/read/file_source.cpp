@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "adanet/base/error.h"
 #include "adanet/data/csv/record_reader.h"
+#include "adanet/data/read/arrow_file.h"
 #include "adanet/data/read/table_reader.h"
 #include "adanet/data/read/total_rows.h"
 #include "adanet/text/text.h"
@@ -24,6 +26,18 @@ std::set<std::string> columns_with_text_in(const Table& table, const std::set<st
   return names;
 }
 
+/// Any planned columns that the source lacks move to `lacking`, if there is one.
+Table read_typed(const MemorySource& source, ReadingPlan plan, ReadingPlan* lacking, Notices& notices) {
+  if (lacking != nullptr) {
+    std::vector<std::string> names = source.column_names();
+    plan.adopt_planned_names(names);
+    std::map<std::string, Reading> absent = std::exchange(plan.columns, {});
+    for (const std::string& name : names) plan.columns.insert(absent.extract(name));
+    lacking->columns.merge(absent);
+  }
+  return source.read(plan, notices);
+}
+
 /// A file that is read whole, as often as it takes, even if it is a pipe.
 class WholeFile {
  public:
@@ -33,7 +47,10 @@ class WholeFile {
   Table read(ReadingPlan plan, ReadingPlan* lacking, Notices& notices) {
     std::set<std::string> with_lost_text;
     for (;;) {
-      TableReader reader(ByteSource(path_, plan.deadline, &copy_), plan, lacking);
+      ByteSource bytes(path_, plan.deadline, &copy_);
+      if (const auto format = arrow_format_of(bytes))
+        return read_typed(read_arrow_file(std::move(bytes), *format), std::move(plan), lacking, notices);
+      TableReader reader(std::move(bytes), plan, lacking);
       Table table = reader.read(Batches::all_rows);
       if (table.rows() == 0) throw InputError(table.file + " has a header but no rows");
       if (!plan.skipped_lines && reader.records() != nullptr) {
@@ -84,8 +101,7 @@ Table read_labels(const std::filesystem::path& path, ReadingPlan plan, std::size
 
 class FileBatches final : public Batches {
  public:
-  FileBatches(const std::filesystem::path& path, const ReadingPlan& plan)
-      : reader_(ByteSource(path, plan.deadline), plan, nullptr) {}
+  FileBatches(ByteSource bytes, const ReadingPlan& plan) : reader_(std::move(bytes), plan, nullptr) {}
 
   Table next(std::size_t most_rows) override { return reader_.read(most_rows); }
 
@@ -103,7 +119,11 @@ class FileBatches final : public Batches {
 }  // namespace
 
 std::unique_ptr<Batches> FileSource::open(const ReadingPlan& plan) const {
-  if (!labels_) return std::make_unique<FileBatches>(table_, plan);
+  if (!labels_) {
+    ByteSource bytes(table_, plan.deadline);
+    if (const auto format = arrow_format_of(bytes)) return read_arrow_file(std::move(bytes), *format).open(plan);
+    return std::make_unique<FileBatches>(std::move(bytes), plan);
+  }
   // Only their counts of rows show that the two files match.
   Notices notices;
   Table table = read(plan, notices);
@@ -116,6 +136,7 @@ Table FileSource::read(const ReadingPlan& plan, Notices& notices) const {
 
 Table FileSource::read_with_labels(const std::filesystem::path& labels_path, ReadingPlan plan, Notices& notices) const {
   ReadingPlan labels_plan{.format = plan.format,
+                          .targets = plan.targets,
                           .notations = plan.notations,
                           .weight_column = plan.weight_column,
                           .namings = {{}},

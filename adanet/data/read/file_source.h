@@ -6,7 +6,7 @@
 
 namespace adanet {
 
-/// Delimited text, or an IDX or .npy array, perhaps gzipped. "-" is standard input.
+/// Delimited text, a Parquet or Feather file, or an IDX or .npy array, perhaps gzipped. "-" is standard input.
 class FileSource final : public TableSource {
  public:
   /// A file of `labels` has the plan's targets, and any other planned columns that the table lacks, row for row.

@@ -16,19 +16,6 @@
 namespace adanet {
 namespace {
 
-/// Gives a planned name to the one column that has it in another case or spacing.
-void adopt_planned_names(const ReadingPlan& plan, std::vector<std::string>& names) {
-  const std::set<std::string> written(names.begin(), names.end());
-  std::multimap<std::string, std::size_t> unclaimed;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (!plan.columns.contains(names[i])) unclaimed.emplace(loose_key(names[i]), i);
-  }
-  for (const auto& [name, reading] : plan.columns) {
-    if (written.contains(name) || unclaimed.count(loose_key(name)) != 1) continue;
-    names[unclaimed.extract(loose_key(name)).mapped()] = name;
-  }
-}
-
 void check_images(const std::string& file, const Array& array, const ImageShape& wanted) {
   if (array.row_size() == wanted.size() && array.image().value_or(wanted) == wanted) return;
   throw InputError(fmt::format("{}: the array's shape is ({}), but each row must be an image of {} by {} with {}", file,
@@ -121,7 +108,7 @@ std::vector<std::string> TableReader::names_by_position(std::size_t filled, std:
 }
 
 void TableReader::choose_columns(std::vector<std::string> names, ReadingPlan* lacking) {
-  adopt_planned_names(plan_, names);
+  plan_.adopt_planned_names(names);
   std::map<std::string, Reading> absent = plan_.columns;
   const Reading others = array_ && plan_.others == Reading::either ? Reading::numbers : plan_.others;
   for (std::size_t i = 0; i < names.size(); ++i) {

@@ -1,12 +1,14 @@
 #include "adanet/data/split/copies.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <set>
 
 #include "adanet/base/hash.h"
+#include "adanet/base/parallel.h"
 
 namespace adanet {
 namespace {
@@ -44,17 +46,39 @@ ColumnList measured_columns(const Dataset& data) {
   return columns;
 }
 
+/// Calls `take(row, hash)` for each row's values in these columns, on all idle threads.
+template <class Take>
+void hash_rows(ConstView features, const ColumnList& columns, const Take& take) {
+  constexpr std::size_t block_rows = 1U << 14U;
+  parallel_for((features.rows + block_rows - 1) / block_rows, [&](std::size_t block) {
+    std::vector<float> values(columns.size());
+    for (std::size_t row = block * block_rows; row < std::min((block + 1) * block_rows, features.rows); ++row) {
+      std::ranges::transform(columns, values.begin(),
+                             [&](std::size_t column) { return comparable(features(row, column)); });
+      take(static_cast<Row>(row), hash_of(std::as_bytes(std::span(values))));
+    }
+  });
+}
+
 /// In order of hash, so that rows that are equal in these columns adjoin.
 std::vector<HashedRow> hashed_rows(ConstView features, const ColumnList& columns) {
   std::vector<HashedRow> rows(features.rows);
-  std::vector<float> values(columns.size());
-  for (Row row = 0; row < rows.size(); ++row) {
-    std::ranges::transform(columns, values.begin(),
-                           [&](std::size_t column) { return comparable(features(row, column)); });
-    rows[row] = {hash_of(std::as_bytes(std::span(values))), row};
-  }
+  hash_rows(features, columns, [&](Row row, std::uint64_t hash) { rows[row] = {hash, row}; });
   std::ranges::sort(rows);
   return rows;
+}
+
+/// Most large tables have none. This shows it in a fraction of the time and memory that sorting their rows takes.
+bool has_equal_rows(ConstView features, const ColumnList& columns) {
+  std::vector<std::uint64_t> hashes(features.rows);
+  hash_rows(features, columns, [&](Row row, std::uint64_t hash) { hashes[row] = hash; });
+  std::vector<bool> is_taken(std::bit_ceil(8 * hashes.size()));
+  std::vector<bool> is_shared(is_taken.size());
+  const auto slot_of = [&](std::uint64_t hash) { return hash & (is_taken.size() - 1); };
+  for (const std::uint64_t hash : hashes) (is_taken[slot_of(hash)] ? is_shared : is_taken)[slot_of(hash)] = true;
+  std::erase_if(hashes, [&](std::uint64_t hash) { return !is_shared[slot_of(hash)]; });
+  std::ranges::sort(hashes);
+  return std::ranges::adjacent_find(hashes) != hashes.end();
 }
 
 /// Finds a table's rows by some of their features.
@@ -62,6 +86,7 @@ class EqualRows {
  public:
   EqualRows(const Dataset& data, ColumnList columns)
       : data_(data), columns_(std::move(columns)), rows_(hashed_rows(data.features, columns_)) {
+    distinct_.reserve(rows_.size());
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       if (i == 0 || rows_[i].hash != rows_[i - 1].hash) distinct_.push_back(rows_[i]);
     }
@@ -77,7 +102,6 @@ class EqualRows {
   /// The sets of rows with equal features that chance does not explain.
   std::vector<std::span<const HashedRow>> unlikely_sets() {
     std::vector<std::span<const HashedRow>> sets;
-    if (distinct_.size() == rows_.size()) return sets;
     for (const auto& [hash, row] : distinct_) {
       if (const auto set = with_hash(hash); set.size() > 1 && is_unlikely_to_recur(row)) sets.push_back(set);
     }
@@ -126,6 +150,7 @@ class EqualRows {
 bool are_observations(std::size_t with_other_labels, std::size_t repeats) { return 4 * with_other_labels >= repeats; }
 
 std::vector<Row> first_equal_rows(const Dataset& data, ColumnList columns) {
+  if (!has_equal_rows(data.features, columns)) return {};
   EqualRows equal_rows(data, std::move(columns));
   const std::vector<std::span<const HashedRow>> sets = equal_rows.unlikely_sets();
   const auto has_other_labels = [&](std::span<const HashedRow> set) {

@@ -32,7 +32,7 @@ std::vector<std::uint32_t> time_ranks(std::span<const Table> tables, const std::
   for (const Table& table : tables) {
     const Column& cells = table.column(column);
     if (has_dates && cells.type == Column::Type::number)
-      table.refuse(cells, 0, "holds dates in the training file, but numbers here");
+      table.refuse(cells, 0, "holds dates in the training table, but numbers here");
     if (has_dates) style = date_style_of(table, cells).or_else(style);
     const std::vector<double> own = has_dates ? read_days(table, cells, style) : numbers_in(table, cells, "correct it");
     for (std::size_t row = 0; row < own.size(); ++row) {

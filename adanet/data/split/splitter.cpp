@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "adanet/base/error.h"
 
@@ -45,41 +46,49 @@ Parts cut_in_order(const Units& units, std::size_t rows, std::span<const double>
   return parts;
 }
 
-// Each unit goes to the part that is shortest of its classes, and failing that of rows.
+// Each unit goes to the part that is shortest of its classes, and failing that of rows. Each part is in order.
 template <class ClassOf>
-Parts spread_evenly(const Units& units, std::span<const double> shares, const ClassOf& class_of) {
+Parts spread_evenly(const std::ranges::range auto& units, std::span<const double> shares, const ClassOf& class_of) {
   std::vector<double> totals;
-  for (const auto unit : units) {
+  Row last_row = 0;
+  for (const std::span<const Row> unit : units) {
     for (const Row row : unit) {
       totals.resize(std::max(totals.size(), class_of(row) + 1));
       ++totals[class_of(row)];
+      last_row = std::max(last_row, row);
     }
   }
-  Parts parts(shares.size());
+  constexpr std::uint8_t in_no_part = 0xFF;
+  std::vector<std::uint8_t> part_of(last_row + std::size_t{1}, in_no_part);
+  std::vector<std::size_t> sizes(shares.size());
   std::vector<std::vector<double>> held(shares.size(), std::vector<double>(totals.size()));
-  for (const auto unit : units) {
+  for (const std::span<const Row> unit : units) {
     const auto fullness = [&](std::size_t part) {
       double of_classes = 0;
       for (const Row row : unit) of_classes += (held[part][class_of(row)] + 0.5) / totals[class_of(row)];
-      return std::pair(of_classes / shares[part], static_cast<double>(parts[part].size()) / shares[part]);
+      return std::pair(of_classes / shares[part], static_cast<double>(sizes[part]) / shares[part]);
     };
     std::size_t emptiest = 0;
-    for (std::size_t part = 1; part < parts.size(); ++part) {
+    for (std::size_t part = 1; part < shares.size(); ++part) {
       if (fullness(part) < fullness(emptiest)) emptiest = part;
     }
-    parts[emptiest].insert(parts[emptiest].end(), unit.begin(), unit.end());
-    for (const Row row : unit) ++held[emptiest][class_of(row)];
+    sizes[emptiest] += unit.size();
+    for (const Row row : unit) {
+      part_of[row] = static_cast<std::uint8_t>(emptiest);
+      ++held[emptiest][class_of(row)];
+    }
   }
-  for (auto& part : parts) std::ranges::sort(part);
+  Parts parts(shares.size());
+  for (std::size_t part = 0; part < parts.size(); ++part) parts[part].reserve(sizes[part]);
+  for (Row row = 0; row < part_of.size(); ++row) {
+    if (part_of[row] != in_no_part) parts[part_of[row]].push_back(row);
+  }
   return parts;
 }
 
 }  // namespace
 
-std::uint32_t Splitter::unit_of(Row row) const {
-  if (!data_.times.empty()) return data_.times[row];
-  return data_.groups.empty() ? row : data_.groups[row];
-}
+std::uint32_t Splitter::unit_of(Row row) const { return data_.times.empty() ? data_.groups[row] : data_.times[row]; }
 
 Units Splitter::units(std::vector<Row>& rows) const {
   const auto key = [&](Row row) { return unit_of(row); };
@@ -94,13 +103,19 @@ Units Splitter::units(std::vector<Row>& rows) const {
 }
 
 Parts Splitter::deal(std::vector<Row> rows, std::span<const double> shares) const {
+  const auto class_of = [&](Row row) { return stratify_ ? static_cast<std::size_t>(data_.labels(row, 0)) : 0; };
+  if (rows_are_units()) {  // A list of them would be four times the size of `rows`.
+    if (!std::ranges::is_sorted(rows)) std::ranges::sort(rows);
+    Random(random_).shuffle(std::span(rows));
+    return spread_evenly(rows | std::views::transform([](const Row& row) { return std::span(&row, 1); }), shares,
+                         class_of);
+  }
   Units runs = units(rows);
   if (!data_.times.empty()) return cut_in_order(runs, rows.size(), shares);
   Random(random_).shuffle(std::span(runs));
   // Large groups go first, so that small ones can even out the parts.
-  if (!data_.groups.empty()) std::ranges::stable_sort(runs, std::greater(), &std::span<const Row>::size);
-  return spread_evenly(runs, shares,
-                       [&](Row row) { return stratify_ ? static_cast<std::size_t>(data_.labels(row, 0)) : 0; });
+  std::ranges::stable_sort(runs, std::greater(), &std::span<const Row>::size);
+  return spread_evenly(runs, shares, class_of);
 }
 
 std::vector<CrossFit> Splitter::cross_fits(std::vector<Fold>& folds) const {
@@ -177,6 +192,7 @@ Splits Splitter::assigned(std::span<const std::uint32_t> fold_of_row) const {
 }
 
 std::size_t Splitter::most_folds() const {
+  if (rows_are_units()) return data_.rows();
   std::vector<Row> rows = row_range(0, data_.rows());
   return units(rows).size() - (data_.times.empty() ? 0 : 1);
 }

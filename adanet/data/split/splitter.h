@@ -31,6 +31,7 @@ class Splitter {
  private:
   using Parts = std::vector<std::vector<Row>>;
 
+  bool rows_are_units() const { return data_.times.empty() && data_.groups.empty(); }
   std::uint32_t unit_of(Row row) const;
   /// Sorts the rows so that those which must stay together adjoin, and returns those runs.
   std::vector<std::span<const Row>> units(std::vector<Row>& rows) const;

@@ -4,9 +4,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <ctime>
 #include <unordered_map>
+#include <utility>
 
 #include "adanet/text/unicode.h"
 
@@ -21,13 +24,39 @@ void append(const Key& key, const auto& spell, std::unordered_map<Key, std::uint
   column.codes.push_back(entry->second);
 }
 
-std::string iso_timestamp(double days) {
-  const auto seconds = static_cast<std::time_t>(std::llround(days * 86400));
-  return seconds % 86400 == 0 ? fmt::format("{:%F}", fmt::gmtime(seconds))
-                              : fmt::format("{:%F %T}", fmt::gmtime(seconds));
+/// Such as 14:05:09 or 14:05:09.250000.
+std::string iso_time(std::int64_t microseconds) {
+  const std::int64_t seconds = microseconds / 1'000'000;
+  const std::string whole = fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+  return microseconds % 1'000'000 == 0 ? whole : fmt::format("{}.{:06}", whole, microseconds % 1'000'000);
+}
+
+std::string iso_timestamp(double days, Zones zones) {
+  const double day = std::floor(days);
+  const std::int64_t microseconds = std::llround((days - day) * 86400e6);
+  std::string text = fmt::format("{:%F}", fmt::gmtime(static_cast<std::time_t>(day * 86400)));
+  if (microseconds != 0 || zones != Zones::none) text += ' ' + iso_time(microseconds);
+  return zones == Zones::none ? text : text + "+00:00";
+}
+
+std::string spelling_of(double number, const Column& column) {
+  if (std::isnan(number)) return "";
+  switch (column.type) {
+    case Column::Type::timestamp: return iso_timestamp(number, column.zones);
+    case Column::Type::clock: return iso_time(std::llround(number * 1e6));
+    case Column::Type::duration: return fmt::format("{} s", number);
+    default: return fmt::to_string(column.is_float32 ? widened(number) : number);
+  }
 }
 
 }  // namespace
+
+double widened(double float32) {
+  std::array<char, 16> digits{};
+  const char* const end = std::to_chars(digits.begin(), digits.end(), static_cast<float>(float32)).ptr;
+  std::from_chars(digits.data(), end, float32);
+  return float32;
+}
 
 Column Column::of_numbers(std::string name, std::vector<double> numbers) {
   return {.name = std::move(name), .type = Type::number, .numbers = std::move(numbers)};
@@ -68,18 +97,15 @@ std::optional<Column> Column::spelt_out(std::size_t most_distinct) const {
   Column strings{.name = name};
   std::unordered_map<double, std::uint32_t> known;
   for (const double number : numbers) {
-    const auto spell = [&]() -> std::string {
-      if (std::isnan(number)) return "";
-      return type == Type::timestamp ? iso_timestamp(number) : fmt::to_string(number);
-    };
-    append(std::isnan(number) ? HUGE_VAL : number, spell, known, strings);
+    append(std::isnan(number) ? HUGE_VAL : number, [&] { return spelling_of(number, *this); }, known, strings);
     if (known.size() > most_distinct) return std::nullopt;
   }
   return strings;
 }
 
 Column Column::subset(std::span<const Row> listed) const {
-  Column part{.name = name, .type = type, .zones = zones, .writing = writing, .own_file = own_file};
+  Column part{
+      .name = name, .type = type, .zones = zones, .is_float32 = is_float32, .writing = writing, .own_file = own_file};
   std::unordered_map<std::uint32_t, std::uint32_t> known;
   for (const Row row : listed) {
     if (is_spelt()) {
@@ -90,6 +116,10 @@ Column Column::subset(std::span<const Row> listed) const {
     if (!own_lines.empty()) part.own_lines.push_back(own_lines[row]);
   }
   return part;
+}
+
+void Column::widen() {
+  if (std::exchange(is_float32, false)) std::ranges::transform(numbers, numbers.begin(), widened);
 }
 
 void Column::merge_equivalent_spellings() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -25,6 +26,12 @@ struct Writing {
   bool has_lost_text = false;
 };
 
+/// Writes a source's numbers from a row on, with NaN for those that are not finite. Threads may share it.
+using NumberFetcher = std::function<void(std::size_t first_row, std::span<double>)>;
+
+/// The shortest decimal that has this float32 value, which is what a text file would hold: 0.1 for 0.100000001.
+double widened(double float32);
+
 /// One column's cells, as `numbers` or as `spellings` and `codes`.
 struct Column {
   enum class Type : std::uint8_t {
@@ -37,6 +44,10 @@ struct Column {
     number,
     /// Days since 1970, with the time of day as a fraction.
     timestamp,
+    /// A time of day, in seconds since midnight.
+    clock,
+    /// In seconds.
+    duration,
   };
 
   std::string name;
@@ -48,6 +59,10 @@ struct Column {
   std::vector<std::uint32_t> codes;
   /// Of timestamps. Those that had a zone are in UTC.
   Zones zones = Zones::none;
+  /// Whether the source has its numbers as float32, and `widen` has yet to be called.
+  bool is_float32 = false;
+  /// Set in place of `numbers` for plain numbers that a large table need not copy. `Table::numbers` reads them.
+  NumberFetcher deferred;
   Writing writing;
   /// For a column that came from a file of labels: that file, and each row's line in it.
   std::string own_file;
@@ -58,7 +73,7 @@ struct Column {
   /// `type` is one that is spelt.
   static Column of_strings(std::string name, std::span<const std::string> cells, Type type = Type::string);
 
-  bool is_spelt() const { return type != Type::number && type != Type::timestamp; }
+  bool is_spelt() const { return type == Type::string || type == Type::category || type == Type::text; }
   std::size_t rows() const { return is_spelt() ? codes.size() : numbers.size(); }
   const std::string& text(std::size_t row) const { return spellings[codes[row]]; }
   /// How many rows have each spelling.
@@ -66,10 +81,12 @@ struct Column {
   /// For a column whose cells are numbers.
   NumberStyle style() const;
 
-  /// Numbers or timestamps as strings, for use as names. Nothing if over `most_distinct` of them differ.
+  /// Numbers or times as strings, for use as names. Nothing if over `most_distinct` of them differ.
   std::optional<Column> spelt_out(std::size_t most_distinct) const;
-  /// The listed rows, with only the spellings that they use.
+  /// The listed rows, with only the spellings that they use. It must not be deferred.
   Column subset(std::span<const Row> listed) const;
+  /// Gives float32 numbers their `widened` values.
+  void widen();
   /// Spellings that differ only in how their accents are stored look the same, and so become the same.
   void merge_equivalent_spellings();
 };

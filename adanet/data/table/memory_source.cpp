@@ -18,13 +18,15 @@ using Type = Column::Type;
 /// How many distinct values a column that is not spelt may have, and be spelt out.
 std::size_t most_to_spell(const Column& column, Reading reading, bool is_target) {
   if (reading == Reading::text || (reading == Reading::dates && column.type == Type::number)) return column.rows();
-  return reading == Reading::either && is_target ? most_spelt_numbers : 0;
+  return reading == Reading::either && is_target && column.type == Type::number ? most_spelt_numbers : 0;
 }
 
 Column as_planned(Column column, Reading reading, bool is_target, const Sentinels& sentinels) {
   if (column.is_spelt()) return column;
+  if (is_target || reading == Reading::either || !sentinels.empty()) column.widen();
+  const bool may_have_sentinels = column.type == Type::number && !sentinels.empty();
   const auto is_missing = [&](double number) {
-    return !std::isfinite(number) || (column.type == Type::number && sentinels.has_number(number));
+    return !std::isfinite(number) || (may_have_sentinels && sentinels.has_number(number));
   };
   std::ranges::replace_if(column.numbers, is_missing, missing_value);
   std::optional<Column> spelt = column.spelt_out(most_to_spell(column, reading, is_target));
@@ -35,31 +37,40 @@ Column as_planned(Column column, Reading reading, bool is_target, const Sentinel
 
 class MemorySource::Reader final : public Batches {
  public:
-  Reader(const MemorySource& source, ReadingPlan plan) : source_(source), plan_(std::move(plan)) {}
+  Reader(MemorySource source, ReadingPlan plan) : source_(std::move(source)), plan_(std::move(plan)) {}
 
   Table next(std::size_t most_rows) override {
     std::vector<Row> rows(std::min(most_rows, source_.rows_ - given_));
     std::iota(rows.begin(), rows.end(), static_cast<Row>(given_));
-    given_ += rows.size();
     Table table{.file = source_.name_,
+                .lines = std::vector<std::size_t>(rows.size()),
+                .has_lines = false,
                 .unnamed_columns = source_.unnamed_columns_,
                 .sentinels = Sentinels(plan_.format.missing),
                 .date_order = plan_.format.date_order};
-    for (const Row row : rows) table.lines.push_back(row + 1);
-    for (const auto& [name, subset] : source_.columns_) {
-      const auto planned = plan_.columns.find(name);
-      const Reading reading = planned == plan_.columns.end() ? plan_.others : planned->second;
-      if (reading == Reading::skip) continue;
-      plan_.deadline.throw_if_passed();
-      const bool is_target = std::ranges::count(plan_.targets, name) > 0;
-      table.columns.push_back(as_planned(subset(rows), reading, is_target, table.sentinels));
-      table.columns.back().name = name;
-    }
+    std::iota(table.lines.begin(), table.lines.end(), given_ + 1);
+    given_ += rows.size();
+    for (const Borrowed& column : source_.columns_) add(column, rows, table);
     return table;
   }
 
  private:
-  const MemorySource& source_;
+  void add(const Borrowed& column, std::span<const Row> rows, Table& table) const {
+    const auto planned = plan_.columns.find(column.name);
+    const Reading reading = planned == plan_.columns.end() ? plan_.others : planned->second;
+    if (reading == Reading::skip) return;
+    plan_.deadline.throw_if_passed();
+    // A column that the plan does not name can only be a feature, and only features are read in a way that can wait.
+    if (planned == plan_.columns.end() && reading == Reading::either && column.fetch && table.sentinels.empty()) {
+      table.columns.emplace_back(column.subset({})).deferred = column.fetch;
+    } else {
+      const bool is_target = std::ranges::count(plan_.targets, column.name) > 0;
+      table.columns.push_back(as_planned(column.subset(rows), reading, is_target, table.sentinels));
+    }
+    table.columns.back().name = column.name;
+  }
+
+  MemorySource source_;
   ReadingPlan plan_;
   std::size_t given_ = 0;
 };
@@ -95,15 +106,28 @@ void MemorySource::check_shape() const {
   }
 }
 
-std::unique_ptr<Batches> MemorySource::open(const ReadingPlan& plan) const {
+std::vector<std::string> MemorySource::column_names() const {
   std::vector<std::string> names(columns_.size());
   std::ranges::transform(columns_, names.begin(), &Borrowed::name);
+  return names;
+}
+
+std::unique_ptr<Batches> MemorySource::open(const ReadingPlan& plan) const {
+  std::vector<std::string> names = column_names();
+  plan.adopt_planned_names(names);
   const std::set<std::string_view> known(names.begin(), names.end());
   for (const auto& [name, reading] : plan.columns) {
-    if (!known.contains(name))
-      throw InputError(fmt::format("{} has no column {}; {}", name_, in_quotes(name), suggest(name, names)));
+    if (known.contains(name)) continue;
+    // A column that is wanted under its own name is no misspelling of another.
+    std::vector<std::string> others;
+    std::ranges::copy_if(names, back_inserter(others),
+                         [&](const auto& other) { return !plan.columns.contains(other); });
+    throw InputError(fmt::format("{} has no column {}; {}", name_, in_quotes(name),
+                                 others.empty() ? "add it" : suggest(name, others, "its other columns are")));
   }
-  return std::make_unique<Reader>(*this, plan);
+  MemorySource renamed = *this;
+  for (std::size_t i = 0; i < names.size(); ++i) renamed.columns_[i].name = names[i];
+  return std::make_unique<Reader>(std::move(renamed), plan);
 }
 
 }  // namespace adanet

@@ -13,6 +13,8 @@ class MemorySource final : public TableSource {
   struct Borrowed {
     std::string name;
     std::function<Column(std::span<const Row>)> subset;
+    /// May be set for a column of plain numbers, which a training table can then do without a copy of.
+    NumberFetcher fetch;
   };
 
   /// The first `unnamed_columns` have their `positional_name`, so that a file with no header can stand in for them.
@@ -20,6 +22,8 @@ class MemorySource final : public TableSource {
   MemorySource(std::string name, std::vector<Column> columns);
 
   std::string name() const override { return name_; }
+  std::vector<std::string> column_names() const;
+  /// The batches share the columns, and may outlive the source.
   std::unique_ptr<Batches> open(const ReadingPlan& plan) const override;
 
  private:

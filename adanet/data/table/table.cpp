@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "adanet/base/error.h"
+#include "adanet/data/cells/units.h"
 #include "adanet/data/cells/values.h"
 #include "adanet/text/text.h"
 
@@ -38,6 +40,17 @@ void drop_unused_spellings(Column& column) {
   column.spellings = std::move(used);
 }
 
+std::vector<double> in_unit(const Table& table, const Column& seconds, const std::string& unit) {
+  std::vector<double> values = seconds.numbers;
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    if (std::isnan(values[row])) continue;
+    const std::optional<double> value = converted(values[row], "s", unit);
+    if (!value) table.refuse(seconds, row, "holds times, where numbers that are no times are needed");
+    values[row] = *value;
+  }
+  return values;
+}
+
 }  // namespace
 
 const Column& Table::column(std::string_view name) const {
@@ -51,6 +64,13 @@ const Column& Table::column(std::string_view name) const {
 std::vector<double> Table::numbers(const Column& source, const Notation& notation, std::string_view remedy) const {
   if (source.type == Column::Type::timestamp && rows() > 0)
     refuse(source, 0, "holds timestamps, where numbers are needed");
+  if (source.type == Column::Type::clock || source.type == Column::Type::duration)
+    return in_unit(*this, source, notation.unit);
+  if (source.deferred) {
+    std::vector<double> values(rows());
+    fetch(source, 0, values);
+    return values;
+  }
   if (!source.is_spelt()) return source.numbers;
   std::vector<std::optional<double>> parsed(source.spellings.size());
   NumberReader reader(source.writing.decimal, sentinels, source.writing.precedent, notation);
@@ -64,14 +84,31 @@ std::vector<double> Table::numbers(const Column& source, const Notation& notatio
   return values;
 }
 
+// A table with deferred columns has its source's rows in order, though it may have left some out.
+void Table::fetch(const Column& source, std::size_t first, std::span<double> numbers) const {
+  if (numbers.empty()) return;
+  if (lines[first + numbers.size() - 1] - lines[first] == numbers.size() - 1)
+    return source.deferred(lines[first] - 1, numbers);
+  const std::size_t half = numbers.size() / 2;
+  fetch(source, first, numbers.first(half));
+  fetch(source, first + half, numbers.subspan(half));
+}
+
+std::string Table::place_of(std::size_t row) const {
+  return has_lines ? fmt::format("line {}", lines[row]) : fmt::format("position {}", lines[row] - 1);
+}
+
 void Table::refuse(const Column& source, std::size_t row, std::string_view fault) const {
   const bool apart = !source.own_file.empty();
+  if (!apart && !has_lines)
+    throw InputError(fmt::format("{}, at {}: column {} {}", file, place_of(row), in_quotes(source.name), fault));
   throw InputError(fmt::format("{}:{}: column {} {}", apart ? source.own_file : file,
                                apart ? source.own_lines[row] : lines[row], in_quotes(source.name), fault));
 }
 
 Table Table::subset(std::span<const Row> listed) const {
   Table part{.file = file,
+             .has_lines = has_lines,
              .skipped_lines = skipped_lines,
              .images = images,
              .unnamed_columns = unnamed_columns,
@@ -79,7 +116,11 @@ Table Table::subset(std::span<const Row> listed) const {
              .sentinels = sentinels,
              .date_order = date_order};
   for (const Row row : listed) part.lines.push_back(lines[row]);
-  for (const Column& each : columns) part.columns.push_back(each.subset(listed));
+  for (const Column& each : columns) {
+    Column& column = part.columns.emplace_back(each.subset(each.deferred ? listed.first(0) : listed));
+    for (std::size_t i = 0; each.deferred && i < listed.size(); ++i)
+      fetch(each, listed[i], {&column.numbers.emplace_back(), 1});
+  }
   return part;
 }
 

@@ -18,6 +18,7 @@ struct Table {
   std::vector<Column> columns;
   /// The line on which each row starts. Where there are no lines, the row's position counted from 1.
   std::vector<std::size_t> lines;
+  bool has_lines = true;
   /// The lines that were found to be no rows: a preamble, a second header, comments, notes and totals.
   std::set<std::size_t> skipped_lines;
   /// For a file of images, which are not split into columns.
@@ -35,10 +36,14 @@ struct Table {
   /// A column's cells as numbers in this notation, with NaN for missing values. Other text is an error that gives its
   /// line, and then `remedy`.
   std::vector<double> numbers(const Column& source, const Notation& notation, std::string_view remedy) const;
+  /// Writes a deferred column's numbers, from the row `first` on.
+  void fetch(const Column& source, std::size_t first, std::span<double> numbers) const;
   /// For a column of numbers or dates, where words such as NA are missing too.
   bool is_missing(std::string_view cell) const { return is_missing_word(cell) || sentinels.has(cell); }
 
-  /// Throws an InputError with the cell's file and line, the column's name, and then `fault`.
+  /// Such as "line 5", or "position 4" among rows that count from 0.
+  std::string place_of(std::size_t row) const;
+  /// Throws an InputError with the cell's source and place, the column's name, and then `fault`.
   [[noreturn]] void refuse(const Column& source, std::size_t row, std::string_view fault) const;
 
   Table subset(std::span<const Row> listed) const;

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "adanet/base/error.h"
+#include "adanet/text/unicode.h"
 
 namespace adanet {
 namespace {
@@ -28,6 +29,18 @@ class TableBatches final : public Batches {
 };
 
 }  // namespace
+
+void ReadingPlan::adopt_planned_names(std::vector<std::string>& names) const {
+  const std::set<std::string> written(names.begin(), names.end());
+  std::multimap<std::string, std::size_t> unclaimed;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!columns.contains(names[i])) unclaimed.emplace(loose_key(names[i]), i);
+  }
+  for (const auto& [name, reading] : columns) {
+    if (written.contains(name) || unclaimed.count(loose_key(name)) != 1) continue;
+    names[unclaimed.extract(loose_key(name)).mapped()] = name;
+  }
+}
 
 Table TableSource::read(const ReadingPlan& plan, Notices& notices) const {
   const std::unique_ptr<Batches> batches = open(plan);

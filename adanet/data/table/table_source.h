@@ -17,7 +17,7 @@ enum class Reading : std::uint8_t {
   text,
   /// Text is an error.
   numbers,
-  /// As timestamps if the source has those, and otherwise spelt.
+  /// As timestamps or times of day if the source has those, and otherwise spelt.
   dates,
   /// In the source's own type. A text file's are spelt, unless they are all numbers on one scale, none is a code, and
   /// they are too many to be classes.
@@ -27,8 +27,7 @@ enum class Reading : std::uint8_t {
 /// More distinct numbers than a target can have and still be taken for classes.
 inline constexpr std::size_t most_spelt_numbers = 32;
 
-/// What to read from a source. Every column that it names must be there, though in a file its case and spacing may
-/// differ.
+/// What to read from a source. Every column that it names must be there, though its case and spacing may differ.
 struct ReadingPlan {
   std::map<std::string, Reading> columns;
   Reading others = Reading::skip;
@@ -51,6 +50,9 @@ struct ReadingPlan {
   std::optional<std::set<std::size_t>> skipped_lines;
   /// Reading throws once it has passed.
   Deadline deadline;
+
+  /// Gives a planned name to the one of a source's `names` that has it in another case or spacing.
+  void adopt_planned_names(std::vector<std::string>& names) const;
 };
 
 /// One pass over a source's rows.

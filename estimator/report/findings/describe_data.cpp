@@ -7,6 +7,7 @@
 #include "estimator/report/findings/column_spans.h"
 #include "estimator/report/html/axis.h"
 #include "estimator/report/html/markup.h"
+#include "estimator/spec/memory_table_name.h"
 #include "estimator/spec/private_details.h"
 
 namespace adanet::reporting {
@@ -85,7 +86,8 @@ DataFindings describe_data(const LoadedData& loaded, const Spec& spec) {
   const std::vector<ColumnSpan> spans = column_spans(problem.schema.features);
   const std::span listed = std::span(spans).first(std::min(spans.size(), most_columns));
   const std::vector<Row> rows = sample_positions(problem.data.rows(), most_cells / listed.size());
-  DataFindings data{.file = std::filesystem::path(spec.data.train).filename(),
+  DataFindings data{.file = is_memory_table(spec.data.train) ? "a table in memory"
+                                                             : std::filesystem::path(spec.data.train).filename(),
                     .rows = problem.data.rows(),
                     .folds = problem.splits.scored_folds().size(),
                     .has_heldout = problem.splits.has_heldout(),

@@ -3,10 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "adanet/base/error.h"
-#include "adanet/events/run.h"
-#include "estimator/folder/run_files.h"
-#include "estimator/folder/summaries.h"
 #include "estimator/report/findings/describe_data.h"
 #include "estimator/report/findings/diagnose.h"
 #include "estimator/spec/private_details.h"
@@ -56,25 +52,6 @@ std::string list_options(const Setting& hparams) {
   return text;
 }
 
-void read_curves(const std::filesystem::path& run_folder, MemberFindings& member) {
-  std::vector<events::Event> events;
-  try {
-    events = events::read_run(Summaries::job_folder(run_folder / run_files::summaries, member.name, 0));
-  } catch (const InputError&) {
-    return;  // A damaged log costs only its curve.
-  }
-  const auto curve = [&](std::string_view tag) {
-    Points points;
-    for (const events::Event& event : events) {
-      const float* value = std::get_if<float>(&event.value);
-      if (value != nullptr && event.tag == tag) points.add(static_cast<double>(event.step), *value);
-    }
-    return points.thinned(80);
-  };
-  member.training_loss = curve("loss");
-  member.heldout_loss = curve("heldout_loss");
-}
-
 std::vector<MemberFindings> describe_members(const SearchState& state, const Findings& findings) {
   const FrozenEnsemble& ensemble = state.best.ensemble;
   std::vector<MemberFindings> members;
@@ -116,7 +93,7 @@ void diagnose_sample(const Problem& problem, ConstView validated_logits, Finding
 
 }  // namespace
 
-void describe_search(const Problem& problem, const SearchState& state, const std::filesystem::path& run_folder,
+void describe_search(const Problem& problem, const SearchState& state, const CurveFinder& find_curves,
                      Findings& findings) {
   findings.ending.clear();
   findings.test_scores.clear();
@@ -131,7 +108,10 @@ void describe_search(const Problem& problem, const SearchState& state, const std
   findings.has_bias = !state.best.ensemble.mixture.bias.empty();
   findings.members = describe_members(state, findings);
   for (std::size_t j = 0; j < std::min(findings.members.size(), most_learning_curves); ++j) {
-    read_curves(run_folder, findings.members[j]);
+    constexpr std::size_t most_points = 80;
+    const LearningCurves curves = find_curves(findings.members[j].name);
+    findings.members[j].training_loss = curves.training.thinned(most_points);
+    findings.members[j].heldout_loss = curves.heldout.thinned(most_points);
   }
   diagnose_sample(problem, state.best.logits, findings);
 }

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "adanet/data/csv/csv_writer.h"
 #include "adanet/data/table/memory_source.h"
 #include "adanet/graph/execution/predict.h"
 #include "adanet/graph/ops.h"
@@ -27,8 +28,9 @@ Model two_targets() {
 
 std::string csv_of(const Decision& decision) {
   std::ostringstream csv;
+  CsvWriter writer(csv);
   write_predictions(Predictor(two_targets(), {decision}),
-                    MemorySource("rows", {Column::of_numbers("x", {0.25, 0.5, 0.75})}), {}, csv);
+                    MemorySource("rows", {Column::of_numbers("x", {0.25, 0.5, 0.75})}), {}, writer);
   return csv.str();
 }
 

@@ -107,7 +107,7 @@ BOOST_FIXTURE_TEST_CASE(another_setting_or_other_data_is_refused_by_name_and_cha
   const std::string model = read("run/model.adanet");
   const Setting generator = spec.generator.setting;
   spec.generator.setting.entry("layer_size") = 5;
-  BOOST_TEST(refuses([&] { resume(); }, {"generator.layer_size was 4, and is now 5", "--overwrite"}));
+  BOOST_TEST(refuses([&] { resume(); }, {"generator.layer_size was 4, and is now 5"}));
   spec.generator.setting = generator;
   spec.data.train = write("moved.csv", read("train.csv"));
   BOOST_TEST(resume().was_finished);
@@ -176,7 +176,7 @@ BOOST_FIXTURE_TEST_CASE(old_checkpoints_are_pruned_and_a_model_without_any_is_ne
   BOOST_TEST(std::distance(fs::directory_iterator(path("run/checkpoints/jobs")), {}) == 3 * 2);
   damage("run/checkpoints/state-000002");
   damage("run/checkpoints/state-000003");
-  BOOST_TEST(refuses([&] { resume(); }, {"no checkpoint that can be read", "--overwrite"}));
+  BOOST_TEST(refuses([&] { resume(); }, {"no checkpoint that can be read"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_run_that_falls_back_gets_the_lost_time_again_and_keeps_its_model_meanwhile, Resuming) {
@@ -203,7 +203,7 @@ BOOST_FIXTURE_TEST_CASE(two_processes_cannot_write_one_folder, Resuming) {
 BOOST_FIXTURE_TEST_CASE(a_folder_that_is_not_a_run_is_refused_and_loses_nothing_to_overwrite, Resuming) {
   write("run/metrics.csv", "mine");
   write("run/assets/t1_logo.png", "mine too");
-  BOOST_TEST(refuses([&] { resume(); }, {"not a run", "--overwrite"}));
+  BOOST_TEST(refuses([&] { resume(); }, {"not a run"}));
   run(spec);
   BOOST_TEST(read("run/metrics.csv.orig") == "mine");
   run(spec);

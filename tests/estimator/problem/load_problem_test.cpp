@@ -64,7 +64,7 @@ BOOST_FIXTURE_TEST_CASE(a_type_that_the_target_would_not_get_is_refused, Loading
   spec.data.types = {{"y", ColumnKind::numeric}};
   BOOST_TEST(features().size() == 6U);
   spec.data.types = {{"y", ColumnKind::categorical}};
-  BOOST_TEST(is_refused({"data.types", "'y'", "--task"}));
+  BOOST_TEST(is_refused({"data.types", "'y'", "head.type"}));
 }
 
 BOOST_FIXTURE_TEST_CASE(many_constant_columns_hide_no_other_notice, Loading) {

@@ -1,0 +1,38 @@
+#include "adanet/kernels/counting.h"
+
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "adanet/kernels/counting.cpp"
+#include <hwy/foreach_target.h>
+
+#include "adanet/kernels/simd-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace adanet::kernels::HWY_NAMESPACE {
+
+std::size_t count_beyond(std::span<const double> values, double centre, double distance) {
+  const hn::ScalableTag<double> doubles;
+  std::size_t count = 0;
+  for (; values.size() >= hn::Lanes(doubles); values = values.subspan(hn::Lanes(doubles))) {
+    const auto distances = hn::Abs(hn::LoadU(doubles, values.data()) - hn::Set(doubles, centre));
+    count += hn::CountTrue(doubles, distances > hn::Set(doubles, distance));
+  }
+  for (const double value : values) count += std::abs(value - centre) > distance ? 1 : 0;
+  return count;
+}
+
+}  // namespace adanet::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace adanet::kernels {
+
+HWY_EXPORT(count_beyond);
+
+std::size_t count_beyond(std::span<const double> values, double centre, double distance) {
+  return HWY_DYNAMIC_DISPATCH(count_beyond)(values, centre, distance);
+}
+
+}  // namespace adanet::kernels
+#endif

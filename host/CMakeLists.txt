@@ -1,0 +1,1 @@
+adanet_add_layer(host)

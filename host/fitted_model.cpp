@@ -1,0 +1,140 @@
+#include "host/fitted_model.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "adanet/base/denormals.h"
+#include "adanet/base/parallel.h"
+#include "adanet/data/encode/encoder.h"
+#include "adanet/export/export.h"
+#include "adanet/model/model_file.h"
+#include "adanet/predict/session_pool.h"
+#include "adanet/system/machine.h"
+#include "host/leaderboard.h"
+
+namespace adanet::host {
+namespace {
+
+/// Starting a thread costs more than fewer rows do.
+constexpr std::size_t rows_for_a_thread = 256;
+
+std::vector<std::string> inputs_of(const Schema& schema) {
+  if (schema.unnamed_columns > 0) return namings_of(schema).back();
+  std::vector<std::string> names;
+  for (const CellEncoder& encoder : cell_encoders(schema)) names.push_back(encoder.feature().name);
+  return names;
+}
+
+struct PlacedEncoder {
+  CellEncoder cells;
+  /// Among the inputs.
+  std::ptrdiff_t position = 0;
+  bool is_plain = cells.is_plain();
+};
+
+/// Empty unless a number in each input is all that the model needs.
+std::vector<PlacedEncoder> encoders_of_numbers(const Schema& schema, std::span<const std::string> inputs) {
+  std::unordered_map<std::string_view, std::ptrdiff_t> positions;
+  for (std::ptrdiff_t i = 0; i < std::ssize(inputs); ++i) positions.emplace(inputs[i], i);
+  std::vector<PlacedEncoder> encoders;
+  for (CellEncoder& cells : cell_encoders(schema)) {
+    const auto found = positions.find(cells.feature().name);
+    if (found == positions.end() || cells.feature().part != Part::whole) return {};
+    encoders.push_back({std::move(cells), found->second});
+  }
+  return encoders;
+}
+
+/// False if a cell would be warned of.
+template <class Number>
+bool encode_row(std::span<const PlacedEncoder> encoders, const Number* row, std::ptrdiff_t stride,
+                std::span<float> features) {
+  for (std::size_t i = 0; i < encoders.size(); ++i) {
+    const auto& [cells, position, is_plain] = encoders[i];
+    const double number = row[position * stride];
+    const bool widens = std::is_same_v<Number, float> && !is_plain;
+    const CellEncoder::Found found = cells.encode(widens ? widened(number) : number, features.subspan(i, 1));
+    if (found == CellEncoder::Found::unseen_category) return false;
+    if (found == CellEncoder::Found::missing && !cells.feature().has_missing) return false;
+  }
+  return true;
+}
+
+Model with_labels(Model model, const Setting& labels) {
+  if (!labels.is_null()) model.description.entry("labels") = labels;
+  return model;
+}
+
+}  // namespace
+
+struct FittedModel::Engine {
+  Engine(Model trained, std::optional<std::vector<std::string>> names)
+      : model(std::move(trained)), inputs(names ? std::move(*names) : inputs_of(model.schema)) {}
+
+  Model model;
+  std::vector<std::string> inputs;
+  Predictor predictor{model};
+  SessionPool sessions{predictor};
+  std::vector<PlacedEncoder> number_encoders = encoders_of_numbers(model.schema, inputs);
+};
+
+FittedModel::FittedModel(Model model, std::optional<std::vector<std::string>> inputs)
+    : engine_(std::make_shared<Engine>(std::move(model), std::move(inputs))) {}
+
+const Model& FittedModel::model() const { return engine_->model; }
+
+const std::vector<std::string>& FittedModel::inputs() const { return engine_->inputs; }
+
+bool FittedModel::is_positional() const { return model().schema.unnamed_columns > 0; }
+
+Setting FittedModel::targets() const { return describe_targets(model().schema); }
+
+Setting FittedModel::leaderboard() const { return host::leaderboard(model(), {}); }
+
+FittedModel::Prediction FittedModel::predict(const Frame& frame, Answer answer, std::optional<std::size_t> threads,
+                                             const std::function<void()>& between_batches) const {
+  const Predictor& predictor = engine_->predictor;
+  Prediction prediction{grid_for(predictor.schema(), answer)};
+  prediction.answers.values.reserve(frame.rows() * prediction.answers.columns);
+  std::size_t useful = 1 + frame.rows() / rows_for_a_thread;
+  if (useful > 1) useful = std::min(useful, threads ? threads_that_fit(*threads) : available_cores());
+  with_threads(useful, [&] {
+    prediction.warnings = predictor.predict(frame.source(), {}, [&](const Table& /*batch*/, ConstView outputs) {
+      append_answers(predictor.decoder(), outputs, answer, prediction.answers);
+      const FlushDenormals as_usual(false);
+      between_batches();
+      return true;
+    });
+  });
+  return prediction;
+}
+
+template <class Number>
+std::optional<Grid> FittedModel::predict_quickly(NumberRows<Number> rows, Answer answer) const {
+  const std::span<const PlacedEncoder> encoders = engine_->number_encoders;
+  if (encoders.empty() || rows.columns != engine_->inputs.size() || rows.rows == 0) return std::nullopt;
+  SessionPool::Loan loan(engine_->sessions);
+  const View features = loan.session().features();
+  if (rows.rows > features.rows) return std::nullopt;
+  for (std::size_t i = 0; i < rows.rows; ++i) {
+    const Number* const row = rows.first + static_cast<std::ptrdiff_t>(i) * rows.row_stride;
+    if (!encode_row(encoders, row, rows.column_stride, features.row(i))) return std::nullopt;
+  }
+  Grid answers = grid_for(model().schema, answer);
+  append_answers(engine_->predictor.decoder(), loan.session().outputs(rows.rows), answer, answers);
+  return answers;
+}
+
+template std::optional<Grid> FittedModel::predict_quickly(NumberRows<float>, Answer) const;
+template std::optional<Grid> FittedModel::predict_quickly(NumberRows<double>, Answer) const;
+
+void FittedModel::save(const std::filesystem::path& path, const Setting& labels) const {
+  save_model(with_labels(model(), labels), path);
+}
+
+void FittedModel::export_to(const std::filesystem::path& path, const OutputChoice& choice,
+                            const Setting& labels) const {
+  export_model(with_labels(choose_outputs(model(), choice), labels), path);
+}
+
+}  // namespace adanet::host

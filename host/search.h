@@ -1,0 +1,76 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "adanet/base/clock.h"
+#include "adanet/model/model.h"
+#include "host/callbacks.h"
+#include "host/frame.h"
+
+#pragma GCC visibility push(default)
+namespace adanet::host {
+
+struct SearchOrder {
+  /// As it was written. The frames that are set stand in for its files.
+  Setting spec;
+  std::optional<Frame> training;
+  std::optional<Frame> validation;
+  std::optional<Frame> test;
+  /// Empty: the search writes nothing.
+  std::filesystem::path folder;
+  bool overwrite = false;
+  /// What to tell the user if the folder holds something else.
+  std::string advice_on_folder;
+  Callbacks callbacks;
+  /// What the host has already used of the time limit.
+  double seconds_spent = 0;
+};
+
+struct SearchOutcome {
+  Model model;
+  /// By name. Null without a test table.
+  Setting test_scores;
+  Setting leaderboard;
+  /// The columns of `heldout_predictions.csv`. Unset if no row was held out.
+  std::optional<ArrowStream> heldout_predictions;
+  std::string report_page;
+};
+
+struct Progress {
+  /// From 0 to 1.
+  double share = 0;
+  /// The iteration, and the best score so far.
+  std::string status;
+  /// Those since it was last asked.
+  std::vector<std::string> warnings;
+};
+
+/// A search that one thread runs, and that any other may watch or stop.
+class Search {
+ public:
+  explicit Search(SearchOrder order);
+  ~Search();
+  Search(const Search&) = delete;
+  Search& operator=(const Search&) = delete;
+
+  /// Throws what the search or a callback does, or Interrupted.
+  SearchOutcome run();
+  void interrupt() { interrupt_ = true; }
+  Progress progress();
+
+ private:
+  class Watcher;
+
+  SearchOrder order_;
+  Stopwatch clock_;
+  std::atomic<bool> interrupt_ = false;
+  std::unique_ptr<Watcher> watcher_;
+};
+
+}  // namespace adanet::host
+#pragma GCC visibility pop

@@ -1,0 +1,24 @@
+"""Parquet and Feather for the library, which calls these."""
+
+import pyarrow as pa
+from pyarrow import feather, parquet
+
+from adanet._native import ArrowFormat, ArrowProducer
+
+
+def read(contents: bytes, file_format: ArrowFormat, columns: list[str]) -> pa.Table:
+    source = pa.BufferReader(contents)
+    table = parquet.ParquetFile(source).read() if file_format == ArrowFormat.parquet else feather.read_table(source)
+    table.validate(full=True)  # A damaged Feather file can point anywhere.
+    return table.select(columns) if columns else table
+
+
+def write(producers: list[ArrowProducer], file_format: ArrowFormat) -> bytes:
+    parts = [pa.table(producer) for producer in producers]
+    table = pa.Table.from_arrays(
+        [column for part in parts for column in part.columns],
+        schema=pa.schema([field for part in parts for field in part.schema]),
+    )
+    sink = pa.BufferOutputStream()
+    (parquet.write_table if file_format == ArrowFormat.parquet else feather.write_feather)(table, sink)
+    return bytes(sink.getvalue())
