@@ -12,6 +12,13 @@ find_package(xtensor REQUIRED)
 find_package(xtensor-blas REQUIRED)
 # Every layer but the core may do its array work with these.
 set(ADANET_ARRAY_LIBRARIES BLAS::BLAS xtensor xtensor-blas)
+# PyTorch loads its BLAS for the whole process, where it would answer our calls and round them otherwise. So the Python
+# package hides a copy of the routines that it needs.
+if(SKBUILD)
+  find_library(ADANET_OPENBLAS_ARCHIVE libopenblas.a REQUIRED)
+  list(PREPEND ADANET_ARRAY_LIBRARIES ${ADANET_OPENBLAS_ARCHIVE})
+  add_link_options(LINKER:--as-needed)
+endif()
 
 find_package(Boost CONFIG REQUIRED)
 find_package(CLI11 REQUIRED)
