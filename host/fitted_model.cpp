@@ -18,7 +18,11 @@ namespace {
 /// Starting a thread costs more than fewer rows do.
 constexpr std::size_t rows_for_a_thread = 256;
 
-std::vector<std::string> inputs_of(const Schema& schema) {
+std::vector<std::string> inputs_of(const Schema& schema, std::optional<std::vector<std::string>> columns) {
+  if (columns) {
+    for (const Target& target : schema.targets) std::erase(*columns, target.name);
+    return std::move(*columns);
+  }
   if (schema.unnamed_columns > 0) return namings_of(schema).back();
   std::vector<std::string> names;
   for (const CellEncoder& encoder : cell_encoders(schema)) names.push_back(encoder.feature().name);
@@ -69,7 +73,7 @@ Model with_labels(Model model, const Setting& labels) {
 
 struct FittedModel::Engine {
   Engine(Model trained, std::optional<std::vector<std::string>> names)
-      : model(std::move(trained)), inputs(names ? std::move(*names) : inputs_of(model.schema)) {}
+      : model(std::move(trained)), inputs(inputs_of(model.schema, std::move(names))) {}
 
   Model model;
   std::vector<std::string> inputs;

@@ -27,8 +27,8 @@ struct NumberRows {
 /// A model that is ready to predict. Any number of threads may use it at once.
 class FittedModel {
  public:
-  /// `inputs` names the columns of a table that has no names. Unset: the training table's if that had none either, and
-  /// otherwise those that the model reads.
+  /// `inputs`, less any targets, name the columns of a table that has no names. Unset: the training table's if that had
+  /// none either, and otherwise those that the model reads.
   FittedModel(Model model, std::optional<std::vector<std::string>> inputs);
 
   const Model& model() const;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <numeric>
 
 #include "adanet/base/error.h"
@@ -20,6 +21,8 @@ ChunkedColumn named_column(const std::string& name, ArrowStream cells) {
 }
 
 std::uint64_t hash_cells(const Column& column, std::uint64_t hash) {
+  const std::array kinds{static_cast<std::uint8_t>(column.type), static_cast<std::uint8_t>(column.zones)};
+  hash = hash_of(std::as_bytes(std::span(kinds)), hash);
   for (const std::string& spelling : column.spellings) hash = hash_of(spelling, hash);
   return hash_of(std::as_bytes(std::span(column.numbers)), hash_of(std::as_bytes(std::span(column.codes)), hash));
 }
@@ -73,9 +76,11 @@ std::vector<std::string> positional_names(std::size_t count) {
 
 std::vector<std::string> class_names(const std::string& column, ArrowStream values) {
   ChunkedColumn cells = named_column(column, std::move(values));
-  std::vector<std::string> names(cells.rows());
-  const MemorySource::Borrowed borrowed = borrow(std::move(cells));
-  for (Row row = 0; row < names.size(); ++row) names[row] = spelling_in(borrowed.subset({&row, 1}));
+  std::vector<Row> all(cells.rows());
+  std::iota(all.begin(), all.end(), 0);
+  const Column spelt = spelt_column(borrow(std::move(cells)).subset(all));
+  std::vector<std::string> names;
+  for (const Row row : all) names.push_back(spelt.text(row));
   return names;
 }
 

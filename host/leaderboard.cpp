@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "estimator/iteration/describe.h"
 #include "subnetworks/job/job.h"
@@ -15,7 +16,10 @@ Setting row_of(const Setting& entry) {
                              {"type", entry["hparams"]["type"]},
                              {"iteration", entry["iteration_number"]},
                              {"weight", entry["weight"]}};
-  for (const auto& [name, score] : entry["metrics"].entries()) row.entry(name) = score;
+  const std::set<std::string> taken{"name",  "type",    "iteration", "weight", "complexity",
+                                    "steps", "seconds", "failure",   "hparams"};
+  for (const auto& [name, score] : entry["metrics"].entries())
+    row.entry(taken.contains(name) ? "metric/" + name : name) = score;
   for (const char* key : {"complexity", "steps", "seconds", "failure", "hparams"}) row.entry(key) = entry[key];
   return row;
 }

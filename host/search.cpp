@@ -1,6 +1,7 @@
 #include "host/search.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <mutex>
 
@@ -30,6 +31,29 @@ Tables place_frames(const SearchOrder& order, Setting& spec) {
   return {place(order.training, "data.train", "data.train_labels"),
           place(order.validation, "validation.file", "validation.labels"),
           place(order.test, "data.test", "data.test_labels")};
+}
+
+Spec resolved(const Setting& written, const Registry& registry) {
+  try {
+    return resolve_spec(written, registry);
+  } catch (const InputError& error) {
+    // A key's help names the program's flag for it.
+    std::string message = error.what();
+    for (std::size_t at = 0; (at = message.find(" (--", at)) != std::string::npos;)
+      message.erase(at, std::min(message.find(')', at), message.size()) + 1 - at);
+    throw InputError(message);
+  }
+}
+
+// A column of labels that no head predicts would be taken for a feature.
+void check_targets(const HeadType& head, const std::vector<std::string>& given) {
+  std::vector<std::string> predicted;
+  for (const TargetRequest& target : head.targets()) {
+    if (std::ranges::count(predicted, target.name) == 0) predicted.push_back(target.name);
+  }
+  if (predicted == given) return;
+  throw InputError(fmt::format("the spec's heads predict [{}], but the labels are [{}]; give just those, in that order",
+                               fmt::join(predicted, ", "), fmt::join(given, ", ")));
 }
 
 std::optional<ArrowStream> heldout_predictions_of(const SearchDetails& details) {
@@ -113,7 +137,8 @@ SearchOutcome Search::run() {
   CallbackGuard guard(interrupt_);
   Registry registry = built_in_registry(plugins_of(written));
   register_callbacks(order_.callbacks, guard, registry);
-  const SearchRequest request{resolve_spec(written, registry), order_.folder, order_.overwrite, clock_, &interrupt_};
+  const SearchRequest request{resolved(written, registry), order_.folder, order_.overwrite, clock_, &interrupt_};
+  if (!order_.targets.empty()) check_targets(*registry.make(request.spec.head), order_.targets);
 
   SearchSummary summary;
   try {

@@ -21,6 +21,8 @@ struct SearchOrder {
   std::optional<Frame> training;
   std::optional<Frame> validation;
   std::optional<Frame> test;
+  /// If the host has added the labels itself: their columns, which the spec's head must predict in this order.
+  std::vector<std::string> targets;
   /// Empty: the search writes nothing.
   std::filesystem::path folder;
   bool overwrite = false;

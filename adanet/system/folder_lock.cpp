@@ -16,7 +16,8 @@ FolderLock::FolderLock(const std::filesystem::path& folder)
   // Any other error means a file system without locks, which is no reason to refuse to work.
   if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     close(descriptor_);
-    throw InputError("another process is writing " + folder.string() + "; wait for it, or choose another --out");
+    throw InputError("another process or thread is writing " + folder.string() +
+                     "; wait for it, or choose another folder");
   }
 }
 

@@ -35,7 +35,11 @@ std::optional<ArrowStream> typed_columns(const std::filesystem::path& table, std
   ByteSource bytes(table);
   const std::optional<ArrowFormat> format = arrow_format_of(bytes);
   if (!format) return std::nullopt;
-  return read_arrow_stream(std::move(bytes), *format, kept);
+  try {
+    return read_arrow_stream(std::move(bytes), *format, kept);
+  } catch (const InputError&) {
+    return std::nullopt;  // Reading them as text also finds a name in another case, or else says what is wrong.
+  }
 }
 
 Notices write_typed(const Predictor& predictor, const PredictArguments& arguments, Predictor::Input input,

@@ -11,6 +11,7 @@
 #include "adanet/base/hash.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/resolve.h"
+#include "estimator/spec/memory_table_name.h"
 
 namespace adanet {
 namespace {
@@ -140,7 +141,8 @@ std::vector<std::string> differences(const RunIdentity& stored, const RunIdentit
     const Setting& validation_file = wanted.spec["validation"]["file"];
     const std::string tables = wanted.spec["data"]["train"].to_string() +
                                (validation_file.is_null() ? "" : " or " + validation_file.to_string());
-    found.push_back(fmt::format("{}{} has changed", name, name == data_hash ? " in " + tables : ""));
+    const bool is_in_files = name == data_hash && !is_memory_table(wanted.spec["data"]["train"].to_string());
+    found.push_back(fmt::format("{}{} has changed", name, is_in_files ? " in " + tables : ""));
   }
   return found;
 }

@@ -47,17 +47,17 @@ std::optional<ImageShape> image_in(const DataSpec& data) {
   return ImageShape{data.image[0], data.image[1], data.image.size() > 2 ? data.image[2] : std::size_t{1}};
 }
 
-/// Among several labels, a rare one may be 0 in every training row.
+/// Among several labels, a rare one may be 0 or False in every training row.
 std::optional<Target> constant_label(const Table& table, const TargetRequest& request, Notices& notices) {
   const std::vector<std::string>& cells = table.column(request.name).spellings;
-  if (request.task.value_or(Task::binary) != Task::binary || cells.size() != 1 ||
-      (cells[0] != "0" && cells[0] != "1")) {
-    return std::nullopt;
-  }
+  if (request.task.value_or(Task::binary) != Task::binary || cells.size() != 1) return std::nullopt;
+  using Classes = std::vector<std::string>;
+  const Classes classes = cells[0].size() == 1 ? Classes{"0", "1"} : Classes{"False", "True"};
+  if (std::ranges::count(classes, cells[0]) == 0) return std::nullopt;
   notices.push_back(
       fmt::format("the target {} is always {}, so the model will always say so", in_quotes(request.name), cells[0]));
-  Target target{.name = request.name, .task = Task::binary, .classes = {"0", "1"}, .head = request.head};
-  if (request.positive == "0") std::ranges::reverse(target.classes);
+  Target target{.name = request.name, .task = Task::binary, .classes = classes, .head = request.head};
+  if (request.positive == classes[0]) std::ranges::reverse(target.classes);
   return target;
 }
 

@@ -2,21 +2,22 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from adanet import _native
+from adanet._fit_arguments import FitArguments
 from adanet._fitting import Fitted, Fitting, threads_for
-from adanet._labels import complete_labels, targets_of
+from adanet._labels import complete_labels
 from adanet._report import Report
 from adanet._spec import Spec
-from adanet._tables import Table, array_of, table_of
+from adanet._tables import Layout, table_of
 from adanet._warnings import warn
 
 PARAMETERS = """
@@ -96,26 +97,15 @@ class AdaNetEstimator(BaseEstimator):
         """
         self.__dict__.pop("_fitted", None)  # A failed fit must not leave an earlier model to answer for it.
         fitting = Fitting(**self.get_params(deep=False))
-        training = table_of(X, "X")
-        if training.rows < 2:
-            raise ValueError(f"X has too few rows to learn from (n_samples={training.rows})")
-        inputs = list(training.names)
-        validation, eval_y, eval_weight = self._eval_parts(eval_set, inputs, training.unnamed > 0)
-
-        names = self._add_targets(training, targets_of(y, "y"), fitting)
-        if validation is not None:
-            self._add_eval_targets(validation, targets_of(eval_y, "eval_set's y"), names)
+        arguments = FitArguments(fitting, X, type(self).__name__, self._as_target)
+        arguments.add_targets(y)
+        self._configure_head(fitting)
+        eval_weight = None if eval_set is None else arguments.add_eval_set(eval_set)
         if sample_weight is not None or eval_weight is not None:
-            name = _add_role(fitting, "data", "weight", "sample_weight", training)
-            for table, weights in [(training, sample_weight), (validation, eval_weight)]:
-                if table is not None:
-                    _replace_column(table, name, _weights_for(table, weights))
+            arguments.add_weights(sample_weight, eval_weight)
         if groups is not None:
-            name = _add_role(fitting, "validation", "group", "groups", training)
-            training.add(name, _as_groups(_group_codes(groups)))
-            if validation is not None:  # Its rows are all held out, whatever they belong to.
-                _replace_column(validation, name, _as_groups(np.arange(validation.rows), training.rows))
-        return self._adopt(fitting.run(training, validation, None, inputs))
+            arguments.add_groups(groups)
+        return self._adopt(fitting.run(arguments.training, arguments.validation, None, arguments.layout.names))
 
     def leaderboard(self) -> pd.DataFrame:
         """The ensemble, and then every candidate from the lowest held-out loss, with its weight and scores.
@@ -133,7 +123,7 @@ class AdaNetEstimator(BaseEstimator):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model file, which `adanet.load`, the adanet command and the C API read."""
-        self._require_fitted().model.save(path, self._notes_on_labels())
+        self._require_fitted().model.save(Path(path).expanduser(), self._notes_on_labels())
 
     def export(self, path: str | os.PathLike[str], *, member: str | None = None, extras: Sequence[str] = ()) -> None:
         """Writes the model in the format that `path` ends in: .onnx, .safetensors, .dot or .adanet.
@@ -145,7 +135,8 @@ class AdaNetEstimator(BaseEstimator):
         extras : list of {"logits", "last_layer"}
             Further outputs of each member.
         """
-        self._require_fitted().model.export(path, member or "", list(extras), self._notes_on_labels())
+        extras = [extras] if isinstance(extras, str) else extras
+        self._require_fitted().model.export(Path(path).expanduser(), member or "", extras, self._notes_on_labels())
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")
@@ -168,42 +159,6 @@ class AdaNetEstimator(BaseEstimator):
 
     def _check_tasks(self, fitted: Fitted) -> None:
         """Raises if the spec's head gave this estimator a task that it is not for."""
-
-    def _add_targets(self, training: Table, targets: Table, fitting: Fitting) -> list[str]:
-        names = []
-        for wanted, column in zip(targets.names, targets.columns, strict=True):
-            names.append(name := training.unused_name(wanted))
-            training.add(name, self._as_target(wanted, column))
-            fitting.labels.columns[name] = np.asarray(column)
-        fitting.labels.keeps_unused = True
-        if fitting.order.get_key("head", "heads") is None:
-            fitting.order.set_key("head.target", names)
-            self._configure_head(fitting)
-        return names
-
-    def _add_eval_targets(self, validation: Table, targets: Table, names: list[str]) -> None:
-        if len(targets.names) != len(names):
-            raise ValueError(f"eval_set has {len(targets.names)} targets, but y has {len(names)}")
-        columns = dict(zip(targets.names, targets.columns, strict=True))
-        in_order = [columns[name] for name in names] if set(names) == set(columns) else targets.columns
-        for name, column in zip(names, in_order, strict=True):
-            _replace_column(validation, name, self._as_target(name, column))
-
-    def _eval_parts(self, eval_set: Any, inputs: list[str], is_positional: bool) -> tuple[Table | None, Any, Any]:
-        if eval_set is None:
-            return None, None, None
-        parts = eval_set[0] if isinstance(eval_set, list) and len(eval_set) == 1 else eval_set
-        if not isinstance(parts, tuple | list) or len(parts) not in {2, 3} or isinstance(parts[0], tuple):
-            raise ValueError("eval_set must be one (X, y) or (X, y, sample_weight)")
-        table = self._table_like_training(parts[0], "eval_set", inputs, is_positional)
-        return table, parts[1], parts[2] if len(parts) == 3 else None
-
-    def _table_like_training(self, data: Any, title: str, inputs: list[str], is_positional: bool) -> Table:
-        """Columns match by name where both tables have names, and otherwise by position."""
-        table = table_of(data, title)
-        if table.unnamed or (is_positional and not set(inputs) <= set(table.names)):
-            table.name_by_position(inputs, type(self).__name__)
-        return table
 
     def _adopt(self, fitted: Fitted) -> Self:
         self._check_tasks(fitted)
@@ -231,7 +186,8 @@ class AdaNetEstimator(BaseEstimator):
         model = self._require_fitted().model
         if type(X) is np.ndarray and (answers := model.predict_quickly(X, answer)) is not None:
             return answers
-        table = self._table_like_training(X, "X", model.inputs(), model.is_positional())
+        table = table_of(X, "X")
+        table.match(Layout(type(self).__name__, model.inputs(), model.is_positional(), model.image()))
         answers, warnings = model.predict(table.frame(), answer, threads_for(self.n_jobs))
         warn(warnings)
         return answers
@@ -240,40 +196,3 @@ class AdaNetEstimator(BaseEstimator):
         fitted = self._require_fitted()
         notes = [labels.note(target) for labels, target in zip(fitted.labels, fitted.model.targets(), strict=True)]
         return notes if any(notes) else None
-
-
-def _add_role(fitting: Fitting, section: str, key: str, parameter: str, training: Table) -> str:
-    """Tells the spec of the column that will hold a parameter of `fit`, and returns its name."""
-    if fitting.order.get_key(section, key) is not None:
-        raise ValueError(f"give {parameter} or the spec's {section}.{key}, not both")
-    name = training.unused_name(parameter)
-    fitting.order.set_key(f"{section}.{key}", name)
-    return name
-
-
-def _replace_column(table: Table, name: str, column: Any) -> None:
-    """Any column that already has the name is none that training had, and so would not be read."""
-    if name in table.names:
-        table.columns[table.names.index(name)] = column
-    else:
-        table.add(name, column)
-
-
-def _weights_for(table: Table, given: Any) -> np.ndarray:
-    weights = np.asarray(1.0 if given is None else given, dtype=np.float64)
-    if weights.shape not in {(), (table.rows,)}:
-        raise ValueError(f"sample_weight has the shape {weights.shape}, but {table.title} has {table.rows} rows")
-    return np.broadcast_to(weights, table.rows)
-
-
-def _as_groups(codes: np.ndarray, first: int = 0) -> pa.DictionaryArray:
-    """As categories, since a number could be one that the spec lists as missing."""
-    return pa.DictionaryArray.from_arrays(codes, first + np.arange(codes.max(initial=0) + 1), mask=codes < 0)
-
-
-def _group_codes(groups: Any) -> np.ndarray:
-    """-1 for a missing group."""
-    values = array_of(groups, "groups")
-    if values.ndim != 1:
-        raise ValueError(f"groups must have one value for each row, but has the shape {values.shape}")
-    return np.asarray(pd.factorize(values)[0])

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -48,15 +49,16 @@ def search(
 
     def place(data: Any, title: str, key: str) -> Table | None:
         if isinstance(data, str | os.PathLike):
-            fitting.order.set_key(key, os.fspath(data), title)
+            fitting.order.set_key(key, str(Path(data).expanduser()), title)
             return None
         return None if data is None else table_of(data, title)
 
+    training = place(train, "train", "data.train")
     fitted = fitting.run(
-        place(train, "train", "data.train"),
+        training,
         place(validation, "validation", "validation.file"),
         place(test, "test", "data.test"),
-        inputs=None,
+        inputs=None if training is None else training.names,
     )
     return estimator_for(fitted, **parameters)
 
@@ -69,7 +71,7 @@ def load(path: str | os.PathLike[str]) -> Estimator:
     AdaNetClassifier, AdaNetRegressor or AdaNetModel
         Fitted, and of the class that suits the targets.
     """
-    model = _native.FittedModel.load(path)
+    model = _native.FittedModel.load(Path(path).expanduser())
     targets = model.targets()
     notes = model.described("labels") or [None] * len(targets)
     return estimator_for(Fitted(model, [noted_labels(*pair) for pair in zip(targets, notes, strict=True)]))
@@ -100,8 +102,10 @@ def runs(
     DataFrame
         A row for each run, with its folder as ``run``, and a column for each field.
     """
+    if offset < 0 or (limit is not None and limit < 0):
+        raise ValueError("limit and offset cannot be negative")
     conditions = [where] if isinstance(where, str) else list(where)
-    lineages, skipped = _native.find_runs(folder, conditions, sort, descending, offset, limit)
+    lineages, skipped = _native.find_runs(Path(folder).expanduser(), conditions, sort, descending, offset, limit)
     warn(f"a run is skipped: {reason}" for reason in skipped)
     table = pd.json_normalize(lineages, sep="/", max_level=1).drop(columns="format_version", errors="ignore")
     return table.reindex(columns=["run", *table.columns.drop("run", errors="ignore")])

@@ -60,7 +60,7 @@ class AdaNetRegressor(RegressorMixin, AdaNetEstimator):
         return side_by_side(decisions_by_target(self._fitted.labels, answers))
 
     def _configure_head(self, fitting: Fitting) -> None:
-        if fitting.order.get_key("head", "type") in {None, "auto"}:
+        if fitting.order.get_key("head", "type") in {None, "auto"} and fitting.order.get_key("head", "heads") is None:
             fitting.order.set_key("head.type", "regression")
 
     def _check_tasks(self, fitted: Fitted) -> None:

@@ -8,7 +8,10 @@ from adanet._native import ArrowFormat, ArrowProducer
 
 def read(contents: bytes, file_format: ArrowFormat, columns: list[str]) -> pa.Table:
     source = pa.BufferReader(contents)
-    table = parquet.ParquetFile(source).read() if file_format == ArrowFormat.parquet else feather.read_table(source)
+    if file_format == ArrowFormat.parquet:
+        table = parquet.ParquetFile(source).read(columns or None)
+    else:
+        table = feather.read_table(source, columns or None)
     table.validate(full=True)  # A damaged Feather file can point anywhere.
     return table.select(columns) if columns else table
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 import joblib
@@ -90,12 +91,12 @@ class Fitting:
             if not os.fspath(out):
                 raise ValueError("out must name a folder, or be None")
             # The search must keep its folder if another thread changes the working one.
-            self.order.folder = os.path.abspath(out)  # noqa: PTH100
+            self.order.folder = Path(out).expanduser().absolute()
         self.order.overwrite = bool(overwrite)
         self.order.advice_on_folder = "Choose another `out`, or write there with overwrite=True."
 
     def run(
-        self, training: Table | None, validation: Table | None, test: Table | None, inputs: list[str] | None
+        self, training: Table | None, validation: Table | None, test: Table | None, inputs: Sequence[str] | None
     ) -> Fitted:
         order = self.order
         heldout_table = validation or (None if order.get_key("validation", "file") else training)

@@ -20,8 +20,10 @@ def targets_of(y: Any, title: str) -> Table:
     """Columns with no name are `label`, or `label_1`, `label_2` and so on."""
     if y is None:
         raise ValueError("fitting requires y to be passed, but the target y is None")
-    if isinstance(y, list | tuple) or (not hasattr(y, "__arrow_c_stream__") and not isinstance(y, pa.Array)):
-        y = array_of(np.asarray(y) if isinstance(y, list | tuple) and all(isinstance(v, str) for v in y) else y, title)
+    if isinstance(y, list | tuple) and all(isinstance(label, str) for label in y):
+        y = np.asarray(y)
+    elif not hasattr(y, "__arrow_c_stream__") and not isinstance(y, pa.Array):
+        y = array_of(y, title)
     if is_one_column(y):
         name = getattr(y, "name", None)
         return Table(title, len(y), [name if isinstance(name, str) and name else "label"], [y])
@@ -44,6 +46,8 @@ def complete_labels(name: str, column: Any) -> np.ndarray:
 
 
 def _names_of(target: str, classes: np.ndarray) -> list[str]:
+    if pd.api.types.infer_dtype(classes) in {"interval", "period"}:
+        classes = classes.astype(str)
     try:
         return _native.class_names(target, as_arrow(classes))
     except (pa.ArrowException, OverflowError) as error:
@@ -65,7 +69,10 @@ def as_classes(name: str, column: Any) -> pa.ChunkedArray:
         raise ValueError(f"Unknown label type: the target {name!r} is continuous; use AdaNetRegressor")
     names = _names_of(name, classes)
     if "" in names or len(set(names)) < len(names):
-        raise ValueError(f"the target {name!r} has a blank class, or two that differ only in blanks; rename them")
+        raise ValueError(
+            f"the target {name!r} has a blank class, or two that differ only in blanks or in how accents are stored; "
+            "rename them"
+        )
     return pa.chunked_array([pa.DictionaryArray.from_arrays(codes.astype(np.min_scalar_type(len(names))), names)])
 
 
@@ -104,7 +111,13 @@ class Classes:
     @classmethod
     def given(cls, target: Target, labels: np.ndarray, *, keeps_unused: bool) -> Self:
         _, values = _factorized(labels)
-        position_of = {name: position for position, name in enumerate(_names_of(target["name"], values))}
+        names = _names_of(target["name"], values)
+        # Among several labels, one that is always 0 has the class 1 too.
+        if unseen := [pair for pair in zip(target["classes"], target["values"], strict=True) if pair[0] not in names]:
+            added = [name if values.dtype.kind in "OUT" else value for name, value in unseen]
+            _, values = _factorized(np.append(values, np.array(added, dtype=object)).astype(values.dtype.type))
+            names = _names_of(target["name"], values)
+        position_of = {name: position for position, name in enumerate(names)}
         positions = np.array([position_of[name] for name in target["classes"]])
         if keeps_unused:
             return cls(values, positions)
@@ -133,8 +146,8 @@ class Classes:
     def note(self, target: Target) -> dict[str, Any] | None:
         """What a model file must hold for these to be restored. Usually its classes' names say it all."""
         inferred = self.inferred(target).values
-        dtype = np.dtype(object) if self.values.dtype.kind in "UST" else self.values.dtype
-        texts = [value.decode() if isinstance(value, bytes) else str(value) for value in self.values]
+        dtype = np.dtype(object) if self.values.dtype.kind in "UT" else self.values.dtype
+        texts = [str(value) for value in (self.values.astype(np.int64) if dtype.kind in "mM" else self.values)]
         if dtype == inferred.dtype and texts == [str(value) for value in inferred]:
             return None
         return {"type": str(dtype), "classes": texts, "positions": self.positions.tolist()}
@@ -153,6 +166,8 @@ def labels_of(target: Target, column: Any, *, keeps_unused: bool) -> Labels:
         values = np.asarray(pa.chunked_array(as_arrow(column)).drop_null())
     if target["classes"]:
         return Classes.given(target, values, keeps_unused=keeps_unused)
+    if values.dtype == object and pd.api.types.infer_dtype(values) == "timedelta":
+        return Amounts("timedelta64[us]")
     return Amounts(str(values.dtype) if values.dtype.kind == "m" else None)
 
 
@@ -161,7 +176,10 @@ def noted_labels(target: Target, note: Mapping[str, Any] | None) -> Labels:
         return labels_of(target, None, keeps_unused=False)
     if not target["classes"]:
         return Amounts(note["type"])
-    return Classes(np.array(note["classes"]).astype(note["type"]), np.array(note["positions"]))
+    values = np.array(note["classes"])
+    if np.dtype(note["type"]).kind in "mM":
+        values = values.astype(np.int64)
+    return Classes(values.astype(note["type"]), np.array(note["positions"]))
 
 
 def decisions_by_target(labels: list[Labels], answers: np.ndarray) -> list[np.ndarray]:
@@ -186,4 +204,4 @@ def side_by_side(columns: list[np.ndarray]) -> np.ndarray:
     if len(columns) == 1:
         return columns[0]
     is_mixed = len({column.dtype.kind for column in columns}) > 1
-    return np.column_stack([column.astype(object) for column in columns] if is_mixed else columns)
+    return np.column_stack([pd.Series(column).astype(object) for column in columns] if is_mixed else columns)

@@ -18,7 +18,7 @@ class Report:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the page to a file."""
-        Path(path).write_text(self.html, encoding="utf-8")
+        Path(path).expanduser().write_text(self.html, encoding="utf-8")
 
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles and the notebook's apart.

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,7 @@ def plain(value: Any, key: str) -> Any:
 def order_for(spec: Spec, labels_for: LabelFinder) -> _native.SearchOrder:
     order = _native.SearchOrder()
     if isinstance(spec, str | os.PathLike):
-        order.read_spec(spec)
+        order.read_spec(Path(spec).expanduser())
     elif isinstance(spec, Mapping):
         order.write_spec(plain(_with_named_generator(_with_named_metrics(spec, order, labels_for), order), "spec"))
     elif spec is not None:
@@ -54,11 +55,15 @@ def _with_named_metrics(spec: Mapping[str, Any], order: _native.SearchOrder, lab
     if _is_function(deciding) and deciding not in metrics:
         metrics.append(deciding)
 
+    names: set[str] = set()
     for position, given in enumerate(metrics):
         if not _is_function(given):
             continue
         metric = given if isinstance(given, Metric) else Metric(given)
         name = metric.name or name_of(metric.function, f"metric_{position + 1}")
+        if name in names:
+            raise ValueError(f"two metrics are named {name}; give one another with adanet.Metric(function, name=...)")
+        names.add(name)
         if deciding in (given, name):
             if metric.better is None:
                 raise ValueError(

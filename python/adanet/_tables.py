@@ -12,6 +12,16 @@ from scipy import sparse
 from adanet import _native
 
 
+@dataclass(frozen=True)
+class Layout:
+    """What a later table must have in common with the training table."""
+
+    estimator: str
+    names: Sequence[str]
+    is_positional: bool
+    image: list[int]
+
+
 @dataclass
 class Table:
     """A user's table. Each column is still of the library that it came from."""
@@ -23,16 +33,21 @@ class Table:
     #: How many of the first columns had no names of their own.
     unnamed: int = 0
     index: pd.Index | None = None
-    #: The shape of a row, if it is an image.
+    #: The height, width and channels of a row, if it is an image.
     image: list[int] = field(default_factory=list)
 
-    def name_by_position(self, names: Sequence[str], estimator: str) -> None:
-        if len(self.names) != len(names):
+    def match(self, layout: Layout) -> None:
+        """Columns match a training table's by name where both have names, and otherwise by position."""
+        if self.image and layout.image and self.image != layout.image:
+            raise ValueError(f"{self.title} has images of the shape {self.image}, but training had {layout.image}")
+        if not self.unnamed and (not layout.is_positional or set(layout.names) <= set(self.names)):
+            return
+        if len(self.names) != len(layout.names):
             raise ValueError(
-                f"{self.title} has {len(self.names)} features, but {estimator} is expecting {len(names)} features as "
-                "input"
+                f"{self.title} has {len(self.names)} features, but {layout.estimator} is expecting "
+                f"{len(layout.names)} features as input"
             )
-        self.names = list(names)
+        self.names = list(layout.names)
 
     def unused_name(self, wanted: str) -> str:
         while wanted in self.names:
@@ -40,8 +55,12 @@ class Table:
         return wanted
 
     def add(self, name: str, column: Any) -> None:
-        self.names.append(name)
-        self.columns.append(column)
+        """In place of any that has the name."""
+        if name in self.names:
+            self.columns[self.names.index(name)] = column
+        else:
+            self.names.append(name)
+            self.columns.append(column)
 
     def frame(self) -> _native.Frame:
         frame = _native.Frame(self.title, self.rows, self.unnamed)
@@ -68,11 +87,17 @@ def table_of(data: Any, title: str) -> Table:
         return Table(title, len(data), [str(name) for name in data.columns], columns, index=data.index)
     if hasattr(data, "get_columns"):  # polars, whose columns can each fail alone
         return Table(title, len(data), list(data.columns), data.get_columns())
-    if isinstance(data, Mapping) and not sparse.issparse(data):
+    is_records = isinstance(data, list) and len(data) > 0 and isinstance(data[0], Mapping)
+    if is_records or (isinstance(data, Mapping) and not sparse.issparse(data)):
         return table_of(pd.DataFrame(data), title)
     if hasattr(data, "__arrow_c_stream__") and not is_one_column(data):
         table = pa.table(data)
         return Table(title, table.num_rows, table.column_names, table.columns)
+    if hasattr(type(data), "columns"):  # As an array it would lose their names.
+        raise TypeError(
+            f"{title} is a {type(data).__module__}.{type(data).__name__}; make it a frame of pandas, polars or "
+            "pyarrow, as .collect() or .compute() does"
+        )
     return _table_of_array(array_of(data, title), title)
 
 
@@ -103,8 +128,12 @@ def _table_of_array(array: np.ndarray, title: str) -> Table:
     width = int(np.prod(array.shape[1:]))
     if width == 0:
         raise ValueError(f"{title} has 0 feature(s) (shape={array.shape}) while a minimum of 1 is required.")
+    if array.ndim > 4:
+        raise ValueError(f"{title} has {array.ndim} dimensions, and images have at most four")
+    if _native.has_channels_first(array.shape):
+        array = array.transpose(0, 2, 3, 1)
     columns = list(array.reshape(len(array), width).T)
-    image = list(array.shape[1:]) if array.ndim > 2 else []
+    image = [*array.shape[1:], 1][:3] if array.ndim > 2 else []
     return Table(title, len(array), _native.positional_names(width), columns, unnamed=width, image=image)
 
 

@@ -55,6 +55,11 @@ void export_to(const FittedModel& model, const std::filesystem::path& path, cons
   without_gil([&, note = setting_of(labels)] { model.export_to(path, {member, extras}, note); });
 }
 
+std::vector<std::size_t> image_of(const FittedModel& model) {
+  const std::optional<ImageShape>& image = model.model().schema.image;
+  return image ? std::vector{image->height, image->width, image->channels} : std::vector<std::size_t>();
+}
+
 std::pair<nb::bytes, Names> pickled(const FittedModel& model) {
   const std::string bytes = without_gil([&] { return serialize_model(model.model()); });
   return {nb::bytes(bytes.data(), bytes.size()), model.inputs()};
@@ -77,6 +82,7 @@ void bind_model(nb::module_& module) {
           "path"_a, nb::call_guard<nb::gil_scoped_release>())
       .def("inputs", &FittedModel::inputs)
       .def("is_positional", &FittedModel::is_positional)
+      .def("image", image_of)
       .def("targets", [](const FittedModel& self) { return object_of(self.targets()); })
       .def("leaderboard", [](const FittedModel& self) { return object_of(self.leaderboard()); })
       .def(

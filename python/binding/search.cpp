@@ -77,6 +77,7 @@ void bind_order(nb::module_& module) {
       .def_rw("training", &SearchOrder::training)
       .def_rw("validation", &SearchOrder::validation)
       .def_rw("test", &SearchOrder::test)
+      .def_rw("targets", &SearchOrder::targets)
       .def_rw("folder", &SearchOrder::folder)
       .def_rw("overwrite", &SearchOrder::overwrite)
       .def_rw("advice_on_folder", &SearchOrder::advice_on_folder)

@@ -79,6 +79,8 @@ void bind_tables(nb::module_& module) {
           [](host::Frame& self, const std::string& name, nb::handle cells) { self.add(name, stream_of(cells)); },
           "name"_a, "cells"_a)
       .def("add_unusable", &host::Frame::add_unusable, "name"_a, "fault"_a);
+  module.def(
+      "has_channels_first", [](const std::vector<std::size_t>& shape) { return has_channels_first(shape); }, "shape"_a);
   module.def("positional_names", host::positional_names, "count"_a);
   module.def(
       "class_names",

@@ -4,7 +4,6 @@ import io
 import os
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow.feather
@@ -15,7 +14,7 @@ from samples import QUICK, orders
 import adanet
 
 WRITERS = {
-    "pandas.parquet": lambda frame, path: frame.set_axis(np.arange(len(frame)) ** 2).to_parquet(
+    "pandas.parquet": lambda frame, path: frame.set_axis([f"row {n % 7}" for n in frame.index]).to_parquet(
         path, row_group_size=99
     ),
     "pandas.feather": lambda frame, path: frame.to_feather(path, chunksize=99),
@@ -92,6 +91,8 @@ def test_a_fault_names_the_file_or_the_column(run_on_csv, command):
     labelled(1).to_parquet("cut.parquet")
     os.truncate("cut.parquet", 3000)
     assert "cut.parquet cannot be read as Parquet" in command("predict", "csv", "cut.parquet", status=2)
+    labelled(1).to_parquet("new.parquet")
+    assert "no column 'towm'" in command("predict", "csv", "new.parquet", "--keep=towm", "--output=o.pq", status=2)
     pyarrow.feather.write_feather(labelled(1).assign(amount=[[1]] * 400), "lists.feather")
     Path("out.parquet").write_text("earlier")
     assert "'amount' holds lists" in command("predict", "csv", "lists.feather", "--output=out.parquet", status=2)

@@ -1,5 +1,7 @@
 """Labels, weights, splits, results and faults."""
 
+import datetime
+import html
 import re
 import warnings
 
@@ -25,6 +27,7 @@ CLASSES = [
     np.array(["yes", "Yes", "NA", "no"]),
     np.array([" >50K", " <=50K"], dtype=object),
     np.array(["2024-01-01", "2023-05-06"], dtype="datetime64[s]"),
+    np.array([3, 1], dtype="timedelta64[s]"),
 ]
 
 
@@ -79,6 +82,48 @@ def test_several_targets():
     mixed = quick(AdaNetModel).fit(x, pd.DataFrame({"y": y, "size": banded(x.c, sizes)}))
     assert metrics.r2_score(new_y, mixed.predict(new).y) > 0.9
     assert mixed.predict_proba(new)["size"].idxmax(axis=1).tolist() == mixed.predict(new)["size"].tolist()
+
+
+def test_bands_are_classes():
+    x, y = numbers()
+    bands = pd.qcut(y, 3)
+    assert np.mean(quick(AdaNetClassifier).fit(x, bands).predict(x) == np.asarray(bands)) > 0.8
+
+
+@pytest.mark.parametrize("dtype", [int, bool, float, str])
+def test_one_of_several_labels_may_never_occur(dtype):
+    x, y = numbers()
+    labels = np.column_stack([y > 0, y > 99]).astype(int).astype(dtype)
+    model = quick(AdaNetClassifier).fit(x, labels)
+    assert np.array_equal(model.classes_[1], np.unique(labels))
+    assert np.array_equal(model.predict(x)[:, 1], labels[:, 1])
+
+
+def test_durations_stay_durations_as_objects_and_beside_numbers():
+    x, y = numbers()
+    waits = [datetime.timedelta(hours=hours + 10) for hours in y]
+    assert quick(AdaNetRegressor).fit(x, waits).predict(x).dtype.kind == "m"
+    both = quick(AdaNetRegressor).fit(x, pd.DataFrame({"y": y, "wait": pd.to_timedelta(waits).as_unit("ns")}))
+    assert abs(both.predict(x)[0, 1] - waits[0]) < datetime.timedelta(hours=1)
+
+
+def test_named_heads_must_predict_just_the_columns_of_y_in_their_order():
+    x, y = numbers()
+    labels = pd.DataFrame({"p": y, "q": x.c + y, "r": x.b + x.c})
+    heads = {name: {"type": "regression", "target": name} for name in "pq"}
+    model = quick(AdaNetRegressor, {"head": {"type": "multi", "heads": heads}})
+    assert model.fit(x, labels[["p", "q"]]).score(x, labels[["p", "q"]]) > 0.9
+    for names in ("qp", "pqr"):
+        with pytest.raises(ValueError, match=r"heads predict \[p, q\]"):
+            model.fit(x, labels[list(names)])
+
+
+def test_a_run_is_not_resumed_on_columns_of_other_types():
+    x, y = numbers()
+    x["release"] = np.random.default_rng(0).choice(["1.1", "1.10", "1.2"], len(x))
+    model = quick(AdaNetRegressor, out="run").fit(x, y)
+    with pytest.raises(ValueError, match="the data has changed"):
+        model.fit(x.astype({"release": "category"}), y)
 
 
 def test_weights_decide_between_rows_that_disagree():
@@ -143,7 +188,7 @@ def test_the_leaderboard_and_the_report_need_no_folder(tmp_path):
     page = model.report().html
     assert "Learning curves" in page
     assert "There are none" not in page
-    assert "&lt;i&gt;" in page
+    assert '<i>"a"' in html.unescape(page)
     assert "<i>" not in page
     assert model.report()._repr_html_().count("<") == 2
 
@@ -195,6 +240,7 @@ def test_search_runs_a_spec_on_frames_or_files(tmp_path):
     (tmp_path / "specs/spec.yaml").write_text(yaml.safe_dump(spec))
     from_frame = adanet.search(spec, train=pl.from_pandas(train), test=test)
     assert isinstance(from_frame, AdaNetClassifier)
+    assert adanet.search(spec, train=train.assign(same=1)).feature_names_in_.tolist() == ["a", "b", "c", "same"]
     assert from_frame.predict(new).dtype == np.int8
     assert from_frame.test_scores_["accuracy"] == pytest.approx(from_frame.score(new, test.y))
     assert np.array_equal(adanet.search("specs/spec.yaml").predict_proba(new), from_frame.predict_proba(new))
@@ -239,6 +285,10 @@ FAULTS = {
     "did you mean 'patience'": lambda model: model.set_params(spec={"search": {"patiense": 1}}).fit(X, Y),
     "use AdaNetClassifier": lambda model: model.set_params(spec={"head": {"type": "binary"}}).fit(X, Y > 0),
     "use AdaNetRegressor": lambda _: quick(AdaNetClassifier).fit(X, Y),
+    "head.target: is required": lambda _: adanet.search(train=X),
+    "give eval_set or the spec's validation.folds": lambda model: model.fit(X, Y, eval_set=(X, Y)),
+    "two metrics are named abs": lambda model: model.set_params(spec={"metrics": [abs, abs]}).fit(X, Y),
+    "how accents are stored": lambda _: quick(AdaNetClassifier).fit(X, np.where(Y > 0, "\u00e9", "e\u0301")),
     "one class": lambda _: quick(AdaNetClassifier).fit(X, Y * 0),
     "differ only in blanks": lambda _: quick(AdaNetClassifier).fit(X, np.where(Y > 0, "a", "a ")),
 }

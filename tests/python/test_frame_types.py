@@ -6,6 +6,7 @@ import json
 import warnings
 from pathlib import Path
 
+import dask.dataframe
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -190,6 +191,31 @@ def test_images_are_arrays_of_three_dimensions():
     images[labels == 1] //= 4
     spec = {"generator": {"type": "pool", "candidates": [{"type": "cnn", "max_steps": 60}]}}
     assert quick(AdaNetClassifier, spec).fit(images[:150], labels[:150]).score(images[150:], labels[150:]) > 0.9
+
+
+def test_channels_may_come_first_and_another_shape_is_refused():
+    images = np.random.default_rng(0).normal(size=(200, 5, 6, 3))
+    model = quick(AdaNetRegressor).fit(images, images[:, 1, 2, 0] - images[:, 3, 4, 2])
+    assert np.array_equal(model.predict(images.transpose(0, 3, 1, 2)), model.predict(images))
+    with pytest.raises(ValueError, match=r"shape \[6, 5, 3\], but training had \[5, 6, 3\]"):
+        model.predict(images.transpose(0, 2, 1, 3))
+
+
+def test_a_lazy_frame_is_not_taken_for_an_array():
+    x, y = numbers()
+    model = quick(AdaNetRegressor).fit(x, y)
+    for lazy in (pl.from_pandas(x).lazy(), dask.dataframe.from_pandas(x[["b", "a", "c"]], 2)):
+        with pytest.raises(TypeError, match="collect"):
+            model.predict(lazy)
+
+
+@pytest.mark.parametrize("nothing", [None, np.nan, pd.NaT, pd.NA])
+def test_a_row_of_missing_values_has_no_types_to_match(nothing):
+    x, y = orders()
+    model = quick(AdaNetRegressor).fit(x, y)
+    typed = pa.table(x).schema
+    expected = model.predict(pa.table({field.name: pa.nulls(1, field.type) for field in typed}))
+    assert np.array_equal(model.predict(pd.DataFrame([dict.fromkeys(x.columns, nothing)])), expected)
 
 
 @pytest.mark.parametrize(

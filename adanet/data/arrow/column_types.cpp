@@ -195,7 +195,7 @@ Column read_categories(const ChunkedColumn& source, std::span<const Row> rows) {
     if (entries[i] < 0 || entries[i] >= static_cast<double>(entry_count)) refuse_entry(source);
     const auto entry = static_cast<Row>(entries[i]);
     const auto [code, is_new] = codes.try_emplace(entry);
-    if (is_new) code->second = tally.code_of(spelling_in(read_entries({&entry, 1})));
+    if (is_new) code->second = tally.code_of(spelt_column(read_entries({&entry, 1})).text(0));
     tally.add(code->second);
   });
   Column column = std::move(tally).finish();
@@ -219,7 +219,8 @@ std::optional<Borrowed> typed(const Shared& source) {
                                                                                  {"g", plain_numbers<double>},
                                                                                  {"u", spelt<read_strings>},
                                                                                  {"U", spelt<read_strings>},
-                                                                                 {"vu", spelt<read_strings>}};
+                                                                                 {"vu", spelt<read_strings>},
+                                                                                 {"_pli128", integers<Int128>}};
   if (!source->extension.empty()) return std::nullopt;
   if (source->dictionary != nullptr) return spelt<read_categories>(source);
   if (const auto found = by_format.find(source->format); found != by_format.end()) return found->second(source);

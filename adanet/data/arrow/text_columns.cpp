@@ -67,8 +67,8 @@ Column read_truths(const ChunkedColumn& source, std::span<const Row> rows) {
   });
 }
 
-std::string spelling_in(const Column& column) {
-  return column.is_spelt() ? column.text(0) : column.spelt_out(1).value_or(Column()).text(0);
+Column spelt_column(Column column) {
+  return column.is_spelt() ? std::move(column) : column.spelt_out(column.rows()).value();
 }
 
 }  // namespace adanet

@@ -45,7 +45,7 @@ Column read_strings(const ChunkedColumn& source, std::span<const Row> rows);
 /// As `False` and `True`.
 Column read_truths(const ChunkedColumn& source, std::span<const Row> rows);
 
-/// The cell of a column of one row, of any type.
-std::string spelling_in(const Column& column);
+/// From a column of any type.
+Column spelt_column(Column column);
 
 }  // namespace adanet

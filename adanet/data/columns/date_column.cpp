@@ -96,14 +96,6 @@ std::vector<int> short_years_in(const Column& column) {
   return {years.begin(), years.end()};
 }
 
-/// A typed column that is of no use passes only if all of it is missing.
-std::vector<double> refuse_values(const Table& table, const Column& column, std::string_view fault) {
-  for (std::size_t row = 0; row < column.rows(); ++row) {
-    if (!std::isnan(column.numbers[row])) table.refuse(column, row, fault);
-  }
-  return column.numbers;
-}
-
 template <class Read, class Fault>
 std::vector<double> read_rows(const Table& table, const Column& column, const Read& read, const Fault& fault) {
   std::vector<std::optional<double>> parsed;
@@ -217,7 +209,7 @@ std::string date_fault(std::string_view cell, DateStyle style) {
 
 std::vector<double> read_days(const Table& table, const Column& column, DateStyle style, const Notation& notation) {
   if (column.type == Column::Type::timestamp) return column.numbers;
-  if (!column.is_spelt()) return refuse_values(table, column, "holds times without a date, where dates are needed");
+  if (!column.is_spelt()) return table.refuse_values(column, "holds times without a date, where dates are needed");
   std::vector<double> days = read_rows(
       table, column, [&](std::string_view cell) { return read_date(cell, style, notation); },
       [style](std::string_view cell) { return date_fault(cell, style); });
@@ -282,7 +274,7 @@ std::string clock_fault(std::string_view cell) {
 
 std::vector<double> read_clocks(const Table& table, const Column& column, const Notation& notation) {
   if (column.type == Column::Type::clock || column.type == Column::Type::duration) return column.numbers;
-  if (!column.is_spelt()) return refuse_values(table, column, "holds dates, where times of day are needed");
+  if (!column.is_spelt()) return table.refuse_values(column, "holds dates, where times of day are needed");
   return read_rows(table, column, [&](std::string_view cell) { return read_clock(cell, notation); }, clock_fault);
 }
 

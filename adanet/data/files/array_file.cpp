@@ -187,11 +187,7 @@ Array read_array(ByteSource& source) {
     std::ranges::reverse(array.shape);
     array.transpose(backwards);
   }
-  constexpr std::size_t most_colours = 4;
-  if (array.shape.size() == 4 && array.shape[1] <= most_colours &&
-      std::min(array.shape[2], array.shape[3]) > most_colours) {
-    array.transpose(std::array<std::size_t, 4>{0, 2, 3, 1});
-  }
+  if (has_channels_first(array.shape)) array.transpose(std::array<std::size_t, 4>{0, 2, 3, 1});
   return std::move(array);
 }
 

@@ -110,8 +110,7 @@ bool has_range_of_counter(double least, double greatest) {
 
 bool is_numeric_identifier(const Table& table, const Column& column, std::span<const double> values) {
   if (std::ranges::any_of(values, [](double value) { return value > std::floor(value); })) return false;
-  if (column.name.starts_with("Unnamed: 0") || column.name.starts_with("__index_level_") ||
-      (table.has_unnamed_index && column.name == positional_name(0)))
+  if (column.name.starts_with("Unnamed: 0") || (table.has_unnamed_index && column.name == positional_name(0)))
     return true;
   const NameWords name(column.name);
   const bool is_named = !name.is_of_amount() && names_identifier(name);

@@ -34,4 +34,10 @@ struct Array {
   void transpose(std::span<const std::size_t> order);
 };
 
+/// Whether an array of this shape holds images whose channels come before their height.
+inline bool has_channels_first(std::span<const std::size_t> shape) {
+  constexpr std::size_t most_colours = 4;
+  return shape.size() == 4 && shape[1] <= most_colours && shape[2] > most_colours && shape[3] > most_colours;
+}
+
 }  // namespace adanet

@@ -32,8 +32,9 @@ std::string iso_time(std::int64_t microseconds) {
 }
 
 std::string iso_timestamp(double days, Zones zones) {
-  const double day = std::floor(days);
-  const std::int64_t microseconds = std::llround((days - day) * 86400e6);
+  constexpr double microseconds_in_day = 86400e6;
+  const double day = std::floor(days + 0.5 / microseconds_in_day);
+  const std::int64_t microseconds = std::max(std::llround((days - day) * microseconds_in_day), 0LL);
   std::string text = fmt::format("{:%F}", fmt::gmtime(static_cast<std::time_t>(day * 86400)));
   if (microseconds != 0 || zones != Zones::none) text += ' ' + iso_time(microseconds);
   return zones == Zones::none ? text : text + "+00:00";

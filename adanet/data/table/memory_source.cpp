@@ -58,7 +58,9 @@ class MemorySource::Reader final : public Batches {
   void add(const Borrowed& column, std::span<const Row> rows, Table& table) const {
     const auto planned = plan_.columns.find(column.name);
     const Reading reading = planned == plan_.columns.end() ? plan_.others : planned->second;
-    if (reading == Reading::skip) return;
+    // pandas saves an index that has no name under this one.
+    const bool is_index = planned == plan_.columns.end() && column.name.starts_with("__index_level_");
+    if (reading == Reading::skip || is_index) return;
     plan_.deadline.throw_if_passed();
     // A column that the plan does not name can only be a feature, and only features are read in a way that can wait.
     if (planned == plan_.columns.end() && reading == Reading::either && column.fetch && table.sentinels.empty()) {

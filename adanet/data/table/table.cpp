@@ -45,7 +45,7 @@ std::vector<double> in_unit(const Table& table, const Column& seconds, const std
   for (std::size_t row = 0; row < values.size(); ++row) {
     if (std::isnan(values[row])) continue;
     const std::optional<double> value = converted(values[row], "s", unit);
-    if (!value) table.refuse(seconds, row, "holds times, where numbers that are no times are needed");
+    if (!value) table.refuse(seconds, row, "holds times or durations, where other numbers are needed");
     values[row] = *value;
   }
   return values;
@@ -62,8 +62,8 @@ const Column& Table::column(std::string_view name) const {
 }
 
 std::vector<double> Table::numbers(const Column& source, const Notation& notation, std::string_view remedy) const {
-  if (source.type == Column::Type::timestamp && rows() > 0)
-    refuse(source, 0, "holds timestamps, where numbers are needed");
+  if (source.type == Column::Type::timestamp)
+    return refuse_values(source, "holds timestamps, where numbers are needed");
   if (source.type == Column::Type::clock || source.type == Column::Type::duration)
     return in_unit(*this, source, notation.unit);
   if (source.deferred) {
@@ -104,6 +104,13 @@ void Table::refuse(const Column& source, std::size_t row, std::string_view fault
     throw InputError(fmt::format("{}, at {}: column {} {}", file, place_of(row), in_quotes(source.name), fault));
   throw InputError(fmt::format("{}:{}: column {} {}", apart ? source.own_file : file,
                                apart ? source.own_lines[row] : lines[row], in_quotes(source.name), fault));
+}
+
+std::vector<double> Table::refuse_values(const Column& source, std::string_view fault) const {
+  for (std::size_t row = 0; row < source.rows(); ++row) {
+    if (!std::isnan(source.numbers[row])) refuse(source, row, fault);
+  }
+  return source.numbers;
 }
 
 Table Table::subset(std::span<const Row> listed) const {

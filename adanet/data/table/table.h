@@ -46,6 +46,8 @@ struct Table {
   /// Throws an InputError with the cell's source and place, the column's name, and then `fault`.
   [[noreturn]] void refuse(const Column& source, std::size_t row, std::string_view fault) const;
 
+  /// The same for the first value of a column whose type is of no use. One that has none gives its missing values.
+  std::vector<double> refuse_values(const Column& source, std::string_view fault) const;
   Table subset(std::span<const Row> listed) const;
   void keep_rows(const std::vector<bool>& kept);
 };

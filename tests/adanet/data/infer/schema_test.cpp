@@ -76,7 +76,7 @@ BOOST_FIXTURE_TEST_CASE(classes_sort_by_value_and_the_positive_one_is_last, OneC
 }
 
 BOOST_FIXTURE_TEST_CASE(an_unusable_target_is_refused, OneColumn) {
-  BOOST_TEST(refuses([&] { target("a a"); }, {"'x'", "always 'a'"}));
+  BOOST_TEST(refuses([&] { target("a a"); }, {"'x'", "one class, 'a'"}));
   BOOST_TEST(refuses([&] { target("a b c", Task::binary); }, {"3 values"}));
   BOOST_TEST(refuses([&] { target("1 2 x", Task::regression); }, {"t.csv:4:", "'x'"}));
   BOOST_TEST(refuses([&] { target("yes no", {}, "yse"); }, {"head.positive", "'yes'"}));
