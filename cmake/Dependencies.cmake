@@ -6,6 +6,10 @@ if(DEFINED ENV{CONDA_PREFIX})
   endif()
 endif()
 
+if(SKBUILD) # Nor need those beside a Python that is only on the PATH suit the compiler.
+  set(CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH OFF)
+endif()
+
 set(BLA_VENDOR OpenBLAS)
 find_package(BLAS REQUIRED)
 find_package(xtensor REQUIRED)

@@ -13,6 +13,14 @@
 #include "host/leaderboard.h"
 
 namespace adanet::host {
+
+struct PlacedEncoder {
+  CellEncoder cells;
+  /// Among the inputs.
+  std::ptrdiff_t position = 0;
+  bool is_plain = cells.is_plain();
+};
+
 namespace {
 
 /// Starting a thread costs more than fewer rows do.
@@ -28,13 +36,6 @@ std::vector<std::string> inputs_of(const Schema& schema, std::optional<std::vect
   for (const CellEncoder& encoder : cell_encoders(schema)) names.push_back(encoder.feature().name);
   return names;
 }
-
-struct PlacedEncoder {
-  CellEncoder cells;
-  /// Among the inputs.
-  std::ptrdiff_t position = 0;
-  bool is_plain = cells.is_plain();
-};
 
 /// Empty unless a number in each input is all that the model needs.
 std::vector<PlacedEncoder> encoders_of_numbers(const Schema& schema, std::span<const std::string> inputs) {
