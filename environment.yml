@@ -2,6 +2,7 @@
 name: adanet
 channels: [conda-forge]
 dependencies:
+  - binutils
   - cmake
   - cxx-compiler
   - c-compiler
