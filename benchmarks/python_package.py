@@ -58,6 +58,7 @@ def take_in(kind: str) -> tuple[float, float]:
         raise TakenInError
 
     model = adanet.AdaNetClassifier(spec={"generator": stop}, verbose=False)
+    ctypes.CDLL(None).malloc_trim(0)  # What making the table has freed would otherwise be counted as a saving.
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
     before, start = resident_bytes("VmRSS") - resident_bytes("RssFile"), time.perf_counter()
     try:

@@ -39,7 +39,7 @@ class Registry {
 
   /// Registers an object that is already made, as a type that has no options.
   template <class Base>
-  void add_made(std::string type, std::string help, std::shared_ptr<const Base> made) {
+  void add_made(std::string type, std::string help, const std::shared_ptr<const Base>& made) {
     insert(
         {Base::kind, std::move(type), std::move(help), {}, [made](const Setting&, const Registry&) { return made; }});
   }

@@ -26,7 +26,7 @@ def program():
 
 @pytest.fixture
 def command():
-    """The same for the package's command."""
+    """The same for the package's command. Only it is sure to search with the BLAS that this process has."""
     return runner(sys.executable, "-m", "adanet")
 
 

@@ -30,11 +30,11 @@ def labelled(seed):
 
 
 @pytest.fixture
-def run_on_csv(program):
+def run_on_csv(command, program):
     labelled(0).to_csv("train.csv", index=False)
     labelled(1).to_csv("new.csv", index=False)
     Path("spec.yaml").write_text(yaml.safe_dump(SPEC))
-    program("search", "spec.yaml", "--train=train.csv", "--out=csv")
+    command("search", "spec.yaml", "--train=train.csv", "--out=csv")
     return program("predict", "csv", "new.csv")
 
 

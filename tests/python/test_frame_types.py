@@ -44,12 +44,12 @@ def predict_csv(program):
 
 
 @pytest.fixture
-def search_csv(program):
+def search_csv(command):
     def search(x, y, new, spec=QUICK):
         x.assign(y=y).to_csv("train.csv", index=False)
         new.to_csv("new.csv", index=False)
         Path("spec.yaml").write_text(yaml.safe_dump(spec))
-        program("search", "spec.yaml", "--train=train.csv", "--target=y", "--set=search.max_iterations=2", "--out=run")
+        command("search", "spec.yaml", "--train=train.csv", "--target=y", "--set=search.max_iterations=2", "--out=run")
 
     return search
 
