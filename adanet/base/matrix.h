@@ -63,6 +63,11 @@ class Matrix {
   Matrix(std::size_t rows, std::size_t columns) : values_(rows * columns), rows_(rows), columns_(columns) {}
   Matrix(std::initializer_list<std::initializer_list<float>> rows);
   explicit Matrix(ConstView view);
+  /// Takes the memory that `reserved` has, and so whatever was done to prepare it.
+  Matrix(std::size_t rows, std::size_t columns, Floats reserved)
+      : values_(std::move(reserved)), rows_(rows), columns_(columns) {
+    values_.assign(rows * columns, 0);
+  }
 
   std::size_t rows() const { return rows_; }
   std::size_t columns() const { return columns_; }

@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <oneapi/tbb/info.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -9,7 +10,9 @@
 #include <array>
 #include <cmath>
 #include <fstream>
+#include <memory>
 
+#include "adanet/base/parallel.h"
 #include "adanet/system/cgroups.h"
 
 namespace adanet {
@@ -62,6 +65,17 @@ std::optional<std::size_t> allocatable_bytes(std::size_t threads) {
   // No more than the half that they were given, since some have mapped their part already.
   const double for_threads = std::min(static_cast<double>(threads) * bytes_mapped_by_thread, *room / 2);
   return static_cast<std::size_t>(std::max(*room - std::max(for_threads, blas_buffer_bytes), 0.0));
+}
+
+void map_pages(std::span<std::byte> block) {
+  constexpr std::size_t part_bytes = std::size_t{1} << 22U;
+  void* first = block.data();
+  std::size_t bytes = block.size();
+  if (std::align(page_bytes(), part_bytes, first, bytes) == nullptr) return;
+  // A kernel that refuses loses only the time.
+  parallel_for(bytes / part_bytes, [&](std::size_t part) {
+    madvise(static_cast<std::byte*>(first) + part * part_bytes, part_bytes, MADV_POPULATE_WRITE);
+  });
 }
 
 void release_free_memory() { malloc_trim(0); }

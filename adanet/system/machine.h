@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 
 namespace adanet {
 
@@ -17,6 +18,9 @@ std::size_t available_memory_bytes();
 /// How much more this process can allocate under `ulimit -v` and `-d`, less what that many threads will map for
 /// themselves. Nothing if neither is set.
 std::optional<std::size_t> allocatable_bytes(std::size_t threads = 1);
+
+/// Has the system map a large new block on all idle threads. One thread's page faults take as long as filling it does.
+void map_pages(std::span<std::byte> block);
 
 /// Gives the system what the allocator has kept of freed memory, which one large block could not use.
 void release_free_memory();

@@ -13,6 +13,7 @@
 #include "adanet/data/infer/fetch_columns.h"
 #include "adanet/data/infer/identifiers.h"
 #include "adanet/data/infer/infer.h"
+#include "adanet/data/infer/measurements.h"
 #include "adanet/data/infer/vocabulary.h"
 #include "adanet/data/limits.h"
 #include "adanet/text/text.h"
@@ -113,8 +114,11 @@ std::vector<Feature> features_of(const Table& table, std::span<const Column* con
   // Only the others can be refused, and which fault is told must not depend on the threads.
   std::vector<const Column*> deferred;
   std::vector<std::size_t> positions;
+  const std::vector<std::optional<Feature>> measurements = infer_measurements(table, columns);
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    if (columns[i]->deferred) {
+    if (measurements[i] && !spec.data.types.contains(columns[i]->name)) {
+      inferred[i].features = {*measurements[i]};
+    } else if (columns[i]->deferred) {
       deferred.push_back(columns[i]);
       positions.push_back(i);
     } else {

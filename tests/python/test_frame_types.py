@@ -13,7 +13,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import yaml
-from samples import QUICK, numbers, orders, quick
+from samples import QUICK, TREES, numbers, orders, quick
 
 import adanet
 from adanet import AdaNetClassifier, AdaNetRegressor, AdaNetWarning
@@ -82,6 +82,18 @@ def test_the_default_search_gives_the_programs_own_model_file(search_csv, tmp_pa
     search_csv(x, labels, x, spec={})
     AdaNetClassifier(max_iterations=2).fit(x, labels).save("model.adanet")
     assert (tmp_path / "model.adanet").read_bytes() == (tmp_path / "run" / "model.adanet").read_bytes()
+
+
+def test_a_long_table_is_read_as_its_csv_file_and_one_missing_value_is_seen(search_csv, columns_of):
+    x, y = numbers(120_000)
+    x = x.round(3).assign(far=(x.c + 1e6).round(2), id=x.index, count=x.index % 50)
+    x.loc[77_777, "b"] = np.nan
+    spec = {"generator": {"type": "pool", "candidates": [TREES]}, "validation": {"holdout": 0.1}}
+    search_csv(x, y.round(3).mask(x.index % 1000 == 5), x[:1], spec)
+    model = adanet.search(spec, train=x.assign(y=y.round(3).mask(x.index % 1000 == 5)), target="y", max_iterations=2)
+    assert np.array_equal(model.predict(x[:999]), adanet.load("run").predict(x[:999]))
+    has_missing = {name: column["has_missing"] for name, column in columns_of(model).items()}
+    assert has_missing == {"a": False, "b": True, "c": False, "far": False, "count": False}
 
 
 def test_each_type_is_read_as_what_it_is(columns_of):

@@ -10,6 +10,7 @@
 #include "adanet/base/parallel.h"
 #include "adanet/data/columns/date_column.h"
 #include "adanet/data/encode/labels.h"
+#include "adanet/system/machine.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
@@ -137,7 +138,10 @@ Matrix Encoder::features(const Table& table) {
     (column.deferred ? deferred : held).push_back({state, column, feature});
     feature += state.cells.width();
   }
-  Matrix matrix(table.rows(), schema_.features.size());
+  Floats memory;
+  memory.reserve(table.rows() * feature);
+  if (!deferred.empty()) map_pages(std::as_writable_bytes(std::span(memory.data(), memory.capacity())));
+  Matrix matrix(table.rows(), feature, std::move(memory));
   encode_held(table, held, matrix);
   if (!deferred.empty()) encode_deferred(table, deferred, matrix);
   return matrix;
