@@ -12,7 +12,7 @@ namespace adanet {
 namespace {
 
 /// A shorter table is read whole in no time.
-constexpr std::size_t least_rows = 100'000;
+constexpr std::size_t long_table_rows = 100'000;
 constexpr std::size_t sample_rows = 4096;
 
 Table evenly_sampled(const Table& table) {
@@ -60,7 +60,7 @@ void find_missing(const Table& table, std::span<const Column* const> columns,
 
 std::vector<std::optional<Feature>> infer_measurements(const Table& table, std::span<const Column* const> columns) {
   std::vector<std::optional<Feature>> features(columns.size());
-  if (table.rows() < least_rows) return features;
+  if (table.rows() < long_table_rows) return features;
   const Table sample = evenly_sampled(table);
   parallel_for(columns.size(), [&](std::size_t i) {
     features[i] = plain_feature(sample, sample.columns[static_cast<std::size_t>(columns[i] - table.columns.data())]);
