@@ -54,6 +54,12 @@ def _names_of(target: str, classes: np.ndarray) -> list[str]:
         raise TypeError(f"the labels of {target!r} must be all strings or all numbers ({error})") from None
 
 
+def _positions_by_name(target: str, classes: np.ndarray) -> dict[str, int]:
+    """Where the library has merged spellings, it may have kept any of them."""
+    positions = {name: position for position, name in enumerate(_names_of(target, classes))}
+    return positions | {value: position for position, value in enumerate(classes) if isinstance(value, str)}
+
+
 def _factorized(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     codes, classes = pd.factorize(values, sort=True)
     if classes.dtype == object and pd.api.types.infer_dtype(classes) in {"boolean", "integer", "floating"}:
@@ -111,13 +117,14 @@ class Classes:
     @classmethod
     def given(cls, target: Target, labels: np.ndarray, *, keeps_unused: bool) -> Self:
         _, values = _factorized(labels)
-        names = _names_of(target["name"], values)
+        position_of = _positions_by_name(target["name"], values)
         # Among several labels, one that is always 0 has the class 1 too.
-        if unseen := [pair for pair in zip(target["classes"], target["values"], strict=True) if pair[0] not in names]:
-            added = [name if values.dtype.kind in "OUT" else value for name, value in unseen]
+        classes = zip(target["classes"], target["values"], strict=True)
+        if added := [
+            name if values.dtype.kind in "OUT" else value for name, value in classes if name not in position_of
+        ]:
             _, values = _factorized(np.append(values, np.array(added, dtype=object)).astype(values.dtype.type))
-            names = _names_of(target["name"], values)
-        position_of = {name: position for position, name in enumerate(names)}
+            position_of = _positions_by_name(target["name"], values)
         positions = np.array([position_of[name] for name in target["classes"]])
         if keeps_unused:
             return cls(values, positions)

@@ -257,6 +257,13 @@ def test_search_leaves_out_rows_with_no_label():
     assert model.heldout_predictions_.index.equals(train.dropna().index)
 
 
+def test_search_merges_spellings_as_the_program_does():
+    x, y = numbers()
+    spellings = np.where(y > 0, np.where(np.arange(len(y)) < 100, "\u00e9", "e\u0301"), np.where(x.c > 1, "NO", "no"))
+    model = adanet.search(QUICK, train=x.assign(y=spellings), target="y", max_iterations=1)
+    assert model.classes_.tolist() == ["no", "\u00e9"]
+
+
 def test_a_target_that_was_left_among_the_features_is_not_learnt_from():
     x, y = numbers()
     with pytest.warns(AdaNetWarning, match="column 'y' is left out: it is a copy of the target") as caught:
