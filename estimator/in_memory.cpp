@@ -7,7 +7,6 @@
 #include "adanet/base/parallel.h"
 #include "adanet/data/table/memory_source.h"
 #include "adanet/predict/predictor.h"
-#include "adanet/system/machine.h"
 #include "estimator/search_extras.h"
 #include "estimator/spec/memory_table_name.h"
 #include "estimator/spec/spec_file.h"
@@ -78,9 +77,7 @@ std::vector<double> predict_in_memory(const Model& model, Numbers features) {
   const std::size_t width = model.schema.prediction_width();
   std::vector<double> values(features.rows * width);
   std::span<double> unwritten = values;
-  // Starting a thread costs more than a few rows do.
-  constexpr std::size_t rows_for_a_thread = 256;
-  with_threads(std::min(available_cores(), 1 + features.rows / rows_for_a_thread), [&] {
+  with_threads(threads_to_predict(features.rows), [&] {
     predictor.predict(source_of("the arrays", features, {}), {}, [&](const Table& /*batch*/, ConstView outputs) {
       for (std::size_t row = 0; row < outputs.rows; ++row, unwritten = unwritten.subspan(width)) {
         predictor.decoder().decode(outputs.row(row).first(width), unwritten);

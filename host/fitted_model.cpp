@@ -9,7 +9,6 @@
 #include "adanet/export/export.h"
 #include "adanet/model/model_file.h"
 #include "adanet/predict/session_pool.h"
-#include "adanet/system/machine.h"
 #include "host/leaderboard.h"
 
 namespace adanet::host {
@@ -22,9 +21,6 @@ struct PlacedEncoder {
 };
 
 namespace {
-
-/// Starting a thread costs more than fewer rows do.
-constexpr std::size_t rows_for_a_thread = 256;
 
 std::vector<std::string> inputs_of(const Schema& schema, std::optional<std::vector<std::string>> columns) {
   if (columns) {
@@ -101,9 +97,7 @@ FittedModel::Prediction FittedModel::predict(const Frame& frame, Answer answer, 
   const Predictor& predictor = engine_->predictor;
   Prediction prediction{grid_for(predictor.schema(), answer)};
   prediction.answers.values.reserve(frame.rows() * prediction.answers.columns);
-  std::size_t useful = 1 + frame.rows() / rows_for_a_thread;
-  if (useful > 1) useful = std::min(useful, threads ? threads_that_fit(*threads) : available_cores());
-  with_threads(useful, [&] {
+  with_threads(threads_to_predict(frame.rows(), threads), [&] {
     prediction.warnings = predictor.predict(frame.source(), {}, [&](const Table& /*batch*/, ConstView outputs) {
       append_answers(predictor.decoder(), outputs, answer, prediction.answers);
       const FlushDenormals as_usual(false);

@@ -62,6 +62,14 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& tas
   tbb::this_task_arena::isolate([&] { spread(count, task); });
 }
 
+void parallel_blocks(std::size_t count, std::size_t block_size,
+                     const std::function<void(std::size_t, std::size_t)>& task) {
+  parallel_for((count + block_size - 1) / block_size, [&](std::size_t block) {
+    const std::size_t first = block * block_size;
+    task(first, std::min(block_size, count - first));
+  });
+}
+
 void parallel_queue(std::size_t count, const std::function<void(std::size_t)>& task) {
   // Not isolated: a thread that finds the queue empty goes on to help with the shards of the tasks still running.
   std::atomic<std::size_t> next = 0;

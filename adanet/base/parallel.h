@@ -16,7 +16,11 @@ std::size_t thread_count();
 /// Denormal numbers count as zero inside a task, on every thread alike.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task);
 
-/// The same for long tasks, which start in order.
+/// The same over `count` items in blocks: `task(first, size)`, where only the last block is short of `block_size`.
+void parallel_blocks(std::size_t count, std::size_t block_size,
+                     const std::function<void(std::size_t, std::size_t)>& task);
+
+/// As `parallel_for`, for long tasks, which start in order.
 void parallel_queue(std::size_t count, const std::function<void(std::size_t)>& task);
 
 }  // namespace adanet

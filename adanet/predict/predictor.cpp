@@ -6,6 +6,7 @@
 #include "adanet/data/encode/encoder.h"
 #include "adanet/graph/execution/predict.h"
 #include "adanet/model/outputs.h"
+#include "adanet/system/machine.h"
 
 namespace adanet {
 namespace {
@@ -49,6 +50,13 @@ Notices Predictor::predict(const TableSource& source, const Input& input, const 
   Notices notices = batches->notices();
   std::ranges::move(encoder.warnings(), back_inserter(notices));
   return notices;
+}
+
+std::size_t threads_to_predict(std::size_t rows, std::optional<std::size_t> most) {
+  // Starting a thread costs more than fewer rows do, and so does asking how many cores there are.
+  constexpr std::size_t rows_for_a_thread = 256;
+  if (rows < rows_for_a_thread) return 1;
+  return std::min(1 + rows / rows_for_a_thread, most ? threads_that_fit(*most) : available_cores());
 }
 
 Predictor::Session::Session(const Predictor& predictor)

@@ -55,6 +55,9 @@ class Predictor {
   ServingGraph served_;
 };
 
+/// How many threads are worth starting to predict this many rows. Unset `most`: the cores that this process may use.
+std::size_t threads_to_predict(std::size_t rows, std::optional<std::size_t> most = {});
+
 /// Predicts a block of rows at a time on the calling thread, and allocates nothing once it is made.
 class Predictor::Session {
  public:

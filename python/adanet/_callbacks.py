@@ -9,6 +9,8 @@ import numpy as np
 from adanet import _native
 from adanet._labels import Labels, Target, decisions_by_target, probabilities_by_target, side_by_side
 
+LabelFinder = Callable[[Sequence[Target]], list[Labels]]
+
 
 @dataclass(frozen=True)
 class Metric:
@@ -47,9 +49,7 @@ def name_of(function: object, default: str) -> str:
     return name if name.isidentifier() else default
 
 
-def add_metric(
-    order: _native.SearchOrder, metric: Metric, name: str, labels_for: Callable[[Sequence[Target]], list[Labels]]
-) -> str:
+def add_metric(order: _native.SearchOrder, metric: Metric, name: str, labels_for: LabelFinder) -> str:
     """Returns the type by which a spec asks for it."""
     takes_classes = metric.takes == "classes"
 

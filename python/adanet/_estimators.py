@@ -12,9 +12,6 @@ from adanet._fitting import Fitted, Fitting
 from adanet._labels import Amounts, Classes, as_classes, decisions_by_target, probabilities_by_target, side_by_side
 from adanet._native import Answer
 
-# Looking up an enum's member would be a twentieth of the time that Python adds to a row.
-_DECISION, _PROBABILITIES = Answer.decision, Answer.probabilities
-
 
 class AdaNetClassifier(ClassifierMixin, AdaNetEstimator):
     __doc__ = f"""Searches for the best ensemble that predicts classes.{PARAMETERS}    classes_ : ndarray
@@ -23,12 +20,12 @@ class AdaNetClassifier(ClassifierMixin, AdaNetEstimator):
 
     def predict(self, X: Any) -> np.ndarray:
         """The likeliest class of each row. For several targets, a column for each."""
-        answers = self._answers(X, _DECISION)
+        answers = self._answers(X, Answer.decision)
         return side_by_side(decisions_by_target(self._fitted.labels, answers))
 
     def predict_proba(self, X: Any) -> Any:
         """An array with a column for each of `classes_`. For several targets, a list of such arrays."""
-        answers = self._answers(X, _PROBABILITIES)
+        answers = self._answers(X, Answer.probabilities)
         parts = probabilities_by_target(self._fitted.labels, answers)
         return parts[0] if len(parts) == 1 else parts
 
@@ -56,7 +53,7 @@ class AdaNetRegressor(RegressorMixin, AdaNetEstimator):
 
     def predict(self, X: Any) -> np.ndarray:
         """A number for each row, or a duration if the labels were. For several targets, a column for each."""
-        answers = self._answers(X, _DECISION)
+        answers = self._answers(X, Answer.decision)
         return side_by_side(decisions_by_target(self._fitted.labels, answers))
 
     def _configure_head(self, fitting: Fitting) -> None:
@@ -75,13 +72,13 @@ class AdaNetModel(AdaNetEstimator):
 
     def predict(self, X: Any) -> pd.DataFrame:
         """A column for each target."""
-        answers = self._answers(X, _DECISION)
+        answers = self._answers(X, Answer.decision)
         columns = dict(zip(self._target_names(), decisions_by_target(self._fitted.labels, answers), strict=True))
         return pd.DataFrame(columns, index=X.index if isinstance(X, pd.DataFrame) else None)
 
     def predict_proba(self, X: Any) -> dict[str, pd.DataFrame]:
         """For each target of classes, a frame with a column for each of them."""
-        answers = self._answers(X, _PROBABILITIES)
+        answers = self._answers(X, Answer.probabilities)
         labels = self._fitted.labels
         return {
             name: pd.DataFrame(part, columns=each.values, index=X.index if isinstance(X, pd.DataFrame) else None)

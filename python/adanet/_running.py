@@ -6,7 +6,6 @@ import sys
 import threading
 from concurrent.futures import Future, wait
 from contextlib import closing
-from typing import Protocol
 
 from tqdm import tqdm
 
@@ -18,19 +17,15 @@ _SECONDS_BETWEEN_UPDATES = 0.1
 _SECONDS_TO_STOP = 1.5
 
 
-class _Bar(Protocol):
+class _Bar:
+    """This one shows nothing."""
+
     def show(self, share: float, status: str) -> None: ...
     def make_room(self) -> None: ...
     def close(self) -> None: ...
 
 
-class _NoBar:
-    def show(self, share: float, status: str) -> None: ...
-    def make_room(self) -> None: ...
-    def close(self) -> None: ...
-
-
-class _TextBar:
+class _TextBar(_Bar):
     def __init__(self) -> None:
         self._bar = tqdm(total=1.0, bar_format="{percentage:3.0f}%|{bar}| {elapsed}  {desc}", dynamic_ncols=True)
 
@@ -45,7 +40,7 @@ class _TextBar:
         self._bar.close()
 
 
-class _NotebookBar(_NoBar):
+class _NotebookBar(_Bar):
     """One output that is updated in place, which needs no widgets."""
 
     def __init__(self) -> None:
@@ -66,11 +61,11 @@ class _NotebookBar(_NoBar):
 
 def _bar_for(verbose: bool | None) -> _Bar:
     if verbose is not None and not verbose:
-        return _NoBar()
+        return _Bar()
     ipython = sys.modules.get("IPython")
     if ipython is not None and hasattr(ipython.get_ipython(), "kernel"):
         return _NotebookBar()
-    return _TextBar() if verbose or (sys.stderr is not None and sys.stderr.isatty()) else _NoBar()
+    return _TextBar() if verbose or (sys.stderr is not None and sys.stderr.isatty()) else _Bar()
 
 
 def run(order: _native.SearchOrder, verbose: bool | None) -> _native.SearchOutcome:

@@ -1,18 +1,16 @@
 """A spec, as Python writes it, into an order for the library."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from adanet import _native
-from adanet._callbacks import Metric, add_metric, name_of
-from adanet._labels import Labels, Target
+from adanet._callbacks import LabelFinder, Metric, add_metric, name_of
 
 Spec = Mapping[str, Any] | str | os.PathLike[str] | None
-LabelFinder = Callable[[Sequence[Target]], list[Labels]]
 
 
 def plain(value: Any, key: str) -> Any:

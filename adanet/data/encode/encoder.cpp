@@ -168,9 +168,8 @@ void Encoder::encode_held(const Table& table, std::span<const Placement> columns
 // A block of rows stays in the cache while all its columns are read and written, whichever way the source has them.
 void Encoder::encode_deferred(const Table& table, std::span<const Placement> columns, View features) {
   constexpr std::size_t block_rows = 512;
-  parallel_for((features.rows + block_rows - 1) / block_rows, [&](std::size_t index) {
-    const std::size_t first = index * block_rows;
-    const View block = features.slice(first, std::min(block_rows, features.rows - first));
+  parallel_blocks(features.rows, block_rows, [&](std::size_t first, std::size_t count) {
+    const View block = features.slice(first, count);
     std::vector<double> numbers(block.rows);
     for (const auto& [state, column, feature] : columns) {
       table.fetch(column, first, numbers);

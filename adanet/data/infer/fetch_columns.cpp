@@ -11,9 +11,7 @@ namespace {
 // A source may have its numbers row after row, where neighbouring columns share their cache lines.
 void fetch_together(const Table& table, std::span<const Column* const> deferred, std::span<Column> fetched) {
   constexpr std::size_t block_rows = 1024;
-  parallel_for((table.rows() + block_rows - 1) / block_rows, [&](std::size_t block) {
-    const std::size_t first = block * block_rows;
-    const std::size_t count = std::min(block_rows, table.rows() - first);
+  parallel_blocks(table.rows(), block_rows, [&](std::size_t first, std::size_t count) {
     for (std::size_t i = 0; i < deferred.size(); ++i)
       table.fetch(*deferred[i], first, std::span(fetched[i].numbers).subspan(first, count));
   });

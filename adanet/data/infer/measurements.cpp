@@ -37,9 +37,8 @@ void find_missing(const Table& table, std::span<const Column* const> columns,
                   std::span<std::optional<Feature>> features) {
   constexpr std::size_t block_rows = 1024;
   std::vector<std::atomic<bool>> has_missing(columns.size());
-  parallel_for((table.rows() + block_rows - 1) / block_rows, [&](std::size_t block) {
-    const std::size_t first = block * block_rows;
-    std::vector<double> fetched(std::min(block_rows, table.rows() - first));
+  parallel_blocks(table.rows(), block_rows, [&](std::size_t first, std::size_t count) {
+    std::vector<double> fetched(count);
     for (std::size_t i = 0; i < columns.size(); ++i) {
       if (!features[i] || has_missing[i]) continue;
       std::span<const double> numbers = fetched;

@@ -138,9 +138,7 @@ std::string TableReader::advice_for_absent(const std::string& name, std::vector<
                        names.size());
   }
   const char* const if_one = names.size() == 1 ? "; if it has more than one column, set data.separator" : "";
-  // A column that is wanted under its own name is no misspelling of another.
-  std::erase_if(names, [&](const std::string& other) { return plan_.columns.contains(other); });
-  return (names.empty() ? "add it" : suggest(name, names, "its other columns are")) + if_one;
+  return plan_.advice_for_absent(name, std::move(names)) + if_one;
 }
 
 void TableReader::read_text(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table) {

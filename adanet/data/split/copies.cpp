@@ -50,9 +50,9 @@ ColumnList measured_columns(const Dataset& data) {
 template <class Take>
 void hash_rows(ConstView features, const ColumnList& columns, const Take& take) {
   constexpr std::size_t block_rows = 1U << 14U;
-  parallel_for((features.rows + block_rows - 1) / block_rows, [&](std::size_t block) {
+  parallel_blocks(features.rows, block_rows, [&](std::size_t first, std::size_t count) {
     std::vector<float> values(columns.size());
-    for (std::size_t row = block * block_rows; row < std::min((block + 1) * block_rows, features.rows); ++row) {
+    for (std::size_t row = first; row < first + count; ++row) {
       std::ranges::transform(columns, values.begin(),
                              [&](std::size_t column) { return comparable(features(row, column)); });
       take(static_cast<Row>(row), hash_of(std::as_bytes(std::span(values))));

@@ -119,13 +119,9 @@ std::unique_ptr<Batches> MemorySource::open(const ReadingPlan& plan) const {
   plan.adopt_planned_names(names);
   const std::set<std::string_view> known(names.begin(), names.end());
   for (const auto& [name, reading] : plan.columns) {
-    if (known.contains(name)) continue;
-    // A column that is wanted under its own name is no misspelling of another.
-    std::vector<std::string> others;
-    std::ranges::copy_if(names, back_inserter(others),
-                         [&](const auto& other) { return !plan.columns.contains(other); });
-    throw InputError(fmt::format("{} has no column {}; {}", name_, in_quotes(name),
-                                 others.empty() ? "add it" : suggest(name, others, "its other columns are")));
+    if (!known.contains(name))
+      throw InputError(
+          fmt::format("{} has no column {}; {}", name_, in_quotes(name), plan.advice_for_absent(name, names)));
   }
   MemorySource renamed = *this;
   for (std::size_t i = 0; i < names.size(); ++i) renamed.columns_[i].name = names[i];

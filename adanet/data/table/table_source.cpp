@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "adanet/base/error.h"
+#include "adanet/text/text.h"
 #include "adanet/text/unicode.h"
 
 namespace adanet {
@@ -40,6 +41,12 @@ void ReadingPlan::adopt_planned_names(std::vector<std::string>& names) const {
     if (written.contains(name) || unclaimed.count(loose_key(name)) != 1) continue;
     names[unclaimed.extract(loose_key(name)).mapped()] = name;
   }
+}
+
+std::string ReadingPlan::advice_for_absent(const std::string& name, std::vector<std::string> names) const {
+  // A column that is wanted under its own name is no misspelling of another.
+  std::erase_if(names, [&](const std::string& other) { return columns.contains(other); });
+  return names.empty() ? "add it" : suggest(name, names, "its other columns are");
 }
 
 Table TableSource::read(const ReadingPlan& plan, Notices& notices) const {

@@ -53,6 +53,8 @@ struct ReadingPlan {
 
   /// Gives a planned name to the one of a source's `names` that has it in another case or spacing.
   void adopt_planned_names(std::vector<std::string>& names) const;
+  /// What to tell of a planned column that a source with these `names` lacks.
+  std::string advice_for_absent(const std::string& name, std::vector<std::string> names) const;
 };
 
 /// One pass over a source's rows.

@@ -20,12 +20,11 @@ BinReader::BinReader(std::span<const Column> columns, std::size_t rows)
     : columns_(columns), rows_(rows), stride_(row_stride(columns.size())), by_row_(bytes(columns.size(), rows)) {
   if (by_row_.empty()) return;
   constexpr std::size_t block = 512;
-  parallel_for((rows + block - 1) / block, [&, stride = stride_](std::size_t index) {
-    const std::size_t end = std::min(rows, (index + 1) * block);
+  parallel_blocks(rows, block, [&, stride = stride_](std::size_t first, std::size_t count) {
     for (std::size_t column = 0; column < columns.size(); ++column) {
       const Bin* source = columns[column].bins.data();
       Bin* copy = &by_row_[column];
-      for (std::size_t row = index * block; row < end; ++row) copy[row * stride] = source[row];
+      for (std::size_t row = first; row < first + count; ++row) copy[row * stride] = source[row];
     }
   });
 }

@@ -48,10 +48,8 @@ std::vector<BinnedFeature> bin_features(const Problem& problem, std::size_t bins
     std::ranges::transform(sampled, sample.begin(), [&](Row position) { return values(training[position], column); });
     features[column] = {BinEdges(std::move(sample), bins), std::vector<Bin>(values.rows())};
   });
-  parallel_for((values.rows() + block - 1) / block, [&](std::size_t index) {
+  parallel_blocks(values.rows(), block, [&](std::size_t first, std::size_t count) {
     deadline.throw_if_passed();
-    const std::size_t first = index * block;
-    const std::size_t count = std::min(block, values.rows() - first);
     std::array<float, block> part{};
     for (std::size_t column = 0; column < features.size(); ++column) {
       BinnedFeature& feature = features[column];
