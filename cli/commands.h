@@ -20,6 +20,8 @@ struct SearchArguments {
   };
 
   std::string spec;
+  /// In place of a spec: the run to refit.
+  std::optional<std::string> parent;
   std::string out;
   /// Flags that stand for one spec key each.
   std::vector<Flag> flags;

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 #include <exception>
+#include <functional>
 #include <iostream>
 
 #include "adanet/base/error.h"
@@ -49,30 +50,49 @@ void add_format_flag(CLI::App& command, std::vector<std::string>& assignments) {
                  "Say how the file is written, as in data.decimal=comma");
 }
 
-void add_search(CLI::App& app) {
-  const auto [command, arguments] = add_command(app, "search", "Grow an ensemble on a table, and save it", run_search);
-  command.add_option("SPEC", arguments.spec, "A YAML spec; see `adanet options`. Flags override it")->type_name("");
+/// A flag that stands for one spec key.
+CLI::Option* add_spec_flag(CLI::App& command, SearchArguments& arguments, const char* name, const char* value,
+                           const char* key, const char* help) {
+  const auto store = [&arguments, name, key](const std::string& text) { arguments.flags.push_back({name, key, text}); };
+  return command.add_option_function<std::string>(name, store, help)->type_name(value);
+}
+
+/// What `search` and `refit` have in common.
+void add_run_options(CLI::App& command, SearchArguments& arguments) {
+  const auto add_flag = std::bind_front(add_spec_flag, std::ref(command), std::ref(arguments));
   command.add_option("--out", arguments.out, "The folder for the model and the run's records")
       ->required()
       ->type_name("RUN");
-  const auto add_flag = [&parser = command, &flags = arguments.flags](const char* name, const char* value,
-                                                                      const char* key, const char* help) {
-    const auto store = [&flags, name, key](const std::string& text) { flags.push_back({name, key, text}); };
-    parser.add_option_function<std::string>(name, store, help)->type_name(value);
-  };
   add_flag("--train", "FILE", "data.train", "The table, or IDX or .npy array, to learn from");
   add_flag("--train-labels", "FILE", "data.train_labels", "Its targets, if they have a file of their own");
-  add_repeatable(command, "--target", "COLUMN", arguments.targets, "The column to predict");
-  add_flag("--task", "TASK", "head.type", "binary, multiclass, multilabel or regression; inferred by default");
   add_flag("--test", "FILE", "data.test", "A table to score once at the end");
   add_flag("--test-labels", "FILE", "data.test_labels", "Its targets, if they have a file of their own");
-  add_flag("--time-limit", "SECONDS", "search.time_limit", "For the whole run; 60 by default");
   add_flag("--threads", "N", "search.threads", "All usable cores by default");
-  add_flag("--seed", "N", "seed", "0 by default");
   add_repeatable(command, "--set", "KEY=VALUE", arguments.assignments, "Set a dotted spec key to a YAML value");
   add_plugin_option(command, arguments.plugins);
   command.add_flag("--overwrite", arguments.overwrite, "Replace the run that is in the folder, instead of resuming it");
   command.add_flag("--quiet", arguments.quiet, "Show no progress, only warnings and the summary");
+}
+
+void add_search(CLI::App& app) {
+  const auto [command, arguments] = add_command(app, "search", "Grow an ensemble on a table, and save it", run_search);
+  const auto add_flag = std::bind_front(add_spec_flag, std::ref(command), std::ref(arguments));
+  command.add_option("SPEC", arguments.spec, "A YAML spec; see `adanet options`. Flags override it")->type_name("");
+  add_repeatable(command, "--target", "COLUMN", arguments.targets, "The column to predict");
+  add_flag("--task", "TASK", "head.type", "binary, multiclass, multilabel or regression; inferred by default");
+  add_flag("--time-limit", "SECONDS", "search.time_limit", "For the whole run; 60 by default");
+  add_flag("--seed", "N", "seed", "0 by default");
+  add_run_options(command, arguments);
+}
+
+void add_refit(CLI::App& app) {
+  const auto [command, arguments] =
+      add_command(app, "refit", "Train a run's members again on a newer table, with no search", run_search);
+  command.add_option("PARENT", arguments.parent, "The earlier run's folder")->required()->type_name("");
+  add_spec_flag(command, arguments, "--time-limit", "SECONDS", "search.time_limit",
+                "For the whole run; none by default");
+  add_run_options(command, arguments);
+  command.get_option("--train")->required();
 }
 
 void add_output_choice(CLI::App& command, std::string& member, std::vector<std::string>& extras) {
@@ -149,12 +169,12 @@ void add_options(CLI::App& app) {
 void add_batch(CLI::App& app, std::span<const std::string> program) {
   const auto [command, arguments] = add_command(app, "batch", "Run many searches, and compare them", run_batch);
   arguments.program.assign(program.begin(), program.end());
-  add_operand(command, "BATCH", arguments.batch, "A YAML file with `base`, `runs` and `matrix`");
+  add_operand(command, "BATCH", arguments.batch, "A YAML file with `base`, `runs`, `matrix` and `outer`");
   command.add_option("--out", arguments.out, "The folder for the runs and their comparison")->type_name("DIR");
   command.add_option("--threads", arguments.threads, "For all runs together; all usable cores by default")
       ->type_name("N")
       ->check(CLI::Range(1, 1024).description(""));
-  command.add_flag("--dry-run", arguments.dry_run, "Check the specs and list the runs, but start none");
+  command.add_flag("--dry-run", arguments.dry_run, "Check the specs, and list the runs and their total time");
   command.add_flag("--overwrite", arguments.overwrite, "Start every run again");
 }
 
@@ -184,7 +204,8 @@ int run(int argc, char** argv, std::span<const std::string> program) {
   CLI::App app("Grows a complexity-regularised ensemble on a table, and predicts with it.", "adanet");
   app.set_version_flag("--version", "adanet " ADANET_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add : {add_search, add_predict, add_evaluate, add_inspect, add_report, add_export}) add(app);
+  for (const auto add : {add_search, add_refit, add_predict, add_evaluate, add_inspect, add_report, add_export})
+    add(app);
   add_batch(app, program);
   for (const auto add : {add_runs, add_tensors, add_options, add_check}) add(app);
   try {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adanet/kernels/arithmetic.h"
+#include "adanet/kernels/elementwise.h"
 #include "adanet/kernels/matmul.h"
 
 namespace adanet {

@@ -1,4 +1,4 @@
-adanet_add_layer(estimator USES ${ADANET_ARRAY_LIBRARIES} yaml-cpp::yaml-cpp)
+adanet_add_layer(estimator USES ${ADANET_ARRAY_LIBRARIES} Boost::boost yaml-cpp::yaml-cpp)
 set_source_files_properties(lineage/lineage.cpp PROPERTIES COMPILE_DEFINITIONS ADANET_VERSION="${PROJECT_VERSION}")
 
 if(ADANET_USE_MPI AND MPI_CXX_FOUND)

@@ -9,6 +9,7 @@
 #include "estimator/finish/evaluate_model.h"
 #include "estimator/iteration/describe.h"
 #include "estimator/iteration/time_keeper.h"
+#include "estimator/lineage/lineage.h"
 #include "estimator/search_extras.h"
 #include "estimator/store/folder_store.h"
 #include "estimator/store/memory_store.h"
@@ -207,6 +208,8 @@ std::unique_ptr<RunStore> store_for(const SearchRequest& request, const SearchEx
 
 SearchSummary search(const SearchRequest& request, const Registry& registry, Observer& observer,
                      const SearchExtras& extras) {
+  if (std::error_code absent; std::filesystem::equivalent(parent_of(request.spec).value_or(""), request.folder, absent))
+    throw InputError("a refit needs a folder of its own, and cannot replace the run that it is of");
   const auto& threads = request.spec.search.threads;
   const std::size_t usable = extras.cluster == nullptr ? available_cores() : extras.cluster->threads_for_rank();
   SearchSummary summary;

@@ -11,6 +11,7 @@
 #include "estimator/folder/occupied_folder.h"
 #include "estimator/iteration/describe.h"
 #include "estimator/iteration/time_keeper.h"
+#include "estimator/refit/refit_spec.h"
 #include "estimator/search_extras.h"
 #include "estimator/spec/memory_table_name.h"
 #include "estimator/spec/spec_file.h"
@@ -117,6 +118,8 @@ class Search::Watcher final : public Observer {
   std::string status_ = "reading";
   std::vector<std::string> warnings_;
 };
+
+Setting spec_to_refit(const std::filesystem::path& run) { return refit_spec(run); }
 
 Search::Search(SearchOrder order)
     : order_(std::move(order)), clock_(order_.seconds_spent), watcher_(std::make_unique<Watcher>(clock_)) {}

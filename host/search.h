@@ -33,6 +33,9 @@ struct SearchOrder {
   double seconds_spent = 0;
 };
 
+/// The spec that trains the members of the run in this folder again. It names no table.
+Setting spec_to_refit(const std::filesystem::path& run);
+
 struct SearchOutcome {
   Model model;
   /// By name. Null without a test table.

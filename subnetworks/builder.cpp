@@ -41,6 +41,8 @@ Value BuildContext::features() const { return graph_.input(features_input, Shape
 
 Value BuildContext::dense_features() const { return network_inputs(*this, {}); }
 
+Value BuildContext::column_tokens(std::size_t width) const { return network_tokens(*this, width); }
+
 Value BuildContext::labels() const {
   return graph_.input(labels_input, Shape::rows_of(problem().data.labels.columns()));
 }
@@ -79,6 +81,11 @@ Value BuildContext::previous_logits() const {
   return mix_values(values, members.empty() ? Mixture() : mixture, features(), logits_dimension());
 }
 
+Matrix BuildContext::compute(Value value, std::span<const Row> rows) const {
+  require(&value.graph() == &graph_, "compute: the value is of another graph");
+  return predict(graph_, value.id(), problem().data.features, rows);
+}
+
 std::int64_t BuildContext::step() const {
   const std::int64_t* counter = resources_of(job_).step;
   return counter == nullptr ? 0 : *counter;
@@ -113,8 +120,6 @@ Value TrainContext::loss() const {
   return loss * static_cast<float>(total > 0 ? static_cast<double>(fold().training.size()) / total : 1);
 }
 
-Matrix TrainContext::predict_heldout() const {
-  return predict(graph(), subnetwork_.logits.id(), problem().data.features, fold().heldout);
-}
+Matrix TrainContext::predict_heldout() const { return compute(subnetwork_.logits, fold().heldout); }
 
 }  // namespace adanet

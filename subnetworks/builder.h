@@ -48,6 +48,8 @@ class BuildContext {
   Value features() const;
   /// The columns ready for a network: numbers standardised, missing values filled and flagged, categories one-hot.
   Value dense_features() const;
+  /// The columns as [N, columns, width], numbers first. A number scales a learned vector, and a category picks one.
+  Value column_tokens(std::size_t width) const;
   /// Only a loss may depend on the labels: they are absent when predicting.
   Value labels() const;
   /// The same goes for the rows' weights, of shape [N, 1]. Unset if the rows have none.
@@ -62,6 +64,9 @@ class BuildContext {
   /// Unset if the member has no such layer. Besides its `layers` it has "logits", and perhaps "last_layer".
   Value frozen_layer(const FrozenSubnetwork& member, const std::string& layer) const;
   Value previous_logits() const;
+
+  /// What a value of this job's graph is for these rows of the problem, with its parameters as they stand.
+  Matrix compute(Value value, std::span<const Row> rows) const;
 
   /// The job's step counter.
   std::int64_t step() const;
@@ -115,6 +120,12 @@ class Builder {
 
   /// Rows of its own for a job to train on, in place of the fold's. Their groups and times may be left empty.
   virtual std::optional<Dataset> training_rows(const BuildContext::Job& /*job*/) const { return std::nullopt; }
+  /// If set, the first fold trains first, and the others only if its `Report::first_fold_loss` is at most this.
+  virtual std::optional<double> loss_to_beat() const { return std::nullopt; }
+  /// What its jobs' random streams derive from, given the search's.
+  virtual Random stream(const Random& search, std::size_t iteration) const {
+    return search.fork(iteration).fork(name());
+  }
 };
 
 }  // namespace adanet

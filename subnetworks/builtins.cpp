@@ -5,6 +5,7 @@
 #include "subnetworks/generators/layerwise.h"
 #include "subnetworks/generators/pool.h"
 #include "subnetworks/generators/simple_dnn.h"
+#include "subnetworks/generators/tune.h"
 #include "subnetworks/networks/cnn.h"
 #include "subnetworks/networks/dnn.h"
 #include "subnetworks/networks/linear.h"
@@ -29,7 +30,8 @@ void register_subnetworks(Registry& registry) {
   registry.add<Builder, SavedModel, SavedModelOptions>("saved_model",
                                                        "An earlier search's model, which only predicts.");
 
-  registry.add<Generator, Auto, NoOptions>("auto", "Chooses candidates to suit the table and the time.");
+  registry.add<Generator, Auto, AutoOptions>("auto", "Chooses candidates to suit the table and the time.");
+  registry.add<Generator, Tune, TuneOptions>("tune", "Searches the ranges of the listed candidates' options.");
   registry.add<Generator, Pool, PoolOptions>("pool", "Trains the listed candidates afresh in every iteration.");
   registry.add<Generator, SimpleDnn, SimpleDnnOptions>(
       "simple_dnn", "Proposes a network as deep as the newest member, and one a layer deeper.");

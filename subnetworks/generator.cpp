@@ -5,7 +5,8 @@ namespace adanet {
 DataShape shape_of(const Problem& problem) {
   DataShape shape{.folds = problem.splits.folds.size(),
                   .logits_dimension = problem.head->logits_dimension(),
-                  .task = problem.schema.targets.front().task};
+                  .task = problem.schema.targets.front().task,
+                  .rows = problem.data.rows()};
   const std::span<const Fold> scored = problem.splits.scored_folds();
   for (const Fold& fold : scored) {
     shape.training_rows += fold.training.size();

@@ -24,6 +24,8 @@ struct DataShape {
   std::size_t logits_dimension = 1;
   /// The first target's.
   Task task = Task::regression;
+  /// In the whole table, and any validation file.
+  std::size_t rows = 0;
 };
 
 DataShape shape_of(const Problem& problem);
@@ -64,6 +66,10 @@ struct GeneratorDefaults {
   Setting ensembler = with_type("complexity_regularized");
   /// Whether it ends a search that has stalled, so that `search.patience` need not.
   bool ends_search = false;
+  /// False if it runs out of candidates by itself.
+  bool needs_time_limit = true;
+  /// Whether each iteration's candidates must join the ensemble.
+  bool force_grow = false;
 };
 
 /// Proposes each iteration's candidates. The same context must give the same ones.

@@ -1,6 +1,7 @@
 #include "subnetworks/minimize.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "adanet/base/archive.h"
 #include "adanet/base/parallel.h"
@@ -40,14 +41,14 @@ class RowStream {
   std::size_t next_;
 };
 
-/// Computes the gradient for one part of each batch.
-class Shard {
+/// The buffers that one part of a batch goes through.
+class Bench {
  public:
-  Shard(const Dataset& data, const FrozenInputs& frozen, Value loss, RowRange range, Random random)
-      : executor_(Executor::for_training(loss.graph(), loss.id(), range.count, frozen.nodes)),
-        loss_(loss.id()),
-        range_(range),
-        training_{.random = random} {
+  Bench(const Dataset& data, const FrozenInputs& frozen, Value loss, std::size_t rows)
+      : executor_(Executor::for_training(loss.graph(), loss.id(), rows, frozen.nodes)), loss_(loss.id()) {
+    const auto feed = [&](std::optional<NodeId> input, ConstView source) {
+      if (input) feeds_.push_back({*input, source, Matrix(rows, source.columns)});
+    };
     feed(executor_.find_input(features_input), data.features);
     feed(executor_.find_input(labels_input), data.labels);
     feed(executor_.find_input(weights_input), as_column(data.weights));
@@ -56,51 +57,60 @@ class Shard {
 
   const Executor& executor() const { return executor_; }
 
-  /// Leaves this shard's share of the batch's gradient in the executor, and of its loss in `loss()`.
-  void run(std::span<const Row> batch, double progress) {
-    for (Feed& input : feeds_) gather_rows(input.source, batch.subspan(range_.first, range_.count), input.batch);
-    training_.progress = progress;
-    executor_.forward(range_.count, &training_);
-    share_ = static_cast<float>(range_.count) / static_cast<float>(batch.size());
-    executor_.backward(share_);
+  /// Leaves these rows' `share` of the batch's gradient in the executor, and returns that of its loss.
+  double run(std::span<const Row> rows, float share, TrainingStep& training) {
+    for (Feed& feed : feeds_) {
+      gather_rows(feed.source, rows, feed.batch);
+      executor_.bind(feed.input, feed.batch.view().slice(0, rows.size()));
+    }
+    executor_.forward(rows.size(), &training);
+    executor_.backward(share);
+    return share * executor_.value(loss_)(0, 0);
   }
-
-  double loss() const { return share_ * executor_.value(loss_)(0, 0); }
-
-  void archive(Archive& state) { state.field("random", training_.random); }
 
  private:
   struct Feed {
+    NodeId input;
     ConstView source;
     Matrix batch;
   };
 
-  void feed(std::optional<NodeId> input, ConstView source) {
-    if (input) {
-      feeds_.push_back({source, Matrix(range_.count, source.columns)});
-      executor_.bind(*input, feeds_.back().batch);
-    }
-  }
-
   Executor executor_;
   NodeId loss_;
-  RowRange range_;
-  TrainingStep training_;
   std::vector<Feed> feeds_;
-  float share_ = 1;
+};
+
+/// One part of each batch.
+struct Shard {
+  RowRange range;
+  TrainingStep training;
+  double loss = 0;
+  /// For each trained parameter. The first shard's stay on its bench.
+  std::vector<Floats> gradients;
+
+  void archive(Archive& state) { state.field("random", training.random); }
 };
 
 // The number of shards follows from the batch alone, so the sums are the same on any number of threads.
-std::vector<Shard> make_shards(const TrainContext& context, const FrozenInputs& frozen, Value loss,
-                               std::size_t batch_size, std::size_t shard_rows) {
+std::vector<Shard> make_shards(const Random& random, std::size_t batch_size, std::size_t shard_rows) {
   const std::size_t count = std::clamp<std::size_t>(batch_size / std::max<std::size_t>(shard_rows, 1), 1, 16);
   std::vector<Shard> shards;
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t first = batch_size * i / count;
-    shards.emplace_back(context.problem().data, frozen, loss, RowRange{first, batch_size * (i + 1) / count - first},
-                        context.job().random.fork("shard").fork(i));
+    shards.push_back({{first, batch_size * (i + 1) / count - first}, {.random = random.fork("shard").fork(i)}});
   }
   return shards;
+}
+
+// A thread takes shard after shard through one bench, which so stays in its cache. The first has a bench to itself,
+// where hooks find its values and the optimizer the sums.
+std::vector<Bench> make_benches(const TrainContext& context, const FrozenInputs& frozen, Value loss,
+                                std::span<const Shard> shards) {
+  std::vector<Bench> benches;
+  while (benches.size() < std::min(shards.size(), 1 + thread_count())) {
+    benches.emplace_back(context.problem().data, frozen, loss, shards.back().range.count);
+  }
+  return benches;
 }
 
 Variables variables_of(const Graph& graph, const Executor& executor) {
@@ -145,10 +155,14 @@ class Minimize final : public TrainOp {
         batch_(std::clamp<std::size_t>(batches.size, 1, context.fold().training.size())),
         rows_(context.fold().training, context.job().random.fork("rows")),
         frozen_(compute_frozen_inputs(context, loss)),
-        shards_(make_shards(context, frozen_, loss, batch_.size(), batches.shard_rows)),
-        variables_(variables_of(context.graph(), shards_.front().executor())),
+        shards_(make_shards(context.job().random, batch_.size(), batches.shard_rows)),
+benches_(make_benches(context, frozen_, loss, shards_)),
+        variables_(variables_of(context.graph(), benches_.front().executor())),
         descent_(optimizer, variables_),
         averaging_(batches.averaging) {
+    for (Shard& shard : std::span(shards_).subspan(1)) {
+      for (const auto& variable : variables_) shard.gradients.emplace_back(variable.values.size());
+    }
     if (averaging_ > 0) average_.emplace(variables_);
     const Setting rule = Field<Optimizer>::write(optimizer);
     settings_ = {{"optimizer", rule["type"]}, {"learning_rate", rule["learning_rate"]}, {"batch_size", batch_.size()}};
@@ -186,7 +200,7 @@ class Minimize final : public TrainOp {
     return heldout_logits_;
   }
 
-  std::vector<Tensor> tensors() const override { return tensors_of(shards_.front().executor(), loss_, context_); }
+  std::vector<Tensor> tensors() const override { return tensors_of(benches_.front().executor(), loss_, context_); }
 
   bool archive(Archive& state) override {
     state.field("rows", rows_).field("descent", descent_).field("average", average_).field("saved", saved_);
@@ -202,21 +216,37 @@ class Minimize final : public TrainOp {
   }
 
  private:
-  // The gradients end up summed in the first shard, where the optimizer reads them.
+  void run(Shard& shard, Bench& bench, double progress) const {
+    const auto [first, count] = shard.range;
+    shard.training.progress = progress;
+    shard.loss = bench.run(std::span(batch_).subspan(first, count),
+                           static_cast<float>(count) / static_cast<float>(batch_.size()), shard.training);
+    const Executor& executor = bench.executor();
+    for (std::size_t i = 0; i < shard.gradients.size(); ++i) {
+      std::ranges::copy(executor.gradient(executor.trained_parameters()[i]).flat(), shard.gradients[i].begin());
+    }
+  }
+
+  void add_up_gradients(std::size_t variable) const {
+    const Executor& total = benches_.front().executor();
+    for (const Shard& shard : std::span(shards_).subspan(1)) {
+      kernels::add_scaled(1, shard.gradients[variable], total.gradient(total.trained_parameters()[variable]).flat());
+    }
+  }
+
   double compute_gradients(double progress) {
     if (shards_.size() == 1) {
-      shards_.front().run(batch_, progress);
-    } else {
-      parallel_for(shards_.size(), [&](std::size_t i) { shards_[i].run(batch_, progress); });
+      run(shards_.front(), benches_.front(), progress);
+      return shards_.front().loss;
     }
-    const Executor& total = shards_.front().executor();
-    double loss = shards_.front().loss();
-    for (const Shard& shard : std::span(shards_).subspan(1)) {
-      loss += shard.loss();
-      for (const NodeId id : total.trained_parameters()) {
-        kernels::add_scaled(1, shard.executor().gradient(id).flat(), total.gradient(id).flat());
-      }
-    }
+    std::atomic<std::size_t> next = 1;
+    parallel_for(benches_.size(), [&](std::size_t bench) {
+      if (bench == 0) return run(shards_.front(), benches_.front(), progress);
+      for (std::size_t i = next++; i < shards_.size(); i = next++) run(shards_[i], benches_[bench], progress);
+    });
+    parallel_for(variables_.size(), [this](std::size_t variable) { add_up_gradients(variable); });
+    double loss = 0;
+    for (const Shard& shard : shards_) loss += shard.loss;
     return loss;
   }
 
@@ -226,6 +256,7 @@ class Minimize final : public TrainOp {
   RowStream rows_;
   FrozenInputs frozen_;
   std::vector<Shard> shards_;
+  std::vector<Bench> benches_;
   Variables variables_;
   Descent descent_;
   double averaging_;

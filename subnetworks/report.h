@@ -42,6 +42,9 @@ struct Report {
   std::string stop_reason;
   /// Whether the ensemble that its own iteration ended with holds it at a weight other than zero.
   bool included_in_final_ensemble = false;
+  /// The head's loss on the first fold's held-out rows, on the scale of the logits. A candidate that was dropped after
+  /// that fold has this and its `seconds`, beside its `failure`.
+  std::optional<double> first_fold_loss;
   /// The sum over its jobs. Only a search with a time limit records it, so that any other is repeatable.
   std::optional<double> seconds;
 

@@ -39,7 +39,8 @@ Executor::Executor(const Graph& graph, std::span<const NodeId> outputs, std::siz
       slots_[id].value.data = graph.parameter(id).values->data();
     } else {
       const std::vector<Shape> shapes = graph.input_shapes(id);
-      steps_.push_back({.node = &node,
+      steps_.push_back({.op = node.op.get(),
+.sources = node.inputs,
                         .id = id,
                         .output = layout(id),
                         .scratch = {nullptr, capacity, node.op->scratch_width(shapes)},
@@ -62,6 +63,11 @@ Executor Executor::for_training(const Graph& graph, NodeId loss, std::size_t cap
   if (shape.batched || shape.size() != 1) throw GraphError("a loss must be one number, not " + shape.to_string());
   Executor executor(graph, {&loss, 1}, capacity, given);
   for (Step& step : executor.steps_) {
+    step.is_view = step.op->only_reshapes();
+    if (step.is_view) {
+      executor.slots_[step.id].value.data = executor.slots_[step.sources.front()].value.data;
+      continue;
+    }
     executor.slots_[step.id].value = step.output = executor.allocate(step.output);
     step.scratch = executor.allocate(step.scratch);
   }
@@ -81,29 +87,48 @@ View Executor::allocate(View layout) {
   return layout;
 }
 
+View Executor::take(View layout, Idle& idle) {
+  const auto found = idle.find(layout.size());
+  if (found == idle.end()) return allocate(layout);
+  layout.data = idle.extract(found).mapped();
+  return layout;
+}
+
 void Executor::plan_shared_buffers(std::span<const NodeId> outputs) {
   std::vector<std::size_t> readers(slots_.size());
   for (const NodeId id : outputs) ++readers[id];
   for (const Step& step : steps_) {
-    for (const NodeId input : step.node->inputs) ++readers[input];
+    for (const NodeId input : step.sources) ++readers[input];
   }
 
-  std::multimap<std::size_t, float*> idle;
-  const auto take = [&](View wanted) {
-    const auto found = idle.find(wanted.size());
-    if (found == idle.end()) return allocate(wanted);
-    wanted.data = idle.extract(found).mapped();
-    return wanted;
-  };
+  Idle idle;
   std::vector<View> written(slots_.size());
   for (Step& step : steps_) {
-    slots_[step.id].value = written[step.id] = step.output = take(step.output);
-    step.scratch = take(step.scratch);
+    slots_[step.id].value = written[step.id] = step.output = take(step.output, idle);
+    step.scratch = take(step.scratch, idle);
     idle.emplace(step.scratch.size(), step.scratch.data);
-    for (const NodeId input : step.node->inputs) {
+    for (const NodeId input : step.sources) {
       if (--readers[input] == 0) idle.emplace(written[input].size(), written[input].data);
     }
   }
+}
+
+// Gradients that are done with give up their buffers, which keeps the backward pass within the cache.
+void Executor::plan_input_gradients(Step& step, const std::vector<bool>& learns, Idle& idle) {
+  const View own = slots_[step.id].gradient;
+  for (std::size_t i = 0; i < step.inputs.size(); ++i) {
+    const NodeId input = step.sources[i];
+    if (!learns[input] || !step.op->differentiable(i)) continue;
+    View& gradient = step.input_gradients[i] = layout(input);
+    gradient.data = step.is_view ? own.data : take(gradient, idle).data;
+    if (slots_[input].gradient.empty()) {
+      slots_[input].gradient = gradient;
+    } else {
+      step.accumulated.push_back(i);
+    }
+  }
+  for (const std::size_t i : step.accumulated) idle.emplace(step.input_gradients[i].size(), step.input_gradients[i].data);
+  if (!step.is_view) idle.emplace(own.size(), own.data);
 }
 
 void Executor::plan_gradients(NodeId loss, std::span<const NodeId> given) {
@@ -112,18 +137,9 @@ void Executor::plan_gradients(NodeId loss, std::span<const NodeId> given) {
 
   loss_ = loss;
   slots_[loss].gradient = allocate(layout(loss));
+  Idle idle;
   for (Step& step : std::views::reverse(steps_)) {
-    if (slots_[step.id].gradient.empty()) continue;
-    for (std::size_t i = 0; i < step.inputs.size(); ++i) {
-      const NodeId input = step.node->inputs[i];
-      if (!learns[input] || !step.node->op->differentiable(i)) continue;
-      step.input_gradients[i] = allocate(layout(input));
-      if (slots_[input].gradient.empty()) {
-        slots_[input].gradient = step.input_gradients[i];
-      } else {
-        step.accumulated.push_back(i);
-      }
-    }
+    if (!slots_[step.id].gradient.empty()) plan_input_gradients(step, learns, idle);
   }
   for (NodeId id = 0; id < slots_.size(); ++id) {
     if (graph_->node(id).kind == Node::Kind::parameter && !slots_[id].gradient.empty()) trained_.push_back(id);
@@ -153,7 +169,7 @@ void Executor::set_rows(std::size_t rows) {
     step.scratch.rows = rows;
     if (Slot& slot = slots_[step.id]; slot.batched) step.output.rows = slot.value.rows = slot.gradient.rows = rows;
     for (std::size_t i = 0; i < step.inputs.size(); ++i) {
-      if (slots_[step.node->inputs[i]].batched) step.input_gradients[i].rows = rows;
+      if (slots_[step.sources[i]].batched) step.input_gradients[i].rows = rows;
     }
   }
 }
@@ -167,8 +183,12 @@ void Executor::forward(std::size_t rows, TrainingStep* training) {
   }
   if (rows != rows_) set_rows(rows);
   for (Step& step : steps_) {
-    for (std::size_t i = 0; i < step.inputs.size(); ++i) step.inputs[i] = slots_[step.node->inputs[i]].value;
-    const Op& op = *step.node->op;
+    for (std::size_t i = 0; i < step.inputs.size(); ++i) step.inputs[i] = slots_[step.sources[i]].value;
+    if (step.is_view) {
+      slots_[step.id].value.data = step.inputs.front().data;  // It may be of an input that was bound anew.
+      continue;
+    }
+    const Op& op = *step.op;
     const bool trains = !slots_[step.id].gradient.empty() || op.acts_only_in_training();
     op.forward({step.inputs, step.output, step.scratch, trains ? training : nullptr, step.workspace, step.shapes});
   }
@@ -180,10 +200,10 @@ void Executor::backward(float seed) {
   for (Step& step : std::views::reverse(steps_)) {
     const View gradient = slots_[step.id].gradient;
     if (gradient.empty()) continue;
-    step.node->op->backward(
+    if (!step.is_view) step.op->backward(
         {step.inputs, step.output, step.scratch, gradient, step.input_gradients, step.workspace, step.shapes, seed});
     for (const std::size_t i : step.accumulated) {
-      kernels::add_scaled(1, step.input_gradients[i].flat(), slots_[step.node->inputs[i]].gradient.flat());
+      kernels::add_scaled(1, step.input_gradients[i].flat(), slots_[step.sources[i]].gradient.flat());
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <vector>
+#include <map>
 
 #include "adanet/graph/graph.h"
 #include "adanet/graph/op.h"
@@ -39,6 +40,7 @@ class Executor {
 
   /// An output's values. When training, any node's.
   ConstView value(NodeId id) const { return slots_[id].value; }
+  /// A trained parameter's. Other nodes' gradients share buffers, and do not outlast the pass.
   View gradient(NodeId id) const { return slots_[id].gradient; }
   /// The trainable parameters that the loss depends on, in the graph's order.
   const std::vector<NodeId>& trained_parameters() const { return trained_; }
@@ -51,7 +53,9 @@ class Executor {
   };
 
   struct Step {
-    const Node* node = nullptr;
+    // A pointer to the node would dangle once a hook or a scorer added to the graph.
+    const Op* op = nullptr;
+    std::vector<NodeId> sources;
     NodeId id = 0;
     View output;
     View scratch;
@@ -61,12 +65,18 @@ class Executor {
     std::vector<View> input_gradients;
     /// Inputs whose gradient another consumer has already written. Ours goes to a spare buffer and is then added.
     std::vector<std::size_t> accumulated;
+    /// It has no buffers of its own, and lends its input's values and its own gradient.
+    bool is_view = false;
   };
 
   Executor(const Graph& graph, std::span<const NodeId> outputs, std::size_t capacity, std::span<const NodeId> given);
 
   View layout(NodeId id) const;
   View allocate(View layout);
+  /// Buffers that are free again, by size.
+  using Idle = std::multimap<std::size_t, float*>;
+  View take(View layout, Idle& idle);
+  void plan_input_gradients(Step& step, const std::vector<bool>& learns, Idle& idle);
   void plan_shared_buffers(std::span<const NodeId> outputs);
   void plan_gradients(NodeId loss, std::span<const NodeId> given);
   void set_rows(std::size_t rows);

@@ -33,6 +33,11 @@ Graph& Value::graph() const {
 
 Shape Value::shape() const { return graph().node(id_).shape; }
 
+std::size_t Value::last_dimension() const {
+  const std::vector<std::size_t>& dimensions = graph().node(id_).shape.dimensions;
+  return dimensions.empty() ? 1 : dimensions.back();
+}
+
 NodeId Network::output(std::string_view output_name) const {
   for (const auto& [key, id] : outputs) {
     if (key == output_name) return id;

@@ -34,6 +34,8 @@ class Value {
   NodeId id() const { return id_; }
   Shape shape() const;
   std::size_t width() const { return shape().size(); }
+  /// The size of its last axis, or 1 if it has none but the batch.
+  std::size_t last_dimension() const;
 
  private:
   Graph* graph_ = nullptr;

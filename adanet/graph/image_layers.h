@@ -6,6 +6,7 @@
 #include <string>
 
 #include "adanet/graph/image_ops.h"
+#include "adanet/graph/layers.h"
 
 #pragma GCC visibility push(default)
 namespace adanet {
@@ -25,9 +26,6 @@ Value convolution(Value images, std::size_t filters, const std::string& path, co
 
 /// Has "<path>/scales", "<path>/offsets" and the running "<path>/moments". A step normalises each of its shards apart.
 Value batch_norm(Value x, const std::string& path);
-
-/// Has "<path>/scales" and "<path>/offsets".
-Value layer_norm(Value x, const std::string& path);
 
 }  // namespace adanet
 #pragma GCC visibility pop

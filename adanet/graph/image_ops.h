@@ -1,18 +1,14 @@
 #pragma once
 
-// Ops on images, which have the shape [N, height, width, channels], and the normalisations, which act on the last
+// Ops on images, which have the shape [N, height, width, channels], and batch normalisation, which acts on the last
 // dimension of any batched value. image_layers.h has them together with their parameters.
 
 #include <vector>
 
-#include "adanet/base/layer_kinds.h"
-#include "adanet/graph/graph.h"
+#include "adanet/graph/ops.h"
 
 #pragma GCC visibility push(default)
 namespace adanet {
-
-/// The same values in the same order, as [N, dimensions…].
-Value reshape(Value x, const std::vector<std::size_t>& dimensions);
 
 /// How a window moves: by `stride` pixels, over an image with `padding` zeros on each side.
 struct Sliding {
@@ -41,8 +37,6 @@ Value augment(Value images, const Augmentation& how);
 /// Standardises each channel, then scales and offsets it. Training uses the means and variances of the pass's rows.
 /// Predicting uses `moments`, of shape [2, channels]: a running statistic (see `Learning::tracking_rate`) of both.
 Value normalize_batch(Value x, Value scales, Value offsets, Value moments);
-/// Standardises the channels of each row or pixel among themselves, then scales and offsets each.
-Value normalize_layer(Value x, Value scales, Value offsets);
 
 }  // namespace adanet
 #pragma GCC visibility pop

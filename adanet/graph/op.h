@@ -114,6 +114,8 @@ class Op {
 
   /// True if, when predicting, the op just hands on its first input. It is then left out of saved models.
   virtual bool acts_only_in_training() const { return false; }
+  /// True if its output is its only input's values in the same order. Training then skips both its passes.
+  virtual bool only_reshapes() const { return false; }
 };
 
 /// For shape rules: throws unless `holds`. The graph adds the op's name and the shapes to the message.

@@ -37,14 +37,17 @@ class OpTable {
 // Each is defined beside its ops, in ops/.
 void add_activation_ops(OpTable& table);
 void add_affine_op(OpTable& table);
-void add_arithmetic_op(OpTable& table);
+void add_arithmetic_ops(OpTable& table);
+void add_axis_ops(OpTable& table);
+void add_broadcast_op(OpTable& table);
 void add_column_ops(OpTable& table);
 void add_convolution_op(OpTable& table);
 void add_embedding_ops(OpTable& table);
 void add_encoding_ops(OpTable& table);
 void add_forest_op(OpTable& table);
-void add_image_ops(OpTable& table);
+void add_matmul_op(OpTable& table);
 void add_normalization_ops(OpTable& table);
+void add_pool_op(OpTable& table);
 void add_reduction_ops(OpTable& table);
 
 }  // namespace adanet

@@ -1,5 +1,7 @@
 #include "adanet/kernels/arithmetic.h"
 
+#include "adanet/kernels/elementwise.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "adanet/kernels/arithmetic.cpp"
 #include <hwy/foreach_target.h>
@@ -8,33 +10,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace adanet::kernels::HWY_NAMESPACE {
-
-template <class Operation>
-HWY_INLINE void combine_rows(ConstView a, ConstView b, View result, const Operation& operation) {
-  const bool a_is_number = a.size() == 1;
-  const bool b_is_number = b.size() == 1;
-  const auto is_flat = [&](ConstView side) { return side.size() == 1 || side.size() == result.size(); };
-  if (is_flat(a) && is_flat(b)) result = {result.data, 1, result.size()};
-  const Vector a_number = splat(a.data[0]);
-  const Vector b_number = splat(b.data[0]);
-  for (std::size_t row = 0; row < result.rows; ++row) {
-    const float* a_row = a.data + (a.size() == result.size() ? row * result.columns : 0);
-    const float* b_row = b.data + (b.size() == result.size() ? row * result.columns : 0);
-    float* result_row = result.row(row).data();
-    for_each_vector(result.columns, [=](auto at) HWY_ATTR {
-      at.store(operation(a_is_number ? a_number : at.load(a_row), b_is_number ? b_number : at.load(b_row)), result_row);
-    });
-  }
-}
-
-void combine(Arithmetic operation, ConstView a, ConstView b, View result) {
-  switch (operation) {
-    case Arithmetic::add: return combine_rows(a, b, result, [](Vector x, Vector y) HWY_ATTR { return x + y; });
-    case Arithmetic::subtract: return combine_rows(a, b, result, [](Vector x, Vector y) HWY_ATTR { return x - y; });
-    case Arithmetic::multiply: return combine_rows(a, b, result, [](Vector x, Vector y) HWY_ATTR { return x * y; });
-    case Arithmetic::divide: return combine_rows(a, b, result, [](Vector x, Vector y) HWY_ATTR { return x / y; });
-  }
-}
 
 void add_scaled(float factor, std::span<const float> values, std::span<float> sums) {
   for_each_vector(sums.size(), [=](auto at) HWY_ATTR {
@@ -111,16 +86,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace adanet::kernels {
 
-HWY_EXPORT(combine);
 HWY_EXPORT(add_scaled);
 HWY_EXPORT(sum_rows);
 HWY_EXPORT(dot);
 HWY_EXPORT(standardize);
 HWY_EXPORT(drop);
-
-void combine(Arithmetic operation, ConstView a, ConstView b, View result) {
-  if (!result.empty()) HWY_DYNAMIC_DISPATCH(combine)(operation, a, b, result);
-}
 
 void scale(float factor, std::span<const float> values, std::span<float> result) {
   combine(Arithmetic::multiply, {values.data(), 1, values.size()}, {&factor, 1, 1}, {result.data(), 1, result.size()});

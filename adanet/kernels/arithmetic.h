@@ -1,18 +1,11 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 
 #include "adanet/base/matrix.h"
 
 namespace adanet::kernels {
-
-enum class Arithmetic : std::uint8_t { add, subtract, multiply, divide };
-constexpr std::array<const char*, 4> names_of(Arithmetic /*any*/) { return {"add", "subtract", "multiply", "divide"}; }
-
-/// result = a ∘ b. Each side has the result's shape, or is one row of it, or one number. The result may be a side.
-void combine(Arithmetic operation, ConstView a, ConstView b, View result);
 
 /// result = factor · values
 void scale(float factor, std::span<const float> values, std::span<float> result);

@@ -104,6 +104,19 @@ void softmax(ConstView logits, View probabilities) {
   }
 }
 
+void softmax_backward(ConstView probabilities, const float* output_gradient, float* gradient) {
+  const std::size_t size = probabilities.columns;
+  for (std::size_t first = 0; first < probabilities.size(); first += size) {
+    const float* p = probabilities.data + first;
+    const float* slopes = output_gradient + first;
+    Vector products = hn::Zero(tag);
+    for_each_vector(size, [&](auto at) HWY_ATTR { products = hn::MulAdd(at.load(p), at.load(slopes), products); });
+    const Vector expected = hn::SumOfLanes(tag, products);
+    for_each_vector(size,
+                    [&](auto at) HWY_ATTR { at.store(at.load(p) * (at.load(slopes) - expected), gradient + first); });
+  }
+}
+
 }  // namespace adanet::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -113,6 +126,7 @@ namespace adanet::kernels {
 HWY_EXPORT(sigmoid_cross_entropy);
 HWY_EXPORT(softmax_cross_entropy);
 HWY_EXPORT(softmax);
+HWY_EXPORT(softmax_backward);
 
 double sigmoid_cross_entropy(const LossBatch& batch) { return HWY_DYNAMIC_DISPATCH(sigmoid_cross_entropy)(batch); }
 
@@ -121,6 +135,10 @@ double softmax_cross_entropy(const LossBatch& batch, View coupling) {
 }
 
 void softmax(ConstView logits, View probabilities) { HWY_DYNAMIC_DISPATCH(softmax)(logits, probabilities); }
+
+void softmax_backward(ConstView probabilities, const float* output_gradient, float* gradient) {
+  HWY_DYNAMIC_DISPATCH(softmax_backward)(probabilities, output_gradient, gradient);
+}
 
 }  // namespace adanet::kernels
 #endif

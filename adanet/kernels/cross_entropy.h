@@ -22,5 +22,7 @@ double sigmoid_cross_entropy(const LossBatch& batch);
 double softmax_cross_entropy(const LossBatch& batch, View coupling);
 
 void softmax(ConstView logits, View probabilities);
+/// Both gradients have the shape of the probabilities.
+void softmax_backward(ConstView probabilities, const float* output_gradient, float* gradient);
 
 }  // namespace adanet::kernels

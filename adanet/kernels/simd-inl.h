@@ -26,6 +26,11 @@ constexpr std::size_t lanes = hn::MaxLanes(tag);
 HWY_INLINE Vector splat(float value) { return hn::Set(tag, value); }
 HWY_INLINE float sum_of_lanes(Vector values) { return hn::GetLane(hn::SumOfLanes(tag, values)); }
 
+/// The larger of each pair. NaN prevails, which `Max` leaves to the instruction set.
+HWY_INLINE Vector larger(Vector a, Vector b) {
+  return hn::IfThenElse(hn::Or(hn::Gt(a, b), hn::Not(hn::Eq(a, a))), a, b);
+}
+
 /// A whole vector, at the same offset in any array.
 struct Whole {
   std::size_t offset = 0;

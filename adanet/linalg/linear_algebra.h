@@ -5,18 +5,9 @@
 #include <span>
 
 #include "adanet/base/matrix.h"
+#include "adanet/linalg/one_blas_thread.h"
 
 namespace adanet {
-
-/// Every call into BLAS or LAPACK is made while one of these lives. Our own jobs fill the cores, and sums must not
-/// depend on their number. OpenBLAS has one setting for the whole process, so the last to end puts the host's back.
-class OneBlasThread {
- public:
-  OneBlasThread();
-  ~OneBlasThread();
-  OneBlasThread(const OneBlasThread&) = delete;
-  OneBlasThread& operator=(const OneBlasThread&) = delete;
-};
 
 /// product = a · bᵀ: the dot product of each row of `a` with each row of `b`.
 void dot_rows(ConstView a, ConstView b, View product);

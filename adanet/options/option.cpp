@@ -39,6 +39,11 @@ Option& Option::required() {
   return *this;
 }
 
+Option& Option::with_ranges() {
+  allows_ranges = true;
+  return *this;
+}
+
 Option& Option::at_least(double bound) {
   lowest = {bound, true};
   return *this;

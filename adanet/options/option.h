@@ -48,10 +48,13 @@ struct Option {
   std::string kind;
   /// For a component with no default to take it from: the type of one that names none.
   std::string implied_type;
+  /// For a component: whether its options may be ranges. Those that the user leaves out then stay unset.
+  bool allows_ranges = false;
   /// Stores a valid value in the field that this option was declared on.
   std::function<void(const Setting&)> assign;
 
   Option& required();
+  Option& with_ranges();
   Option& at_least(double bound);
   Option& above(double bound);
   Option& at_most(double bound);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
+#include "adanet/options/range.h"
 #include "adanet/options/scalars.h"
 #include "adanet/text/text.h"
 
@@ -18,12 +19,16 @@ using Form = Option::Form;
 struct Place {
   std::string key;
   std::string origin;
+  /// Within a search space.
+  bool allows_ranges = false;
 
-  Place at(const Setting& value) const { return {key, value.origin().empty() ? origin : value.origin()}; }
-  Place field(std::string_view name) const {
-    return {key.empty() ? std::string(name) : fmt::format("{}.{}", key, name), origin};
+  Place at(const Setting& value) const {
+    return {key, value.origin().empty() ? origin : value.origin(), allows_ranges};
   }
-  Place item(std::size_t index) const { return {fmt::format("{}[{}]", key, index), origin}; }
+  Place field(std::string_view name) const {
+    return {key.empty() ? std::string(name) : fmt::format("{}.{}", key, name), origin, allows_ranges};
+  }
+  Place item(std::size_t index) const { return {fmt::format("{}[{}]", key, index), origin, allows_ranges}; }
 };
 
 bool contains(const std::vector<std::string>& words, const std::string& word) {
@@ -46,6 +51,9 @@ class Resolver {
   Setting value(const Setting& written, const Option& option, const Place& outer) {
     const Place place = outer.at(written);
     if (option.count == Option::Count::one) return single(written, option, place);
+    if (const auto range = as_range(written); range && range->kind == Range::Kind::choice && place.allows_ranges) {
+      return choices(*range, option, place, &Resolver::value);
+    }
     if (option.count == Option::Count::list) return list(written, option, place);
     if (is_null_word(written)) return Setting::Map();
     if (!written.is_map()) return refuse(written, option, place);
@@ -68,12 +76,60 @@ class Resolver {
   }
 
   Setting single(const Setting& written, const Option& option, const Place& place) {
+    if (const auto range = as_range(written); range && place.allows_ranges) {
+      if (range->kind == Range::Kind::choice) return choices(*range, option, place, &Resolver::single);
+      return bounds(*range, option, place);
+    }
+    if (option.allows_ranges) return search_space(written, option, place);
     if (option.form == Form::component) return component(written, option, place);
     if (option.form == Form::section && (written.is_map() || is_unset(written, option))) {
       return section(written.is_map() ? written : Setting(), option.section, place);
     }
     if (auto scalar = as_scalar(written, option)) return *scalar;
     return refuse(written, option, place);
+  }
+
+  Setting search_space(const Setting& written, const Option& option, Place place) {
+    place.allows_ranges = true;
+    Setting::Map options = component(written, option, place).entries();
+    std::erase_if(options, [&](const auto& entry) { return entry.first != "type" && written[entry.first].is_null(); });
+    return options;
+  }
+
+  Setting choices(const Range& range, const Option& option, const Place& place,
+                  Setting (Resolver::*resolve_one)(const Setting&, const Option&, const Place&)) {
+    if (option.name == "name" || option.name == "file")
+      return report(place, "cannot be a range; list several candidates");
+    if (!range.values->is_list() || range.values->items().empty())
+      return report(place, "`choice` takes a list of at least one value");
+    Setting::List resolved;
+    for (const Setting& choice : range.values->items())
+      resolved.push_back((this->*resolve_one)(choice, option, place.at(choice)));
+    return make_range(range.kind, std::move(resolved));
+  }
+
+  Setting bounds(const Range& range, Option option, const Place& place) {
+    const std::string kind = name_of(range.kind);
+    if (option.form != Form::number && option.form != Form::integer)
+      return report(place,
+                    fmt::format("`{}` is for numbers, and this is {}; use `choice`", kind, option.describe_values()));
+    if (!range.values->is_list() || range.values->items().size() != 2)
+      return report(place, fmt::format("`{}` takes a list of two numbers, [low, high]", kind));
+    if (range.kind == Range::Kind::integer) option.form = Form::integer;
+    option.count = Option::Count::one;
+    Setting::List ends;
+    for (const Setting& end : range.values->items()) {
+      const std::optional<Setting> number = as_scalar(end, option);
+      if (!number) {
+        return report(place.at(end), fmt::format("each end of the range must be {}, and one is {}",
+                                                 option.describe_values(), in_quotes(end.to_string())));
+      }
+      ends.push_back(*number);
+    }
+    if (ends[0].number() > ends[1].number()) return report(place, "the low end of the range must come first");
+    if (range.kind == Range::Kind::log_uniform && ends[0].number() <= 0)
+      return report(place, "`log_uniform` must start above 0");
+    return make_range(range.kind, std::move(ends));
   }
 
   Setting section(const Setting& written, const Section& declared, const Place& place) {
@@ -97,7 +153,8 @@ class Resolver {
         resolved.emplace_back(option.name, value(option.default_value, option, inner));
       }
     }
-    if (declared.check && faults_.size() == earlier_faults) {
+    // Options that are ranges are checked together in each trial.
+    if (declared.check && faults_.size() == earlier_faults && !(place.allows_ranges && has_range(resolved))) {
       for (const std::string& problem : declared.check(resolved)) report(place, problem);
     }
     return resolved;
@@ -130,6 +187,8 @@ class Resolver {
 
   Setting refuse(const Setting& written, const Option& option, const Place& place) {
     const std::string text = written.to_string();
+    if (as_range(written))
+      return report(place, "is a range, which only the `candidates` of `tune` and `auto` may have");
     if (written.is_null()) return report(place, "is empty; text that starts with # goes in quotes");
     if (option.form == Form::text && !option.words.empty() && option.count == Option::Count::one) {
       return report(place, fmt::format("unknown value {}; {}", in_quotes(text), suggest(text, option.words)));

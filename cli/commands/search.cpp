@@ -15,6 +15,7 @@
 #include "estimator/folder/occupied_folder.h"
 #include "estimator/folder/run_files.h"
 #include "estimator/iteration/describe.h"
+#include "estimator/refit/refit_spec.h"
 #include "estimator/search_extras.h"
 #include "estimator/spec/spec_file.h"
 
@@ -23,6 +24,7 @@ namespace {
 
 Setting written_spec(const SearchArguments& arguments) {
   Setting spec = arguments.spec.empty() ? Setting() : read_spec_file(arguments.spec);
+  if (arguments.parent) spec = refit_spec(*arguments.parent);
   for (const auto& flag : arguments.flags) {
     Setting value = flag.value;
     value.set_origin(flag.name);

@@ -14,6 +14,7 @@
 #include "estimator/batch/search_process.h"
 #include "estimator/cluster/cluster.h"
 #include "estimator/lineage/query.h"
+#include "estimator/report/findings/findings_file.h"
 #include "estimator/store/run_records.h"
 
 namespace adanet {
@@ -29,18 +30,20 @@ MachineShare share_of_rank(const Cluster& cluster, std::optional<std::size_t> th
 
 class Batch {
  public:
-  explicit Batch(const BatchRequest& request) : request_(request), folder_(request.folder), inputs_(request.runs) {
-    for (const BatchRun& run : request.runs)
-      rows_.push_back({.name = run.name, .group = run.group, .choices = run.choices});
+  explicit Batch(const BatchRequest& request)
+      : request_(request), folder_(request.folder), runs_(request.plan.runs), tables_(split_tables()), inputs_(runs_) {
+    for (const BatchRun& run : runs_)
+      rows_.push_back({.name = run.name, .group = run.group, .choices = run.choices, .placement = run.placement});
+    scores_.resize(runs_.size());
   }
 
   BatchTable run() && {
     if (request_.overwrite) {
-      for (const BatchRun& run : request_.runs) folder_.supersede(run.name);
+      for (const BatchRun& run : runs_) folder_.supersede(run.name);
       if (request_.on_marked) request_.on_marked();
     }
     for (std::size_t i = 0; i < rows_.size(); ++i) {
-      if (is_finished(request_.runs[i])) {
+      if (is_finished(runs_[i])) {
         record(i, "", true);
       } else {
         pending_.push_back(i);
@@ -48,12 +51,21 @@ class Batch {
     }
     run_pending();
     BatchTable table = tabulate(std::move(rows_));
+    if (const auto& outer = request_.plan.outer) {
+      table.comparisons = compare_methods(scores_, tables_, outer->baseline.value_or(""));
+      write_methods(folder_.methods(), table);
+    }
     write_summary(folder_.summary(), table);
     write_batch_page(folder_.page(), table);
     return table;
   }
 
  private:
+  std::vector<ExperimentTable> split_tables() {
+    const auto& outer = request_.plan.outer;
+    return outer ? write_outer_splits(runs_, *outer, folder_.splits()) : std::vector<ExperimentTable>();
+  }
+
   // A run whose spec or table has changed, or whose model is damaged, is left to `adanet search`. That grows or mends
   // it, or says why it cannot.
   bool is_finished(const BatchRun& run) const {
@@ -71,7 +83,6 @@ class Batch {
   /// A spec has this name until its search has succeeded.
   fs::path unconfirmed(const std::string& name) const { return folder_.spec(name).replace_extension(".pending"); }
 
-  // Every run gets as many threads, so that runs under a time limit can be compared.
   void run_pending() {
     if (pending_.empty()) return;
     std::vector<std::jthread> lanes;
@@ -94,20 +105,16 @@ class Batch {
       }
       return;
     }
-    const std::size_t total = request_.threads.value_or(available_cores());
-    std::size_t asked = 0;
-    for (const std::size_t i : pending_)
-      asked = std::max<std::size_t>(asked, request_.runs[i].spec.search.threads.value_or(0));
-    const std::size_t each = std::clamp<std::size_t>(asked > 0 ? asked : total / rows_.size(), 1, total);
-    const std::size_t count = std::min(total / each, pending_.size());
-    for (std::size_t lane = 0; lane < count; ++lane) add_local_lane({each, count});
+    const Lanes room = lanes_for(runs_, request_.threads);
+    const std::size_t count = std::min(room.count, pending_.size());
+    for (std::size_t lane = 0; lane < count; ++lane) add_local_lane({room.threads, count});
   }
 
   bool is_interrupted() const { return request_.interrupt != nullptr && *request_.interrupt; }
 
   void work(const std::function<std::string(const SearchOrder&)>& search) {
     for (std::size_t next = next_++; next < pending_.size() && !is_interrupted(); next = next_++) {
-      const BatchRun& run = request_.runs[pending_[next]];
+      const BatchRun& run = runs_[pending_[next]];
       std::string error;
       try {
         inputs_.require_unchanged(run.spec);
@@ -136,6 +143,9 @@ class Batch {
         const Setting lineage = read_lineage(folder_.run(row.name));
         row.seconds = lineage["model"]["duration"].number();
         row.metrics = lineage["metric"].entries();
+        // Only the findings say which way each metric is better.
+        if (row.placement)
+          scores_[index] = {*row.placement, reporting::load_findings(folder_.run(row.name)).test_scores};
       }
     } catch (const InputError& damage) {
       row.error = damage.what();
@@ -146,7 +156,11 @@ class Batch {
 
   const BatchRequest& request_;
   BatchFolder folder_;
+  std::vector<BatchRun> runs_;
+  std::vector<ExperimentTable> tables_;
   BatchInputs inputs_;
+  /// For each run of an experiment. One that has not finished has no scores.
+  std::vector<SplitScores> scores_;
   std::vector<BatchTable::Run> rows_;
   std::vector<std::size_t> pending_;
   std::atomic<std::size_t> next_ = 0;
@@ -154,6 +168,14 @@ class Batch {
 };
 
 }  // namespace
+
+Lanes lanes_for(std::span<const BatchRun> runs, std::optional<std::size_t> threads) {
+  const std::size_t total = threads.value_or(available_cores());
+  std::size_t asked = 0;
+  for (const BatchRun& run : runs) asked = std::max<std::size_t>(asked, run.spec.search.threads.value_or(0));
+  const std::size_t each = std::clamp<std::size_t>(asked > 0 ? asked : total / runs.size(), 1, total);
+  return {std::min(total / each, runs.size()), each};
+}
 
 BatchTable run_batch(const BatchRequest& request) { return Batch(request).run(); }
 

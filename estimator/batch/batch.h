@@ -11,7 +11,7 @@ namespace adanet {
 class Cluster;
 
 struct BatchRequest {
-  std::vector<BatchRun> runs;
+  BatchPlan plan;
   std::filesystem::path folder;
   /// The words that start the `adanet` program, which each run is a process of.
   std::vector<std::string> program;
@@ -26,6 +26,15 @@ struct BatchRequest {
   /// Called once the runs are marked for `overwrite`. From then on, a batch without it resumes this one.
   std::function<void()> on_marked;
 };
+
+/// How a machine's threads are divided between the runs.
+struct Lanes {
+  std::size_t count = 1;
+  std::size_t threads = 1;
+};
+
+/// Every run gets as many threads, so that runs under a time limit can be compared.
+Lanes lanes_for(std::span<const BatchRun> runs, std::optional<std::size_t> threads);
 
 /// Skips the runs that have finished, resumes or starts the others, and writes the comparison. A run that fails is
 /// recorded, and the rest go on.

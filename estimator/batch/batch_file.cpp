@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include "adanet/base/error.h"
+#include "adanet/options/resolve.h"
 #include "adanet/text/text.h"
 #include "estimator/batch/batch_folder.h"
 #include "estimator/iteration/components.h"
@@ -77,8 +78,9 @@ std::vector<Draft> named_runs(const Setting& runs, const Setting& base) {
   std::vector<Draft> drafts;
   for (const Setting& entry : runs.items()) {
     if (!entry["name"].is_text()) refuse(entry, "each run needs a `name`");
-    check_name(entry["name"].text(), entry["name"]);
-    Draft& draft = drafts.emplace_back(Draft{{entry["name"].text(), entry["name"].text()}, base});
+    const std::string& name = entry["name"].text();
+    check_name(name, entry["name"]);
+    Draft& draft = drafts.emplace_back(Draft{{name, name, {name}}, base});
     for (const auto& [key, value] : entry.entries()) {
       if (key != "name") overlay(draft.written.entry(key), value);
     }
@@ -118,13 +120,29 @@ std::vector<Draft> cross(const std::vector<Draft>& drafts, const std::string& ke
       auto& [run, written] = crossed.emplace_back(draft);
       const std::string suffix = fmt::format("_{}={}", key.substr(key.rfind('.') + 1), labels[i]);
       check_name(run.name += suffix, values);
-      if (key != "seed") run.group += suffix;
+      if (key != "seed") {
+        run.group += suffix;
+        run.labels.push_back(suffix.substr(1));
+      }
       run.choices.emplace_back(key, values.items()[i]);
       const Setting& value = values.items()[i];
       set_key(written, key, value.is_text() && unsets(key, value.text()) ? Setting() : value);
     }
   }
   return crossed;
+}
+
+std::optional<OuterSpec> read_outer(const Setting& file, std::span<const Draft> drafts) {
+  Setting written = file["outer"];
+  if (written.is_null() && !file["baseline"].is_null()) refuse(file["baseline"], "`baseline` needs `outer`");
+  if (written.is_null()) return std::nullopt;
+  if (written.is_map() && !file["baseline"].is_null()) written.entry("baseline") = file["baseline"];
+  const Option declared{.name = "outer", .form = Option::Form::section, .section = section_of<OuterSpec>()};
+  const auto outer = from_setting<OuterSpec>(resolve(written, declared, Registry()));
+  std::size_t spec_bytes = 0;
+  for (const Draft& draft : drafts) spec_bytes += draft.written.to_string().size();
+  check_size(drafts.size() * outer.splits(), spec_bytes * outer.splits(), written);
+  return outer;
 }
 
 // Runs that share a fault would bury the others, so each is listed once, under the first run that has it.
@@ -153,9 +171,9 @@ std::vector<BatchRun> resolve_all(std::vector<Draft> drafts, const fs::path& fol
 
 }  // namespace
 
-std::vector<BatchRun> read_batch_file(const fs::path& path) {
+BatchPlan read_batch_file(const fs::path& path) {
   const Setting file = read_yaml_file(path);
-  const std::vector<std::string> keys{"base", "runs", "matrix"};
+  const std::vector<std::string> keys{"base", "runs", "matrix", "outer", "baseline"};
   if (!file.is_map())
     throw InputError(path.string() + " is not a batch file, which has the keys `base`, `runs` and `matrix`");
   for (const auto& [key, value] : file.entries()) {
@@ -168,7 +186,10 @@ std::vector<BatchRun> read_batch_file(const fs::path& path) {
   const Setting& matrix = file["matrix"];
   if (!matrix.is_map() && !matrix.is_null()) refuse(matrix, "`matrix` must map dotted keys to lists");
   for (const auto& [key, values] : matrix.entries()) drafts = cross(drafts, key, values);
-  return resolve_all(std::move(drafts), folder);
+  std::optional<OuterSpec> outer = read_outer(file, drafts);
+  std::vector<BatchRun> runs = resolve_all(std::move(drafts), folder);
+  if (outer) runs = plan_experiment(std::move(runs), *outer);
+  return {std::move(runs), outer};
 }
 
 }  // namespace adanet

@@ -3,23 +3,18 @@
 #include <filesystem>
 #include <string>
 #include <vector>
-#include "estimator/spec/spec.h"
+#include "estimator/batch/experiment.h"
 
 namespace adanet {
 
-/// One search of a batch.
-struct BatchRun {
-  /// Also its folder's: the entry's name, and then `_<key>=<value>` for each key of the matrix.
-  std::string name;
-  /// The same without the seed. The runs of a group differ in nothing else.
-  std::string group;
-  /// The matrix's values for it, by dotted key.
-  Setting::Map choices;
-  Spec spec;
+struct BatchPlan {
+  std::vector<BatchRun> runs;
+  /// Set for an experiment.
+  std::optional<OuterSpec> outer;
 };
 
-/// Every entry of the file's `runs`, crossed with its `matrix`. Throws one InputError that lists the faults of all the
-/// specs. It reads no data.
-std::vector<BatchRun> read_batch_file(const std::filesystem::path& path);
+/// Every entry of the file's `runs`, crossed with its `matrix` and its `outer` splits. Throws one InputError that lists
+/// the faults of all the specs. It reads no data.
+BatchPlan read_batch_file(const std::filesystem::path& path);
 
 }  // namespace adanet

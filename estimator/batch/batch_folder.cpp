@@ -11,6 +11,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* records_folder = "batch";
 constexpr const char* summary_file = "summary.csv";
+constexpr const char* methods_file = "methods.csv";
 constexpr const char* page_file = "report.html";
 
 fs::path made(const fs::path& folder) {
@@ -21,7 +22,7 @@ fs::path made(const fs::path& folder) {
 }  // namespace
 
 BatchFolder::BatchFolder(const fs::path& path) : path_(made(path)), lock_(path_) {
-  for (const char* name : {summary_file, page_file}) {
+  for (const char* name : {summary_file, methods_file, page_file}) {
     if (fs::exists(path_ / name) && !fs::exists(path_ / records_folder)) {
       throw InputError((path / name).string() + " is not a batch's, and would be replaced; choose another --out");
     }
@@ -30,7 +31,7 @@ BatchFolder::BatchFolder(const fs::path& path) : path_(made(path)), lock_(path_)
 }
 
 bool BatchFolder::uses_name(const std::string& name) {
-  return name == records_folder || name == summary_file || name == page_file;
+  return name == records_folder || name == summary_file || name == methods_file || name == page_file;
 }
 
 fs::path BatchFolder::spec(const std::string& name) const { return path_ / records_folder / (name + ".yaml"); }
@@ -39,6 +40,8 @@ fs::path BatchFolder::log(const std::string& name) const { return path_ / record
 
 fs::path BatchFolder::summary() const { return path_ / summary_file; }
 
+fs::path BatchFolder::methods() const { return path_ / methods_file; }
+fs::path BatchFolder::splits() const { return path_ / records_folder / "splits"; }
 fs::path BatchFolder::page() const { return path_ / page_file; }
 
 void BatchFolder::supersede(const std::string& name) const {

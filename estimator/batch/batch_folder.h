@@ -20,6 +20,9 @@ class BatchFolder {
   std::filesystem::path log(const std::string& name) const;
   std::filesystem::path summary() const;
   std::filesystem::path page() const;
+  /// These two are an experiment's.
+  std::filesystem::path methods() const;
+  std::filesystem::path splits() const;
 
   /// Marks a run as one to overwrite. Its search removes the mark along with the old results, so a batch that is
   /// interrupted still knows which runs to start again and which to resume.

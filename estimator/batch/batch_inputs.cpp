@@ -23,8 +23,8 @@ void add_file_options(const Setting& options, std::vector<std::string>& paths) {
 
 std::vector<std::string> inputs_of(const Spec& spec) {
   std::vector<std::string> paths{spec.data.train};
-  for (const auto& path :
-       {spec.data.train_labels, spec.data.test, spec.data.test_labels, spec.validation.file, spec.validation.labels}) {
+  for (const auto& path : {spec.data.train_labels, spec.data.test, spec.data.test_labels, spec.data.split,
+                           spec.validation.file, spec.validation.labels}) {
     if (path) paths.push_back(*path);
   }
   add_file_options(spec.generator.setting, paths);

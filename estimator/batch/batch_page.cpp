@@ -6,6 +6,7 @@
 
 #include "adanet/options/declare.h"
 #include "adanet/system/files.h"
+#include "estimator/batch/methods_section.h"
 #include "estimator/folder/run_files.h"
 #include "estimator/report/findings/findings.h"
 #include "estimator/report/html/blocks.h"
@@ -63,7 +64,8 @@ Html summary_of(const BatchTable& table) {
   }
   return tiles(tile("Finished", count(RunStatus::finished), "of " + how_many(table.runs.size(), "run")) +
                tile("Failed", count(RunStatus::failed), count(RunStatus::interrupted) + " interrupted") +
-               tile("Groups", std::to_string(table.groups.size()), "of runs that differ only in seed") +
+               tile("Groups", std::to_string(table.groups.size()),
+                    table.comparisons.empty() ? "of runs that differ only in seed" : "each on the same splits") +
                tile("Search time", duration(seconds), "summed over the runs")) +
          failures;
 }
@@ -106,7 +108,8 @@ Html comparison_of(const BatchTable& table, std::span<const std::string> metrics
   Html figures;
   for (const std::string& metric : metrics) figures += metric_figure(table, metric);
   return note(
-             "Means over seeds, ± one standard deviation, on held-out rows unless marked test. Groups compare only if "
+             "Means over seeds and any splits, ± one standard deviation, on held-out rows unless marked test. Groups "
+             "compare only if "
              "they have the same data and target.") +
          groups_table(table, metrics) + folded("Every metric", groups_table(table, at_most(table.metrics, 40))) +
          side_by_side(figures, 2) +
@@ -134,7 +137,8 @@ Html runs_table(const BatchTable& table, std::span<const std::string> metrics) {
 
 void write_batch_page(const std::filesystem::path& path, const BatchTable& table) {
   const std::vector<std::string> metrics = main_metrics(table);
-  const std::array<reporting::PageSection, 3> sections{{{"Summary", summary_of(table)},
+  const std::array<reporting::PageSection, 4> sections{{{"Summary", summary_of(table)},
+                                                        {"Methods", methods_section(table.comparisons)},
                                                         {"Comparison", comparison_of(table, metrics)},
                                                         {"Runs", runs_table(table, metrics)}}};
   write_file(path,

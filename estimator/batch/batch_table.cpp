@@ -31,10 +31,38 @@ void write_text(CsvWriter& csv, const std::string& text) {
 
 void write_number(CsvWriter& csv, std::optional<double> number) { number ? csv.number(*number) : csv.text(""); }
 
+constexpr std::array result_headings{"table",           "method",    "metric",    "splits",     "mean",
+                                     "mean_low",        "mean_high", "mean_rank", "difference", "difference_low",
+                                     "difference_high", "p_value",   "verdict"};
+
+void write_result(CsvWriter& csv, const MethodComparison& comparison, const MethodResult& result) {
+  for (const std::string& text : {comparison.table, result.method, comparison.metric}) write_text(csv, text);
+  const Estimate difference = result.difference.value_or(Estimate{NAN, NAN, NAN, NAN});
+  for (const double number :
+       {static_cast<double>(result.scores.size()), result.score.mean, result.score.low, result.score.high,
+        result.mean_rank, difference.mean, difference.low, difference.high, difference.p_value}) {
+    write_number(csv, std::isnan(number) ? std::nullopt : std::optional(number));
+  }
+  csv.text(name_of(result.verdict));
+}
+
+/// Of the run's method, by its table's main metric.
+void write_result(CsvWriter& csv, const Placement& placement, std::span<const MethodComparison> comparisons) {
+  for (const MethodComparison& comparison : comparisons) {
+    const auto result = std::ranges::find(comparison.methods, placement.method, &MethodResult::method);
+    if (comparison.is_main && comparison.table == placement.table && result != comparison.methods.end())
+      return write_result(csv, comparison, *result);
+  }
+  write_text(csv, placement.table);
+  write_text(csv, placement.method);
+  for (std::size_t column = 2; column < result_headings.size(); ++column) csv.text("");
+}
+
 void write_row(CsvWriter& csv, const BatchTable::Run& run, const BatchTable& table) {
   for (const std::string& text : {run.name, run.group, name_of(run.status)}) write_text(csv, text);
   for (const auto& [key, value] : run.choices) write_text(csv, value.to_string());
   write_number(csv, run.seconds);
+  if (run.placement) write_result(csv, *run.placement, table.comparisons);
   const Setting metrics = run.metrics;
   const BatchTable::Group& group = *std::ranges::find(table.groups, run.group, &BatchTable::Group::name);
   for (const std::string& metric : table.metrics) {
@@ -82,12 +110,28 @@ void write_summary(const std::filesystem::path& path, const BatchTable& table) {
   for (const char* name : {"run", "group", "status"}) csv.text(name);
   for (const auto& [key, value] : table.runs.front().choices) write_text(csv, key);
   csv.text("seconds");
+  for (const char* name : std::span(result_headings).first(table.runs.front().placement ? result_headings.size() : 0))
+    csv.text(name);
   for (const std::string& metric : table.metrics) {
     for (const char* suffix : {"", "_mean", "_std"}) write_text(csv, metric + suffix);
   }
   csv.text("error");
   csv.end_row();
   for (const BatchTable::Run& run : table.runs) write_row(csv, run, table);
+  file.commit();
+}
+
+void write_methods(const std::filesystem::path& path, const BatchTable& table) {
+  AtomicFile file(path);
+  CsvWriter csv(file.stream());
+  for (const char* name : result_headings) csv.text(name);
+  csv.end_row();
+  for (const MethodComparison& comparison : table.comparisons) {
+    for (const MethodResult& result : comparison.methods) {
+      write_result(csv, comparison, result);
+      csv.end_row();
+    }
+  }
   file.commit();
 }
 

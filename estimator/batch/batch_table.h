@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "adanet/base/setting.h"
+#include "estimator/batch/comparison.h"
 #include "estimator/lineage/format.h"
 
 namespace adanet {
@@ -24,6 +25,7 @@ struct BatchTable {
     std::optional<double> seconds;
     /// Held-out metrics, then any others as `test/<name>`. Empty unless it finished.
     Setting::Map metrics;
+    std::optional<Placement> placement;
   };
 
   struct Spread {
@@ -48,11 +50,15 @@ struct BatchTable {
   std::vector<Group> groups;
   /// Every metric that any run has, in order of appearance.
   std::vector<std::string> metrics;
+  /// Empty unless the batch is an experiment.
+  std::vector<MethodComparison> comparisons;
 };
 
 BatchTable tabulate(std::vector<BatchTable::Run> runs);
 
 /// A row for each run, with each metric beside its group's mean and deviation. No cell runs as a spreadsheet formula.
 void write_summary(const std::filesystem::path& path, const BatchTable& table);
+/// A row for each table, metric and method of an experiment.
+void write_methods(const std::filesystem::path& path, const BatchTable& table);
 
 }  // namespace adanet

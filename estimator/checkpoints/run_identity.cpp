@@ -22,6 +22,7 @@ bool is_free_to_change(const std::string& key) {
   constexpr std::array free{"data.train",
                             "data.train_labels",
                             "data.test",
+                            "data.split",
                             "data.test_labels",
                             "data.encoding",
                             "validation.labels",

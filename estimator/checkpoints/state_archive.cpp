@@ -33,6 +33,7 @@ static void archive(Archive& state, Report& report) {
   state.field("steps", report.steps).field("best_steps", report.best_steps).field("kept_steps", report.kept_steps);
   state.field("stop_reason", report.stop_reason);
   state.field("included", report.included_in_final_ensemble).field("seconds", report.seconds);
+  if (!state.is_loading() || state.has("first_fold_loss")) state.field("first_fold_loss", report.first_fold_loss);
 }
 
 static void archive(Archive& state, IterationRecord::Entry& entry) {

@@ -3,6 +3,7 @@
 // The names in a run folder. The model's is in adanet/model, and that of the saved tensors in adanet/debug.
 
 #include <array>
+#include <string>
 
 namespace adanet::run_files {
 
@@ -15,6 +16,8 @@ inline constexpr const char* findings = "report.findings";
 inline constexpr const char* page = "report.html";
 /// Those above. `--overwrite` removes them, and a file of the user's that has such a name is set aside.
 inline constexpr std::array results{spec, metrics, reports, heldout_predictions, lineage, findings, page};
+
+inline std::string architecture(std::size_t iteration) { return "architecture-" + std::to_string(iteration) + ".json"; }
 
 /// A batch was told to overwrite this run, and has yet to.
 inline constexpr const char* superseded = ".adanet-superseded";

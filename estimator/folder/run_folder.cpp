@@ -25,8 +25,6 @@ namespace fs = std::filesystem;
 /// Of the folder as a whole, and of those of its files that have no place for a version of their own.
 constexpr int format_version = 1;
 
-std::string architecture_file(std::size_t iteration) { return fmt::format("architecture-{}.json", iteration); }
-
 /// A file that only a run's folder has. It holds the format's version.
 fs::path mark_of(const fs::path& folder) { return folder / ".adanet-run"; }
 
@@ -161,10 +159,10 @@ void RunFolder::write_reports(const SearchState& state) const {
 
 void RunFolder::write_architecture(const SearchState& state) const {
   // A run that fell back to an earlier checkpoint has left the files of later iterations.
-  for (std::size_t later = state.iterations.size(); fs::remove(path_ / architecture_file(later)); ++later) {
+  for (std::size_t later = state.iterations.size(); fs::remove(path_ / run_files::architecture(later)); ++later) {
   }
   if (state.iterations.empty()) return;
-  write_file(path_ / architecture_file(state.iterations.back().iteration), to_json(describe_architecture(state)));
+  write_file(path_ / run_files::architecture(state.iterations.back().iteration), to_json(describe_architecture(state)));
 }
 
 void RunFolder::write_heldout_predictions(const Problem& problem, std::span<const std::size_t> lines,

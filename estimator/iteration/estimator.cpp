@@ -183,14 +183,14 @@ std::vector<Candidate> Estimator::train(const Builders& builders, const SearchSt
   return candidates;
 }
 
-// Running out of time is how a search with a limit ends, and is left to the reports.
+// Running out of time is how a search with a limit ends, and is left to the reports, as are dropped trials.
 void Estimator::warn_of_failures(std::span<const Candidate> candidates) const {
   for (const auto& [outcome, subnetwork, report, seconds_per_row] : candidates) {
     if (const auto excess = subnetwork && speed_limit_ ? speed_limit_->excess(subnetwork) : std::nullopt) {
       warn(fmt::format("{} alone takes about {:.3g} microseconds a row, which is over search.max_predict_microseconds",
                        subnetwork->name, *excess));
     }
-    if (subnetwork || outcome == Outcome::unfinished) continue;
+    if (subnetwork || outcome == Outcome::unfinished || outcome == Outcome::dropped) continue;
     warn(fmt::format("{} is {}: {}", subnetwork_name(report.iteration_number, report.name),
                      outcome == Outcome::disqualified ? "disqualified" : "skipped", report.failure));
   }

@@ -30,6 +30,9 @@ struct Failure {
   std::size_t fold = 0;
 };
 
+/// Jobs that wait for others: a racing candidate's later folds for its first, and a refit for all its candidate's.
+enum class Stage : std::uint8_t { first, after_race, refit };
+
 class Scheduler {
  public:
   Scheduler(const Builders& builders, const IterationJobs& common)
@@ -42,18 +45,17 @@ class Scheduler {
         progress_(results_.size()),
         failures_(builders.size()),
         hparams_(builders.size()),
+        losses_to_beat_(builders.size()),
         waiting_(results_.size()) {}
 
   std::vector<Candidate> run() {
     for (std::size_t candidate = 0; candidate < builders_.size(); ++candidate) {
       guarded(candidate * folds_, [&] { prepare(candidate); });
     }
-    // A refit goes by what its candidate's other folds found.
-    std::vector<std::size_t> jobs(results_.size());
-    std::iota(jobs.begin(), jobs.end(), 0);
-    const auto refits = std::ranges::stable_partition(jobs, [&](std::size_t job) { return !is_refit(job); });
-    run_jobs({jobs.begin(), refits.begin()});
-    run_jobs(refits);
+    run_jobs(jobs_of(Stage::first));
+    drop_losers();
+    run_jobs(jobs_of(Stage::after_race));
+    run_jobs(jobs_of(Stage::refit));
     if (fatal_) std::rethrow_exception(fatal_);
     std::vector<Candidate> candidates;
     candidates.reserve(builders_.size());
@@ -64,6 +66,25 @@ class Scheduler {
  private:
   const Splits& splits() const { return common_.problem.splits; }
   bool is_refit(std::size_t job) const { return splits().is_refit(job % folds_); }
+
+  std::vector<std::size_t> jobs_of(Stage stage) const {
+    std::vector<std::size_t> jobs;
+    for (std::size_t job = 0; job < results_.size(); ++job) {
+      const Stage unless_refit = job % folds_ > 0 && losses_to_beat_[job / folds_] ? Stage::after_race : Stage::first;
+      if (stage == (is_refit(job) ? Stage::refit : unless_refit)) jobs.push_back(job);
+    }
+    return jobs;
+  }
+
+  void drop_losers() {
+    for (std::size_t candidate = 0; candidate < builders_.size() && folds_ > 1; ++candidate) {
+      const std::optional<double>& loss = results_[candidate * folds_].heldout_loss;
+      const std::optional<double>& mark = losses_to_beat_[candidate];
+      if (!loss || !mark || *loss <= *mark) continue;
+      failures_[candidate] = {
+          Outcome::dropped, fmt::format("dropped after its first fold: a loss of {:.4g} against {:.4g}", *loss, *mark)};
+    }
+  }
 
   /// A candidate's results, all but a refit's.
   std::span<const JobResult> scored_results(std::size_t candidate) const {
@@ -91,6 +112,7 @@ class Scheduler {
 
   void prepare(std::size_t candidate) {
     hparams_[candidate] = builders_[candidate]->hparams();
+    losses_to_beat_[candidate] = builders_[candidate]->loss_to_beat();
     builders_[candidate]->check(common_.problem);
     const auto jobs_at_once = static_cast<double>(std::min(threads_, results_.size()));
     const double bytes = builders_[candidate]->job_bytes(common_.problem) * jobs_at_once;
@@ -211,6 +233,13 @@ class Scheduler {
     return result.predict_seconds / static_cast<double>(result.outputs.rows() * replaced);
   }
 
+  void add_costs_and_first_loss(std::size_t candidate, Report& report) const {
+    const auto jobs = std::span(results_).subspan(candidate * folds_, folds_);
+    report.first_fold_loss = jobs.front().heldout_loss;
+    if (!common_.deadline.is_set()) return;
+    for (const JobResult& job : jobs) report.seconds = report.seconds.value_or(0) + job.seconds;
+  }
+
   Candidate collect(std::size_t index) {
     const Builder& builder = *builders_[index];
     Candidate candidate{
@@ -219,13 +248,12 @@ class Scheduler {
     if (const auto& failure = failures_[index]) {
       candidate.outcome = failure->outcome;
       report.failure = failure->reason;
+      if (failure->outcome == Outcome::dropped) add_costs_and_first_loss(index, report);
       return candidate;
     }
 
     const std::span<JobResult> all_jobs = std::span(results_).subspan(index * folds_, folds_);
     candidate.subnetwork = join_folds(report.name, common_.iteration, all_jobs);
-    double seconds = 0;
-    for (const JobResult& job : all_jobs) seconds += job.seconds;
     const std::span<const JobResult> jobs = scored_results(index);
     std::map<std::string, double> metrics;
     for (const JobResult& job : jobs) {
@@ -246,7 +274,7 @@ class Scheduler {
       return std::ranges::count(jobs, job.stop_reason, &JobResult::stop_reason);
     };
     report.stop_reason = name_of(std::ranges::max_element(jobs, {}, frequency)->stop_reason);
-    if (common_.deadline.is_set()) report.seconds = seconds;
+    add_costs_and_first_loss(index, report);
 
     return candidate;
   }
@@ -261,6 +289,7 @@ class Scheduler {
   std::vector<double> progress_;
   std::vector<std::optional<Failure>> failures_;
   std::vector<Setting> hparams_;
+  std::vector<std::optional<double>> losses_to_beat_;
   /// Jobs that have yet to start.
   std::size_t waiting_;
   std::exception_ptr fatal_;

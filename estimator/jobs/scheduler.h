@@ -52,7 +52,7 @@ struct IterationJobs {
 };
 
 struct Candidate {
-  enum class Outcome : std::uint8_t { trained, disqualified, unfinished, too_large };
+  enum class Outcome : std::uint8_t { trained, disqualified, unfinished, too_large, dropped };
 
   Outcome outcome = Outcome::trained;
   /// Null unless it trained on every fold.
@@ -65,6 +65,7 @@ struct Candidate {
 
 /// Runs a job for each builder and fold, on all threads. A failure costs only its own candidate.
 ///
+/// A candidate with a `loss_to_beat` runs its first fold before its others, and is dropped if it falls short there.
 /// Under a deadline each job gets an even share of the time left when it starts, so that all folds finish. An
 /// interruption or a StorageError is thrown once the running jobs have stopped.
 std::vector<Candidate> train_candidates(const Builders& builders, const IterationJobs& common);

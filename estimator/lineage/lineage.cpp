@@ -89,6 +89,10 @@ LineageWriter::LineageWriter(fs::path folder, const Spec& spec) : folder_(std::m
           {"steps", {}},         {"seed", spec.seed}, {"threads", {}},       {"members", List()}};
   lineage_.entry("train_dataset") = unread_dataset(spec.data.train);
   lineage_.entry("valid_dataset") = unread_dataset(spec.validation.file.value_or(spec.data.train));
+  if (const auto parent = parent_of(spec)) {
+    lineage_.entry("algorithm").entry("parent") = fs::absolute(*parent).lexically_normal().string();
+    lineage_.entry("algorithm").entry("parent_hash") = content_hash(*parent / model_file_name);
+  }
   for (const auto& [key, text] : spec.lineage) lineage_.entry("user_defined").entry(key) = typed(text);
 }
 
@@ -150,6 +154,11 @@ bool LineageWriter::has_news() const {
   }
 }
 
+std::optional<fs::path> parent_of(const Spec& spec) {
+  const Setting& generator = spec.generator.setting;
+  return generator["type"] == "refit" ? std::optional<fs::path>(generator["file"].text()) : std::nullopt;
+}
+
 TableFileState compare_table_files(const fs::path& folder, const Spec& spec) {
   Setting stored;
   try {
@@ -157,7 +166,7 @@ TableFileState compare_table_files(const fs::path& folder, const Spec& spec) {
   } catch (const InputError&) {
     return TableFileState::unknown;
   }
-  bool is_known = !spec.data.train_labels && !spec.validation.labels;
+  bool is_known = !spec.data.train_labels && !spec.validation.labels && !spec.data.split;
   for (const auto& [group, file] :
        {std::pair("train_dataset", std::optional(spec.data.train)), {"valid_dataset", spec.validation.file}}) {
     if (!file) continue;

@@ -30,10 +30,13 @@ class LineageWriter {
   Setting lineage_;
 };
 
+/// The folder of the run that this spec refits, if it does.
+std::optional<std::filesystem::path> parent_of(const Spec& spec);
+
 enum class TableFileState : std::uint8_t { same, changed, unknown };
 
 /// Whether the spec's training and validation tables have the bytes that the run's lineage records. That is unknown of
-/// a pipe, and of a file of labels.
+/// a pipe, and with a file of labels or a split.
 TableFileState compare_table_files(const std::filesystem::path& folder, const Spec& spec);
 
 }  // namespace adanet

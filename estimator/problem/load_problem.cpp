@@ -6,6 +6,7 @@
 #include "adanet/data/encode/encoder.h"
 #include "adanet/data/encode/labels.h"
 #include "adanet/data/read/file_source.h"
+#include "adanet/data/read/split_file.h"
 #include "adanet/data/split/copies.h"
 #include "adanet/system/files.h"
 #include "adanet/system/machine.h"
@@ -58,6 +59,7 @@ class Loader {
         head_type_(registry.make(spec.head)),
         targets_(head_type_->targets()) {
     if (loading.basis != nullptr) loaded_.basis = *loading.basis;
+    if (spec.data.split) split_.emplace(*spec.data.split);
   }
 
   LoadedData load() {
@@ -73,7 +75,7 @@ class Loader {
     note_tables();
     release_scratch();
     std::ranges::copy(basis().notices, back_inserter(loaded_.notices));
-    if (sources_.test) read_test_rows();
+    if (sources_.test || split_) read_test_rows();
     return std::move(loaded_);
   }
 
@@ -97,7 +99,20 @@ class Loader {
     return plan;
   }
 
-  Table read_training_table(const ReadingPlan& plan) { return sources_.training->read(plan, loaded_.notices); }
+  Table read_training_table(const ReadingPlan& plan) {
+    Table table = sources_.training->read(plan, loaded_.notices);
+    if (split_) split_->keep(SplitFile::Part::train, table, loaded_.notices);
+    return table;
+  }
+
+  Table read_test_table(const ReadingPlan& plan) {
+    if (!split_) return read_labelled_table(*sources_.test, plan, problem().schema, loaded_.notices);
+    Notices told_already;
+    Table table = sources_.training->read(plan, told_already);
+    split_->keep(SplitFile::Part::test, table, told_already);
+    drop_unusable_rows(table, problem().schema, loaded_.notices);
+    return table;
+  }
 
   Table read_and_infer() {
     Table table = read_training_table(for_next_table(training_plan(spec_, targets_)));
@@ -189,9 +204,9 @@ class Loader {
       Encoder encoder(problem().schema);
       ReadingPlan plan = encoder.labelled_plan(spec_.data.format);
       plan.deadline = loading_.deadline;
-      loaded_.test = encode(encoder, read_labelled_table(*sources_.test, plan, problem().schema, loaded_.notices));
+      loaded_.test = encode(encoder, read_test_table(plan));
     } catch (const InputError& error) {
-      if (!has_dialect_keys(spec_.data.format)) throw;
+      if (split_ || !has_dialect_keys(spec_.data.format)) throw;
       throw InputError(
           fmt::format("{}\n  The data keys that say how a file is written apply to the test file too. If it is written "
                       "otherwise, leave it out and use `adanet evaluate`.",
@@ -203,6 +218,7 @@ class Loader {
   const Registry& registry_;
   const Loading& loading_;
   Tables sources_;
+  std::optional<SplitFile> split_;
   std::shared_ptr<const HeadType> head_type_;
   std::vector<TargetRequest> targets_;
   /// The training table, and then any validation table.

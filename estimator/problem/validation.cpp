@@ -124,8 +124,9 @@ ValidationSpec split_rows(const Spec& spec, std::span<const Table> tables, Split
   } else {
     if (policy.joins_copies && !validation.time) keep_copies_together(data, notices);
     if (!validation.folds && !validation.holdout) pick_method(validation, spec, problem, splitter.most_folds());
-    problem.splits = validation.folds ? splitter.folds(static_cast<std::size_t>(*validation.folds))
-                                      : splitter.holdout(validation.holdout.value_or(0));
+    problem.splits = validation.folds
+                         ? splitter.folds(static_cast<std::size_t>(*validation.folds), validation.used_folds)
+                         : splitter.holdout(validation.holdout.value_or(0));
   }
   if (validation.time && !validation.none) {
     if (policy.refits) {
@@ -142,6 +143,7 @@ ValidationSpec split_rows(const Spec& spec, std::span<const Table> tables, Split
 std::string describe(const ValidationSpec& validation) {
   std::string text = "none";
   if (validation.folds) text = fmt::format("{} folds", *validation.folds);
+  if (validation.used_folds) text = fmt::format("{} of {}", *validation.used_folds, text);
   if (validation.holdout) text = fmt::format("a holdout of {:.3g}%", 100 * *validation.holdout);
   if (validation.file) text = "the rows of " + *validation.file;
   if (validation.fold_column) text = "the folds in " + in_quotes(*validation.fold_column);

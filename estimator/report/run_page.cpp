@@ -29,13 +29,14 @@ std::string run_page(const Findings& findings) {
   const DataFindings& data = findings.data;
   const Html subtitle = Html::of("{} · {} · {} · {}", name(data.file), how_many(data.rows, "row"),
                                  how_many(data.column_count, "input column"), validation_of(data));
-  const std::array<PageSection, 9> sections{{
+  const std::array<PageSection, 10> sections{{
       {"Summary", summary_section(findings)},
       {"Predictions", predictions_section(findings)},
       {"Column importance", importance_section(findings)},
       {"Ensemble", ensemble_section(findings)},
       {"Learning curves", learning_section(findings)},
       {"Progress", progress_section(findings)},
+      {"Options tried", trials_section(findings)},
       {"Iterations", iterations_section(findings)},
       {"Data", data_section(findings)},
       {"Spec", folded("Every setting of this search", Html::of("<pre>{}</pre>", shortened(findings.spec, 20'000)))},

@@ -11,6 +11,8 @@ void DataSpec::declare(OptionList& options) {
   options.add("test", test, "A table that is scored once at the end, and never used to choose (--test).");
   options.add("train_labels", train_labels, "A file with the targets of `train`, row for row (--train-labels).");
   options.add("test_labels", test_labels, "The same for `test` (--test-labels).");
+  options.add("split", split,
+              "A table that gives each `line` of `train` its `part`: train, test or unused. It stands in for `test`.");
   options.add("ignore", ignore, "Columns to leave out.");
   options.add("types", types, "Types of columns by name, where the inferred one is wrong.");
   options.add("weight", weight, "A column of row weights, for losses and metrics.");
@@ -24,6 +26,7 @@ void DataSpec::declare(OptionList& options) {
 
 Problems DataSpec::check() const {
   Problems problems;
+  if (split && test) problems.emplace_back("give `test` or `split`, not both");
   if (test_labels && !test) problems.emplace_back("`test_labels` needs `test`");
   if (image.size() == 1 || image.size() > 3)
     problems.emplace_back("`image` is [height, width] or [height, width, channels]");
@@ -32,6 +35,7 @@ Problems DataSpec::check() const {
 
 void ValidationSpec::declare(OptionList& options) {
   options.add("folds", folds, "Train each candidate on this many folds, and average them.").between(2, 100);
+  options.add("used_folds", used_folds, "Train on only this many of `folds`, to save time. Unset: all.").at_least(1);
   options.add("holdout", holdout, "Hold out this share of the rows.").above(0).below(1);
   options.add("file", file, "Hold out the rows of this table.");
   options.add("labels", labels, "A file with the targets of `file`, row for row.");
@@ -46,6 +50,8 @@ Problems ValidationSpec::check() const {
                          true) > 1) {
     problems.emplace_back("give only one of `folds`, `holdout`, `file` and `fold_column`");
   }
+  if (used_folds && (!folds || *used_folds > *folds))
+    problems.emplace_back("`used_folds` needs at least as many `folds`");
   if (labels && !file) problems.emplace_back("`labels` needs `file`");
   if (group && time) problems.emplace_back("give `group` or `time`, not both");
   if (fold_column && time) problems.emplace_back("folds from `fold_column` train on each other, which `time` forbids");

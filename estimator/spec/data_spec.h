@@ -23,6 +23,7 @@ struct DataSpec {
   std::optional<std::string> test_labels;
   std::vector<std::uint16_t> image;
   FileFormat format;
+  std::optional<std::string> split;
 
   void declare(OptionList& options);
   Problems check() const;
@@ -38,6 +39,7 @@ struct ValidationSpec {
   std::optional<std::string> group;
   std::optional<std::string> time;
   std::optional<std::string> labels;
+  std::optional<int> used_folds;
 
   void declare(OptionList& options);
   Problems check() const;

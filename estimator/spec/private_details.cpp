@@ -13,8 +13,8 @@ constexpr std::size_t nowhere = std::string_view::npos;
 
 // A plugin may have a path under any key.
 bool is_path(const Setting& setting, std::string_view key) {
-  constexpr std::array<std::string_view, 7> path_keys{"file",        "train",  "test",   "train_labels",
-                                                      "test_labels", "labels", "plugins"};
+  constexpr std::array<std::string_view, 8> path_keys{"file",         "split",       "train",  "test",
+                                                      "train_labels", "test_labels", "labels", "plugins"};
   if (!setting.is_text()) return false;
   const std::string& text = setting.text();
   return std::ranges::count(path_keys, key.substr(key.rfind('.') + 1)) > 0 ||

@@ -1,11 +1,7 @@
 #include "estimator/spec/spec.h"
 
-#include "adanet/options/plugin.h"
 #include "adanet/options/resolve.h"
-#include "ensemble/builtins.h"
 #include "estimator/spec/make_part.h"
-#include "heads/builtins.h"
-#include "subnetworks/builtins.h"
 
 namespace adanet {
 namespace {
@@ -39,9 +35,9 @@ void SearchSpec::declare(OptionList& options) {
   options
       .add("patience", patience,
            "Stop when this many iterations in a row keep the previous ensemble. Unset: 10, or never with "
-           "max_iterations or the auto generator.")
+           "max_iterations, auto or tune.")
       .at_least(1);
-  options.add("strategies", strategies, "Which ensembles to try. Empty: grow, or library with the auto generator.");
+  options.add("strategies", strategies, "Which ensembles to try. Empty: grow, or library with auto and tune.");
   options.add("force_grow", force_grow, "Never keep the previous ensemble.");
   options.add("min_gain", min_gain, "By what share of its score a candidate must beat the previous ensemble.")
       .at_least(0);
@@ -74,8 +70,9 @@ void Spec::declare(OptionList& options) {
       .or_word("none", validation.none);
   options.add("search", search, "The budget, and how each iteration's ensemble is chosen.");
   options.add("generator", generator, "What proposes candidates.");
-  options.add("ensemblers", ensemblers,
-              "How members are mixed. Empty: complexity_regularized, with a bias and light penalties under auto.");
+  options.add(
+      "ensemblers", ensemblers,
+      "How members are mixed. Empty: complexity_regularized, with a bias and light penalties under auto and tune.");
   options.add("hooks", hooks, "Hooks, from plugins, that watch or stop every job.");
   options.add("plugins", plugins, "Shared libraries that add types (--plugin).");
   options.add("summaries", summaries, "Write TensorBoard's event files.");
@@ -89,21 +86,12 @@ Spec resolve_spec(const Setting& written, const Registry& registry) {
   SearchSpec& search = spec.search;
   if (!search.max_iterations && !search.time_limit && !search.replay.empty())
     search.max_iterations = search.replay.size();
-  if (!search.max_iterations && !search.time_limit) search.time_limit = default_seconds;
+  if (!search.max_iterations && !search.time_limit && defaults.needs_time_limit) search.time_limit = default_seconds;
+  search.force_grow = search.force_grow || defaults.force_grow;
   if (!search.max_iterations && !search.patience && !defaults.ends_search) search.patience = default_patience;
   if (search.strategies.empty()) search.strategies = {{defaults.strategy}};
   if (spec.ensemblers.empty()) spec.ensemblers = {{defaults.ensembler}};
   return resolve<Spec>(to_setting(spec), registry);
-}
-
-Registry built_in_registry(std::span<const std::string> plugins) {
-  Registry registry;
-  register_heads(registry);
-  register_metrics(registry);
-  register_subnetworks(registry);
-  register_ensembles(registry);
-  for (const std::string& library : plugins) load_plugin(library, registry);
-  return registry;
 }
 
 std::vector<std::string> plugins_of(const Setting& written) {

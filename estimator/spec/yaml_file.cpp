@@ -74,6 +74,7 @@ std::string read_spec_text(const fs::path& path) {
 void rebase_paths(Setting& spec, const fs::path& folder) {
   for (const auto& [section, key] : {std::pair("data", "train"),
                                      {"data", "test"},
+                                     {"data", "split"},
                                      {"data", "train_labels"},
                                      {"data", "test_labels"},
                                      {"validation", "labels"},

@@ -8,12 +8,19 @@
 #include <xtensor/containers/xtensor.hpp>
 #endif
 
+#include "adanet/linalg/one_blas_thread.h"
 #include "adanet/search.h"
 
 namespace adanet {
 
 /// A row for each example. NaN is missing.
 using Array2d = xt::xtensor<double, 2>;
+
+inline Array2d array_of(ConstView values) {
+  auto array = Array2d::from_shape({values.rows, values.columns});
+  std::ranges::copy(values.flat(), array.begin());
+  return array;
+}
 
 inline Numbers numbers_of(const Array2d& array) { return {array.data(), array.shape(0), array.shape(1)}; }
 

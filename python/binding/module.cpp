@@ -8,6 +8,7 @@
 #include "adanet/base/error.h"
 #include "cli/program.h"
 #include "estimator/lineage/query.h"
+#include "host/search.h"
 #include "python/binding/bindings.h"
 #include "python/binding/conversions.h"
 
@@ -60,6 +61,8 @@ void bind(nb::module_& module) {
   bind_model(module);
   bind_search(module);
   module.def("find_runs", runs_in, "folder"_a, "conditions"_a, "sort"_a, "descending"_a, "offset"_a, "limit"_a.none());
+  module.def(
+      "spec_to_refit", [](const std::filesystem::path& run) { return object_of(host::spec_to_refit(run)); }, "run"_a);
   module.def("run_program", run_program, "arguments"_a, "program"_a, nb::call_guard<nb::gil_scoped_release>());
 }
 

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "subnetworks/auto/families/users_candidate.h"
 #include "subnetworks/auto/planner.h"
+#include "subnetworks/generators/library_defaults.h"
+#include "subnetworks/generators/pool.h"
 
 namespace adanet {
 namespace {
@@ -19,6 +22,29 @@ bool has_stalled(std::span<const double> losses) {
 
 }  // namespace
 
+void AutoOptions::declare(OptionList& options) {
+  Option& types =
+      options.add("families", families, "The built-in learners to try, by their builders' types. Unset: all.");
+  for (const automatic::Family* family : automatic::built_in_families()) types.words.emplace_back(family->type());
+  options.add("candidates", candidates, "More builders to try, vary and mix. Any of their options may be a range.")
+      .with_ranges();
+}
+
+Problems AutoOptions::check() const {
+  if (!candidates.empty()) return PoolOptions{candidates}.check();
+  return families && families->empty() ? Problems{"with no `families` it needs `candidates`"} : Problems();
+}
+
+// The user's come first, since a built-in family would claim any report of its type.
+Auto::Auto(const AutoOptions& options, const Registry& registry) {
+  for (const CandidateSpace& candidate : candidate_spaces(options.candidates, registry)) {
+    families_.push_back(users_families_.emplace_back(automatic::family_of(candidate)).get());
+  }
+  for (const automatic::Family* family : automatic::built_in_families()) {
+    if (!options.families || std::ranges::count(*options.families, family->type()) > 0) families_.push_back(family);
+  }
+}
+
 Builders Auto::generate(const GeneratorContext& context) const {
   return has_stalled(context.ensemble_losses) ? Builders() : automatic::plan_iteration(context, families_);
 }
@@ -34,17 +60,6 @@ std::vector<std::string> Auto::advice(const Problem& problem) const {
       "cnn)"};
 }
 
-GeneratorDefaults Auto::defaults() const {
-  const Setting::Map mixing{
-      {"lambda", 1e-5},          // so light that complexity only breaks ties
-      {"use_bias", true},        // mends a level that all members share
-      {"shrinkage", 15},         // steadies the weights when rows are few
-      {"min_share", 0.035},      // a member with less adds size and nothing else
-      {"most_bias_logits", 64},  // a bias for more is slow to fit
-  };
-  // Under `library`, a candidate that loses competes for weight again later.
-  return {
-      .strategy = with_type("library"), .ensembler = with_type("complexity_regularized", mixing), .ends_search = true};
-}
+GeneratorDefaults Auto::defaults() const { return library_defaults(); }
 
 }  // namespace adanet

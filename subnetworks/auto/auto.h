@@ -1,14 +1,24 @@
 #pragma once
 
+#include "adanet/options/registry.h"
 #include "subnetworks/auto/families.h"
 
 namespace adanet {
+
+struct AutoOptions {
+  std::optional<std::vector<std::string>> families;
+  std::vector<Choice<Builder>> candidates;
+
+  void declare(OptionList& options);
+  Problems check() const;
+};
 
 /// Tries a portfolio of trees and networks, then variations of those that the ensemble leans on, and gives the last
 /// of the time to longer runs of the best. docs/auto.md has the reasons.
 class Auto final : public Generator {
  public:
   explicit Auto(automatic::Families families = automatic::built_in_families()) : families_(std::move(families)) {}
+  Auto(const AutoOptions& options, const Registry& registry);
 
   Builders generate(const GeneratorContext& context) const override;
   void check(const Problem& problem) const override;
@@ -16,6 +26,7 @@ class Auto final : public Generator {
   GeneratorDefaults defaults() const override;
 
  private:
+  std::vector<std::shared_ptr<const automatic::Family>> users_families_;
   automatic::Families families_;
 };
 

@@ -1,7 +1,5 @@
 #include "subnetworks/auto/planner.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -64,7 +62,9 @@ class Planner {
   Builders plan() {
     if (context_.iteration > 0 && left_ < least_useful_time * total_) return {};
     if (context_.iteration > 0 && left_ < (1 - exploring_share) * total_) add_longer_runs();
-    if (builders_.empty()) add_portfolio();
+    if (builders_.empty()) add_portfolio(most_shortfall * trial_seconds());
+    // The families that the spec allows may all be slow ones.
+    if (builders_.empty() && trials_.all().empty()) add_portfolio(std::numeric_limits<double>::infinity());
     while (builders_.size() < candidates_wanted() && add_variation()) {
     }
     add_replays();
@@ -100,13 +100,11 @@ class Planner {
            (!budget.iterations || *budget.iterations >= fewest_iterations_to_rehearse);
   }
 
-  void add_portfolio() {
-    const auto affords = [this](double job_seconds) {
-      return job_seconds * folds() < most_shortfall * trial_seconds();
-    };
+  void add_portfolio(double affordable_seconds) {
+    const auto affords = [=, this](double job_seconds) { return job_seconds * folds() < affordable_seconds; };
     std::vector<Recipe> recipes;
     for (const Family* family : families_) {
-      std::ranges::move(family->portfolio({data_, trials_.best(family), trials_.share(family), affords}),
+      std::ranges::move(family->portfolio({data_, trials_.best(family), trials_.share(family), affords, context_.seed}),
                         back_inserter(recipes));
     }
     std::ranges::stable_sort(recipes, {}, &Recipe::rank);
@@ -121,8 +119,9 @@ class Planner {
   // They go first, because they are the surer use of the time.
   void add_replays() {
     for (const Trial& trial : trials_.all()) {
-      if (trial.report->iteration_number + 1 != context_.iteration || !trial.overshot()) continue;
-      if (auto replay = trial.family->replay(trial)) builders_.insert(builders_.begin(), std::move(replay));
+      if (trial.report->iteration_number + 1 != context_.iteration) continue;
+      if (auto replay = trial.family->replay(trial); replay && trial.overshot())
+        builders_.insert(builders_.begin(), std::move(replay));
     }
   }
 
@@ -155,8 +154,8 @@ class Planner {
 
   void add_child(const Trial& parent, double mutation_chance, double seconds) {
     Mutation mutation(random_, mutation_chance);
-    std::string name = fmt::format("{}_{}", parent.family->type(), context_.all_reports.size() + builders_.size());
-    builders_.push_back(parent.family->vary(parent, std::move(name), mutation, data_, job_budget(seconds)));
+    const std::size_t number = context_.all_reports.size() + builders_.size();
+    builders_.push_back(parent.family->vary(parent, number, mutation, data_, job_budget(seconds)));
   }
 
   const GeneratorContext& context_;

@@ -9,7 +9,7 @@ namespace adanet::automatic {
 
 Trials::Trials(const GeneratorContext& context, const Families& families) {
   for (const Report& report : context.all_reports) {
-    const auto family = std::ranges::find(families, report.hparams["type"].to_string(), &Family::type);
+    const auto family = std::ranges::find_if(families, [&](const Family* each) { return each->owns(report); });
     if (!report.failure.empty() || family == families.end()) continue;
     Trial trial{
         .report = &report,

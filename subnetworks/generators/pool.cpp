@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 
-#include "adanet/base/error.h"
 #include "subnetworks/limits.h"
 #include "subnetworks/wrappers/guarded.h"
 
@@ -46,15 +45,7 @@ Pool::Pool(const Builders& builders) : builders_(guarded_builders(builders)) {}
 Pool::Pool(const PoolOptions& options, const Registry& registry) : builders_(make_builders(options, registry)) {}
 
 void Pool::check(const Problem& problem) const {
-  for (const auto& builder : builders_) {
-    try {
-      builder->check(problem);
-    } catch (const InputError&) {
-      throw;
-    } catch (...) {
-      continue;  // Not the user's fault. It is asked again before it trains, and that costs only its candidate.
-    }
-  }
+  for (const auto& builder : builders_) check_before_training(*builder, problem);
 }
 
 }  // namespace adanet

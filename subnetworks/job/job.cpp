@@ -8,6 +8,7 @@
 
 #include "adanet/base/archive.h"
 #include "adanet/graph/execution/predict.h"
+#include "adanet/graph/op.h"
 #include "adanet/model/graph_file.h"
 #include "subnetworks/job/job_loop.h"
 #include "subnetworks/job/job_resources.h"
@@ -18,6 +19,21 @@ namespace {
 
 constexpr double forever = std::numeric_limits<double>::infinity();
 constexpr std::size_t sampled_rows = 256;
+
+// Training may look across the batch, but a saved model must give a row the same result in any company.
+void check_rows_stand_alone(const Graph& graph, NodeId logits) {
+  std::vector<bool> is_needed(logits + 1);
+  is_needed[logits] = true;
+  for (NodeId id = logits + 1; id-- > 0;) {
+    const Node& node = graph.node(id);
+    if (!is_needed[id] || !node.op) continue;
+    for (const NodeId input : std::span(node.inputs).first(node.op->acts_only_in_training() ? 1 : node.inputs.size())) {
+      is_needed[input] = true;
+      if (graph.node(input).shape.batched && !node.shape.batched)
+        throw GraphError(fmt::format("the logits depend on '{}', which mixes the rows of a batch", node.name));
+    }
+  }
+}
 
 void check(const Subnetwork& subnetwork, const BuildContext& context) {
   const Shape expected = Shape::rows_of(context.logits_dimension());
@@ -34,6 +50,7 @@ void check(const Subnetwork& subnetwork, const BuildContext& context) {
       throw GraphError(fmt::format("the logits depend on '{}', which is absent when predicting", node.name));
     }
   }
+  check_rows_stand_alone(context.graph(), logits);
 }
 
 // A refit's outputs are of no use, but a few of them show whether it has diverged.
@@ -124,7 +141,8 @@ void build_and_train(const JobRequest& request, const BuildContext::Job& job, Jo
   result.attributes = frozen.attributes;
   result.metrics = frozen.metrics;
   compute_outputs(request, result);
-  loop.finish(result.outputs);
+  const std::optional<double> heldout_loss = loop.finish(result.outputs);
+  if (request.fold == 0) result.heldout_loss = heldout_loss;
   if (request.problem.splits.is_refit(request.fold)) result.outputs = {};
 }
 
@@ -142,6 +160,7 @@ void JobResult::archive(Archive& state) {
   state.field("attributes", attributes).field("metrics", metrics);
   state.field("steps", steps).field("best_steps", best_steps).field("kept_steps", kept_steps);
   if (!state.is_loading() || state.has("effort")) state.field("effort", effort);
+  if (!state.is_loading() || state.has("heldout_loss")) state.field("heldout_loss", heldout_loss);
   state.field("stop_reason", stop_reason);
   state.field("seconds", seconds).field("predict_seconds", predict_seconds);
 }
@@ -163,7 +182,7 @@ JobResult run_job(const JobRequest& request) {
     return {.problem = problem,
             .previous_ensemble = request.previous_ensemble,
             .fold = request.fold,
-            .random = Random(request.seed).fork(request.iteration).fork(name).fork(request.fold),
+            .random = request.builder.stream(Random(request.seed), request.iteration).fork(request.fold),
             .deadline = request.deadline,
             .subnetwork = subnetwork,
             .seed = request.seed,

@@ -74,6 +74,8 @@ struct JobResult {
   double complexity = 0;
   Setting shared;
   bool residual = false;
+  /// On the scale of the logits. Only the first fold has it, and only if it holds rows out.
+  std::optional<double> heldout_loss;
   Setting::Map attributes;
   std::map<std::string, double> metrics;
   std::int64_t steps = 0;

@@ -107,10 +107,11 @@ std::optional<StopReason> JobLoop::reason_to_stop(double time_spent) {
   return std::nullopt;
 }
 
-void JobLoop::finish(ConstView outputs) {
-  if (!hooks_.empty() && !context_.fold().heldout.empty())
+std::optional<double> JobLoop::finish(ConstView outputs) {
+  if ((!hooks_.empty() || request_.fold == 0) && !context_.fold().heldout.empty())
     view_.heldout_loss = HeldoutScorer(context_).mean_loss(outputs);
   notify(&Hook::end);
+  return view_.heldout_loss;
 }
 
 void JobLoop::notify(void (Hook::*event)(HookContext&)) {

@@ -22,7 +22,8 @@ class JobLoop {
 
   Effort effort_behind(std::int64_t steps) const;
   /// Tells the hooks how the kept model does on the fold's scored rows.
-  void finish(ConstView outputs);
+  /// Returns that held-out loss, if the hooks or a first fold had a use for it.
+  std::optional<double> finish(ConstView outputs);
 
  private:
   void step(double fraction);

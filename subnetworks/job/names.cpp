@@ -19,6 +19,12 @@ std::string job_path(const std::string& subnetwork, std::size_t fold) {
   return fmt::format("{}/fold_{}", subnetwork, fold);
 }
 
+std::string take_free_name(const std::string& label, std::set<std::string>& taken) {
+  std::string name = label;
+  for (int number = 2; !taken.insert(name).second; ++number) name = label + std::to_string(number);
+  return name;
+}
+
 void check_names(std::span<const std::shared_ptr<const Builder>> builders) {
   const auto allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.'; };
   std::set<std::string> seen;

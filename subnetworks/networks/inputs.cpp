@@ -139,6 +139,29 @@ Value network_inputs(const BuildContext& context, const InputOptions& options) {
   return concat(parts);
 }
 
+Value network_tokens(const BuildContext& context, std::size_t width) {
+  const Plan plan(context.schema(), {.width = 1, .above_levels = -1});
+  const auto vectors = [&](const char* path, std::size_t count) {
+    return uniform_parameter(context.graph(), path, {{count, width}}, 1 / std::sqrt(width), {.decays = false});
+  };
+  std::vector<Value> parts;
+  if (const std::size_t count = plan.numeric.size(); count > 0) {
+    const Value numbers = reshape(scaled_numbers(context, plan.numeric, Scaling::standard), {count, 1});
+    Value tokens = numbers * vectors("tokens/numbers", count);
+    if (!plan.incomplete.empty()) {
+      const Value missing = reshape(is_missing(select_columns(context.features(), plan.numeric)), {count, 1});
+      tokens = tokens + missing * vectors("tokens/missing", count);
+    }
+    parts.push_back(tokens);
+  }
+  if (!plan.embedded.empty()) {
+    const Value codes = select_columns(context.features(), plan.embedded);
+    const Value table = vectors("tokens/levels", sum(plan.table_sizes));
+    parts.push_back(reshape(embedding(codes, table, plan.table_sizes), {plan.embedded.size(), width}));
+  }
+  return concat(parts, 1) + vectors("tokens/columns", context.schema().features.size());
+}
+
 NetworkSize input_size(const Schema& schema, const InputOptions& options) {
   const Plan plan(schema, options.category_embedding);
   const auto periodic = static_cast<std::size_t>(options.numeric_embedding.width);

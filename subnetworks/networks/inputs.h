@@ -37,7 +37,9 @@ struct InputOptions {
 /// Numbers scaled, missing values filled and flagged, and categories one-hot or embedded, side by side.
 Value network_inputs(const BuildContext& context, const InputOptions& options);
 
-/// How wide that will be, and how many parameters its embeddings have.
+/// See `BuildContext::column_tokens`.
+Value network_tokens(const BuildContext& context, std::size_t width);
+/// How wide `network_inputs` will be, and how many parameters its embeddings have.
 NetworkSize input_size(const Schema& schema, const InputOptions& options);
 
 }  // namespace adanet

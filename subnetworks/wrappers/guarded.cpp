@@ -7,6 +7,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/thrown.h"
 #include "subnetworks/job/names.h"
+#include "subnetworks/wrappers/forwarding.h"
 
 namespace adanet {
 namespace {
@@ -18,22 +19,17 @@ struct Made {
   std::string failure;
 };
 
-class Guarded final : public Builder {
+class Guarded final : public ForwardingBuilder {
  public:
   explicit Guarded(Made made) : made_(std::move(made)) {}
 
   std::string name() const override { return made_.name; }
-  Subnetwork build(BuildContext& context) const override { return inner().build(context); }
-  TrainOpSpec train_op(TrainContext& context) const override { return inner().train_op(context); }
-  Setting hparams() const override { return inner().hparams(); }
-  double job_bytes(const Problem& problem) const override { return inner().job_bytes(problem); }
-  void check(const Problem& problem) const override { inner().check(problem); }
-  std::optional<Dataset> training_rows(const BuildContext::Job& job) const override {
-    return inner().training_rows(job);
+  Random stream(const Random& search, std::size_t iteration) const override {
+    return inner().stream(search, iteration);
   }
 
  private:
-  const Builder& inner() const {
+  const Builder& inner() const override {
     if (!made_.builder) throw std::runtime_error(made_.failure);
     return *made_.builder;
   }
@@ -60,12 +56,6 @@ Made made_from(const BuilderSource& source) {
   }
 }
 
-std::string take_free_name(const std::string& label, std::set<std::string>& taken) {
-  std::string name = label;
-  for (int number = 2; !taken.insert(name).second; ++number) name = label + std::to_string(number);
-  return name;
-}
-
 }  // namespace
 
 Builders guarded_builders(std::span<const BuilderSource> sources) {
@@ -85,6 +75,16 @@ Builders guarded_builders(const Builders& builders) {
   std::vector<BuilderSource> sources;
   for (const auto& builder : builders) sources.push_back({"unnamed", [&] { return builder; }});
   return guarded_builders(sources);
+}
+
+void check_before_training(const Builder& builder, const Problem& problem) {
+  try {
+    builder.check(problem);
+  } catch (const InputError&) {
+    throw;
+  } catch (...) {
+    return;  // Not the user's fault. It is asked again before it trains, and that costs only its candidate.
+  }
 }
 
 }  // namespace adanet

@@ -168,7 +168,7 @@ Splits Splitter::holdout(double fraction) const {
   return from_heldout({deal(row_range(0, data_.rows()), std::vector{1 - fraction, fraction}).back()});
 }
 
-Splits Splitter::folds(std::size_t count) const {
+Splits Splitter::folds(std::size_t count, std::optional<std::size_t> used) const {
   if (count > most_folds()) {
     throw InputError(fmt::format("validation.folds: the table's rows, groups or times allow at most {}, not {}",
                                  most_folds(), count));
@@ -177,7 +177,7 @@ Splits Splitter::folds(std::size_t count) const {
   // The earliest half only ever trains, and each fold then trains on all that precedes it.
   if (!data_.times.empty()) shares.insert(shares.begin(), static_cast<double>(count));
   Parts parts = deal(row_range(0, data_.rows()), shares);
-  if (!data_.times.empty()) parts.erase(parts.begin());
+  parts.erase(parts.begin(), parts.end() - static_cast<std::ptrdiff_t>(std::min(used.value_or(count), count)));
   return from_heldout(std::move(parts));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,7 +20,8 @@ class Splitter {
 
   Splits none() const;
   Splits holdout(double fraction) const;
-  Splits folds(std::size_t count) const;
+  /// With `used`, only that many of the last ones.
+  Splits folds(std::size_t count, std::optional<std::size_t> used = {}) const;
   /// Holds out the rows from `first_heldout` on, which came from a file of their own.
   Splits tail(std::size_t first_heldout) const;
   /// One fold for each number in `fold_of_row`, which counts from 0.

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "adanet/graph/copier.h"
-#include "adanet/graph/image_ops.h"
 #include "adanet/graph/ops/common.h"
 #include "adanet/kernels/activation.h"
 #include "adanet/kernels/matmul.h"
@@ -17,16 +16,19 @@ class FusedDense final : public NamedOp<FusedDense> {
  public:
   static constexpr const char* name = "fused_dense";
 
-  FusedDense(const Floats& weights, const Floats& bias, std::optional<Activation> activation)
+  FusedDense(const Floats& weights, const Floats& bias, std::optional<Activation> activation, Shape output)
       : weights_(kernels::pack_weights({weights.data(), weights.size() / bias.size(), bias.size()})),
         bias_(bias),
-        activation_(activation) {}
+        activation_(activation),
+        inputs_(weights.size() / bias.size()),
+        output_(std::move(output)) {}
 
-  Shape output_shape(std::span<const Shape> /*inputs*/) const override { return Shape::rows_of(bias_.size()); }
+  Shape output_shape(std::span<const Shape> /*inputs*/) const override { return output_; }
 
   void forward(const Forward& pass) const override {
     const bool rectify = activation_ == Activation::relu;
-    kernels::matmul_packed(pass.inputs[0], weights_, pass.output, bias_, rectify);
+    kernels::matmul_packed(with_columns(pass.inputs[0], inputs_), weights_, with_columns(pass.output, bias_.size()),
+                           bias_, rectify);
     if (activation_ && !rectify) kernels::activate(*activation_, pass.output.flat(), pass.output.flat(), {});
   }
 
@@ -34,6 +36,8 @@ class FusedDense final : public NamedOp<FusedDense> {
   Floats weights_;
   Floats bias_;
   std::optional<Activation> activation_;
+  std::size_t inputs_;
+  Shape output_;
 };
 
 class Rewriter {
@@ -60,7 +64,7 @@ class Rewriter {
   // A single output is a dot product, which needs no packing.
   bool is_fixed_dense(const Node& node) const {
     const auto is_fixed = [&](std::size_t i) { return source_.node(node.inputs[i]).kind == Node::Kind::parameter; };
-    return node.op && node.op->type() == "affine" && is_fixed(1) && is_fixed(2) && node.shape.size() > 1;
+    return node.op && node.op->type() == "affine" && is_fixed(1) && is_fixed(2) && node.shape.dimensions.back() > 1;
   }
 
   void fuse(NodeId id) {
@@ -72,8 +76,8 @@ class Rewriter {
       fused_.insert(id = readers_[id].front());
     }
     const Value x = value(inputs[0]);
-    const auto op = std::make_shared<FusedDense>(*source_.parameter(inputs[1]).values,
-                                                 *source_.parameter(inputs[2]).values, activation);
+    const auto op = std::make_shared<FusedDense>(
+        *source_.parameter(inputs[1]).values, *source_.parameter(inputs[2]).values, activation, source_.node(id).shape);
     copier_.replace(id, x.graph().apply(op, {x}));
   }
 

@@ -1,19 +1,22 @@
 #include <algorithm>
 #include <cmath>
 
-#include "adanet/graph/ops/common.h"
+#include "adanet/graph/ops/broadcasting.h"
 #include "adanet/kernels/activation.h"
 #include "adanet/kernels/arithmetic.h"
 #include "adanet/kernels/cross_entropy.h"
+#include "adanet/kernels/elementwise.h"
 
 namespace adanet {
 namespace {
 
-void multiply(ConstView a, ConstView b, View result) { kernels::combine(kernels::Arithmetic::multiply, a, b, result); }
+using kernels::Arithmetic;
+using kernels::Unary;
 
-Shape same_batched_shape(std::span<const Shape> inputs) {
-  require(inputs.size() == 1 && inputs[0].batched, "expected one input with a batch");
-  return inputs[0];
+/// The gradient at the input, from slopes that the forward pass left in the scratch.
+void scale_by_scratch(const Backward& pass) {
+  const View gradient = pass.input_gradients[0];
+  kernels::combine(Arithmetic::multiply, pass.output_gradient, {pass.scratch.data, 1, gradient.size()}, gradient);
 }
 
 class Activate final : public NamedOp<Activate> {
@@ -23,7 +26,7 @@ class Activate final : public NamedOp<Activate> {
   explicit Activate(const Attributes& attributes) : function_(enum_attribute<Activation>(attributes, "function")) {}
   Attributes attributes() const override { return {{"function", enum_attribute(function_)}}; }
 
-  Shape output_shape(std::span<const Shape> inputs) const override { return same_batched_shape(inputs); }
+  Shape output_shape(std::span<const Shape> inputs) const override { return only_input(inputs); }
 
   std::size_t scratch_width(std::span<const Shape> inputs) const override {
     return function_ == Activation::relu ? 0 : inputs[0].size();
@@ -40,7 +43,7 @@ class Activate final : public NamedOp<Activate> {
     if (function_ == Activation::relu) {
       kernels::relu_backward(pass.output.flat(), pass.output_gradient.flat(), pass.input_gradients[0].flat());
     } else {
-      multiply(pass.output_gradient, pass.scratch, pass.input_gradients[0]);
+      scale_by_scratch(pass);
     }
   }
 
@@ -65,22 +68,25 @@ class Activate final : public NamedOp<Activate> {
   Activation function_;
 };
 
+/// Over the last axis.
 class Softmax final : public NamedOp<Softmax> {
  public:
   static constexpr const char* name = "softmax";
 
-  Shape output_shape(std::span<const Shape> inputs) const override { return Shape::rows_of(only_input_width(inputs)); }
-  void forward(const Forward& pass) const override { kernels::softmax(pass.inputs[0], pass.output); }
+  Shape output_shape(std::span<const Shape> inputs) const override {
+    require(!only_input(inputs).dimensions.empty(), "expected an axis besides the batch");
+    return inputs[0];
+  }
+
+  void forward(const Forward& pass) const override {
+    const std::size_t size = pass.shapes[0].dimensions.back();
+    kernels::softmax(with_columns(pass.inputs[0], size), with_columns(pass.output, size));
+  }
 
   bool differentiable(std::size_t /*input*/) const override { return true; }
-
   void backward(const Backward& pass) const override {
-    for (std::size_t row = 0; row < pass.output.rows; ++row) {
-      const auto expected = static_cast<float>(kernels::dot(pass.output.row(row), pass.output_gradient.row(row)));
-      for (std::size_t i = 0; i < pass.output.columns; ++i) {
-        pass.input_gradients[0](row, i) = pass.output(row, i) * (pass.output_gradient(row, i) - expected);
-      }
-    }
+    const std::size_t size = pass.shapes[0].dimensions.back();
+    kernels::softmax_backward(with_columns(pass.output, size), pass.output_gradient.data, pass.input_gradients[0].data);
   }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
@@ -88,38 +94,59 @@ class Softmax final : public NamedOp<Softmax> {
   }
 };
 
-class Exponential final : public NamedOp<Exponential> {
+/// `T` gives its `name`, its `onnx_type` and its backward pass.
+template <class T, Unary Function>
+class UnaryOp : public NamedOp<T> {
  public:
-  static constexpr const char* name = "exponential";
+  Shape output_shape(std::span<const Shape> inputs) const final { return only_input(inputs); }
+  void forward(const Forward& pass) const final { kernels::apply(Function, pass.inputs[0].flat(), pass.output.flat()); }
+  bool differentiable(std::size_t /*input*/) const final { return true; }
 
-  Shape output_shape(std::span<const Shape> inputs) const override { return same_batched_shape(inputs); }
-
-  void forward(const Forward& pass) const override {
-    std::ranges::transform(pass.inputs[0].flat(), pass.output.data, [](float x) { return std::exp(x); });
-  }
-
-  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
-    return onnx.node("Exp", {inputs[0].tensor});
+  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const final {
+    return onnx.node(T::onnx_type, {inputs[0].tensor});
   }
 };
 
-class Logarithm final : public NamedOp<Logarithm> {
+class Exponential final : public UnaryOp<Exponential, Unary::exponential> {
+ public:
+  static constexpr const char* name = "exponential";
+  static constexpr const char* onnx_type = "Exp";
+
+  void backward(const Backward& pass) const override {
+    kernels::combine(Arithmetic::multiply, pass.output_gradient, pass.output, pass.input_gradients[0]);
+  }
+};
+
+class Logarithm final : public UnaryOp<Logarithm, Unary::logarithm> {
  public:
   static constexpr const char* name = "logarithm";
+  static constexpr const char* onnx_type = "Log";
 
-  Shape output_shape(std::span<const Shape> inputs) const override { return Shape::rows_of(only_input_width(inputs)); }
-
-  void forward(const Forward& pass) const override {
-    std::ranges::transform(pass.inputs[0].flat(), pass.output.data, [](float x) { return std::log(x); });
+  void backward(const Backward& pass) const override {
+    kernels::combine(Arithmetic::divide, pass.output_gradient, pass.inputs[0], pass.input_gradients[0]);
   }
+};
 
-  double nanoseconds_per_row(std::span<const Shape> inputs) const override {
-    return cost::of(inputs[0].size(), 4 * cost::pick);
-  }
+class SquareRoot final : public UnaryOp<SquareRoot, Unary::sqrt> {
+ public:
+  static constexpr const char* name = "sqrt";
+  static constexpr const char* onnx_type = "Sqrt";
 
-  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
-    return onnx.node("Log", {inputs[0].tensor});
+  void backward(const Backward& pass) const override {
+    const View gradient = pass.input_gradients[0];
+    kernels::combine(Arithmetic::divide, pass.output_gradient, pass.output, gradient);
+    kernels::scale(0.5F, gradient.flat(), gradient.flat());
   }
+};
+
+class StopGradient final : public NamedOp<StopGradient> {
+ public:
+  static constexpr const char* name = "stop_gradient";
+
+  Shape output_shape(std::span<const Shape> inputs) const override { return only_input(inputs); }
+  bool acts_only_in_training() const override { return true; }
+  void forward(const Forward& pass) const override { std::ranges::copy(pass.inputs[0].flat(), pass.output.data); }
+  std::string lower(OnnxWriter& /*onnx*/, std::span<const Operand> inputs) const override { return inputs[0].tensor; }
 };
 
 class Dropout final : public NamedOp<Dropout> {
@@ -132,7 +159,7 @@ class Dropout final : public NamedOp<Dropout> {
 
   Shape output_shape(std::span<const Shape> inputs) const override {
     require(rate_ >= 0 && rate_ < 1, "the rate must be at least 0 and below 1");
-    return same_batched_shape(inputs);
+    return only_input(inputs);
   }
 
   std::size_t scratch_width(std::span<const Shape> inputs) const override { return inputs[0].size(); }
@@ -150,9 +177,7 @@ class Dropout final : public NamedOp<Dropout> {
 
   bool differentiable(std::size_t /*input*/) const override { return true; }
 
-  void backward(const Backward& pass) const override {
-    multiply(pass.output_gradient, pass.scratch, pass.input_gradients[0]);
-  }
+  void backward(const Backward& pass) const override { scale_by_scratch(pass); }
 
   std::string lower(OnnxWriter& /*onnx*/, std::span<const Operand> inputs) const override { return inputs[0].tensor; }
 
@@ -167,11 +192,15 @@ Value activate(Value x, Activation activation) {
   return x.graph().apply(std::make_shared<Activate>(Attributes{{"function", enum_attribute(activation)}}), {x});
 }
 
-Value softmax(Value x) { return x.graph().apply(std::make_shared<Softmax>(), {x}); }
+Value softmax(Value x, int axis) {
+  fixed_dimension_of(x.shape(), axis);
+  return swap_axes(x.graph().apply(std::make_shared<Softmax>(), {swap_axes(x, axis, -1)}), axis, -1);
+}
 
 Value exponential(Value x) { return x.graph().apply(std::make_shared<Exponential>(), {x}); }
-
 Value logarithm(Value x) { return x.graph().apply(std::make_shared<Logarithm>(), {x}); }
+Value sqrt(Value x) { return x.graph().apply(std::make_shared<SquareRoot>(), {x}); }
+Value stop_gradient(Value x) { return x.graph().apply(std::make_shared<StopGradient>(), {x}); }
 
 Value dropout(Value x, double rate, bool fades) {
   if (rate == 0) return x;
@@ -184,6 +213,8 @@ void add_activation_ops(OpTable& table) {
   table.add<Softmax>();
   table.add<Exponential>();
   table.add<Logarithm>();
+  table.add<SquareRoot>();
+  table.add<StopGradient>();
   table.add<Dropout>();
 }
 

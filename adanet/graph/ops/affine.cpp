@@ -10,31 +10,48 @@ class Affine final : public NamedOp<Affine> {
   static constexpr const char* name = "affine";
 
   Shape output_shape(std::span<const Shape> inputs) const override {
-    require(inputs.size() == 3 && inputs[0].batched && inputs[2].dimensions.size() == 1 && !inputs[2].batched &&
-                inputs[1] == Shape{{inputs[0].size(), inputs[2].size()}},
-            "expected [N, inputs], weights [inputs, outputs] and a bias [outputs]");
-    return Shape::rows_of(inputs[2].size());
+    require(inputs.size() == 3 && inputs[0].batched && inputs[2].dimensions.size() == 1 && !inputs[2].batched,
+            expectation);
+    const std::size_t outputs = inputs[2].size();
+    if (inputs[1] == Shape{{inputs[0].size(), outputs}}) return Shape::rows_of(outputs);
+    Shape shape = inputs[0];
+    require(!shape.dimensions.empty() && inputs[1] == Shape{{shape.dimensions.back(), outputs}}, expectation);
+    shape.dimensions.back() = outputs;
+    return shape;
   }
 
   void forward(const Forward& pass) const override {
-    kernels::matmul({pass.inputs[0]}, {pass.inputs[1]}, pass.output, pass.inputs[2].flat());
+    const ConstView weights = pass.inputs[1];
+    kernels::matmul({with_columns(pass.inputs[0], weights.rows)}, {weights}, with_columns(pass.output, weights.columns),
+                    pass.inputs[2].flat());
   }
 
   bool differentiable(std::size_t /*input*/) const override { return true; }
 
   void backward(const Backward& pass) const override {
-    kernels::matmul({pass.output_gradient}, kernels::transposed(pass.inputs[1]), pass.input_gradients[0]);
-    kernels::matmul(kernels::transposed(pass.inputs[0]), {pass.output_gradient}, pass.input_gradients[1]);
-    if (!pass.input_gradients[2].empty()) kernels::sum_rows(pass.output_gradient, pass.input_gradients[2].flat());
+    const ConstView weights = pass.inputs[1];
+    const ConstView slopes = with_columns(pass.output_gradient, weights.columns);
+    const auto gradients = pass.input_gradients;
+    kernels::matmul({slopes}, kernels::transposed(weights), with_columns(gradients[0], weights.rows));
+    kernels::matmul(kernels::transposed(with_columns(pass.inputs[0], weights.rows)), {slopes}, gradients[1]);
+    if (!gradients[2].empty()) kernels::sum_rows(slopes, gradients[2].flat());
   }
 
   double nanoseconds_per_row(std::span<const Shape> inputs) const override {
-    return cost::of(inputs[1].size(), cost::multiply_add) + cost::of(inputs[2].size(), cost::move);
+    const std::size_t positions = inputs[0].size() / inputs[1].dimensions[0];
+    return cost::of(positions * inputs[1].size(), cost::multiply_add) +
+           cost::of(positions * inputs[2].size(), cost::move);
   }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
+    if (inputs[0].shape.size() > inputs[1].shape.dimensions[0]) {
+      return onnx.node("Add", {onnx.node("MatMul", {inputs[0].tensor, inputs[1].tensor}), inputs[2].tensor});
+    }
     return onnx.node("Gemm", {onnx.flatten(inputs[0]), inputs[1].tensor, inputs[2].tensor});
   }
+
+ private:
+  static constexpr const char* expectation = "expected [N, …, inputs], weights [inputs, outputs] and a bias [outputs]";
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "adanet/graph/ops/common.h"
+#include "adanet/graph/ops/broadcasting.h"
 #include "adanet/kernels/arithmetic.h"
 
 namespace adanet {
@@ -8,39 +8,63 @@ class Concat final : public NamedOp<Concat> {
  public:
   static constexpr const char* name = "concat";
 
+  explicit Concat(const Attributes& attributes)
+      : axis_(attributes.all().contains("axis") ? attributes.get<std::int64_t>("axis") : last_axis) {}
+  Attributes attributes() const override { return axis_ == last_axis ? Attributes() : Attributes{{"axis", axis_}}; }
+
   Shape output_shape(std::span<const Shape> inputs) const override {
-    require(!inputs.empty() && std::ranges::all_of(inputs, is_rows), "expected inputs of shape [N, width]");
-    std::size_t width = 0;
-    for (const Shape& input : inputs) width += input.size();
-    return Shape::rows_of(width);
+    require(!inputs.empty(), "expected at least one input");
+    const std::size_t joined = fixed_dimension_of(inputs[0], axis_);
+    Shape shape = inputs[0];
+    std::size_t total = 0;
+    for (const Shape& input : inputs) {
+      if (input.dimensions.size() > joined) total += shape.dimensions[joined] = input.dimensions[joined];
+      require(input == shape, "the shapes may differ only along the axis");
+    }
+    shape.dimensions[joined] = total;
+    return shape;
   }
 
   void forward(const Forward& pass) const override {
+    const View output = in_lines(pass.output, pass.shapes[0]);
     std::size_t first = 0;
-    for (const ConstView& part : pass.inputs) {
-      for (std::size_t row = 0; row < part.rows; ++row) std::ranges::copy(part.row(row), &pass.output(row, first));
+    for (const ConstView& input : pass.inputs) {
+      const ConstView part = in_lines(input, pass.shapes[0]);
+      for (std::size_t row = 0; row < part.rows; ++row) std::ranges::copy(part.row(row), &output(row, first));
       first += part.columns;
     }
   }
 
   bool differentiable(std::size_t /*input*/) const override { return true; }
-
   void backward(const Backward& pass) const override {
+    const ConstView slopes = in_lines(pass.output_gradient, pass.shapes[0]);
     std::size_t first = 0;
     for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
-      const View gradient = pass.input_gradients[i];
-      for (std::size_t row = 0; !gradient.empty() && row < gradient.rows; ++row) {
-        std::copy_n(&pass.output_gradient(row, first), gradient.columns, gradient.row(row).begin());
-      }
-      first += pass.inputs[i].columns;
+      const std::size_t length = pass.inputs[i].size() / slopes.rows;
+      const View gradient = with_columns(pass.input_gradients[i], length);
+      for (std::size_t row = 0; row < gradient.rows; ++row) std::copy_n(&slopes(row, first), length, &gradient(row, 0));
+      first += length;
     }
   }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
     std::vector<std::string> parts;
     for (const Operand& input : inputs) parts.push_back(input.tensor);
-    return onnx.concat(parts);
+    return onnx.node("Concat", parts, {{"axis", axis_}});
   }
+
+ private:
+  static constexpr std::int64_t last_axis = -1;
+
+  /// With a row for each position along the axes before the joined one, which all parts have in common.
+  template <class T>
+  BasicView<T> in_lines(BasicView<T> values, const Shape& any_part) const {
+    if (is_rows(any_part) || values.empty()) return values;
+    const std::size_t lines = AroundAxis(any_part, axis_, values.rows).before;
+    return {values.data, lines, values.size() / lines};
+  }
+
+  std::int64_t axis_;
 };
 
 class SelectColumns final : public NamedOp<SelectColumns> {
@@ -116,9 +140,10 @@ class ForEachRow final : public NamedOp<ForEachRow> {
 
 }  // namespace
 
-Value concat(const std::vector<Value>& parts) {
+Value concat(const std::vector<Value>& parts, int axis) {
   require(!parts.empty(), "concat: expected at least one part");
-  return parts.size() == 1 ? parts.front() : parts.front().graph().apply(std::make_shared<Concat>(), parts);
+  if (parts.size() == 1) return parts.front();
+  return parts.front().graph().apply(std::make_shared<Concat>(Attributes{{"axis", std::int64_t{axis}}}), parts);
 }
 
 Value select_columns(Value x, std::vector<std::int32_t> columns) {

@@ -25,10 +25,21 @@ class NamedOp : public Op {
 
 inline bool is_rows(const Shape& shape) { return shape.batched && shape.dimensions.size() == 1; }
 
+inline const Shape& only_input(std::span<const Shape> inputs) {
+  require(inputs.size() == 1, "expected one input");
+  return inputs[0];
+}
+
 /// The width of an op's only input, which must be [N, width].
 inline std::size_t only_input_width(std::span<const Shape> inputs) {
   require(inputs.size() == 1 && is_rows(inputs[0]), "expected one input of shape [N, width]");
   return inputs[0].size();
+}
+
+/// The same values, in rows of another length.
+template <class T>
+BasicView<T> with_columns(BasicView<T> values, std::size_t columns) {
+  return {values.data, values.size() / columns, columns};
 }
 
 /// The sum of sizes that must each be positive.

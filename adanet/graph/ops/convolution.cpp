@@ -1,4 +1,4 @@
-#include "adanet/kernels/convolution.h"
+#include "adanet/kernels/images/convolution.h"
 
 #include "adanet/graph/ops/image_common.h"
 #include "adanet/kernels/arithmetic.h"

@@ -6,7 +6,7 @@
 #include "adanet/graph/image_ops.h"
 #include "adanet/graph/onnx_writer.h"
 #include "adanet/graph/ops/common.h"
-#include "adanet/kernels/window.h"
+#include "adanet/kernels/images/window.h"
 
 namespace adanet {
 
@@ -16,12 +16,6 @@ inline kernels::ImageSize image_size(const Shape& shape) {
 }
 
 inline Shape shape_of(const kernels::ImageSize& size) { return {{size.height, size.width, size.channels}, true}; }
-
-/// The same values, in rows of another length.
-template <class T>
-BasicView<T> with_columns(BasicView<T> values, std::size_t columns) {
-  return {values.data, values.size() / columns, columns};
-}
 
 inline std::int64_t as_integer(std::size_t size) { return static_cast<std::int64_t>(size); }
 

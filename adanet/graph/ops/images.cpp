@@ -1,45 +1,8 @@
 #include "adanet/graph/ops/image_common.h"
-#include "adanet/kernels/pooling.h"
+#include "adanet/kernels/images/pooling.h"
 
 namespace adanet {
 namespace {
-
-kernels::ImageSize only_image(std::span<const Shape> inputs) {
-  require(inputs.size() == 1, "expected one input");
-  return image_size(inputs[0]);
-}
-
-class Reshape final : public NamedOp<Reshape> {
- public:
-  static constexpr const char* name = "reshape";
-
-  explicit Reshape(const Attributes& attributes) : dimensions_(attributes.get<Integers>("dimensions")) {}
-  Attributes attributes() const override { return {{"dimensions", dimensions_}}; }
-
-  Shape output_shape(std::span<const Shape> inputs) const override {
-    require(inputs.size() == 1 && inputs[0].batched, "expected one input with a batch");
-    require(total_size(dimensions_) > 0 && shape().size() == inputs[0].size(),
-            "the new dimensions must hold as many values as the old");
-    return shape();
-  }
-
-  void forward(const Forward& pass) const override { std::ranges::copy(pass.inputs[0].flat(), pass.output.data); }
-
-  bool differentiable(std::size_t /*input*/) const override { return true; }
-
-  void backward(const Backward& pass) const override {
-    std::ranges::copy(pass.output_gradient.flat(), pass.input_gradients[0].data);
-  }
-
-  std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
-    return onnx.reshape_rows(inputs[0].tensor, shape().dimensions);
-  }
-
- private:
-  Shape shape() const { return {{dimensions_.begin(), dimensions_.end()}, true}; }
-
-  Integers dimensions_;
-};
 
 class Pool final : public NamedOp<Pool> {
  public:
@@ -58,7 +21,7 @@ class Pool final : public NamedOp<Pool> {
   }
 
   Shape output_shape(std::span<const Shape> inputs) const override {
-    const kernels::ImageSize image = only_image(inputs);
+    const kernels::ImageSize image = image_size(only_input(inputs));
     require_fit(window_, image);
     return shape_of(window_.places(image, image.channels));
   }
@@ -92,7 +55,7 @@ class Augment final : public NamedOp<Augment> {
 
   Shape output_shape(std::span<const Shape> inputs) const override {
     require(how_.shift >= 0, "the shift must be at least 0");
-    return shape_of(only_image(inputs));
+    return shape_of(image_size(only_input(inputs)));
   }
 
   bool acts_only_in_training() const override { return true; }
@@ -130,11 +93,6 @@ class Augment final : public NamedOp<Augment> {
 
 }  // namespace
 
-Value reshape(Value x, const std::vector<std::size_t>& dimensions) {
-  const Attributes attributes{{"dimensions", Integers(dimensions.begin(), dimensions.end())}};
-  return x.graph().apply(std::make_shared<Reshape>(attributes), {x});
-}
-
 Value pool(Value images, Pooling kind, std::size_t size, std::size_t stride) {
   return images.graph().apply(std::make_shared<Pool>(kind, kernels::Window{size, size, stride}), {images});
 }
@@ -150,9 +108,6 @@ Value augment(Value images, const Augmentation& how) {
   return images.graph().apply(std::make_shared<Augment>(how), {images});
 }
 
-void add_image_ops(OpTable& table) {
-  table.add<Reshape>();
-  table.add<Pool>();
-}
+void add_pool_op(OpTable& table) { table.add<Pool>(); }
 
 }  // namespace adanet

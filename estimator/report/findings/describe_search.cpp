@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "estimator/report/findings/describe_data.h"
+#include "estimator/report/findings/describe_trials.h"
 #include "estimator/report/findings/diagnose.h"
 #include "estimator/spec/private_details.h"
 
@@ -106,6 +107,7 @@ void describe_search(const Problem& problem, const SearchState& state, const Cur
   findings.iterations = describe_iterations(state, findings);
   findings.iteration_seconds.resize(state.iterations.size(), unknown);
   findings.has_bias = !state.best.ensemble.mixture.bias.empty();
+  findings.options = describe_trials(state.reports);
   findings.members = describe_members(state, findings);
   for (std::size_t j = 0; j < std::min(findings.members.size(), most_learning_curves); ++j) {
     constexpr std::size_t most_points = 80;

@@ -67,6 +67,16 @@ struct MemberFindings {
   Points heldout_loss;
 };
 
+/// An option whose value differed between a candidate's trials.
+struct OptionFindings {
+  std::string candidate;
+  std::string option;
+  /// Its values, unless they are all numbers.
+  std::vector<std::string> levels;
+  /// Each trial's loss, against the number or the position in `levels`. Unknown for a trial that was dropped.
+  Points losses;
+};
+
 /// One class against the rest. Counts are sums of row weights.
 struct ClassFindings {
   std::string name;
@@ -163,6 +173,7 @@ struct Findings {
   /// Heaviest first, without those of weight zero.
   std::vector<MemberFindings> members;
   bool has_bias = false;
+  std::vector<OptionFindings> options;
   std::vector<TargetFindings> targets;
   /// The validated rows behind `targets`.
   std::size_t diagnosed_rows = 0;

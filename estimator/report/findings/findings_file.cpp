@@ -41,6 +41,11 @@ static void archive(Archive& file, MemberFindings& member) {
   file.field("training_loss", member.training_loss).field("heldout_loss", member.heldout_loss);
 }
 
+static void archive(Archive& file, OptionFindings& found) {
+  file.field("candidate", found.candidate).field("option", found.option);
+  file.field("levels", found.levels).field("losses", found.losses);
+}
+
 static void archive(Archive& file, ClassFindings& found) {
   file.field("name", found.name).field("actual", found.actual).field("predicted", found.predicted);
   file.field("correct", found.correct).field("auc", found.auc).field("roc", found.roc);
@@ -95,6 +100,7 @@ static void archive(Archive& file, Findings& findings) {
   file.field("is_no_better_than_constant", findings.is_no_better_than_constant).field("members", findings.members);
   file.field("has_bias", findings.has_bias).field("targets", findings.targets);
   file.field("diagnosed_rows", findings.diagnosed_rows).field("importance", findings.importance);
+  if (!file.is_loading() || file.has("options")) file.field("options", findings.options);
 }
 
 void save_findings(Findings& findings, const std::filesystem::path& run_folder) {

@@ -14,6 +14,12 @@ Extent extent_of(const Chart& chart, std::vector<double> Points::* coordinate) {
   return extent;
 }
 
+/// To two digits.
+std::string power_of_ten(double exponent) {
+  const double unit = std::pow(10, std::floor(exponent) - 1);
+  return fmt::format("{:g}", std::round(std::pow(10, exponent) / unit) * unit);
+}
+
 class Plot {
  public:
   explicit Plot(const Chart& chart)
@@ -32,7 +38,8 @@ class Plot {
     Html labels;
     for (const auto& [value, label] : x_.ticks()) {
       rules += Html::of("M{:.0f} {}V{}", across(value), top, bottom_);
-      labels += Html::of(R"(<text x="{:.0f}" y="{}">{}</text>)", across(value), bottom_ + 16, label);
+      labels += Html::of(R"(<text x="{:.0f}" y="{}">{}</text>)", across(value), bottom_ + 16,
+                         chart_.x_is_logarithmic ? power_of_ten(value) : label);
     }
     for (const auto& [value, label] : y_.ticks()) {
       rules += Html::of("M{} {:.0f}H{}", left_, up(value), right_);

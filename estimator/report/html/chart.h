@@ -31,6 +31,8 @@ struct Chart {
   std::optional<Extent> x;
   std::optional<Extent> y;
   bool x_is_whole = false;
+  /// The points have logarithms to base 10, and the axis shows what they are of.
+  bool x_is_logarithmic = false;
   /// The size at which its text is as large as the page's small print.
   double width = 330;
   double height = 260;

@@ -6,8 +6,7 @@
 
 namespace adanet::reporting {
 
-Html draw(std::span<const Strip> strips) {
-  constexpr double width = 500;
+Html draw(std::span<const Strip> strips, double width) {
   constexpr double pitch = 38;
   constexpr double margin = 24;
   Extent extent;
@@ -15,7 +14,7 @@ Html draw(std::span<const Strip> strips) {
     extent.include(strip.values);
     extent.include(std::array{strip.mean - strip.deviation, strip.mean + strip.deviation});
   }
-  const Axis axis(extent, 7);
+  const Axis axis(extent, width / 71);
   const auto across = [&](double value) { return margin + axis.share(value) * (width - 2 * margin); };
   const double bottom = pitch * static_cast<double>(strips.size());
 

@@ -16,6 +16,6 @@ struct Strip {
 };
 
 /// Inline SVG with a row for each strip, on one scale.
-Html draw(std::span<const Strip> strips);
+Html draw(std::span<const Strip> strips, double width = 500);
 
 }  // namespace adanet::reporting

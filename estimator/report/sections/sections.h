@@ -13,6 +13,7 @@ Html importance_section(const Findings& findings);
 Html ensemble_section(const Findings& findings);
 Html learning_section(const Findings& findings);
 Html progress_section(const Findings& findings);
+Html trials_section(const Findings& findings);
 Html iterations_section(const Findings& findings);
 Html data_section(const Findings& findings);
 

@@ -58,6 +58,7 @@ struct Standing {
   double share = 0;
   /// Whether each job of a trial could have about this many nominal seconds.
   std::function<bool(double)> affords;
+  std::uint64_t seed = 0;
 };
 
 /// A candidate that `auto` tries once, before it varies any.
@@ -76,9 +77,11 @@ class Family {
 
   /// The builder's, as in a spec.
   virtual std::string_view type() const = 0;
+  virtual bool owns(const Report& report) const { return report.hparams["type"].to_string() == type(); }
   /// Those that suit the table and the time.
   virtual std::vector<Recipe> portfolio(const Standing& standing) const = 0;
-  virtual std::shared_ptr<const Builder> vary(const Trial& parent, std::string name, Mutation& mutation,
+  /// `number` tells it from every other variation of the search.
+  virtual std::shared_ptr<const Builder> vary(const Trial& parent, std::size_t number, Mutation& mutation,
                                               const DataShape& data, const JobBudget& budget) const = 0;
   /// The rehearsal again, up to its best step. Null for a learner that cannot overshoot.
   virtual std::shared_ptr<const Builder> replay(const Trial& /*rehearsal*/) const { return nullptr; }

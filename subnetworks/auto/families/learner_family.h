@@ -9,11 +9,11 @@ namespace adanet::automatic {
 template <class Learner, class Options>
 class LearnerFamily : public Family {
  public:
-  std::shared_ptr<const Builder> vary(const Trial& parent, std::string name, Mutation& mutation, const DataShape& data,
-                                      const JobBudget& budget) const final {
+  std::shared_ptr<const Builder> vary(const Trial& parent, std::size_t number, Mutation& mutation,
+                                      const DataShape& data, const JobBudget& budget) const final {
     Options options = options_of(parent);
     mutate(options, data, mutation);
-    options.name = std::move(name);
+    options.name = std::string(type()) + "_" + std::to_string(number);
     return make(std::move(options), &parent, data, budget);
   }
 

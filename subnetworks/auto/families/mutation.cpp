@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "subnetworks/spaces/search_space.h"
+
 namespace adanet::automatic {
 
 void Mutation::scale(double& value, double factor, double low, double high) {
@@ -16,6 +18,13 @@ void Mutation::scale(int& value, double factor, int low, int high) {
   double real = value;
   scale(real, factor, low, high);
   value = static_cast<int>(std::lround(real));
+}
+
+double Mutation::position(std::optional<double> parents, std::size_t choices) {
+  // A number moves by about a quarter of its range. A choice is drawn afresh.
+  constexpr double reach = 0.25;
+  if (!parents) return random_.uniform();
+  return happens() ? Coordinate{choices, *parents}.moved(choices > 0 ? 1 : reach, random_).position : *parents;
 }
 
 }  // namespace adanet::automatic

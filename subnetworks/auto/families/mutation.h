@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <type_traits>
 
 #include "adanet/base/random.h"
@@ -17,6 +18,9 @@ class Mutation {
   /// Multiplies or divides by up to `factor`, within bounds.
   void scale(double& value, double factor, double low, double high);
   void scale(int& value, double factor, int low, int high);
+
+  /// A position along a range of a search space, given the parent's if it had one.
+  double position(std::optional<double> parents, std::size_t choices);
 
   template <class T>
   void redraw(T& value, std::initializer_list<std::type_identity_t<T>> choices) {

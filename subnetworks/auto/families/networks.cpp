@@ -184,7 +184,7 @@ class Networks final : public LearnerFamily<Dnn, DnnOptions> {
   std::vector<Recipe> portfolio(const Standing& standing) const override {
     // On a noisy target, networks pass their best well before this many steps.
     constexpr std::int64_t steps_of_a_clean_target = 120;
-    const auto& [data, best, share, affords] = standing;
+    const auto& [data, best, share, affords, seed] = standing;
     const bool goes_first = data.logits_dimension >= many_logits;
     std::vector<Recipe> recipes{recipe(goes_first ? 0 : 20, general_network(data), best, data),
                                 recipe(goes_first ? 1 : 60, smooth_network(data), best, data)};

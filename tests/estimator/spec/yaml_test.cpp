@@ -75,7 +75,7 @@ BOOST_AUTO_TEST_CASE(elsewhere_null_or_nothing_leaves_a_key_unset) {
   }
   BOOST_CHECK(to_setting(load("data: {weight: w, ignore: null}\nlineage:\n  note:", {"data.weight=null"})) == plain);
 
-  const auto runs = read_batch_file(
+  const auto [runs, outer] = read_batch_file(
       write("batch.yaml", "base: {data: {train: t.csv}, head: {target: y}}\nmatrix: {data.weight: [null, w]}"));
   BOOST_CHECK(!runs.at(0).spec.data.weight);
   BOOST_CHECK(runs.at(1).spec.data.weight == "w");

@@ -28,7 +28,7 @@ bool use_spec(const std::string& path) {
   try {
     const Setting written = read_spec_file(path);
     if (written.to_string().find("plugins") != std::string::npos) return false;  // a batch would load them
-    if (!written["base"].is_null()) return !read_batch_file(path).empty();
+    if (!written["base"].is_null()) return !read_batch_file(path).runs.empty();
     const Spec spec = resolve_spec(written, registry);
     require_round_trip(spec, registry);
     make_components(spec, registry);

@@ -5,7 +5,7 @@
 #include "adanet/base/parallel.h"
 #include "adanet/data/split/splitter.h"
 #include "adanet/graph/execution/predict.h"
-#include "adanet/kernels/window.h"
+#include "adanet/kernels/images/window.h"
 #include "subnetworks/job/job.h"
 #include "subnetworks/networks/image_inputs.h"
 #include "tests/support/allocations.h"

@@ -7,7 +7,7 @@
 #include "adanet/graph/executor.h"
 #include "adanet/graph/image_layers.h"
 #include "adanet/graph/layers.h"
-#include "adanet/kernels/pooling.h"
+#include "adanet/kernels/images/pooling.h"
 #include "adanet/optimizers/descent.h"
 #include "tests/support/gradients.h"
 #include "tests/support/instruction_sets.h"

@@ -1,7 +1,7 @@
-#include "adanet/kernels/pooling.h"
+#include "adanet/kernels/images/pooling.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "adanet/kernels/pooling.cpp"
+#define HWY_TARGET_INCLUDE "adanet/kernels/images/pooling.cpp"
 #include <hwy/foreach_target.h>
 
 #include "adanet/kernels/simd-inl.h"

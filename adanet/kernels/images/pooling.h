@@ -2,7 +2,7 @@
 
 #include "adanet/base/layer_kinds.h"
 #include "adanet/base/matrix.h"
-#include "adanet/kernels/window.h"
+#include "adanet/kernels/images/window.h"
 
 namespace adanet::kernels {
 

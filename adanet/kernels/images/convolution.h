@@ -3,7 +3,7 @@
 #include <span>
 
 #include "adanet/base/matrix.h"
-#include "adanet/kernels/window.h"
+#include "adanet/kernels/images/window.h"
 
 namespace adanet::kernels {
 

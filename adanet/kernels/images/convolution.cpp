@@ -1,8 +1,8 @@
-#include "adanet/kernels/convolution.h"
+#include "adanet/kernels/images/convolution.h"
 
 #include <algorithm>
 
-#include "adanet/kernels/patches.h"
+#include "adanet/kernels/images/patches.h"
 
 namespace adanet::kernels {
 namespace {

@@ -1,7 +1,7 @@
-#include "adanet/kernels/patches.h"
+#include "adanet/kernels/images/patches.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "adanet/kernels/patches.cpp"
+#define HWY_TARGET_INCLUDE "adanet/kernels/images/patches.cpp"
 #include <hwy/foreach_target.h>
 
 #include "adanet/kernels/simd-inl.h"
