@@ -48,9 +48,11 @@ class Run:
         return (self.folder / "model.adanet").stat().st_size / 1e6
 
 
-def search(program: Path, folder: Path, *words: object, settings: dict[str, Any] | None = None) -> Run:
-    """Runs `adanet search` with these arguments, and with `settings` by dotted spec key."""
-    command = [str(word) for word in (program, "search", *words, "--out", folder, "--overwrite", "--quiet")]
+def search(
+    program: Path, folder: Path, *words: object, settings: dict[str, Any] | None = None, verb: str = "search"
+) -> Run:
+    """Runs `adanet search` or `refit` with these arguments, and with `settings` by dotted spec key."""
+    command = [str(word) for word in (program, verb, *words, "--out", folder, "--overwrite", "--quiet")]
     for key, value in (settings or {}).items():
         command += ["--set", f"{key}={json.dumps(value)}"]
     start = time.perf_counter()

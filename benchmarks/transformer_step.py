@@ -1,4 +1,4 @@
-"""Times the example FT-Transformer's training step on adult, beside the same network in PyTorch (eager, fused AdamW)."""
+"""Times the example FT-Transformer's training step on adult, beside PyTorch's (eager, fused AdamW)."""
 
 import statistics
 import sys
@@ -17,7 +17,7 @@ HEADS = 8
 DROPOUT = 0.1
 TARGET = "income"
 TARGET_SPEEDUP = 1.3
-# The example's default, and the paper's.
+# A small one, and the paper's.
 WIDTHS = (64, 192)
 
 
@@ -102,7 +102,7 @@ def main() -> int:
     parser = make_parser(__doc__)
     parser.add_argument("adult", type=Path, help="the adult table's train.csv")
     parser.add_argument("--plugin", type=Path, default=REPOSITORY / "build" / "architectures" / "libft_transformer.so")
-    parser.add_argument("--steps", type=int, default=20, help="for each measurement")
+    parser.add_argument("--steps", type=int, default=40, help="for each measurement")
     parser.add_argument("--repeats", type=int, default=3, help="alternating measurements, of which the median counts")
     arguments = parser.parse_args()
     torch.set_flush_denormal(True)

@@ -49,6 +49,7 @@ void ProgressDisplay::on_start(const Problem& problem, const Spec& spec) {
   std::vector<std::string> budget;
   if (limits_.time_limit) budget.push_back(fmt::format("{:g} s", *limits_.time_limit));
   if (limits_.max_iterations) budget.push_back(counted(static_cast<std::size_t>(*limits_.max_iterations), "iteration"));
+  if (budget.empty()) budget.emplace_back("until the generator is done");
   print(fmt::format("Budget: {}, on {}", fmt::join(budget, " or "), counted(thread_count(), "thread")));
 }
 

@@ -122,10 +122,8 @@ class Builder {
   virtual std::optional<Dataset> training_rows(const BuildContext::Job& /*job*/) const { return std::nullopt; }
   /// If set, the first fold trains first, and the others only if its `Report::first_fold_loss` is at most this.
   virtual std::optional<double> loss_to_beat() const { return std::nullopt; }
-  /// What its jobs' random streams derive from, given the search's.
-  virtual Random stream(const Random& search, std::size_t iteration) const {
-    return search.fork(iteration).fork(name());
-  }
+  /// What its jobs' random streams derive from, given the search's. Unset: its iteration and its name.
+  virtual std::optional<Random> stream(const Random& /*search*/) const { return std::nullopt; }
 };
 
 }  // namespace adanet

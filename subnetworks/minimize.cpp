@@ -156,7 +156,7 @@ class Minimize final : public TrainOp {
         rows_(context.fold().training, context.job().random.fork("rows")),
         frozen_(compute_frozen_inputs(context, loss)),
         shards_(make_shards(context.job().random, batch_.size(), batches.shard_rows)),
-benches_(make_benches(context, frozen_, loss, shards_)),
+        benches_(make_benches(context, frozen_, loss, shards_)),
         variables_(variables_of(context.graph(), benches_.front().executor())),
         descent_(optimizer, variables_),
         averaging_(batches.averaging) {
@@ -239,10 +239,11 @@ benches_(make_benches(context, frozen_, loss, shards_)),
       run(shards_.front(), benches_.front(), progress);
       return shards_.front().loss;
     }
-    std::atomic<std::size_t> next = 1;
-    parallel_for(benches_.size(), [&](std::size_t bench) {
+    next_shard_ = 1;
+    parallel_for(benches_.size(), [this, progress](std::size_t bench) {
       if (bench == 0) return run(shards_.front(), benches_.front(), progress);
-      for (std::size_t i = next++; i < shards_.size(); i = next++) run(shards_[i], benches_[bench], progress);
+      for (std::size_t i = next_shard_++; i < shards_.size(); i = next_shard_++)
+        run(shards_[i], benches_[bench], progress);
     });
     parallel_for(variables_.size(), [this](std::size_t variable) { add_up_gradients(variable); });
     double loss = 0;
@@ -257,6 +258,7 @@ benches_(make_benches(context, frozen_, loss, shards_)),
   FrozenInputs frozen_;
   std::vector<Shard> shards_;
   std::vector<Bench> benches_;
+  std::atomic<std::size_t> next_shard_ = 0;
   Variables variables_;
   Descent descent_;
   double averaging_;

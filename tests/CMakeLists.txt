@@ -43,6 +43,9 @@ foreach(file IN LISTS python_tests)
     ENVIRONMENT "ADANET_PROGRAM=$<TARGET_FILE:adanet>;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endforeach()
 
+set_property(TEST architectures PROPERTY FIXTURES_REQUIRED installed)
+set_property(TEST architectures APPEND PROPERTY ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
+
 # A folder with a list of its own builds what its tests need.
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS lists)

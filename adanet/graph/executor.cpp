@@ -40,7 +40,7 @@ Executor::Executor(const Graph& graph, std::span<const NodeId> outputs, std::siz
     } else {
       const std::vector<Shape> shapes = graph.input_shapes(id);
       steps_.push_back({.op = node.op.get(),
-.sources = node.inputs,
+                        .sources = node.inputs,
                         .id = id,
                         .output = layout(id),
                         .scratch = {nullptr, capacity, node.op->scratch_width(shapes)},
@@ -127,7 +127,8 @@ void Executor::plan_input_gradients(Step& step, const std::vector<bool>& learns,
       step.accumulated.push_back(i);
     }
   }
-  for (const std::size_t i : step.accumulated) idle.emplace(step.input_gradients[i].size(), step.input_gradients[i].data);
+  for (const std::size_t i : step.accumulated)
+    idle.emplace(step.input_gradients[i].size(), step.input_gradients[i].data);
   if (!step.is_view) idle.emplace(own.size(), own.data);
 }
 
@@ -200,8 +201,9 @@ void Executor::backward(float seed) {
   for (Step& step : std::views::reverse(steps_)) {
     const View gradient = slots_[step.id].gradient;
     if (gradient.empty()) continue;
-    if (!step.is_view) step.op->backward(
-        {step.inputs, step.output, step.scratch, gradient, step.input_gradients, step.workspace, step.shapes, seed});
+    if (!step.is_view)
+      step.op->backward(
+          {step.inputs, step.output, step.scratch, gradient, step.input_gradients, step.workspace, step.shapes, seed});
     for (const std::size_t i : step.accumulated) {
       kernels::add_scaled(1, step.input_gradients[i].flat(), slots_[step.sources[i]].gradient.flat());
     }

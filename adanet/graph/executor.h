@@ -1,10 +1,10 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
-#include <map>
 
 #include "adanet/graph/graph.h"
 #include "adanet/graph/op.h"

@@ -29,12 +29,14 @@ HWY_INLINE Vector logarithm(Vector x) {
 }
 
 HWY_INLINE Vector power(Vector base, Vector exponent) {
-  const Vector size = exponential(exponent * logarithm(hn::Abs(base)));
+  const Vector magnitude = hn::Abs(base);
+  const Vector size =
+      hn::IfThenElse(hn::Eq(magnitude, splat(1)), magnitude, exponential(exponent * logarithm(magnitude)));
   const Vector half = exponent * splat(0.5F);
   const Vector if_whole = hn::IfThenElse(hn::Eq(half, hn::Floor(half)), size, hn::Neg(size));
   const Vector if_negative = hn::IfThenElse(hn::Eq(exponent, hn::Floor(exponent)), if_whole, splat(not_a_number));
-  const auto is_one = hn::Or(hn::Eq(exponent, splat(0)), hn::Eq(base, splat(1)));
-  return hn::IfThenElse(is_one, splat(1), hn::IfThenElse(hn::Lt(base, splat(0)), if_negative, size));
+  return hn::IfThenElse(hn::Eq(exponent, splat(0)), splat(1),
+                        hn::IfThenElse(hn::Lt(base, splat(0)), if_negative, size));
 }
 
 template <class Function>

@@ -26,7 +26,7 @@ class TrainedAgain final : public ForwardingBuilder {
   std::string name() const override { return name_; }
   std::optional<double> loss_to_beat() const override { return std::nullopt; }
 
-  Random stream(const Random& search, std::size_t /*iteration*/) const override {
+  std::optional<Random> stream(const Random& search) const override {
     return search.fork(member_.iteration).fork(member_.builder_name);
   }
 

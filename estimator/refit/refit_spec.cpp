@@ -12,7 +12,9 @@ namespace {
 
 /// Of the search's time. With reading and mixing, a refit then stays within a third.
 constexpr double share_of_time = 0.28;
-/// With fewer rows held out, the weights would suffer more than the time is worth.
+// With fewer models to average, or fewer rows to fit the weights on, the error would rise by more than the time is
+// worth.
+constexpr double least_share_of_folds = 0.5;
 constexpr double fewest_scored_rows = 2000;
 
 void remove_keys(Setting& section, std::initializer_list<std::string_view> keys) {
@@ -30,7 +32,8 @@ void save_time_on_folds(const ParentRun& parent, Setting& validation) {
   if (!folds || seconds == 0) return;
   const double used = parse_number(validation["used_folds"].to_string()).value_or(*folds);
   const double affordable = std::floor(used * share_of_time * parent.training_seconds / seconds);
-  const double needed = std::max(2.0, std::ceil(*folds * fewest_scored_rows / static_cast<double>(parent.rows)));
+  const double needed =
+      std::ceil(*folds * std::max(least_share_of_folds, fewest_scored_rows / static_cast<double>(parent.rows)));
   if (const double wanted = std::max(affordable, needed); wanted < used)
     validation.entry("used_folds") = static_cast<std::int64_t>(wanted);
 }

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING
 from adanet import _native
 
 if TYPE_CHECKING:
+    from adanet._batch import batch
     from adanet._callbacks import Metric
-    from adanet._entry_points import load, runs, search
+    from adanet._entry_points import load, refit, runs, search
     from adanet._estimators import AdaNetClassifier, AdaNetModel, AdaNetRegressor
     from adanet._report import Report
     from adanet._warnings import AdaNetWarning
@@ -26,8 +27,10 @@ __all__ = [
     "AdaNetWarning",
     "Metric",
     "Report",
+    "batch",
     "cmake_dir",
     "load",
+    "refit",
     "runs",
     "search",
 ]
@@ -40,7 +43,9 @@ _HOMES = {
     "AdaNetWarning": "_warnings",
     "Metric": "_callbacks",
     "Report": "_report",
+    "batch": "_batch",
     "load": "_entry_points",
+    "refit": "_entry_points",
     "runs": "_entry_points",
     "search": "_entry_points",
 }

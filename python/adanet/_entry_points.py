@@ -63,6 +63,26 @@ def search(
     return estimator_for(fitted, **parameters)
 
 
+def refit(run: str | os.PathLike[str], *, train: Any, test: Any = None, **parameters: Any) -> Estimator:
+    """Trains a run's members again on a newer table and fits their weights, with no search.
+
+    Parameters
+    ----------
+    run : path
+        The earlier run's folder.
+    train, test : frame or path
+        Tables with the run's columns and targets.
+    **parameters
+        As for `search`, such as ``out``.
+
+    Returns
+    -------
+    AdaNetClassifier, AdaNetRegressor or AdaNetModel
+        Fitted, and of the class that suits the targets.
+    """
+    return search(_native.spec_to_refit(Path(run).expanduser()), train=train, test=test, **parameters)
+
+
 def load(path: str | os.PathLike[str]) -> Estimator:
     """Opens a model file or a run folder's model, whether Python or the adanet command wrote it.
 

@@ -178,11 +178,13 @@ JobResult run_job(const JobRequest& request) {
                                .summaries = summaries.get(),
                                .assets = services.assets,
                                .warn = services.warn};
+  const Random seeded(request.seed);
+  const Random stream = request.builder.stream(seeded).value_or(seeded.fork(request.iteration).fork(name));
   const auto job_on = [&](const Problem& problem) -> BuildContext::Job {
     return {.problem = problem,
             .previous_ensemble = request.previous_ensemble,
             .fold = request.fold,
-            .random = request.builder.stream(Random(request.seed), request.iteration).fork(request.fold),
+            .random = stream.fork(request.fold),
             .deadline = request.deadline,
             .subnetwork = subnetwork,
             .seed = request.seed,

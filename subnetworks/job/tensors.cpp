@@ -10,7 +10,8 @@ std::vector<Tensor> tensors_of(const Executor& executor, NodeId loss, const Buil
   std::vector<Tensor> tensors;
   const auto add = [&](NodeId id, Tensor::Role role, ConstView values) {
     const std::string& name = graph.node(id).name;
-    if (name.starts_with(scope) && values.data != nullptr) tensors.push_back({name.substr(scope.size()), role, id, values});
+    if (name.starts_with(scope) && values.data != nullptr)
+      tensors.push_back({name.substr(scope.size()), role, id, values});
   };
   for (const NodeId id : executor.trained_parameters()) {
     add(id, Tensor::Role::parameter, executor.value(id));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "adanet/kernels/elementwise.h"
 #include "heads/metrics/columns.h"
 #include "subnetworks/trees/builders.h"
 
@@ -88,6 +89,12 @@ class ForestGrowth final : public TrainOp {
 
   float tree_share() const { return 1 / static_cast<float>(votes_.store().trees()); }
 
+  /// To the last bit as the op gives it.
+  static float logarithm_of(float x) {
+    kernels::apply(kernels::Unary::logarithm, {&x, 1}, {&x, 1});
+    return x;
+  }
+
   /// Serves floats in training and graph values in the saved model.
   template <class T, class Log>
   static T to_logit(T mean, Link link, const Log& log) {
@@ -107,7 +114,7 @@ class ForestGrowth final : public TrainOp {
 
   void write_logits(ConstView votes, View logits) const {
     const auto to_float = [share = tree_share()](float sum, Link link) {
-      return to_logit(sum * share, link, [](float x) { return std::log(x); });
+      return to_logit(sum * share, link, logarithm_of);
     };
     for (std::size_t row = 0; row < votes.rows; ++row) {
       std::ranges::transform(votes.row(row), links_, logits.row(row).begin(), to_float);

@@ -13,6 +13,7 @@ class ForwardingBuilder : public Builder {
   double job_bytes(const Problem& problem) const override { return inner().job_bytes(problem); }
   void check(const Problem& problem) const override { inner().check(problem); }
   std::optional<double> loss_to_beat() const override { return inner().loss_to_beat(); }
+  std::optional<Random> stream(const Random& search) const override { return inner().stream(search); }
 
   std::optional<Dataset> training_rows(const BuildContext::Job& job) const override {
     return inner().training_rows(job);

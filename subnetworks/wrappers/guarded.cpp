@@ -24,9 +24,6 @@ class Guarded final : public ForwardingBuilder {
   explicit Guarded(Made made) : made_(std::move(made)) {}
 
   std::string name() const override { return made_.name; }
-  Random stream(const Random& search, std::size_t iteration) const override {
-    return inner().stream(search, iteration);
-  }
 
  private:
   const Builder& inner() const override {

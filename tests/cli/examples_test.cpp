@@ -25,7 +25,7 @@ std::string use_small_images(const Scratch& folder) {
 
 BOOST_AUTO_TEST_SUITE(examples_in_the_repository)
 
-// In a copy, and in order of name, because one spec reads the run of another.
+// In a copy, and in order of name, because some specs read the run of another.
 BOOST_FIXTURE_TEST_CASE(every_config_runs_at_a_tiny_budget, Program) {
   fs::copy(source_path("configs"), path("configs"), fs::copy_options::recursive);
   fs::create_directory_symlink(source_path("examples"), path("examples"));
@@ -35,11 +35,15 @@ BOOST_FIXTURE_TEST_CASE(every_config_runs_at_a_tiny_budget, Program) {
     if (file.extension() != ".yaml") continue;
     const std::string name = file.stem();
     BOOST_TEST_INFO_SCOPE(name);
+    if (name == "experiment") {
+      BOOST_TEST(mentions(succeed("batch configs/experiment.yaml --dry-run").out, {"45 runs"}));
+      continue;
+    }
     std::string flags = " --quiet --set search.max_iteration_steps=4 --set search.max_iterations=2";
     if (name.starts_with("fashion_mnist")) flags += use_small_images(*this);
     succeed(fmt::format("search configs/{0}.yaml --out runs/{0}{1}", name, flags));
     BOOST_TEST(mentions(succeed("inspect runs/" + name).out, {"Columns"}));
-    BOOST_TEST(has("runs/" + name + "/architecture-1.json"));
+    BOOST_TEST(has("runs/" + name + (name == "refit" ? "/architecture-0.json" : "/architecture-1.json")));
   }
 }
 

@@ -18,6 +18,8 @@ GOOD = [
     "generator: {type: pool, candidates: [{type: dnn, hidden: [4, 4], optimizer: {schedule: {type: cosine}}}]}",
     "ensemblers: [{type: complexity_regularized, lambda: 0.1, use_bias: true}]",
     "search: {strategies: [grow, {type: solo}], evaluator: {metric: accuracy}}",
+    "generator: {type: auto, families: [dnn], candidates: [{type: dnn, hidden: {choice: [4, [{integer: [2, 8]}]]}}]}",
+    "generator: {type: tune, candidates: [{type: dnn, optimizer: {choice: [sgd, {beta1: {uniform: [0, 0.9]}}]}}]}",
 ]
 BAD = [
     "sed: 1",
@@ -36,6 +38,9 @@ BAD = [
     "generator: {type: pool, candidates: [{type: dnn, hidden: [4, 0]}]}",
     "generator: {type: simple_dnn, optimizer: {type: sgd, beta1: 0.5}}",
     "generator: {type: simple_dnn, optimizer: {learning_rate: 0}}",
+    "generator: {type: auto, families: [cnn]}",
+    "generator: {type: tune, candidates: [{type: dnn, dropout: {uniform: [0, 1]}}]}",
+    "generator: {type: pool, candidates: [{type: dnn, dropout: {uniform: [0, 0.5]}}]}",
 ]
 
 

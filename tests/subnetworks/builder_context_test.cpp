@@ -144,6 +144,20 @@ BOOST_FIXTURE_TEST_CASE(layerwise_layers_read_the_frozen_layer_below, Jobs) {
   BOOST_TEST(!parameters.contains("t0_1_layer_dnn/fold_0/logits/weights"));
 }
 
+BOOST_AUTO_TEST_CASE(only_training_may_look_across_the_batch) {
+  const Problem table = sum_problem(200, 1);
+  const FrozenEnsemble none;
+  const auto centred = [](bool when_predicting) {
+    return Custom([=](BuildContext& context) {
+      const Value x = context.features();
+      const Value inputs = context.if_training(x - mean(x, 0), when_predicting ? x - mean(x, 0) : x);
+      return Subnetwork{.logits = dense(inputs, 1, "logits")};
+    });
+  };
+  BOOST_TEST(run_job({centred(false), table, none}).heldout_loss.value() < 0.1);
+  BOOST_TEST(refuses<GraphError>([&] { run_job({centred(true), table, none}); }, {"mixes the rows of a batch"}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

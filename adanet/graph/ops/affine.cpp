@@ -44,10 +44,12 @@ class Affine final : public NamedOp<Affine> {
   }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
-    if (inputs[0].shape.size() > inputs[1].shape.dimensions[0]) {
-      return onnx.node("Add", {onnx.node("MatMul", {inputs[0].tensor, inputs[1].tensor}), inputs[2].tensor});
-    }
-    return onnx.node("Gemm", {onnx.flatten(inputs[0]), inputs[1].tensor, inputs[2].tensor});
+    const std::size_t depth = inputs[1].shape.dimensions[0];
+    const bool takes_rows = inputs[0].shape.size() == depth;
+    const std::string x = takes_rows ? onnx.flatten(inputs[0]) : onnx.reshape_rows(inputs[0].tensor, {depth});
+    const std::string product = onnx.node("Gemm", {x, inputs[1].tensor, inputs[2].tensor});
+    const Shape output = output_shape(std::array{inputs[0].shape, inputs[1].shape, inputs[2].shape});
+    return takes_rows ? product : onnx.reshape_rows(product, output.dimensions);
   }
 
  private:

@@ -132,7 +132,24 @@ class Matmul final : public NamedOp<Matmul> {
   }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
-    return onnx.node("MatMul", {inputs[0].tensor, inputs[1].tensor});
+    const auto& [left, left_shape] = inputs[0];
+    const auto& [right, right_shape] = inputs[1];
+    if (!left_shape.batched || right_shape.batched || is_rows(left_shape)) return onnx.node("MatMul", {left, right});
+    // ONNX Runtime cannot always broadcast over an empty batch, so the stack goes first, as in `Products`.
+    const auto height = static_cast<std::int64_t>(left_shape.dimensions.end()[-2]);
+    const auto depth = static_cast<std::int64_t>(left_shape.dimensions.back());
+    const auto width = static_cast<std::int64_t>(right_shape.dimensions.back());
+    const auto count = static_cast<std::int64_t>(right_shape.size()) / (depth * width);
+    const auto reshaped = [&](const std::string& tensor, const OnnxWriter::Int64s& shape) {
+      return onnx.node("Reshape", {tensor, onnx.integers(shape)});
+    };
+    const auto swapped = [&](const std::string& tensor) {
+      return onnx.node("Transpose", {tensor}, {{"perm", OnnxWriter::Int64s{1, 0, 2}}});
+    };
+    const std::string tall = reshaped(swapped(reshaped(left, {-1, count, height * depth})), {count, -1, depth});
+    const std::string products = onnx.node("MatMul", {tall, reshaped(right, {count, depth, width})});
+    return onnx.reshape_rows(swapped(reshaped(products, {count, -1, height * width})),
+                             output_shape(std::array{left_shape, right_shape}).dimensions);
   }
 };
 

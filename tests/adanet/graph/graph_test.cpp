@@ -65,7 +65,8 @@ BOOST_AUTO_TEST_CASE(linear_ops_give_values_worked_by_hand) {
 }
 
 BOOST_AUTO_TEST_CASE(softmax_is_exact_for_large_logits_and_many_classes) {
-  check_output({{1000, 1000, -1000}, {0, std::log(2.F), std::log(5.F)}}, softmax, {0.5, 0.5, 0, 0.125, 0.25, 0.625});
+  check_output({{1000, 1000, -1000}, {0, std::log(2.F), std::log(5.F)}}, [](Value x) { return softmax(x); },
+               {0.5, 0.5, 0, 0.125, 0.25, 0.625});
   check_output(Matrix(1, 300), [](Value x) { return softmax(x) * 300; }, std::vector<double>(300, 1));
 }
 

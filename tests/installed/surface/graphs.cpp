@@ -42,6 +42,9 @@ Values every_op(const Values& inputs) {
   Value image = augment(reshape(x, {2, 2, 1}), {.flip = true});
   image = layer_norm(batch_norm(convolution(image, 4, "stem", {.stride = 1, .bias = false}), "batch"), "layer");
   image = convolve(image, normal_parameter(graph, "window", {{1, 1, 4, 4}}, 1), bias);
+  const Value tokens = attention(project(reshape(x, {2, 2}), 4, "tokens"), "attention", {.heads = 2});
+  const Value pairs = matmul(softmax(tokens, 1), swap_axes(transpose(slice(tokens, 1, 0, 1), {0, 1, 2}), 1, 2));
+  const Value sizes = sqrt(power(stop_gradient(-x), 2) + filled_parameter(graph, "floor", {{4}}, 1));
   return {
       concat({(x - x) * x / two + 1.F, weighted_sum({x, x * 2.F}, {1, 1}), for_each_row(two, x)}),
       softmax(activate(dropout(affine(x, weights, bias), 0.5), Activation::silu)),
@@ -49,7 +52,11 @@ Values every_op(const Values& inputs) {
       concat({is_missing(codes), one_hot(codes, {0}, {2}), piecewise_linear(codes, Matrix{{0}, {1}}, Matrix{{0}, {3}}),
               embedding(codes, normal_parameter(graph, "table", {{2, 3}}, 1), {2})}),
       periodic_embedding(codes, waves, waves, normal_parameter(graph, "mixes", {{1, 3, 2}}, 1)),
-      global_pool(pool(image, Pooling::max, 2, 2), Pooling::average)};
+      global_pool(pool(image, Pooling::max, 2, 2), Pooling::average),
+      sum(pairs, 1) + mean(pairs, 1) + max(pairs, 1),
+      where(greater(x, 0) + less(x, 0) + equal(x, 0), minimum(sizes, 1), maximum(sizes, 1)),
+      greater_equal(x, 0) + less_equal(x, 0),
+  };
 }
 
 void use_ops() {

@@ -1,7 +1,9 @@
 #include <boost/test/unit_test.hpp>
 #include <functional>
+#include <numeric>
 
 #include "adanet/graph/execution/predict.h"
+#include "adanet/graph/executor.h"
 #include "adanet/graph/layers.h"
 #include "adanet/graph/op.h"
 #include "adanet/graph/ops.h"
@@ -35,10 +37,14 @@ struct Bench {
     return embedding(select_columns(features, {0}), cells, {rows});
   }
 
+  Value batch_of(const std::vector<std::size_t>& dimensions) {
+    return reshape(batch(Shape{dimensions}.size()), dimensions);
+  }
+
   /// Every value of the output gets a different weight, so that a gradient in the wrong place shows.
   Verdict check(Value output, float step = 1e-2F) {
-    const Value weights = batch(output.width());
-    return gradients_match_differences(mean(output * weights), data, step);
+    const Value flat = output.shape().batched ? reshape(output, {output.width()}) : for_each_row(output, features);
+    return gradients_match_differences(mean(flat * batch(output.width())), data, step);
   }
 };
 
@@ -96,6 +102,83 @@ BOOST_AUTO_TEST_CASE(arithmetic_matches_differences_under_every_broadcast) {
       }
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(sides_of_any_rank_get_the_sum_over_their_repeats) {
+  check_gradients([](Bench& b) { return b.batch_of({2, 3, 4}) * b.parameter({{3, 4}}); });
+  check_gradients([](Bench& b) { return b.batch_of({3, 1}) * b.parameter({{19}}); });
+  check_gradients([](Bench& b) { return b.parameter({{1, 2, 1, 4}}) / b.batch_of({2, 3, 4}); });
+  check_gradients([](Bench& b) { return b.batch_of({2, 1, 3}) - b.batch_of({1, 4, 1}); });
+  check_gradients([](Bench& b) { return b.parameter({{2, 1}}) * b.parameter({{3}}); });
+}
+
+BOOST_AUTO_TEST_CASE(functions_of_each_value_match_differences) {
+  const auto positive = [](Bench& b) { return power(b.batch(5), 2) + 0.5; };
+  check_gradients([](Bench& b) { return exponential(b.batch(19)); });
+  check_gradients([&](Bench& b) { return logarithm(positive(b)); });
+  check_gradients([&](Bench& b) { return sqrt(positive(b)); });
+  check_gradients([](Bench& b) { return power(b.batch(5), 3) + power(b.batch(5), -1); });
+  check_gradients([&](Bench& b) { return power(positive(b), b.parameter({{5}})); });
+  check_gradients([](Bench& b) { return sigmoid(exponential(b.parameter({{2, 3}}))); });
+}
+
+// The small side lies within ±0.4, and so never near the other.
+BOOST_AUTO_TEST_CASE(choices_pass_the_gradient_to_the_side_that_was_chosen) {
+  const auto small = [](Bench& b) { return b.parameter({{4}}, -0.4, 0.4); };
+  check_gradients([&](Bench& b) { return minimum(b.batch(4), small(b)); });
+  check_gradients([&](Bench& b) { return maximum(small(b), b.batch_of({3, 4})); });
+  check_gradients([&](Bench& b) { return where(greater(slice(b.features, 1, 1, 2), 0), b.batch(4), small(b)); });
+}
+
+BOOST_FIXTURE_TEST_CASE(no_gradient_flows_through_stop_gradient, Bench) {
+  const Value x = parameter({{1}}, 3, 3);
+  Executor executor = Executor::for_training(graph, mean(x * stop_gradient(x * x)).id(), 1);
+  TrainingStep training;
+  executor.forward(1, &training);
+  executor.backward();
+  BOOST_TEST(executor.gradient(x.id())(0, 0) == 9);
+}
+
+BOOST_AUTO_TEST_CASE(rearranging_ops_match_differences) {
+  check_gradients([](Bench& b) { return transpose(b.batch_of({2, 3, 4}), {0, 3, 1, 2}); });
+  check_gradients([](Bench& b) { return swap_axes(b.batch_of({2, 3, 17}), 1, 2); });
+  check_gradients([](Bench& b) { return swap_axes(reshape(b.parameter({{6}}), {2, 3}), 0, 1); });
+  check_gradients([](Bench& b) { return slice(b.batch_of({5, 3}), 1, 1, 5, 2); });
+  check_gradients([](Bench& b) { return concat({b.batch_of({2, 1, 3}), b.batch_of({2, 4, 3})}, 2); });
+  check_gradients([](Bench& b) { return concat({b.parameter({{2, 3}}), b.parameter({{1, 3}})}, 0); });
+  check_gradients([](Bench& b) {
+    const Value x = b.batch(6);
+    return reshape(reshape(x, {2, 3}) * reshape(sigmoid(x), {2, 3}), {6}) + x;
+  });
+}
+
+BOOST_AUTO_TEST_CASE(ops_along_an_axis_match_differences) {
+  // The steps keep each maximum clear of the rest, and the signs put it in different places.
+  const auto with_clear_maxima = [](Bench& b) {
+    Floats steps(rows * 24);
+    std::iota(steps.begin(), steps.end(), 0.F);
+    b.random.shuffle(std::span(steps));
+    const Value table = constant(b.graph, {{rows, 24}}, steps);
+    return b.batch_of({2, 3, 4}) * 0.3 + reshape(embedding(select_columns(b.features, {0}), table, {rows}), {2, 3, 4});
+  };
+  for (const int axis : {0, 1, 2, -1}) {
+    BOOST_TEST_INFO_SCOPE("axis " << axis);
+    check_gradients([=](Bench& b) { return sum(b.batch_of({2, 3, 4}), axis); });
+    check_gradients([=](Bench& b) { return mean(b.batch_of({2, 3, 4}), axis, true); });
+    check_gradients([=](Bench& b) { return max(with_clear_maxima(b), axis); }, 0.1F);
+    if (axis != 0) check_gradients([=](Bench& b) { return softmax(b.batch_of({2, 3, 4}), axis); });
+  }
+}
+
+BOOST_AUTO_TEST_CASE(matmul_matches_differences_however_its_stacks_broadcast) {
+  check_gradients([](Bench& b) { return matmul(b.batch(3), b.parameter({{3, 2}})); });
+  check_gradients([](Bench& b) { return matmul(b.batch_of({2, 3}), b.parameter({{3}})); });
+  check_gradients([](Bench& b) { return matmul(b.batch_of({2, 3, 4}), b.batch_of({2, 4, 5})); });
+  check_gradients([](Bench& b) { return matmul(b.batch_of({2, 3, 2, 4}), b.parameter({{3, 4, 2}})); });
+  check_gradients([](Bench& b) { return matmul(b.batch_of({1, 1, 4}), b.parameter({{3, 4, 1}})); });
+  check_gradients([](Bench& b) { return matmul(b.parameter({{2, 3}}), b.batch_of({3, 4})); });
+  check_gradients([](Bench& b) { return matmul(b.parameter({{2, 1, 2, 3}}), b.parameter({{4, 3, 2}})); });
+  check_gradients([](Bench& b) { return project(b.batch_of({3, 4}), 2, "tokens"); });
 }
 
 BOOST_AUTO_TEST_CASE(a_value_used_several_times_gets_the_sum_of_its_gradients) {
