@@ -11,6 +11,8 @@
 namespace adanet {
 namespace {
 
+bool has_batch(std::span<const Shape> shapes) { return std::ranges::any_of(shapes, &Shape::batched); }
+
 // Whether each node is a trainable parameter, or passes a gradient back to one.
 std::vector<bool> nodes_that_learn(const Graph& graph, NodeId loss, std::span<const NodeId> given) {
   std::vector<bool> learns(graph.nodes().size());
@@ -43,7 +45,7 @@ Executor::Executor(const Graph& graph, std::span<const NodeId> outputs, std::siz
                         .sources = node.inputs,
                         .id = id,
                         .output = layout(id),
-                        .scratch = {nullptr, capacity, node.op->scratch_width(shapes)},
+                        .scratch = {nullptr, has_batch(shapes) ? capacity : 1, node.op->scratch_width(shapes)},
                         .workspace = Floats(node.op->workspace_size(shapes)),
                         .shapes = shapes,
                         .inputs = std::vector<ConstView>(shapes.size()),
@@ -167,7 +169,7 @@ void Executor::set_rows(std::size_t rows) {
   if (rows > capacity_) throw GraphError(fmt::format("{} rows exceed the executor's {}", rows, capacity_));
   rows_ = rows;
   for (Step& step : steps_) {
-    step.scratch.rows = rows;
+    if (has_batch(step.shapes)) step.scratch.rows = rows;
     if (Slot& slot = slots_[step.id]; slot.batched) step.output.rows = slot.value.rows = slot.gradient.rows = rows;
     for (std::size_t i = 0; i < step.inputs.size(); ++i) {
       if (slots_[step.sources[i]].batched) step.input_gradients[i].rows = rows;

@@ -90,7 +90,7 @@ Value attention(Value x, const std::string& path, const AttentionOptions& option
   const Value keys = by_head(sources, "/keys", {0, 2, 3, 1});
   const Value values = by_head(sources, "/values", {0, 2, 1, 3});
   const Value mixed = matmul(dropout(softmax(matmul(queries, keys)), options.dropout), values);
-  return project(reshape(swap_axes(mixed, 1, 2), x.shape().dimensions), width, path + "/output");
+  return project(reshape(swapaxes(mixed, 1, 2), x.shape().dimensions), width, path + "/output");
 }
 
 }  // namespace adanet

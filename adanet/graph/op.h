@@ -99,7 +99,7 @@ class Op {
   virtual bool differentiable(std::size_t /*input*/) const { return false; }
   virtual void backward(const Backward& /*pass*/) const {}
 
-  /// Floats of working space for each row of the batch.
+  /// Floats of working space for each row of the batch, or in all if no input has one.
   virtual std::size_t scratch_width(std::span<const Shape> /*inputs*/) const { return 0; }
   /// Floats of working space for a batch of any size.
   virtual std::size_t workspace_size(std::span<const Shape> /*inputs*/) const { return 0; }

@@ -68,11 +68,11 @@ Value dropout(Value x, double rate, bool fades = false);
 
 /// The mean of all values in the batch: one number.
 Value mean(Value x);
-// Over one axis. With `keep_dimension` it stays, at size 1. Only a loss may reduce over the batch.
-Value sum(Value x, int axis, bool keep_dimension = false);
-Value mean(Value x, int axis, bool keep_dimension = false);
+// Over one axis. With `keepdims` it stays, at size 1. Only a loss may reduce over the batch.
+Value sum(Value x, int axis, bool keepdims = false);
+Value mean(Value x, int axis, bool keepdims = false);
 /// Of equal maxima, the first takes the gradient.
-Value max(Value x, int axis, bool keep_dimension = false);
+Value max(Value x, int axis, bool keepdims = false);
 /// Σ weights[i] · terms[i], for terms of one shape.
 Value weighted_sum(const std::vector<Value>& terms, std::vector<float> weights);
 /// The same values for each row of `batch`.
@@ -82,7 +82,7 @@ Value for_each_row(Value values, Value batch);
 Value reshape(Value x, const std::vector<std::size_t>& dimensions);
 /// Axis i of the result is axis `axes[i]` of x. The batch stays first.
 Value transpose(Value x, const std::vector<int>& axes);
-Value swap_axes(Value x, int first, int second);
+Value swapaxes(Value x, int first, int second);
 /// `start:stop:step` along an axis other than the batch. Negative positions count from the end.
 Value slice(Value x, int axis, std::int64_t start, std::int64_t stop, std::int64_t step = 1);
 /// Joins values along an axis other than the batch.

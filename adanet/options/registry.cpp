@@ -30,7 +30,7 @@ void Registry::insert(Entry entry) {
 }
 
 std::shared_ptr<const void> Registry::make(const std::string& kind, const Setting& setting) const {
-  const Setting values = resolve(setting, {.name = kind, .form = Option::Form::component, .kind = kind}, *this);
+  const Setting values = resolve_component(setting, kind, *this);
   return find(kind, values["type"].text())->make(values, *this);
 }
 

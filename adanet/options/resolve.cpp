@@ -173,6 +173,10 @@ class Resolver {
     if (merged["type"].is_null()) {
       return report(place.field("type"), fmt::format("is required; choose from {}", fmt::join(types, ", ")));
     }
+    if (as_range(merged["type"]))
+      return report(place.field("type").at(merged["type"]),
+                    "cannot be a range; choose between whole types, as in `optimizer: {choice: [sgd, adam]}`, or list "
+                    "several candidates");
     const std::string spelt = merged["type"].to_string();
     const std::string type = match_keyword(spelt, types).value_or(spelt);
     const Registry::Entry* entry = registry_.find(option.kind, type);
@@ -215,6 +219,11 @@ Setting resolve(const Setting& written, const Option& option, const Registry& re
   if (faults.size() == 1) throw InputError(faults.front());
   if (!faults.empty()) throw InputError(fmt::format("{} faults:\n  {}", faults.size(), fmt::join(faults, "\n  ")));
   return resolved;
+}
+
+Setting resolve_component(const Setting& written, const std::string& kind, const Registry& registry,
+                          const std::string& name) {
+  return resolve(written, {.name = name.empty() ? kind : name, .form = Form::component, .kind = kind}, registry);
 }
 
 }  // namespace adanet

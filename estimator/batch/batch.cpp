@@ -63,7 +63,8 @@ class Batch {
  private:
   std::vector<ExperimentTable> split_tables() {
     const auto& outer = request_.plan.outer;
-    return outer ? write_outer_splits(runs_, *outer, folder_.splits()) : std::vector<ExperimentTable>();
+    return outer ? write_outer_splits(runs_, *outer, folder_.splits(), request_.overwrite)
+                 : std::vector<ExperimentTable>();
   }
 
   // A run whose spec or table has changed, or whose model is damaged, is left to `adanet search`. That grows or mends

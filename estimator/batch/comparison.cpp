@@ -61,9 +61,10 @@ void compare_with(const MethodResult& baseline, MethodComparison& comparison, do
   for (std::size_t i = 0; i < p_values.size(); ++i) {
     MethodResult& method = comparison.methods[i];
     if (&method == &baseline) method.verdict = Verdict::baseline;
-    if (!method.difference) continue;
+    if (!method.difference || std::isnan(p_values[i])) continue;
     method.difference->p_value = p_values[i];
     const bool is_ahead = (method.difference->mean < 0) == (comparison.better == Direction::lower);
+    method.verdict = Verdict::undecided;
     if (p_values[i] < significance) method.verdict = is_ahead ? Verdict::better : Verdict::worse;
   }
 }
@@ -74,7 +75,7 @@ Scores metrics_of(std::span<const SplitScores> runs, const ExperimentTable& tabl
   for (const SplitScores& run : runs) {
     for (const Score& score : run.scores) {
       if (run.placement.table == table.name && score.better != Direction::neither &&
-          std::ranges::count(metrics, score.name, &Score::name) == 0)
+          (table.has_one_loss || !is_a_loss(score.name)) && std::ranges::count(metrics, score.name, &Score::name) == 0)
         metrics.insert(score.name == table.metric ? metrics.begin() : metrics.end(), score);
     }
   }

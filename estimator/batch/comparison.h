@@ -15,7 +15,7 @@ struct SplitScores {
 };
 
 struct MethodResult {
-  enum class Verdict : std::uint8_t { baseline, better, worse, undecided };
+  enum class Verdict : std::uint8_t { baseline, better, worse, undecided, not_compared };
 
   std::string method;
   /// By split, for those that it finished. Several seeds count as their mean.
@@ -26,11 +26,11 @@ struct MethodResult {
   /// Its score less the baseline's, on the splits that both finished. The p-value allows for the other methods.
   std::vector<double> differences;
   std::optional<Estimate> difference;
-  Verdict verdict = Verdict::undecided;
+  Verdict verdict = Verdict::not_compared;
 };
 
-constexpr std::array<const char*, 4> names_of(MethodResult::Verdict /*any*/) {
-  return {"baseline", "better", "worse", "no clear difference"};
+constexpr std::array<const char*, 5> names_of(MethodResult::Verdict /*any*/) {
+  return {"baseline", "better", "worse", "no clear difference", "not compared"};
 }
 
 /// The methods on one table, by one metric.

@@ -29,19 +29,24 @@ std::optional<double> seconds_of(const Setting& report) {
   return seconds.is_number() ? std::optional(seconds.number()) : std::nullopt;
 }
 
-ParentRun::Member member_of(const Setting& listed, const Setting::List& reports) {
+ParentRun::Member member_of(const Setting& listed, const Setting::List& reports, const ParentRun& run) {
   const auto report = std::ranges::find_if(reports, [&](const Setting& each) {
     return each["name"] == listed["builder_name"] && each["iteration_number"] == listed["iteration_number"];
   });
   if (report == reports.end()) throw InputError("it has no report of " + listed["name"].to_string());
   const Setting& attributes = (*report)["attributes"];
   const Report ending{.stop_reason = attributes["stop_reason"].text()};
-  return {.builder_name = listed["builder_name"].text(),
-          .iteration = static_cast<std::size_t>(listed["iteration_number"].integer()),
+  const Origin own{.generator = run.spec["generator"],
+                   .builder_name = listed["builder_name"].text(),
+                   .iteration = static_cast<std::size_t>(listed["iteration_number"].integer()),
+                   .rows = run.rows,
+                   .steps = attributes["steps"].integer(),
+                   .was_cut_short = ending.stopped_for(StopReason::deadline) || ending.stopped_for(StopReason::hook)};
+  return {.builder_name = own.builder_name,
+          .iteration = own.iteration,
           .has_weight = listed["weight"].number() != 0,
           .hparams = (*report)["hparams"],
-          .steps = attributes["steps"].integer(),
-          .was_cut_short = ending.stopped_for(StopReason::deadline) || ending.stopped_for(StopReason::hook),
+          .origin = own.generator["type"] == "refit" ? Origin::read(attributes[Origin::key]) : own,
           .seconds = seconds_of(*report)};
 }
 
@@ -61,7 +66,8 @@ ParentRun::ParentRun(const std::filesystem::path& folder) {
     std::size_t last = 0;
     while (std::filesystem::exists(folder / run_files::architecture(last + 1))) ++last;
     const Setting architecture = read_json(folder / run_files::architecture(last));
-    for (const Setting& listed : architecture["subnetworks"].items()) members.push_back(member_of(listed, reports));
+    for (const Setting& listed : architecture["subnetworks"].items())
+      members.push_back(member_of(listed, reports, *this));
     if (std::ranges::none_of(members, &Member::has_weight)) throw InputError("its model has no members");
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot refit {}: {}", folder.string(), error.what()));

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "adanet/base/setting.h"
+#include "estimator/refit/origin.h"
 
 namespace adanet {
 
@@ -15,9 +15,7 @@ struct ParentRun {
     std::size_t iteration = 0;
     bool has_weight = false;
     Setting hparams;
-    std::int64_t steps = 0;
-    /// By the clock or a hook, where its own options would have let it go on.
-    bool was_cut_short = false;
+    Origin origin;
     /// Only a search with a time limit has this.
     std::optional<double> seconds;
   };

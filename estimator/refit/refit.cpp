@@ -20,26 +20,33 @@ namespace {
 /// A member's builder, which draws the numbers that it drew before. On the same table it gives the same member.
 class TrainedAgain final : public ForwardingBuilder {
  public:
-  TrainedAgain(std::shared_ptr<const Builder> builder, std::string name, ParentRun::Member member, double growth)
-      : builder_(std::move(builder)), name_(std::move(name)), member_(std::move(member)), growth_(growth) {}
+  TrainedAgain(std::shared_ptr<const Builder> builder, std::string name, Origin origin, std::size_t rows)
+      : builder_(std::move(builder)), name_(std::move(name)), origin_(std::move(origin)), rows_(rows) {}
 
   std::string name() const override { return name_; }
   std::optional<double> loss_to_beat() const override { return std::nullopt; }
 
   std::optional<Random> stream(const Random& search) const override {
-    return search.fork(member_.iteration).fork(member_.builder_name);
+    return search.fork(origin_.iteration).fork(origin_.builder_name);
+  }
+
+  Subnetwork build(BuildContext& context) const override {
+    Subnetwork built = builder_->build(context);
+    built.attributes.emplace_back(Origin::key, origin_.describe());
+    return built;
   }
 
   TrainOpSpec train_op(TrainContext& context) const override {
     TrainOpSpec spec = builder_->train_op(context);
     Stopping& stopping = spec.stopping;
     stopping.max_seconds.reset();
-    if (!spec.op || (stopping.epochs && !member_.was_cut_short)) return spec;
+    if (!spec.op || (stopping.epochs && !origin_.was_cut_short)) return spec;
     const std::int64_t epoch = spec.op->steps_per_epoch();
     const std::int64_t planned = stopping.planned_steps(epoch, context.problem().max_iteration_steps);
-    const auto steps = static_cast<double>(member_.was_cut_short ? member_.steps : std::max(planned, member_.steps));
+    const auto steps = static_cast<double>(origin_.was_cut_short ? origin_.steps : std::max(planned, origin_.steps));
     // A learner that takes batches makes as many passes over the rows as it did.
-    stopping.max_steps = std::max<std::int64_t>(1, std::llround(steps * (epoch > 1 ? growth_ : 1)));
+    const double growth = static_cast<double>(rows_) / static_cast<double>(origin_.rows);
+    stopping.max_steps = std::max<std::int64_t>(1, std::llround(steps * (epoch > 1 ? growth : 1)));
     stopping.epochs.reset();
     return spec;
   }
@@ -49,14 +56,10 @@ class TrainedAgain final : public ForwardingBuilder {
 
   std::shared_ptr<const Builder> builder_;
   std::string name_;
-  ParentRun::Member member_;
-  /// The rows of the table, for each that it had.
-  double growth_;
+  Origin origin_;
+  /// Of the new table. A wrapper may show its builder others.
+  std::size_t rows_;
 };
-
-Setting as_component(const Setting& written, const char* kind, const Registry& registry) {
-  return resolve(written, {.name = kind, .form = Option::Form::component, .kind = kind}, registry);
-}
 
 std::set<std::string> columns_of(const Schema& schema) {
   std::set<std::string> names;
@@ -110,27 +113,27 @@ std::vector<Refit::Members> Refit::rounds() const {
   return rounds;
 }
 
-Builders Refit::parents_proposals(std::size_t iteration, GeneratorContext context) const {
-  context.iteration = iteration;
+Builders Refit::proposals_at(const Origin& origin, GeneratorContext context) const {
+  context.iteration = origin.iteration;
   context.budget.time.reset();
   try {
-    return registry_.make(Choice<Generator>{parent().spec["generator"]})->generate(context);
+    return registry_.make(Choice<Generator>{origin.generator})->generate(context);
   } catch (const InputError&) {
-    return {};  // It was a function of another process, or it read a run that has gone.
+    return {};  // It was a function of another process, or read a file that has gone.
   }
 }
 
 // Only the generator knows a builder that is no type of its own, or that reports only some of its options.
 std::shared_ptr<const Builder> Refit::builder_of(const ParentRun::Member& member,
                                                  const GeneratorContext& context) const {
-  for (const auto& builder : parents_proposals(member.iteration, context)) {
-    if (builder->name() == member.builder_name && to_json(builder->hparams()) == to_json(member.hparams))
+  for (const auto& builder : proposals_at(member.origin, context)) {
+    if (builder->name() == member.origin.builder_name && to_json(builder->hparams()) == to_json(member.hparams))
       return builder;
   }
   try {
     // Its networks report themselves as `dnn`, but are wired otherwise.
-    if (parent().spec["generator"]["type"] == "layerwise") throw InputError("its generator does not propose it again");
-    const Setting options = as_component(member.hparams, Builder::kind, registry_);
+    if (member.origin.generator["type"] == "layerwise") throw InputError("its generator does not propose it again");
+    const Setting options = resolve_component(member.hparams, Builder::kind, registry_);
     for (const auto& [key, value] : options.entries()) {
       if (member.hparams[key].is_null()) throw InputError(fmt::format("its `hparams` lack the option `{}`", key));
     }
@@ -145,12 +148,11 @@ std::shared_ptr<const Builder> Refit::builder_of(const ParentRun::Member& member
 Builders Refit::generate(const GeneratorContext& context) const {
   const std::vector<Members> all = rounds();
   if (context.iteration >= all.size()) return {};
-  const double growth = static_cast<double>(context.data.rows) / static_cast<double>(parent().rows);
   Builders builders;
   std::set<std::string> names;
   for (const ParentRun::Member& member : all[context.iteration]) {
-    builders.push_back(std::make_shared<TrainedAgain>(builder_of(member, context),
-                                                      take_free_name(member.builder_name, names), member, growth));
+    builders.push_back(std::make_shared<TrainedAgain>(
+        builder_of(member, context), take_free_name(member.builder_name, names), member.origin, context.data.rows));
   }
   return builders;
 }

@@ -30,7 +30,7 @@ class Refit final : public Generator {
   /// The members to train in each iteration.
   std::vector<Members> rounds() const;
   std::shared_ptr<const Builder> builder_of(const ParentRun::Member& member, const GeneratorContext& context) const;
-  Builders parents_proposals(std::size_t iteration, GeneratorContext context) const;
+  Builders proposals_at(const Origin& origin, GeneratorContext context) const;
 
   std::filesystem::path folder_;
   Registry registry_;

@@ -127,7 +127,7 @@ class Planner {
 
   bool add_variation() {
     const Trial* parent = trials_.draw_parent(random_);
-    if (parent != nullptr) add_child(*parent, variation_chance, trial_seconds());
+    if (parent != nullptr) add_child(*parent, {random_, variation_chance, true}, trial_seconds());
     return parent != nullptr;
   }
 
@@ -142,7 +142,8 @@ class Planner {
     for (const Trial* trial : held_back) {
       // A lone fold has one core.
       const double share = data_.folds == 1 ? 1 / cores_ : trial->weight / weight;
-      add_child(*trial, longer_run_chance, seconds * share * std::min(1.0, time_for_each_weight * weight));
+      add_child(*trial, {random_, longer_run_chance, false},
+                seconds * share * std::min(1.0, time_for_each_weight * weight));
     }
   }
 
@@ -152,8 +153,7 @@ class Planner {
            least_lengthening * seconds < left_ && trial.family->would_use_more_time(trial);
   }
 
-  void add_child(const Trial& parent, double mutation_chance, double seconds) {
-    Mutation mutation(random_, mutation_chance);
+  void add_child(const Trial& parent, Mutation mutation, double seconds) {
     const std::size_t number = context_.all_reports.size() + builders_.size();
     builders_.push_back(parent.family->vary(parent, number, mutation, data_, job_budget(seconds)));
   }

@@ -42,7 +42,7 @@ class History {
         const std::optional<Point> point = candidate.locate(*report);
         if (!point) continue;
         const bool is_good = good_.size() < good_count && report->failure.empty();
-        note({&candidate, report->hparams, joined(candidate, *point)}, is_good);
+        note({&candidate, candidate.options_of(*report), joined(candidate, *point)}, is_good);
       }
     }
   }
@@ -83,11 +83,7 @@ class History {
     return std::isnan(loss) ? INFINITY : loss;
   }
 
-  static std::string key_of(const Draw& draw) {
-    Setting options = draw.options;
-    if (draw.options["name"].is_text()) options.entry("name") = "";
-    return draw.candidate->name() + options.to_string();
-  }
+  static std::string key_of(const Draw& draw) { return draw.candidate->name() + draw.options.to_string(); }
 
   Point joined(const CandidateSpace& candidate, const Point& own) const {
     const auto index = static_cast<double>(&candidate - candidates_.data());

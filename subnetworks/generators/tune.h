@@ -11,7 +11,7 @@ struct TuneOptions {
   std::optional<int> trials_per_iteration;
   int random_trials = 6;
   bool prune = true;
-  double max_trial_share = 0.125;
+  double max_trial_share = 0.25;
 
   void declare(OptionList& options);
   Problems check() const;

@@ -21,16 +21,18 @@ constexpr double forever = std::numeric_limits<double>::infinity();
 constexpr std::size_t sampled_rows = 256;
 
 // Training may look across the batch, but a saved model must give a row the same result in any company.
-void check_rows_stand_alone(const Graph& graph, NodeId logits) {
-  std::vector<bool> is_needed(logits + 1);
-  is_needed[logits] = true;
-  for (NodeId id = logits + 1; id-- > 0;) {
+void check_rows_stand_alone(Value output) {
+  const Graph& graph = output.graph();
+  std::vector<bool> is_needed(output.id() + 1);
+  is_needed.back() = true;
+  for (NodeId id = is_needed.size(); id-- > 0;) {
     const Node& node = graph.node(id);
     if (!is_needed[id] || !node.op) continue;
     for (const NodeId input : std::span(node.inputs).first(node.op->acts_only_in_training() ? 1 : node.inputs.size())) {
       is_needed[input] = true;
       if (graph.node(input).shape.batched && !node.shape.batched)
-        throw GraphError(fmt::format("the logits depend on '{}', which mixes the rows of a batch", node.name));
+        throw GraphError(
+            fmt::format("the subnetwork's outputs depend on '{}', which mixes the rows of a batch", node.name));
     }
   }
 }
@@ -50,7 +52,8 @@ void check(const Subnetwork& subnetwork, const BuildContext& context) {
       throw GraphError(fmt::format("the logits depend on '{}', which is absent when predicting", node.name));
     }
   }
-  check_rows_stand_alone(context.graph(), logits);
+  check_rows_stand_alone(subnetwork.logits);
+  if (subnetwork.last_layer) check_rows_stand_alone(subnetwork.last_layer);
 }
 
 // A refit's outputs are of no use, but a few of them show whether it has diverged.
@@ -138,7 +141,9 @@ void build_and_train(const JobRequest& request, const BuildContext::Job& job, Jo
   result.complexity = frozen.complexity;
   result.shared = frozen.shared;
   result.residual = frozen.residual;
-  result.attributes = frozen.attributes;
+  Setting attributes = context.subnetwork().attributes;
+  for (const auto& [name, value] : frozen.attributes) attributes.entry(name) = value;
+  result.attributes = attributes.entries();
   result.metrics = frozen.metrics;
   compute_outputs(request, result);
   const std::optional<double> heldout_loss = loop.finish(result.outputs);

@@ -69,7 +69,7 @@ std::shared_ptr<const Builder> CandidateSpace::make(const Setting& options) cons
 }
 
 Setting CandidateSpace::complete(const Setting& options) const {
-  Setting all = resolve(options, {.name = name_, .form = Option::Form::component, .kind = Builder::kind}, *registry_);
+  Setting all = resolve_component(options, Builder::kind, *registry_, name_);
   make(all);
   return all;
 }
@@ -80,6 +80,12 @@ std::optional<Setting> CandidateSpace::options_at(const Chooser& choose) const {
   } catch (const InputError&) {
     return std::nullopt;
   }
+}
+
+Setting CandidateSpace::options_of(const Report& report) const {
+  Setting options = report.hparams;
+  if (const Setting& name = first_options_["name"]; name.is_text()) options.entry("name") = name;
+  return options;
 }
 
 std::optional<Point> CandidateSpace::locate(const Report& report) const {

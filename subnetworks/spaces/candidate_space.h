@@ -24,6 +24,8 @@ class CandidateSpace {
 
   /// Every option of the builder. Nothing if it refuses these values together.
   std::optional<Setting> options_at(const Chooser& choose) const;
+  /// A trial's, as `options_at` gave them.
+  Setting options_of(const Report& report) const;
   /// Where a report's options lie, if it is of one of this candidate's trials.
   std::optional<Point> locate(const Report& report) const;
   std::shared_ptr<const Builder> trial(Setting options, std::size_t number, const TrialLimits& limits) const;

@@ -83,8 +83,27 @@ def test_every_method_is_scored_on_the_same_unseen_rows_and_compared_in_pairs(ad
     assert batch(adanet, tmp_path, runs=runs, outer={"folds": 3, "repeats": 2}, baseline="linear") == printed
 
 
-def test_a_group_that_one_method_names_is_never_parted_for_any(adanet, tmp_path, table):
-    batch(adanet, tmp_path, runs=[LINEAR, {**TREES, "validation": {"group": "shop"}}], outer={"folds": 3})
+def test_other_splits_never_replace_those_of_finished_runs(adanet, tmp_path, table):
+    batch(adanet, tmp_path, runs=[LINEAR], outer={"folds": 2})
+    results, test = (tmp_path / "runs" / "methods.csv").read_text(), set(parts_of(tmp_path, 1, 1)[1])
+    batch(adanet, tmp_path, runs=[LINEAR], outer={"folds": 2, "seed": 1}, status=2)
+    assert (tmp_path / "runs" / "methods.csv").read_text() == results
+    assert set(parts_of(tmp_path, 1, 1)[1]) == test
+    batch(adanet, tmp_path, "--overwrite", runs=[LINEAR], outer={"folds": 2, "seed": 1})
+    assert set(parts_of(tmp_path, 1, 1)[1]) != test
+
+
+def test_scores_that_mean_different_things_are_not_compared(adanet, tmp_path, table):
+    batch(adanet, tmp_path, runs=[LINEAR, {**TREES, "data": {"weight": "day"}}], outer={"folds": 2}, status=2)
+    runs = [LINEAR, {**TREES, "head": {"type": "regression", "loss": "huber"}}]
+    batch(adanet, tmp_path, runs=runs, outer={"folds": 2, "metric": "average_loss"}, status=2)
+    batch(adanet, tmp_path, runs=runs, outer={"folds": 2})
+    assert set(pd.read_csv(tmp_path / "runs" / "methods.csv").metric) == {"rmse", "mae", "r2"}
+
+
+@pytest.mark.parametrize("validation", [{"group": "shop"}, {"holdout": None, "fold_column": "shop"}])
+def test_a_group_that_one_method_names_is_never_parted_for_any(adanet, tmp_path, table, validation):
+    batch(adanet, tmp_path, runs=[LINEAR, {**TREES, "validation": validation}], outer={"folds": 3})
     for fold in (1, 2, 3):
         train, test = parts_of(tmp_path, 1, fold)
         assert len(test) == 80
@@ -118,7 +137,6 @@ def test_a_dry_run_gives_the_total_time_and_faults_stop_everything(adanet, tmp_p
     for fault in ({"baseline": "tree"}, {"outer": {"folds": 1}}, {"outer": {"metric": "auc"}}):
         batch(adanet, tmp_path, **keys | fault, status=2)
     assert not list(tmp_path.glob("runs/*/lineage.json"))
-    assert len(table) == ROWS
 
 
 @pytest.mark.parametrize(

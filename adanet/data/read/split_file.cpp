@@ -9,7 +9,6 @@
 #include "adanet/data/read/file_source.h"
 #include "adanet/options/declare.h"
 #include "adanet/options/scalars.h"
-#include "adanet/system/files.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
@@ -32,10 +31,10 @@ SplitFile::SplitFile(const std::filesystem::path& path) : name_(path.string()) {
   }
 }
 
-void SplitFile::write(const std::filesystem::path& path, const Parts& parts) {
+std::string SplitFile::to_csv(const Parts& parts) {
   std::string text = "line,part\n";
   for (const auto& [line, part] : parts) text += fmt::format("{},{}\n", line, name_of(part));
-  write_file(path, text);
+  return text;
 }
 
 void SplitFile::keep(Part part, Table& table, Notices& notices) const {

@@ -16,7 +16,7 @@ class SplitFile {
 
   /// Reads the columns `line` and `part`.
   explicit SplitFile(const std::filesystem::path& path);
-  static void write(const std::filesystem::path& path, const Parts& parts);
+  static std::string to_csv(const Parts& parts);
 
   /// Leaves only that part's rows. Throws an InputError if there are none, or if a listed line is no row of the table.
   void keep(Part part, Table& table, Notices& notices) const;

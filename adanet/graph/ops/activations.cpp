@@ -194,7 +194,7 @@ Value activate(Value x, Activation activation) {
 
 Value softmax(Value x, int axis) {
   fixed_dimension_of(x.shape(), axis);
-  return swap_axes(x.graph().apply(std::make_shared<Softmax>(), {swap_axes(x, axis, -1)}), axis, -1);
+  return swapaxes(x.graph().apply(std::make_shared<Softmax>(), {swapaxes(x, axis, -1)}), axis, -1);
 }
 
 Value exponential(Value x) { return x.graph().apply(std::make_shared<Exponential>(), {x}); }

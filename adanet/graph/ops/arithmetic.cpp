@@ -179,7 +179,10 @@ Value elementwise(Arithmetic operation, const Term& a, const Term& b) {
   };
   if (!suit_the_op()) broadcast_together(sides, spreads_over);
   const Attributes attributes{{"operation", enum_attribute(operation)}};
-  return sides[0].graph().apply(std::make_shared<Elementwise>(attributes), sides);
+  const Value result = sides[0].graph().apply(std::make_shared<Elementwise>(attributes), sides);
+  // The op ignores the axes of a single number, and NumPy does not.
+  return reshape(result,
+                 common_shape(std::array{sides[0].shape(), sides[1].shape()}).value_or(result.shape()).dimensions);
 }
 
 }  // namespace

@@ -159,7 +159,7 @@ Value transpose(Value x, const std::vector<int>& axes) {
   return x.graph().apply(std::make_shared<Transpose>(Attributes{{"axes", std::move(order)}}), {x});
 }
 
-Value swap_axes(Value x, int first, int second) {
+Value swapaxes(Value x, int first, int second) {
   std::vector<int> axes(rank_of(x.shape()));
   std::iota(axes.begin(), axes.end(), 0);
   std::iter_swap(axes.begin() + from_front(x.shape(), first), axes.begin() + from_front(x.shape(), second));

@@ -168,7 +168,7 @@ Shape stack_shape(const Shape& shape) { return {{stack_of(shape).begin(), stack_
 Value multiply_broadcasting(Value a, Value b) {
   // Weights are never repeated for each row, so those on the left change sides.
   if (b.shape().batched && !a.shape().batched) {
-    return swap_axes(multiply_broadcasting(swap_axes(b, -1, -2), swap_axes(a, -1, -2)), -1, -2);
+    return swapaxes(multiply_broadcasting(swapaxes(b, -1, -2), swapaxes(a, -1, -2)), -1, -2);
   }
   const Shape theirs = stack_shape(b.shape());
   const std::optional<Shape> common = common_shape(std::array{stack_shape(a.shape()), theirs});

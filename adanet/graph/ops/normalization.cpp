@@ -18,9 +18,9 @@ class Normalize : public NamedOp<T> {
 
  protected:
   static void check(std::span<const Shape> inputs) {
-    require(inputs[0].batched && !inputs[0].dimensions.empty() && inputs[1] == Shape{{inputs[0].dimensions.back()}} &&
-                inputs[2] == inputs[1],
-            "expected [N, …, channels], and scales and offsets of shape [channels]");
+    require(
+        !inputs[0].dimensions.empty() && inputs[1] == Shape{{inputs[0].dimensions.back()}} && inputs[2] == inputs[1],
+        "expected […, channels], and scales and offsets of shape [channels]");
   }
 
   static kernels::Normalization settings(std::span<const ConstView> inputs) {
@@ -42,7 +42,7 @@ class NormalizeBatch final : public Normalize<NormalizeBatch> {
   static constexpr const char* name = "normalize_batch";
 
   Shape output_shape(std::span<const Shape> inputs) const override {
-    require(inputs.size() == 4, "expected values, scales, offsets and moments");
+    require(inputs.size() == 4 && inputs[0].batched, "expected values with a batch, scales, offsets and moments");
     check(inputs);
     require(inputs[3] == Shape{{2, inputs[1].size()}}, "expected moments of shape [2, channels]");
     return inputs[0];

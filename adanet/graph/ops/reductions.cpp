@@ -106,10 +106,10 @@ class Reduce final : public NamedOp<Reduce> {
   std::int64_t axis_;
 };
 
-Value reduce(Reduction kind, Value x, int axis, bool keep_dimension) {
+Value reduce(Reduction kind, Value x, int axis, bool keepdims) {
   const Attributes attributes{{"kind", enum_attribute(kind)}, {"axis", std::int64_t{axis}}};
   const Value reduced = x.graph().apply(std::make_shared<Reduce>(attributes), {x});
-  if (!keep_dimension) return reduced;
+  if (!keepdims) return reduced;
   std::vector<std::size_t> dimensions = reduced.shape().dimensions;
   dimensions.insert(dimensions.begin() + std::max<std::ptrdiff_t>(dimension_of(x.shape(), axis), 0), 1);
   return reshape(reduced, dimensions);
@@ -159,9 +159,9 @@ class WeightedSum final : public NamedOp<WeightedSum> {
 
 Value mean(Value x) { return x.graph().apply(std::make_shared<Mean>(), {x}); }
 
-Value sum(Value x, int axis, bool keep_dimension) { return reduce(Reduction::sum, x, axis, keep_dimension); }
-Value mean(Value x, int axis, bool keep_dimension) { return reduce(Reduction::mean, x, axis, keep_dimension); }
-Value max(Value x, int axis, bool keep_dimension) { return reduce(Reduction::max, x, axis, keep_dimension); }
+Value sum(Value x, int axis, bool keepdims) { return reduce(Reduction::sum, x, axis, keepdims); }
+Value mean(Value x, int axis, bool keepdims) { return reduce(Reduction::mean, x, axis, keepdims); }
+Value max(Value x, int axis, bool keepdims) { return reduce(Reduction::max, x, axis, keepdims); }
 
 Value weighted_sum(const std::vector<Value>& terms, std::vector<float> weights) {
   require(!terms.empty(), "weighted_sum: expected at least one term");

@@ -11,7 +11,11 @@ namespace adanet::automatic {
 /// Random changes to a candidate's options, each made with the same chance.
 class Mutation {
  public:
-  Mutation(Random& random, double chance) : random_(random), chance_(chance) {}
+  Mutation(Random& random, double chance, bool seeks_change)
+      : random_(random), chance_(chance), seeks_change_(seeks_change) {}
+
+  /// False if the child is as welcome with all its parent's options.
+  bool seeks_change() const { return seeks_change_; }
 
   bool happens() { return random_.uniform() < chance_; }
 
@@ -30,6 +34,7 @@ class Mutation {
  private:
   Random& random_;
   double chance_;
+  bool seeks_change_;
 };
 
 }  // namespace adanet::automatic

@@ -1,5 +1,7 @@
 #include "subnetworks/auto/families/users_candidate.h"
 
+#include <algorithm>
+
 namespace adanet::automatic {
 namespace {
 
@@ -16,25 +18,31 @@ class UsersCandidate final : public Family {
   std::vector<Recipe> portfolio(const Standing& standing) const override {
     std::vector<Recipe> recipes{recipe(15, written_.first_options(), 0)};
     Random random = Random(standing.seed).fork(written_.name());
+    std::vector<Setting> offered{written_.first_options()};
     for (const int rank : {55, 95}) {
       const std::optional<Setting> options =
           written_.options_at([&](const std::string& /*path*/, std::size_t /*choices*/) { return random.uniform(); });
-      if (options && written_.has_ranges()) recipes.push_back(recipe(rank, *options, recipes.size()));
+      if (options && std::ranges::count(offered, *options) == 0)
+        recipes.push_back(recipe(rank, offered.emplace_back(*options), recipes.size()));
     }
     return recipes;
   }
 
   std::shared_ptr<const Builder> vary(const Trial& parent, std::size_t number, Mutation& mutation,
                                       const DataShape& /*data*/, const JobBudget& budget) const override {
-    constexpr int attempts = 20;
+    // With few ranges, chance alone would often change nothing.
+    const int attempts = mutation.seeks_change() ? 20 : 1;
     const Point origin = varied_.locate(*parent.report).value_or(Point());
     const auto mutate = [&](const std::string& path, std::size_t choices) {
       const auto found = origin.find(path);
       return mutation.position(found == origin.end() ? std::nullopt : std::optional(found->second.position), choices);
     };
-    std::optional<Setting> options;
-    for (int attempt = 0; !options && attempt < attempts; ++attempt) options = varied_.options_at(mutate);
-    return varied_.trial(options.value_or(parent.report->hparams), numbers_for_recipes + number, limits_for(budget));
+    const Setting unchanged = varied_.options_of(*parent.report);
+    Setting options = unchanged;
+    for (int attempt = 0; options == unchanged && attempt < attempts; ++attempt) {
+      options = varied_.options_at(mutate).value_or(unchanged);
+    }
+    return varied_.trial(options, numbers_for_recipes + number, limits_for(budget));
   }
 
   // Its steps are the builder's own affair, so more time helps only one that the clock stopped.

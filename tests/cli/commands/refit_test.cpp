@@ -62,12 +62,24 @@ BOOST_AUTO_TEST_CASE(it_learns_what_has_changed_and_names_its_parent) {
   BOOST_TEST(rmse("child", "newer.csv") < 1.2);
   BOOST_TEST(json("child/reports.json")["reports"].items().at(0)["attributes"]["steps"].integer() == 400);
   BOOST_CHECK(std::filesystem::equivalent(json("child/lineage.json")["algorithm"]["parent"].text(), path("parent")));
+}
 
-  // A chain of refits needs only its last link.
-  std::filesystem::remove_all(path("parent"));
-  succeed("report child");
-  succeed("refit child --train newer.csv --out grandchild");
-  BOOST_TEST(near(rmse("grandchild", "newer.csv"), rmse("child", "newer.csv"), 1e-3));
+BOOST_AUTO_TEST_CASE(a_chain_of_refits_gives_what_one_refit_does_and_needs_only_its_last_link) {
+  write("twice.csv", sample_csv("amount", 600));
+  write("four_times.csv", sample_csv("amount", 1200));
+  for (const char* generator : {"{type: layerwise, layer_size: 4, initial_num_layers: 1}", "auto"}) {
+    search(fmt::format(
+        "generator: {}\nvalidation: {{folds: 2}}\nsearch: {{max_iterations: 2, max_iteration_steps: 30}}", generator));
+    succeed("refit parent --train four_times.csv --out direct --overwrite");
+    succeed("refit parent --train twice.csv --out child --overwrite");
+    succeed("refit child --train train.csv --out parent --overwrite");
+    std::filesystem::remove_all(path("child"));
+    succeed("report parent");
+    succeed("refit parent --train four_times.csv --out last --overwrite");
+    const Setting::List reports = json("last/reports.json")["reports"].items();
+    for (const Setting& report : reports)
+      BOOST_TEST(mentions(read("direct/reports.json"), {report["metrics"]["mae"].to_string()}));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_plugins_member_that_reports_no_type_is_found_through_the_spec) {

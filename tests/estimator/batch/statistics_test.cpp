@@ -46,6 +46,8 @@ BOOST_AUTO_TEST_CASE(methods_are_ranked_and_paired_only_on_splits_that_they_shar
   BOOST_CHECK(methods[0].verdict == MethodResult::Verdict::baseline);
   BOOST_CHECK(methods[1].verdict == MethodResult::Verdict::undecided);
   BOOST_CHECK(methods[2].verdict == MethodResult::Verdict::better);
+  const auto orphans = compare_methods(runs, std::array{ExperimentTable{"table", "accuracy", 1.0 / 3}}, "failed");
+  BOOST_CHECK(orphans.at(0).methods.at(2).verdict == MethodResult::Verdict::not_compared);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -43,7 +43,7 @@ Values every_op(const Values& inputs) {
   image = layer_norm(batch_norm(convolution(image, 4, "stem", {.stride = 1, .bias = false}), "batch"), "layer");
   image = convolve(image, normal_parameter(graph, "window", {{1, 1, 4, 4}}, 1), bias);
   const Value tokens = attention(project(reshape(x, {2, 2}), 4, "tokens"), "attention", {.heads = 2});
-  const Value pairs = matmul(softmax(tokens, 1), swap_axes(transpose(slice(tokens, 1, 0, 1), {0, 1, 2}), 1, 2));
+  const Value pairs = matmul(softmax(tokens, 1), swapaxes(transpose(slice(tokens, 1, 0, 1), {0, 1, 2}), 1, 2));
   const Value sizes = sqrt(power(stop_gradient(-x), 2) + filled_parameter(graph, "floor", {{4}}, 1));
   return {
       concat({(x - x) * x / two + 1.F, weighted_sum({x, x * 2.F}, {1, 1}), for_each_row(two, x)}),

@@ -141,8 +141,8 @@ BOOST_FIXTURE_TEST_CASE(no_gradient_flows_through_stop_gradient, Bench) {
 
 BOOST_AUTO_TEST_CASE(rearranging_ops_match_differences) {
   check_gradients([](Bench& b) { return transpose(b.batch_of({2, 3, 4}), {0, 3, 1, 2}); });
-  check_gradients([](Bench& b) { return swap_axes(b.batch_of({2, 3, 17}), 1, 2); });
-  check_gradients([](Bench& b) { return swap_axes(reshape(b.parameter({{6}}), {2, 3}), 0, 1); });
+  check_gradients([](Bench& b) { return swapaxes(b.batch_of({2, 3, 17}), 1, 2); });
+  check_gradients([](Bench& b) { return swapaxes(reshape(b.parameter({{6}}), {2, 3}), 0, 1); });
   check_gradients([](Bench& b) { return slice(b.batch_of({5, 3}), 1, 1, 5, 2); });
   check_gradients([](Bench& b) { return concat({b.batch_of({2, 1, 3}), b.batch_of({2, 4, 3})}, 2); });
   check_gradients([](Bench& b) { return concat({b.parameter({{2, 3}}), b.parameter({{1, 3}})}, 0); });

@@ -50,6 +50,8 @@ BOOST_FIXTURE_TEST_CASE(results_have_the_shapes_that_numpy_gives, Shapes) {
   const Value cube = batched({2, 3, 4});
   BOOST_TEST(shape_text(batched({3, 1}) * fixed({5})) == "[N, 3, 5]");
   BOOST_TEST(shape_text(fixed({2, 1}) + fixed({3})) == "[2, 3]");
+  BOOST_TEST(shape_text(fixed({3}) + fixed({1, 1})) == "[1, 3]");
+  BOOST_TEST(shape_text(layer_norm(fixed({2, 3}), "weights")) == "[2, 3]");
   BOOST_TEST(shape_text(where(batched({1}), 0, fixed({4}))) == "[N, 4]");
   BOOST_TEST(shape_text(sum(cube, 2)) == "[N, 2, 4]");
   BOOST_TEST(shape_text(max(cube, -3, true)) == "[N, 1, 3, 4]");
