@@ -138,7 +138,7 @@ std::optional<OuterSpec> read_outer(const Setting& file, std::span<const Draft> 
   if (written.is_null()) return std::nullopt;
   if (written.is_map() && !file["baseline"].is_null()) written.entry("baseline") = file["baseline"];
   const Option declared{.name = "outer", .form = Option::Form::section, .section = section_of<OuterSpec>()};
-  const auto outer = from_setting<OuterSpec>(resolve(written, declared, Registry()));
+  auto outer = from_setting<OuterSpec>(resolve(written, declared, Registry()));
   std::size_t spec_bytes = 0;
   for (const Draft& draft : drafts) spec_bytes += draft.written.to_string().size();
   check_size(drafts.size() * outer.splits(), spec_bytes * outer.splits(), written);

@@ -1,5 +1,7 @@
 #include "estimator/report/findings/describe_trials.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
@@ -19,7 +21,7 @@ using Sightings = std::map<std::string, std::vector<Sighting>>;
 void note_options(const Setting& options, const std::string& key, double loss, Sightings& seen) {
   if (options.is_map()) {
     for (const auto& [name, value] : options.entries()) {
-      if (name != "name") note_options(value, key.empty() ? name : key + "." + name, loss, seen);
+      if (name != "name") note_options(value, key.empty() ? name : fmt::format("{}.{}", key, name), loss, seen);
     }
   } else {
     seen[key].push_back({options, loss});
