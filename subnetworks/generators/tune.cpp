@@ -19,6 +19,8 @@ constexpr std::size_t draws_to_compare = 24;
 constexpr std::size_t most_draws = 2000;
 /// With fewer, their median is mostly luck.
 constexpr std::size_t fewest_trials_to_prune = 4;
+/// But slow trials would use up a time limit before there were that many.
+constexpr double most_time_before_pruning = 0.25;
 
 /// The choice of candidate is one more range, under this path. The others' paths start with their candidate's name.
 const std::string candidate_path;
@@ -117,12 +119,14 @@ class History {
   std::set<const CandidateSpace*> tried_candidates_;
 };
 
-std::optional<double> median_first_fold_loss(std::span<const Report> reports) {
+std::optional<double> median_first_fold_loss(const GeneratorContext& context) {
   std::vector<double> losses;
-  for (const Report& report : reports) {
+  for (const Report& report : context.all_reports) {
     if (report.first_fold_loss) losses.push_back(*report.first_fold_loss);
   }
-  if (losses.size() < fewest_trials_to_prune) return std::nullopt;
+  const auto& time = context.budget.time;
+  const bool is_late = time && time->seconds_left < (1 - most_time_before_pruning) * time->seconds;
+  if (losses.size() < (is_late ? 1 : fewest_trials_to_prune)) return std::nullopt;
   std::ranges::sort(losses);
   return losses[(losses.size() - 1) / 2];
 }
@@ -152,7 +156,7 @@ Tune::Tune(TuneOptions options, const Registry& registry)
 
 TrialLimits Tune::limits(const GeneratorContext& context) const {
   TrialLimits limits;
-  if (options_.prune) limits.loss_to_beat = median_first_fold_loss(context.all_reports);
+  if (options_.prune) limits.loss_to_beat = median_first_fold_loss(context);
   if (const auto& time = context.budget.time) {
     const double lanes_for_each_fold = static_cast<double>(time->threads) / static_cast<double>(context.data.folds);
     limits.seconds = options_.max_trial_share * time->seconds * std::min(lanes_for_each_fold, 1.0);

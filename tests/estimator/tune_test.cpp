@@ -151,6 +151,20 @@ BOOST_AUTO_TEST_CASE(a_poor_trial_trains_on_one_fold_and_raises_no_warning) {
   for (const Setting& report : reports()) BOOST_TEST(report["attributes"]["failure"].is_null());
 }
 
+BOOST_AUTO_TEST_CASE(slow_trials_are_held_to_the_few_before_them) {
+  const auto generator = registry.make(spec_for("amount", tuned_trees).generator);
+  const FrozenEnsemble none;
+  const std::vector<Report> two{{.metrics = {{average_loss_metric, 1}}, .first_fold_loss = 0.5},
+                                {.metrics = {{average_loss_metric, 1}}, .first_fold_loss = 0.25}};
+  const auto mark_with = [&](double seconds_left) {
+    const Builders builders = generator->generate(
+        {.previous_ensemble = none, .all_reports = two, .budget = {Budget::Time{60, seconds_left}}});
+    return builders.at(0)->loss_to_beat();
+  };
+  BOOST_TEST(!mark_with(55).has_value());
+  BOOST_CHECK(mark_with(30) == 0.25);
+}
+
 BOOST_AUTO_TEST_CASE(a_first_fold_stops_once_it_could_not_catch_up_and_no_sooner) {
   const Problem problem = sum_problem(400, 1);
   const FrozenEnsemble none;
