@@ -147,3 +147,15 @@ def test_a_split_file_that_does_not_fit_its_table_is_refused(adanet, tmp_path, t
     (tmp_path / "split.csv").write_text(f"line,part\n{rest}{rows}\n")
     flags = ("--train", tmp_path / "table.csv", "--target", "y", "--set", f"data.split={tmp_path / 'split.csv'}")
     adanet("search", *flags, "--out", tmp_path / "run", status=2)
+
+
+def test_a_split_file_may_end_in_a_spreadsheets_empty_rows(adanet, tmp_path, table):
+    listed = "".join(f"{line},{'train' if line % 4 else 'test'}\n" for line in table.index)
+    flags = ("--train", tmp_path / "table.csv", "--target", "y", "--set", f"data.split={tmp_path / 'split.csv'}")
+    quick = ("--set", "generator={type: pool, candidates: [linear]}", "--set", "search.max_iterations=1")
+    models = []
+    for name, ending in (("clean", ""), ("saved", ",\n,\n")):
+        (tmp_path / "split.csv").write_text(f"line,part\n{listed}{ending}")
+        adanet("search", *flags, *quick, "--out", tmp_path / name)
+        models.append((tmp_path / name / "model.adanet").read_bytes())
+    assert models[0] == models[1]

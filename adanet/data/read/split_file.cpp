@@ -23,6 +23,7 @@ SplitFile::SplitFile(const std::filesystem::path& path) : name_(path.string()) {
   const std::vector<std::string> words(Field<Part>::names.begin(), Field<Part>::names.end());
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const double line = numbers[row];
+    if (std::isnan(line) && parts.text(row).empty()) continue;  // A spreadsheet's empty row.
     if (line < 1 || line > 1e15 || line != std::floor(line)) table.refuse(lines, row, "must count lines, from 1");
     const std::optional<std::string> word = match_keyword(std::string(parts.text(row)), words);
     if (!word) table.refuse(parts, row, "must say train, test or unused");
