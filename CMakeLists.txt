@@ -35,7 +35,7 @@ foreach(layer IN LISTS ADANET_LAYERS ITEMS host)
   add_subdirectory(${layer})
 endforeach()
 
-set(ADANET_SEARCH_LAYERS core linalg heads subnetworks ensemble estimator)
+set(ADANET_SEARCH_LAYERS core toolkit linalg heads subnetworks ensemble estimator)
 adanet_add_library(adanet adanet ${ADANET_SEARCH_LAYERS} cli host)
 if(TARGET adanet_arrow_layer)
   adanet_link_layers(adanet_adanet_library arrow)

@@ -8,8 +8,8 @@
 
 #include <iostream>
 
-#include "adanet/base/parallel.h"
 #include "adanet/data/split/splitter.h"
+#include "adanet/machine/threads.h"
 #include "subnetworks/networks/dnn.h"
 
 namespace adanet {

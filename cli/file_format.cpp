@@ -1,6 +1,6 @@
 #include "cli/file_format.h"
 
-#include "adanet/options/resolve.h"
+#include "adanet/registry/resolve.h"
 #include "estimator/folder/run_files.h"
 #include "estimator/spec/spec_file.h"
 

@@ -8,7 +8,7 @@
 #include <iostream>
 
 #include "adanet/base/parallel.h"
-#include "adanet/data/infer/summary.h"
+#include "adanet/data/summary.h"
 #include "adanet/text/text.h"
 #include "cli/interrupts.h"
 #include "cli/output.h"

@@ -45,14 +45,14 @@ find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
 
 # Debian ships no CMake package for these.
-foreach(name IN ITEMS utf8proc xxhash)
-  string(TOUPPER ${name} NAME)
-  find_path(${NAME}_INCLUDE_DIR ${name}.h REQUIRED)
-  find_library(${NAME}_LIBRARY ${name} REQUIRED)
-  add_library(${name} UNKNOWN IMPORTED)
-  set_target_properties(${name} PROPERTIES
-    IMPORTED_LOCATION ${${NAME}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${NAME}_INCLUDE_DIR})
-endforeach()
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+add_library(utf8proc UNKNOWN IMPORTED)
+set_target_properties(utf8proc PROPERTIES
+  IMPORTED_LOCATION ${UTF8PROC_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${UTF8PROC_INCLUDE_DIR})
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+add_library(xxhash INTERFACE IMPORTED)
+target_include_directories(xxhash INTERFACE ${XXHASH_INCLUDE_DIR})
 
 if(ADANET_USE_ARROW)
   find_package(Parquet CONFIG QUIET) # It finds Arrow too.

@@ -1,5 +1,5 @@
 # The libraries' file names carry it too, so a program that must be rebuilt fails to start instead of misbehaving.
-set(abi_header ${PROJECT_SOURCE_DIR}/adanet/options/plugin.h)
+set(abi_header ${PROJECT_SOURCE_DIR}/adanet/registry/plugin.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${abi_header})
 file(STRINGS ${abi_header} abi_line REGEX "plugin_abi_version = [0-9]+")
 string(REGEX REPLACE ".*= ([0-9]+).*" "\\1" ADANET_ABI_VERSION "${abi_line}")
@@ -40,12 +40,21 @@ function(adanet_group_by_folder)
   endforeach()
 endfunction()
 
-# A layer: the objects of this folder's sources, or of those in its FOLDER, but for paths that match EXCEPT.
-# With ONLY, it has just the source of that name.
+# A layer: the objects of all the sources under this folder, or else of those under its FOLDERS and those that match
+# FILES. Paths that match EXCEPT are left out.
 function(adanet_add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "FOLDER;EXCEPT;ONLY" "USES")
-  cmake_path(APPEND CMAKE_CURRENT_SOURCE_DIR ${layer_FOLDER} ${layer_ONLY}*.cpp OUTPUT_VARIABLE pattern)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${pattern})
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "EXCEPT" "FOLDERS;FILES;USES")
+  if(NOT layer_FOLDERS AND NOT layer_FILES)
+    set(layer_FOLDERS ${CMAKE_CURRENT_SOURCE_DIR})
+  endif()
+  set(sources "")
+  if(layer_FILES)
+    file(GLOB sources CONFIGURE_DEPENDS ${layer_FILES})
+  endif()
+  foreach(folder IN LISTS layer_FOLDERS)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(APPEND sources ${found})
+  endforeach()
   if(layer_EXCEPT)
     list(FILTER sources EXCLUDE REGEX "${layer_EXCEPT}[^/]*$")
   endif()

@@ -1,6 +1,6 @@
 #include "ensemble/builtins.h"
 
-#include "adanet/options/plugin.h"
+#include "adanet/registry/plugin.h"
 #include "estimator/refit/refit.h"
 #include "estimator/spec/spec.h"
 #include "heads/builtins.h"

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cmath>
 #include "adanet/base/error.h"
-#include "adanet/base/parallel.h"
 #include "adanet/base/thrown.h"
 #include "adanet/export/onnx.h"
 #include "adanet/graph/execution/predict.h"
+#include "adanet/machine/threads.h"
 #include "adanet/model/graph_file.h"
 #include "adanet/options/declare.h"
 #include "adanet/system/temporary_folder.h"

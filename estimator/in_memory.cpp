@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include "adanet/base/error.h"
-#include "adanet/base/parallel.h"
 #include "adanet/data/table/memory_source.h"
+#include "adanet/machine/threads.h"
 #include "adanet/predict/predictor.h"
+#include "adanet/stream/predict_source.h"
 #include "estimator/search_extras.h"
 #include "estimator/spec/memory_table_name.h"
 #include "estimator/spec/spec_file.h"

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "adanet/base/error.h"
-#include "adanet/base/parallel.h"
 #include "adanet/base/thrown.h"
-#include "adanet/system/machine.h"
+#include "adanet/machine/machine.h"
+#include "adanet/machine/threads.h"
 #include "estimator/finish/evaluate_model.h"
 #include "estimator/iteration/describe.h"
 #include "estimator/iteration/time_keeper.h"

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "adanet/predict/prediction_columns.h"
+#include "adanet/predict/output_names.h"
 
 namespace adanet::host {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "adanet/base/clock.h"
 #include "adanet/base/denormals.h"
-#include "adanet/options/resolve.h"
+#include "adanet/registry/resolve.h"
 #include "estimator/iteration/describe.h"
 #include "heads/metric_function.h"
 #include "subnetworks/generators/pool.h"

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "adanet/options/registry.h"
+#include "adanet/registry/registry.h"
 #include "heads/metric.h"
 #include "host/answers.h"
 

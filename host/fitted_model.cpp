@@ -4,11 +4,12 @@
 #include <unordered_map>
 
 #include "adanet/base/denormals.h"
-#include "adanet/base/parallel.h"
-#include "adanet/data/encode/encoder.h"
+#include "adanet/data/datasets/encoder.h"
 #include "adanet/export/export.h"
+#include "adanet/machine/threads.h"
 #include "adanet/model/model_file.h"
 #include "adanet/predict/session_pool.h"
+#include "adanet/stream/predict_source.h"
 #include "host/leaderboard.h"
 
 namespace adanet::host {

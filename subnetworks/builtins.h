@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adanet/options/registry.h"
+#include "adanet/registry/registry.h"
 
 namespace adanet {
 

@@ -1,5 +1,6 @@
 #include "adanet/base/hash.h"
 
+#define XXH_INLINE_ALL  // One function is not worth a library that every server must then have.
 #include <xxhash.h>
 
 #include <fstream>

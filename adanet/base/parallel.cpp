@@ -1,65 +1,39 @@
 #include "adanet/base/parallel.h"
 
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_group.h>
-
 #include <algorithm>
 #include <atomic>
-#include <deque>
-#include <thread>
+#include <utility>
 
 #include "adanet/base/denormals.h"
 
 namespace adanet {
 namespace {
 
-void spread(std::size_t count, const std::function<void(std::size_t)>& task) {
+thread_local const Team* own_team = nullptr;
+
+void spread(std::size_t count, const Team::Task& task, bool helps_others) {
   const auto run = [&](std::size_t index) {
     const FlushDenormals flush;
     task(index);
   };
-  if (count == 1) {
-    run(0);
-  } else {
-    tbb::parallel_for(std::size_t{0}, count, run, tbb::simple_partitioner());
-  }
+  if (own_team != nullptr) return own_team->share(count, std::cref(run), helps_others);
+  for (std::size_t index = 0; index < count; ++index) run(index);
 }
-
-/// A thread that takes an arena's tasks for as long as it lives.
-class Helper {
- public:
-  explicit Helper(tbb::task_arena& arena) : thread_([&] { arena.execute([&] { work_.wait(); }); }) {}
-  ~Helper() { never_run_ = tbb::task_handle(); }
-  Helper(const Helper&) = delete;
-  Helper& operator=(const Helper&) = delete;
-
- private:
-  tbb::task_group work_;
-  /// Waiting for this is what keeps the thread in the arena.
-  tbb::task_handle never_run_ = work_.defer([] {});
-  std::jthread thread_;
-};
 
 }  // namespace
 
-// TBB's own workers are one pool for the process, which only a process-wide setting could resize. So every slot of the
-// arena is reserved for a thread of ours.
-void with_threads(std::size_t threads, const std::function<void()>& work) {
-  tbb::task_arena arena(static_cast<int>(threads), static_cast<unsigned>(threads));
-  arena.initialize();
-  std::deque<Helper> helpers;
-  while (helpers.size() + 1 < threads) helpers.emplace_back(arena);
-  arena.execute([&] {
-    const FlushDenormals flush;
-    work();
-  });
+void Team::as_member(const std::function<void()>& work) const {
+  const struct Membership {
+    const Team* former;
+    ~Membership() { own_team = former; }
+  } membership{std::exchange(own_team, this)};
+  work();
 }
 
-std::size_t thread_count() { return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()); }
+std::size_t thread_count() { return own_team == nullptr ? 1 : own_team->size(); }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task) {
-  tbb::this_task_arena::isolate([&] { spread(count, task); });
+  spread(count, task, /*helps_others=*/false);
 }
 
 void parallel_blocks(std::size_t count, std::size_t block_size,
@@ -71,11 +45,12 @@ void parallel_blocks(std::size_t count, std::size_t block_size,
 }
 
 void parallel_queue(std::size_t count, const std::function<void(std::size_t)>& task) {
-  // Not isolated: a thread that finds the queue empty goes on to help with the shards of the tasks still running.
   std::atomic<std::size_t> next = 0;
-  spread(std::min(count, thread_count()), [&](std::size_t /*worker*/) {
+  const auto drain = [&](std::size_t /*worker*/) {
     for (std::size_t index = next++; index < count; index = next++) task(index);
-  });
+  };
+  // A thread that finds the queue empty goes on to help with the shards of the tasks still running.
+  spread(std::min(count, thread_count()), std::cref(drain), /*helps_others=*/true);
 }
 
 }  // namespace adanet

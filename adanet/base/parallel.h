@@ -5,9 +5,22 @@
 
 namespace adanet {
 
-/// Runs `work` with exactly `threads` threads behind the calls below. They are its own, and it changes no setting of
-/// the process.
-void with_threads(std::size_t threads, const std::function<void()>& work);
+/// The threads behind the calls below, as `with_threads` starts them. A thread that is in no team runs its tasks
+/// itself, which is how a program that only serves does without threads.
+class Team {
+ public:
+  using Task = std::function<void(std::size_t)>;
+
+  virtual ~Team() = default;
+
+  virtual std::size_t size() const = 0;
+  /// Runs tasks 0 … count − 1. While it waits, the caller takes on other work only if it `helps_others`.
+  virtual void share(std::size_t count, const Task& task, bool helps_others) const = 0;
+
+ protected:
+  /// Calls `work` with this thread in the team.
+  void as_member(const std::function<void()>& work) const;
+};
 
 /// How many threads the calls below can use from here.
 std::size_t thread_count();

@@ -9,7 +9,7 @@
 #include "adanet/debug/collections.h"
 #include "adanet/debug/pattern.h"
 #include "adanet/options/json.h"
-#include "adanet/options/resolve.h"
+#include "adanet/registry/resolve.h"
 #include "adanet/system/files.h"
 #include "adanet/text/text.h"
 

@@ -8,7 +8,7 @@
 #include "adanet/graph/op.h"
 #include "adanet/model/outputs.h"
 #include "adanet/options/json.h"
-#include "adanet/predict/prediction_columns.h"
+#include "adanet/predict/output_names.h"
 #include "adanet/text/text.h"
 
 namespace adanet {

@@ -1,7 +1,7 @@
 #include "adanet/model/inspect.h"
 
 #include <algorithm>
-#include "adanet/data/infer/summary.h"
+#include "adanet/data/summary.h"
 #include "adanet/graph/cost.h"
 #include "adanet/graph/op.h"
 #include "adanet/model/outputs.h"

@@ -2,13 +2,16 @@
 
 #include <functional>
 
-#include "adanet/data/table/table_source.h"
+#include "adanet/data/file_format.h"
 #include "adanet/graph/execution/serving_graph.h"
 #include "adanet/graph/executor.h"
 #include "adanet/model/model.h"
 #include "adanet/predict/decoder.h"
 
 namespace adanet {
+
+struct Table;
+class TableSource;
 
 /// The one way from rows to a model's predictions. Any number of threads may share it.
 class Predictor {
@@ -45,7 +48,7 @@ class Predictor {
   using Receiver = std::function<bool(const Table&, ConstView)>;
 
   /// The same for every row of a source, in order, a batch at a time. There is a first batch even if it is empty.
-  /// Returns warnings about the cells.
+  /// Returns warnings about the cells. It is defined in adanet/stream/, since the core reads no tables.
   Notices predict(const TableSource& source, const Input& input, const Receiver& receive) const;
 
  private:
@@ -54,9 +57,6 @@ class Predictor {
   std::vector<std::string> extras_;
   ServingGraph served_;
 };
-
-/// How many threads are worth starting to predict this many rows. Unset `most`: the cores that this process may use.
-std::size_t threads_to_predict(std::size_t rows, std::optional<std::size_t> most = {});
 
 /// Predicts a block of rows at a time on the calling thread, and allocates nothing once it is made.
 class Predictor::Session {

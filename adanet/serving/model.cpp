@@ -5,7 +5,7 @@
 #include "adanet/base/error.h"
 #include "adanet/data/encode/cell_encoder.h"
 #include "adanet/model/model_file.h"
-#include "adanet/predict/prediction_columns.h"
+#include "adanet/predict/output_names.h"
 #include "adanet/predict/predictor.h"
 #include "adanet/predict/session_pool.h"
 #include "adanet/text/text.h"

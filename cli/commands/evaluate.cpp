@@ -1,11 +1,11 @@
 #include <iostream>
 
-#include "adanet/base/parallel.h"
-#include "adanet/data/encode/encoder.h"
+#include "adanet/data/datasets/encoder.h"
 #include "adanet/data/read/file_source.h"
+#include "adanet/machine/machine.h"
+#include "adanet/machine/threads.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
-#include "adanet/system/machine.h"
 #include "cli/commands.h"
 #include "cli/file_format.h"
 #include "cli/output.h"

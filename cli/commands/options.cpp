@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "adanet/options/json.h"
-#include "adanet/options/json_schema.h"
+#include "adanet/registry/json_schema.h"
 #include "adanet/text/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"

@@ -1,16 +1,16 @@
 #include <algorithm>
 #include <set>
 
-#include "adanet/base/parallel.h"
 #include "adanet/data/arrow/arrow_writer.h"
 #include "adanet/data/csv/csv_writer.h"
 #include "adanet/data/read/arrow_file.h"
 #include "adanet/data/read/file_source.h"
+#include "adanet/machine/machine.h"
+#include "adanet/machine/threads.h"
 #include "adanet/model/model_file.h"
 #include "adanet/model/outputs.h"
-#include "adanet/predict/write_predictions.h"
+#include "adanet/stream/write_predictions.h"
 #include "adanet/system/files.h"
-#include "adanet/system/machine.h"
 #include "cli/commands.h"
 #include "cli/file_format.h"
 #include "cli/output.h"

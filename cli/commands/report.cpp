@@ -1,7 +1,7 @@
 #include <iostream>
 
-#include "adanet/base/parallel.h"
-#include "adanet/system/machine.h"
+#include "adanet/machine/machine.h"
+#include "adanet/machine/threads.h"
 #include "adanet/text/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"

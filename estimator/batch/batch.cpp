@@ -5,9 +5,9 @@
 #include <thread>
 
 #include "adanet/base/archive.h"
+#include "adanet/machine/machine.h"
 #include "adanet/model/model_file.h"
 #include "adanet/system/files.h"
-#include "adanet/system/machine.h"
 #include "estimator/batch/batch_folder.h"
 #include "estimator/batch/batch_inputs.h"
 #include "estimator/batch/batch_page.h"

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 #include "adanet/base/error.h"
-#include "adanet/options/resolve.h"
+#include "adanet/registry/resolve.h"
 #include "adanet/text/text.h"
 #include "estimator/batch/batch_folder.h"
 #include "estimator/iteration/components.h"

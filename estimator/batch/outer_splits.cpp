@@ -7,7 +7,7 @@
 #include "adanet/base/error.h"
 #include "adanet/data/read/split_file.h"
 #include "adanet/data/split/splitter.h"
-#include "adanet/options/resolve.h"
+#include "adanet/registry/resolve.h"
 #include "adanet/system/files.h"
 #include "adanet/text/text.h"
 #include "estimator/iteration/evaluator.h"

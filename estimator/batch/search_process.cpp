@@ -10,8 +10,8 @@
 #include <system_error>
 #include <thread>
 #include "adanet/base/archive.h"
+#include "adanet/machine/machine.h"
 #include "adanet/system/files.h"
-#include "adanet/system/machine.h"
 #include "adanet/text/text.h"
 #include "estimator/cluster/cluster.h"
 

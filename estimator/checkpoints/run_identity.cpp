@@ -10,7 +10,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/hash.h"
 #include "adanet/model/model_file.h"
-#include "adanet/options/resolve.h"
+#include "adanet/registry/resolve.h"
 #include "estimator/spec/memory_table_name.h"
 
 namespace adanet {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 #include "adanet/base/error.h"
-#include "adanet/system/cgroups.h"
-#include "adanet/system/machine.h"
+#include "adanet/machine/cgroups.h"
+#include "adanet/machine/machine.h"
 #include "estimator/cluster/mpi_cluster.h"
 
 namespace adanet {

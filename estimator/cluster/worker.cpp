@@ -6,7 +6,8 @@
 
 #include "adanet/base/parallel.h"
 #include "adanet/base/thrown.h"
-#include "adanet/options/resolve.h"
+#include "adanet/machine/threads.h"
+#include "adanet/registry/resolve.h"
 #include "adanet/system/files.h"
 #include "adanet/system/temporary_folder.h"
 #include "estimator/checkpoints/run_identity.h"

@@ -3,7 +3,7 @@
 #include "adanet/data/dataset.h"
 #include "adanet/data/file_format.h"
 #include "adanet/model/model.h"
-#include "adanet/options/registry.h"
+#include "adanet/registry/registry.h"
 #include "heads/metric.h"
 
 namespace adanet {

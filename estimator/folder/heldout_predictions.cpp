@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include "adanet/predict/prediction_columns.h"
+#include "adanet/stream/prediction_columns.h"
 
 namespace adanet {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include "adanet/base/parallel.h"
-#include "adanet/system/machine.h"
+#include "adanet/machine/machine.h"
 
 namespace adanet {
 namespace {

@@ -9,7 +9,7 @@
 #include "adanet/data/checks/target_leaks.h"
 #include "adanet/data/columns/census.h"
 #include "adanet/data/columns/number_survey.h"
-#include "adanet/data/encode/labels.h"
+#include "adanet/data/datasets/labels.h"
 #include "adanet/data/infer/fetch_columns.h"
 #include "adanet/data/infer/identifiers.h"
 #include "adanet/data/infer/infer.h"

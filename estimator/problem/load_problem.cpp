@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "adanet/base/error.h"
-#include "adanet/data/encode/encoder.h"
-#include "adanet/data/encode/labels.h"
+#include "adanet/data/datasets/encoder.h"
+#include "adanet/data/datasets/labels.h"
 #include "adanet/data/read/file_source.h"
 #include "adanet/data/read/split_file.h"
 #include "adanet/data/split/copies.h"
+#include "adanet/machine/machine.h"
 #include "adanet/system/files.h"
-#include "adanet/system/machine.h"
 #include "adanet/text/text.h"
 #include "estimator/problem/infer_schema.h"
 #include "estimator/problem/validation.h"

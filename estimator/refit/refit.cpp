@@ -8,7 +8,7 @@
 #include "adanet/base/error.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
-#include "adanet/options/resolve.h"
+#include "adanet/registry/resolve.h"
 #include "adanet/text/text.h"
 #include "ensemble/strategy.h"
 #include "subnetworks/job/names.h"

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "adanet/base/thrown.h"
-#include "adanet/options/registry.h"
+#include "adanet/registry/registry.h"
 
 namespace adanet {
 

@@ -1,6 +1,6 @@
 #include "estimator/spec/spec.h"
 
-#include "adanet/options/resolve.h"
+#include "adanet/registry/resolve.h"
 #include "estimator/spec/make_part.h"
 
 namespace adanet {

@@ -5,7 +5,7 @@
 
 #include "adanet/data/schema.h"
 #include "adanet/debug/config.h"
-#include "adanet/options/registry.h"
+#include "adanet/registry/registry.h"
 #include "ensemble/ensembler.h"
 #include "ensemble/strategy.h"
 #include "estimator/spec/data_spec.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "adanet/options/scalars.h"
+#include "adanet/registry/scalars.h"
 #include "adanet/text/text.h"
 #include "estimator/spec/yaml.h"
 #include "estimator/spec/yaml_file.h"

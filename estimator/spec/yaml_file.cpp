@@ -6,7 +6,7 @@
 
 #include "adanet/base/error.h"
 #include "adanet/data/files/text_source.h"
-#include "adanet/options/scalars.h"
+#include "adanet/registry/scalars.h"
 #include "estimator/spec/memory_table_name.h"
 #include "estimator/spec/yaml.h"
 

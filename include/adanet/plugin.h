@@ -9,7 +9,7 @@
 #include "adanet/graph/ops.h"
 #include "adanet/graph/ops/forest.h"
 #include "adanet/options/json.h"
-#include "adanet/options/plugin.h"
+#include "adanet/registry/plugin.h"
 #include "ensemble/ensembler.h"
 #include "ensemble/strategy.h"
 #include "heads/head_type.h"

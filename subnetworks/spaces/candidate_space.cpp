@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
-#include "adanet/options/range.h"
-#include "adanet/options/resolve.h"
-#include "adanet/options/scalars.h"
+#include "adanet/registry/range.h"
+#include "adanet/registry/resolve.h"
+#include "adanet/registry/scalars.h"
 #include "subnetworks/job/names.h"
 #include "subnetworks/wrappers/guarded.h"
 

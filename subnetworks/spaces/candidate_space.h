@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adanet/options/registry.h"
+#include "adanet/registry/registry.h"
 #include "subnetworks/report.h"
 #include "subnetworks/spaces/search_space.h"
 #include "subnetworks/spaces/trial_builder.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "adanet/options/range.h"
+#include "adanet/registry/range.h"
 
 namespace adanet {
 namespace {

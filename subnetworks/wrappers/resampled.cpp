@@ -8,7 +8,7 @@
 
 #include "adanet/base/error.h"
 #include "adanet/base/shared_cache.h"
-#include "adanet/data/encode/encoder.h"
+#include "adanet/data/datasets/encoder.h"
 #include "adanet/data/read/file_source.h"
 #include "subnetworks/members/row_sketch.h"
 

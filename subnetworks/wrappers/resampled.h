@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "adanet/options/registry.h"
+#include "adanet/registry/registry.h"
 #include "subnetworks/builder.h"
 
 namespace adanet {

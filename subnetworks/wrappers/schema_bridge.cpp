@@ -7,7 +7,7 @@
 
 #include "adanet/base/error.h"
 #include "adanet/data/cells/notation.h"
-#include "adanet/data/encode/encoder.h"
+#include "adanet/data/datasets/encoder.h"
 #include "adanet/graph/ops.h"
 #include "adanet/options/declare.h"
 #include "adanet/text/text.h"

@@ -10,6 +10,7 @@
 
 #include "adanet/base/parallel.h"
 #include "adanet/base/random.h"
+#include "adanet/machine/threads.h"
 #include "adanet/model/model_file.h"
 #include "estimator/in_memory.h"
 #include "subnetworks/networks/linear.h"

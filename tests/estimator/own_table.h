@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "adanet/data/encode/encoder.h"
+#include "adanet/data/datasets/encoder.h"
 #include "adanet/model/model_file.h"
 #include "estimator/problem/load_problem.h"
 #include "tests/estimator/runs.h"

@@ -1,8 +1,8 @@
 #include <boost/test/unit_test.hpp>
 
-#include "adanet/base/parallel.h"
 #include "adanet/data/split/splitter.h"
 #include "adanet/graph/layers.h"
+#include "adanet/machine/threads.h"
 #include "subnetworks/job/job.h"
 #include "subnetworks/minimize.h"
 #include "subnetworks/networks/dnn.h"

@@ -9,7 +9,7 @@
 #include "adanet/base/random.h"
 #include "adanet/data/checks/leaks.h"
 #include "adanet/data/checks/target_copies.h"
-#include "adanet/data/encode/encoder.h"
+#include "adanet/data/datasets/encoder.h"
 #include "adanet/text/text.h"
 
 namespace adanet {

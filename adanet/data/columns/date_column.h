@@ -21,12 +21,6 @@ Zones zones_of(const Column& column);
 /// A notice if a later file's times may be on another clock than the training file's, which had the `trained` zones.
 std::optional<std::string> zone_notice(const Table& table, const Column& column, Zones trained);
 
-/// Days since 1970, NaN for a missing value, and nothing for a cell that is no date in this style. Under `infer` that
-/// includes one which could be read both ways, unless it has dots: then the day is first.
-std::optional<double> read_date(std::string_view cell, DateStyle style, const Notation& notation = {});
-/// Why `read_date` gave nothing, to follow the column's name.
-std::string date_fault(std::string_view cell, DateStyle style);
-
 /// Each row's days since 1970, with NaN for missing values. Any other cell is an error with its line.
 std::vector<double> read_days(const Table& table, const Column& column, DateStyle style, const Notation& notation = {});
 /// A notice if years of two digits put some of the `days` so far ahead that the century before is likelier.
@@ -35,10 +29,6 @@ std::optional<std::string> century_notice(const Column& column, std::span<const 
 /// Whether cells that could be times of day are durations: one is no such time, as 40:41 is not, or the only ones with
 /// three parts are an hour or two, as among the lengths of songs.
 bool shows_durations(const Column& column);
-/// Seconds since midnight, NaN for a missing value, and nothing for any other cell.
-std::optional<double> read_clock(std::string_view cell, const Notation& notation);
-/// Why `read_clock` gave nothing, to follow the column's name.
-std::string clock_fault(std::string_view cell);
 /// Each row's seconds since midnight, read as `read_days` reads dates.
 std::vector<double> read_clocks(const Table& table, const Column& column, const Notation& notation);
 

@@ -6,10 +6,10 @@
 #include <cmath>
 
 #include "adanet/base/error.h"
+#include "adanet/data/cells/date_reading.h"
 #include "adanet/data/cells/dates.h"
 #include "adanet/data/cells/number_reader.h"
 #include "adanet/data/cells/padding.h"
-#include "adanet/data/columns/date_column.h"
 #include "adanet/text/text.h"
 #include "adanet/text/unicode.h"
 

@@ -13,7 +13,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/half_float.h"
 #include "adanet/data/limits.h"
-#include "adanet/system/machine.h"
+#include "adanet/machine/machine.h"
 #include "adanet/text/text.h"
 
 namespace adanet {

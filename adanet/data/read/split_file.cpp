@@ -8,7 +8,7 @@
 #include "adanet/base/error.h"
 #include "adanet/data/read/file_source.h"
 #include "adanet/options/declare.h"
-#include "adanet/options/scalars.h"
+#include "adanet/registry/scalars.h"
 #include "adanet/text/text.h"
 
 namespace adanet {

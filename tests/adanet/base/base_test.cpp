@@ -5,6 +5,7 @@
 #include "adanet/base/parallel.h"
 #include "adanet/base/random.h"
 #include "adanet/base/shared_cache.h"
+#include "adanet/machine/threads.h"
 #include "adanet/system/files.h"
 #include "adanet/text/text.h"
 #include "tests/support/checks.h"

@@ -2,11 +2,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "adanet/base/parallel.h"
 #include "adanet/graph/execution/predict.h"
 #include "adanet/graph/executor.h"
 #include "adanet/graph/layers.h"
 #include "adanet/graph/ops.h"
+#include "adanet/machine/threads.h"
 #include "tests/support/checks.h"
 #include "tests/support/instruction_sets.h"
 #include "tests/support/numbers.h"

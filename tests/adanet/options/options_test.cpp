@@ -2,7 +2,7 @@
 
 #include "adanet/optimizers/optimizer.h"
 #include "adanet/options/json.h"
-#include "adanet/options/resolve.h"
+#include "adanet/registry/resolve.h"
 #include "tests/support/checks.h"
 
 namespace adanet::testing {

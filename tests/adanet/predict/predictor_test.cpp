@@ -7,8 +7,8 @@
 #include "adanet/graph/ops.h"
 #include "adanet/model/model_file.h"
 #include "adanet/predict/predictor.h"
-#include "adanet/predict/write_predictions.h"
 #include "adanet/serving/model.h"
+#include "adanet/stream/write_predictions.h"
 #include "tests/support/checks.h"
 
 namespace adanet::testing {

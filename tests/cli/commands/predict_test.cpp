@@ -2,7 +2,7 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "adanet/data/encode/encoder.h"
+#include "adanet/data/datasets/encoder.h"
 #include "adanet/model/model_file.h"
 #include "tests/cli/program.h"
 #include "tests/support/models.h"

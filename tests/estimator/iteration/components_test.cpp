@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 #include <boost/test/unit_test.hpp>
-#include "adanet/data/encode/encoder.h"
+#include "adanet/data/datasets/encoder.h"
 #include "adanet/data/read/file_source.h"
 #include "adanet/graph/execution/predict.h"
 #include "adanet/model/model_file.h"

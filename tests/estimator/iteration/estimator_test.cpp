@@ -1,7 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <numeric>
 
-#include "adanet/base/parallel.h"
+#include "adanet/machine/threads.h"
 #include "ensemble/complexity_regularized.h"
 #include "ensemble/strategies.h"
 #include "estimator/iteration/assemble.h"

@@ -3,8 +3,8 @@
 
 #include "adanet/base/error.h"
 #include "adanet/data/checks/leaks.h"
-#include "adanet/data/encode/encoder.h"
-#include "adanet/data/encode/labels.h"
+#include "adanet/data/datasets/encoder.h"
+#include "adanet/data/datasets/labels.h"
 #include "adanet/data/infer/infer.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/tables.h"

@@ -1,7 +1,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "adanet/options/json.h"
-#include "adanet/options/registry.h"
+#include "adanet/registry/registry.h"
 #include "subnetworks/builtins.h"
 #include "subnetworks/generator.h"
 #include "subnetworks/job/job.h"

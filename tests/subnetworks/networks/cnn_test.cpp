@@ -2,10 +2,10 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "adanet/base/parallel.h"
 #include "adanet/data/split/splitter.h"
 #include "adanet/graph/execution/predict.h"
 #include "adanet/kernels/images/window.h"
+#include "adanet/machine/threads.h"
 #include "subnetworks/job/job.h"
 #include "subnetworks/networks/image_inputs.h"
 #include "tests/support/allocations.h"

@@ -3,7 +3,7 @@
 #include <boost/test/unit_test.hpp>
 #include <cmath>
 
-#include "adanet/options/range.h"
+#include "adanet/registry/range.h"
 #include "subnetworks/spaces/parzen.h"
 #include "tests/support/checks.h"
 

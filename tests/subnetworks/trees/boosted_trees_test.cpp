@@ -2,7 +2,7 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "adanet/base/parallel.h"
+#include "adanet/machine/threads.h"
 #include "tests/subnetworks/trees/tree_fixtures.h"
 
 namespace adanet::trees::fixtures {

@@ -2,8 +2,8 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "adanet/base/parallel.h"
 #include "adanet/graph/op.h"
+#include "adanet/machine/threads.h"
 #include "tests/subnetworks/trees/tree_fixtures.h"
 
 namespace adanet::trees::fixtures {

@@ -9,9 +9,9 @@
 
 #include "adanet/data/cells/codes.h"
 #include "adanet/data/cells/notation.h"
-#include "adanet/data/encode/encoder.h"
+#include "adanet/data/datasets/encoder.h"
 #include "adanet/data/infer/infer.h"
-#include "adanet/data/infer/summary.h"
+#include "adanet/data/summary.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
 #include "tests/support/scratch.h"

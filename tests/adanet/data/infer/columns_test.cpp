@@ -8,7 +8,7 @@
 #include "adanet/base/error.h"
 #include "adanet/data/checks/leaks.h"
 #include "adanet/data/columns/spread.h"
-#include "adanet/data/encode/encoder.h"
+#include "adanet/data/datasets/encoder.h"
 #include "adanet/data/infer/infer.h"
 #include "adanet/data/infer/vocabulary.h"
 #include "tests/support/checks.h"

@@ -2,7 +2,7 @@
 
 #include <boost/test/unit_test.hpp>
 
-#include "adanet/data/encode/encoder.h"
+#include "adanet/data/datasets/encoder.h"
 #include "adanet/data/infer/infer.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"

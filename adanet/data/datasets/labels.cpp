@@ -1,4 +1,4 @@
-#include "adanet/data/encode/labels.h"
+#include "adanet/data/datasets/labels.h"
 
 #include <fmt/format.h>
 

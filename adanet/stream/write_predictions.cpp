@@ -1,8 +1,8 @@
-#include "adanet/predict/write_predictions.h"
+#include "adanet/stream/write_predictions.h"
 
 #include <utility>
 
-#include "adanet/predict/prediction_columns.h"
+#include "adanet/stream/prediction_columns.h"
 
 namespace adanet {
 

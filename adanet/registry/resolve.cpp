@@ -1,4 +1,4 @@
-#include "adanet/options/resolve.h"
+#include "adanet/registry/resolve.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
-#include "adanet/options/range.h"
-#include "adanet/options/scalars.h"
+#include "adanet/registry/range.h"
+#include "adanet/registry/scalars.h"
 #include "adanet/text/text.h"
 
 namespace adanet {

@@ -8,12 +8,6 @@
 
 namespace adanet {
 
-/// What the names of a target's outputs start with, in every format: `<target>/` if there are several.
-std::string output_prefix(const Schema& schema, std::size_t target);
-std::string prediction_name(const Schema& schema, std::size_t target);
-std::string label_name(const Schema& schema, std::size_t target);
-std::string probability_name(const Schema& schema, std::size_t target, const std::string& label);
-
 /// Writes `prediction`, and for classes `probability_<label>`, into the rows of a table.
 class PredictionColumns {
  public:

@@ -1,4 +1,4 @@
-#include "adanet/data/encode/encoder.h"
+#include "adanet/data/datasets/encoder.h"
 
 #include <fmt/format.h>
 
@@ -8,9 +8,10 @@
 #include <unordered_map>
 
 #include "adanet/base/parallel.h"
+#include "adanet/data/cells/date_reading.h"
 #include "adanet/data/columns/date_column.h"
-#include "adanet/data/encode/labels.h"
-#include "adanet/system/machine.h"
+#include "adanet/data/datasets/labels.h"
+#include "adanet/machine/machine.h"
 #include "adanet/text/text.h"
 
 namespace adanet {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "adanet/data/table/table_source.h"
 #include "adanet/data/table/table_writer.h"
 #include "adanet/predict/predictor.h"
 

@@ -1,9 +1,9 @@
-#include "adanet/options/registry.h"
+#include "adanet/registry/registry.h"
 
 #include <fmt/format.h>
 
 #include "adanet/base/error.h"
-#include "adanet/options/resolve.h"
+#include "adanet/registry/resolve.h"
 
 namespace adanet {
 

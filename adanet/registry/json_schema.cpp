@@ -1,6 +1,6 @@
-#include "adanet/options/json_schema.h"
+#include "adanet/registry/json_schema.h"
 #include <utility>
-#include "adanet/options/range.h"
+#include "adanet/registry/range.h"
 
 namespace adanet {
 namespace {

@@ -1,4 +1,6 @@
-#include "adanet/predict/prediction_columns.h"
+#include "adanet/stream/prediction_columns.h"
+
+#include "adanet/predict/output_names.h"
 
 namespace adanet {
 namespace {
@@ -21,20 +23,6 @@ void write_label(const Target& target, float label, TableWriter& table) {
 }
 
 }  // namespace
-
-std::string output_prefix(const Schema& schema, std::size_t target) {
-  return schema.targets.size() > 1 ? schema.output_name(target) + '/' : "";
-}
-
-std::string prediction_name(const Schema& schema, std::size_t target) {
-  return output_prefix(schema, target) + "prediction";
-}
-
-std::string label_name(const Schema& schema, std::size_t target) { return output_prefix(schema, target) + "label"; }
-
-std::string probability_name(const Schema& schema, std::size_t target, const std::string& label) {
-  return output_prefix(schema, target) + "probability_" + label;
-}
 
 void PredictionColumns::write_header(TableWriter& table) const {
   for (std::size_t k = 0; k < schema_.targets.size(); ++k) {

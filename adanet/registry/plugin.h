@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include "adanet/options/registry.h"
+#include "adanet/registry/registry.h"
 
 #pragma GCC visibility push(default)
 namespace adanet {

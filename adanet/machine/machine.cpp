@@ -1,4 +1,4 @@
-#include "adanet/system/machine.h"
+#include "adanet/machine/machine.h"
 
 #include <malloc.h>
 #include <oneapi/tbb/info.h>
@@ -13,7 +13,7 @@
 #include <memory>
 
 #include "adanet/base/parallel.h"
-#include "adanet/system/cgroups.h"
+#include "adanet/machine/cgroups.h"
 
 namespace adanet {
 namespace {

@@ -1,4 +1,4 @@
-#include "adanet/options/range.h"
+#include "adanet/registry/range.h"
 
 #include <algorithm>
 

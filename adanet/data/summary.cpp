@@ -1,4 +1,4 @@
-#include "adanet/data/infer/summary.h"
+#include "adanet/data/summary.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "adanet/options/plugin.h"
+#include "adanet/registry/plugin.h"
 
 #include <dlfcn.h>
 #include <fmt/format.h>

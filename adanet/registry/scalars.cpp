@@ -1,4 +1,4 @@
-#include "adanet/options/scalars.h"
+#include "adanet/registry/scalars.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "adanet/system/cgroups.h"
+#include "adanet/machine/cgroups.h"
 
 #include <boost/test/unit_test.hpp>
 
