@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "adanet/data/table/table_writer.h"
 #include "adanet/predict/output_names.h"
 
 namespace adanet::host {
