@@ -23,12 +23,6 @@ using Kind = Array::Kind;
 
 constexpr std::string_view npy_signature = "\x93NUMPY";
 
-struct Header {
-  Array array;
-  bool big_endian = false;
-  bool first_dimension_fastest = false;
-};
-
 [[noreturn]] void refuse(const ByteSource& source, std::string_view fault) {
   throw InputError(fmt::format("{}: {}", source.name(), fault));
 }
@@ -60,8 +54,8 @@ std::optional<Array> idx_type(char code) {
 }
 
 // Two zero bytes, the type, the rank, and each dimension in four bytes.
-Header read_idx_header(ByteSource& source) {
-  Header header{.array = idx_type(read_exactly(source, 3)[2]).value_or(Array()), .big_endian = true};
+ArrayHeader read_idx_header(ByteSource& source) {
+  ArrayHeader header{.array = idx_type(read_exactly(source, 3)[2]).value_or(Array()), .big_endian = true};
   header.array.shape.resize(take_integer(source, 1, true));
   for (std::size_t& size : header.array.shape) size = take_integer(source, 4, true);
   return header;
@@ -89,7 +83,7 @@ std::vector<std::size_t> parse_shape(const ByteSource& source, std::string_view 
 }
 
 // Such as '<f4': perhaps a byte order, then the kind and the size.
-Header parse_npy_type(const ByteSource& source, std::string_view text) {
+ArrayHeader parse_npy_type(const ByteSource& source, std::string_view text) {
   const bool is_quoted = text.starts_with('\'') || text.starts_with('"');
   std::string_view type = is_quoted ? text.substr(1, text.find(text[0], 1) - 1) : "";
   const bool big_endian = type.starts_with('>');
@@ -105,7 +99,7 @@ Header parse_npy_type(const ByteSource& source, std::string_view text) {
           .big_endian = big_endian};
 }
 
-Header read_npy_header(ByteSource& source) {
+ArrayHeader read_npy_header(ByteSource& source) {
   const char version = read_exactly(source, npy_signature.size() + 2)[npy_signature.size()];
   if (version < 1 || version > 3) refuse(source, fmt::format("version {} of .npy is unknown", int{version}));
   const std::size_t length = take_integer(source, version == 1 ? 2 : 4, false);
@@ -113,7 +107,7 @@ Header read_npy_header(ByteSource& source) {
   std::string dictionary = read_exactly(source, length);
   std::erase_if(dictionary, [](unsigned char letter) { return std::isspace(letter) != 0; });
 
-  Header header = parse_npy_type(source, value_of(source, dictionary, "descr"));
+  ArrayHeader header = parse_npy_type(source, value_of(source, dictionary, "descr"));
   header.array.shape = parse_shape(source, value_of(source, dictionary, "shape"));
   const std::string_view fortran_order = value_of(source, dictionary, "fortran_order");
   header.first_dimension_fastest = fortran_order.starts_with("True");
@@ -134,26 +128,40 @@ void widen_float16(Array& array) {
   array.value_bytes = sizeof(float);
 }
 
-std::size_t checked_bytes(const ByteSource& source, const Array& array) {
-  const auto refuse_shape = [&](std::string_view fault) {
-    refuse(source, fmt::format("the array's shape is ({}), {}", fmt::join(array.shape, ", "), fault));
-  };
+[[noreturn]] void refuse_shape(const ByteSource& source, const Array& array, std::string_view fault) {
+  refuse(source, fmt::format("the array's shape is ({}), {}", fmt::join(array.shape, ", "), fault));
+}
+
+void check_shape(const ByteSource& source, const Array& array) {
   if (array.shape.empty() || array.shape.size() > 4) {
     refuse(source,
            fmt::format("the array has {}, but must have from 1 to 4", counted(array.shape.size(), "dimension")));
   }
-  if (std::ranges::count(array.shape, 0) > 0) refuse_shape("so it is empty");
+  if (std::ranges::count(array.shape, 0) > 0) refuse_shape(source, array, "so it is empty");
   // In floating point, which cannot wrap round.
   const double columns =
       std::accumulate(array.shape.begin() + 1, array.shape.end(), 1.0,
                       [](double product, std::size_t size) { return product * static_cast<double>(size); });
-  if (columns > most_file_columns) refuse_shape(fmt::format("over the limit of {} values in a row", most_file_columns));
-  const double bytes = columns * static_cast<double>(array.rows()) * static_cast<double>(array.value_bytes);
-  const std::size_t memory = std::min(available_memory_bytes(), allocatable_bytes().value_or(SIZE_MAX));
-  if (array.rows() > most_rows_in_table || bytes > static_cast<double>(memory)) {
-    refuse_shape("too large for this machine's memory");
+  if (columns > most_file_columns) {
+    refuse_shape(source, array, fmt::format("over the limit of {} values in a row", most_file_columns));
   }
-  return static_cast<std::size_t>(bytes);
+  if (array.rows() > most_rows_in_table) {
+    refuse_shape(source, array, fmt::format("too large for the limit of {} rows", most_rows_in_table));
+  }
+}
+
+void reverse_bytes(Array& array, const Deadline& deadline) {
+  for (std::size_t at = 0; at < array.bytes.size(); at += array.value_bytes) {
+    if (at % (std::size_t{1} << 20U) == 0) deadline.throw_if_passed();
+    std::ranges::reverse(std::span(array.bytes).subspan(at, array.value_bytes));
+  }
+}
+
+void make_last_dimension_fastest(Array& array) {
+  std::vector<std::size_t> backwards(array.shape.size());
+  std::iota(backwards.rbegin(), backwards.rend(), 0);
+  std::ranges::reverse(array.shape);
+  array.transpose(backwards);
 }
 
 }  // namespace
@@ -163,32 +171,68 @@ bool is_array_file(ByteSource& source) {
   return start == npy_signature || (start.size() >= 4 && start[0] == 0 && start[1] == 0 && idx_type(start[2]));
 }
 
-Array read_array(ByteSource& source) {
-  auto [array, big_endian, first_dimension_fastest] =
-      source.peek(npy_signature.size()) == npy_signature ? read_npy_header(source) : read_idx_header(source);
-  const std::size_t size = checked_bytes(source, array);
-  array.bytes.reserve(std::min(size, std::size_t{1} << 26U));
-  if (!source.read(size, array.bytes)) {
-    refuse(source, fmt::format("the file is cut short: an array of shape ({}) takes {} bytes, and it has {}",
-                               fmt::join(array.shape, ", "), size, array.bytes.size()));
-  }
-  if (!source.peek(1).empty()) refuse(source, "the file goes on after the array that its header describes");
+ArrayReader::ArrayReader(ByteSource source)
+    : source_(std::move(source)),
+      header_(source_.peek(npy_signature.size()) == npy_signature ? read_npy_header(source_)
+                                                                  : read_idx_header(source_)) {
+  check_shape(source_, header_.array);
+  if (const auto bytes = source_.bytes_left()) check_length(*bytes);
+}
 
-  if (big_endian && array.value_bytes > 1) {
-    for (std::size_t at = 0; at < size; at += array.value_bytes) {
-      if (at % (std::size_t{1} << 20U) == 0) source.deadline().throw_if_passed();
-      std::ranges::reverse(std::span(array.bytes).subspan(at, array.value_bytes));
+std::size_t ArrayReader::bytes_of(std::size_t count) const {
+  return count * header_.array.row_size() * header_.array.value_bytes;
+}
+
+void ArrayReader::check_length(std::size_t bytes) const {
+  if (bytes > bytes_of(rows())) refuse(source_, "the file goes on after the array that its header describes");
+  if (bytes == bytes_of(rows())) return;
+  refuse(source_, fmt::format("the file is cut short: an array of shape ({}) takes {} bytes, and it has {}",
+                              fmt::join(header_.array.shape, ", "), bytes_of(rows()), bytes));
+}
+
+// The file's next bytes, as many as this many rows take.
+std::string ArrayReader::read_in_order(std::size_t count) {
+  const std::size_t size = bytes_of(count);
+  if (count == rows() && size > std::min(available_memory_bytes(), allocatable_bytes().value_or(SIZE_MAX))) {
+    refuse_shape(source_, header_.array, "too large for this machine's memory");
+  }
+  std::string bytes;
+  bytes.reserve(std::min(size, std::size_t{1} << 26U));
+  const bool is_cut_short = !source_.read(size, bytes);
+  bytes_read_ += bytes.size();
+  if (is_cut_short || bytes_read_ == bytes_of(rows())) check_length(bytes_read_ + source_.peek(1).size());
+  return bytes;
+}
+
+// In Fortran order, the next rows are a stretch of each column.
+std::string ArrayReader::read_across(std::size_t count) {
+  if (held_.empty() && !source_.bytes_left()) held_ = read_in_order(rows());
+  const std::size_t value_bytes = header_.array.value_bytes;
+  std::string bytes;
+  for (std::size_t at = rows_given_ * value_bytes; at < bytes_of(rows()); at += rows() * value_bytes) {
+    if (held_.empty()) {
+      source_.peek_at(at, count * value_bytes, bytes);
+    } else {
+      bytes.append(held_, at, count * value_bytes);
     }
   }
-  if (array.kind == Kind::real && array.value_bytes == 2) widen_float16(array);
-  if (first_dimension_fastest) {
-    std::vector<std::size_t> backwards(array.shape.size());
-    std::iota(backwards.rbegin(), backwards.rend(), 0);
-    std::ranges::reverse(array.shape);
-    array.transpose(backwards);
-  }
-  if (has_channels_first(array.shape)) array.transpose(std::array<std::size_t, 4>{0, 2, 3, 1});
-  return std::move(array);
+  return bytes;
+}
+
+Array ArrayReader::read(std::size_t most_rows) {
+  const std::size_t count = std::min(most_rows, rows() - rows_given_);
+  Array part = header_.array;
+  part.shape.front() = count;
+  part.first_row = rows_given_;
+  if (count > 0)
+    part.bytes = header_.first_dimension_fastest && count < rows() ? read_across(count) : read_in_order(count);
+  rows_given_ += count;
+
+  if (header_.big_endian && part.value_bytes > 1) reverse_bytes(part, source_.deadline());
+  if (part.kind == Kind::real && part.value_bytes == 2) widen_float16(part);
+  if (header_.first_dimension_fastest) make_last_dimension_fastest(part);
+  if (has_channels_first(part.shape)) part.transpose(std::array<std::size_t, 4>{0, 2, 3, 1});
+  return part;
 }
 
 }  // namespace adanet

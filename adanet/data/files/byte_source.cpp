@@ -1,6 +1,7 @@
 #include "adanet/data/files/byte_source.h"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -60,6 +61,7 @@ void ByteSource::start_member() {
   inflater_.reset();
   if (stored_.size() < gzip_signature.size()) load();
   if (!stored_.starts_with(gzip_signature)) return;
+  is_gzipped_ = true;
   inflater_.reset(new z_stream{});
   constexpr int with_gzip_wrapper = MAX_WBITS + 16;
   if (inflateInit2(inflater_.get(), with_gzip_wrapper) != Z_OK) throw std::bad_alloc();
@@ -112,6 +114,26 @@ bool ByteSource::read(std::size_t count, std::string& bytes) {
     count -= taken;
   } while (count > 0 && advance());
   return count == 0;
+}
+
+std::size_t ByteSource::position() const {
+  return static_cast<std::size_t>(ftello(file_.get())) - stored_.size() - ready_.size();
+}
+
+std::optional<std::size_t> ByteSource::bytes_left() const {
+  struct stat status{};
+  if (is_gzipped_ || copy_ != nullptr || fstat(fileno(file_.get()), &status) != 0 || !S_ISREG(status.st_mode)) {
+    return std::nullopt;
+  }
+  return static_cast<std::size_t>(status.st_size) - position();
+}
+
+void ByteSource::peek_at(std::size_t offset, std::size_t count, std::string& bytes) const {
+  bytes.resize(bytes.size() + count);
+  const ssize_t got =
+      pread(fileno(file_.get()), &bytes[bytes.size() - count], count, static_cast<off_t>(position() + offset));
+  if (got < 0) refuse_file();
+  if (static_cast<std::size_t>(got) < count) throw InputError(name_ + " was cut short while it was being read");
 }
 
 }  // namespace adanet

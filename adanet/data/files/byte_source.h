@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,11 @@ class ByteSource {
   /// the bytes arrive, so a count from a damaged file does no harm.
   bool read(std::size_t count, std::string& bytes);
 
+  /// Known only for a plain file, which is the one kind that can be read in any order.
+  std::optional<std::size_t> bytes_left() const;
+  /// For such a file: appends the `count` bytes that are `offset` ahead, which stay unread.
+  void peek_at(std::size_t offset, std::size_t count, std::string& bytes) const;
+
  private:
   struct Closer {
     void operator()(std::FILE* file) const;
@@ -35,6 +41,7 @@ class ByteSource {
   };
 
   [[noreturn]] void refuse_file() const;
+  std::size_t position() const;
   bool load();
   void start_member();
   void unpack();
@@ -48,6 +55,7 @@ class ByteSource {
   std::string stored_;
   /// Set within a member of gzip data.
   std::unique_ptr<z_stream_s, Closer> inflater_;
+  bool is_gzipped_ = false;
   std::string ready_;
 };
 

@@ -16,8 +16,9 @@
 namespace adanet {
 namespace {
 
-void check_images(const std::string& file, const Array& array, const ImageShape& wanted) {
+void check_images(const std::string& file, Array array, std::size_t rows, const ImageShape& wanted) {
   if (array.row_size() == wanted.size() && array.image().value_or(wanted) == wanted) return;
+  array.shape.front() = rows;
   throw InputError(fmt::format("{}: the array's shape is ({}), but each row must be an image of {} by {} with {}", file,
                                fmt::join(array.shape, ", "), wanted.height, wanted.width,
                                counted(wanted.channels, "channel")));
@@ -46,17 +47,7 @@ TableReader::~TableReader() = default;
 // Returns the columns' names.
 std::vector<std::string> TableReader::open(ByteSource bytes) {
   blank_.file = bytes.name();
-  if (is_array_file(bytes)) {
-    array_ = std::make_shared<Array>(read_array(bytes));
-    if (array_->kind == Array::Kind::real && array_->value_bytes == sizeof(float)) blank_.sentinels.add_float32_forms();
-    if (!plan_.image && (!array_->image() || plan_.others == Reading::skip))
-      return names_by_position(array_->row_size(), array_->row_size());
-    if (plan_.image) check_images(blank_.file, *array_, *plan_.image);
-    std::erase_if(plan_.columns, [&](const auto& column) { return plan_.pixels.contains(column.first); });
-    blank_.images = array_;
-    blank_.unnamed_columns = array_->row_size();
-    return {};
-  }
+  if (is_array_file(bytes)) return open_array(std::move(bytes));
   ExpectedNames expected;
   for (const auto& [name, reading] : plan_.columns) expected.insert(loose_key(name));
   records_ = std::make_unique<RecordReader>(std::move(bytes), plan_.format, expected,
@@ -68,6 +59,19 @@ std::vector<std::string> TableReader::open(ByteSource bytes) {
                        ": it has no header, so its columns are column_1, column_2 and so on (data.header)");
   }
   return names_by_position(records_->filled_width(), records_->header().size());
+}
+
+std::vector<std::string> TableReader::open_array(ByteSource bytes) {
+  array_ = std::make_unique<ArrayReader>(std::move(bytes));
+  const Array form = array_->read(0);
+  if (form.kind == Array::Kind::real && form.value_bytes == sizeof(float)) blank_.sentinels.add_float32_forms();
+  if (!plan_.image && (!form.image() || plan_.others == Reading::skip))
+    return names_by_position(form.row_size(), form.row_size());
+  if (plan_.image) check_images(blank_.file, form, array_->rows(), *plan_.image);
+  std::erase_if(plan_.columns, [&](const auto& column) { return plan_.pixels.contains(column.first); });
+  blank_.images = std::make_shared<Array>(form);
+  blank_.unnamed_columns = form.row_size();
+  return {};
 }
 
 // Empty cells after the `filled` columns may be missing, or come from separators at the ends of lines.
@@ -159,15 +163,17 @@ void TableReader::read_text(std::size_t most_rows, std::span<ColumnCollector> co
   }
 }
 
-void TableReader::read_array_rows(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table) {
-  std::vector<double> values(array_->row_size());
+void TableReader::collect(std::shared_ptr<const Array> rows, std::span<ColumnCollector> collectors,
+                          Table& table) const {
+  std::vector<double> values(rows->row_size());
   const std::size_t rows_between_checks = 1 + 50'000 / values.size();
-  while (table.rows() < most_rows && rows_read_ < array_->rows()) {
-    if (rows_read_ % rows_between_checks == 0) plan_.deadline.throw_if_passed();
-    if (!collectors.empty()) array_->read_row(rows_read_, values);
+  for (std::size_t row = rows->first_row; table.rows() < rows->rows(); ++row) {
+    if (row % rows_between_checks == 0) plan_.deadline.throw_if_passed();
+    if (!collectors.empty()) rows->read_row(row, values);
     for (std::size_t i = 0; i < collectors.size(); ++i) collectors[i].add(values[sources_[i].position]);
-    table.lines.push_back(++rows_read_);
+    table.lines.push_back(row + 1);
   }
+  if (table.images) table.images = std::move(rows);
 }
 
 Column TableReader::finish(Source& source, ColumnCollector& collector) {
@@ -203,7 +209,7 @@ Table TableReader::read(std::size_t most_rows) {
   if (records_) {
     read_text(most_rows, collectors, table);
   } else {
-    read_array_rows(most_rows, collectors, table);
+    collect(std::make_shared<Array>(array_->read(most_rows)), collectors, table);
   }
   for (std::size_t i = 0; i < collectors.size(); ++i) table.columns.push_back(finish(sources_[i], collectors[i]));
   table.unnamed_columns = count_unnamed(table);

@@ -8,6 +8,7 @@
 
 namespace adanet {
 
+class ArrayReader;
 class ByteSource;
 class RecordReader;
 
@@ -42,20 +43,20 @@ class TableReader {
   };
 
   std::vector<std::string> open(ByteSource bytes);
+  std::vector<std::string> open_array(ByteSource bytes);
   std::vector<std::string> names_by_position(std::size_t filled, std::size_t width);
   void choose_columns(std::vector<std::string> names, ReadingPlan* lacking);
   std::string advice_for_absent(const std::string& name, std::vector<std::string> names) const;
   std::size_t count_unnamed(const Table& table) const;
   Column finish(Source& source, ColumnCollector& collector);
   void read_text(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table);
-  void read_array_rows(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table);
+  void collect(std::shared_ptr<const Array> rows, std::span<ColumnCollector> collectors, Table& table) const;
 
   ReadingPlan plan_;
   /// All but the rows of each part.
   Table blank_;
   std::unique_ptr<RecordReader> records_;
-  std::shared_ptr<const Array> array_;
-  std::size_t rows_read_ = 0;
+  std::unique_ptr<ArrayReader> array_;
   std::vector<Source> sources_;
   std::set<std::string> to_reread_;
   /// By column.

@@ -28,7 +28,7 @@ void convert(const char* bytes, std::span<Number> values) {
 
 template <class Number>
 void convert_row(const Array& array, std::size_t row, std::span<Number> values) {
-  const char* const bytes = array.bytes.data() + row * values.size() * array.value_bytes;
+  const char* const bytes = array.bytes.data() + (row - array.first_row) * values.size() * array.value_bytes;
   const auto integers = [&]<class Unsigned>(Unsigned /*any*/) {
     if (array.kind == Array::Kind::unsigned_integer) return convert<Unsigned>(bytes, values);
     return convert<std::make_signed_t<Unsigned>>(bytes, values);
@@ -78,6 +78,7 @@ void Array::transpose(std::span<const std::size_t> order) {
   std::ranges::copy(shape, padded_shape.begin());
   std::ranges::copy(order, padded_order.begin());
   std::ranges::transform(order, shape.begin(), [&](std::size_t dimension) { return padded_shape[dimension]; });
+  if (bytes.empty()) return;
   switch (value_bytes) {
     case 1: return transpose_values<1>(bytes, padded_shape, padded_order);
     case 2: return transpose_values<2>(bytes, padded_shape, padded_order);

@@ -10,7 +10,7 @@
 
 namespace adanet {
 
-/// Numbers of any rank, as a file stored them. The first dimension counts the rows.
+/// Some rows of a file's numbers, of any rank and in the type that it stored. The first dimension counts the rows.
 struct Array {
   enum class Kind : std::uint8_t { signed_integer, unsigned_integer, real };
 
@@ -20,13 +20,15 @@ struct Array {
   std::vector<std::size_t> shape;
   /// In this machine's byte order, with the last dimension changing fastest.
   std::string bytes;
+  /// How many of the file's rows come before these.
+  std::size_t first_row = 0;
 
   std::size_t rows() const { return shape.front(); }
   std::size_t row_size() const;
   /// For three or four dimensions.
   std::optional<ImageShape> image() const;
 
-  /// What is not finite becomes NaN.
+  /// `row` is a position in the file. What is not finite becomes NaN.
   void read_row(std::size_t row, std::span<float> values) const;
   void read_row(std::size_t row, std::span<double> values) const;
 
