@@ -50,6 +50,10 @@ void add_format_flag(CLI::App& command, std::vector<std::string>& assignments) {
                  "Say how the file is written, as in data.decimal=comma");
 }
 
+void add_threads_option(CLI::App& command, auto& threads, const char* help) {
+  command.add_option("--threads", threads, help)->type_name("N")->check(CLI::Range(1, 1024).description(""));
+}
+
 /// A flag that stands for one spec key.
 CLI::Option* add_spec_flag(CLI::App& command, SearchArguments& arguments, const char* name, const char* value,
                            const char* key, const char* help) {
@@ -110,6 +114,7 @@ void add_predict(CLI::App& app) {
   add_repeatable(command, "--keep", "COLUMN", arguments.keep, "Copy this column to the output");
   command.add_option("--threshold", arguments.threshold, "Predict the positive class above this probability")
       ->type_name("P");
+  add_threads_option(command, arguments.threads, "All usable cores by default");
   add_format_flag(command, arguments.assignments);
   add_output_choice(command, arguments.member, arguments.extras);
 }
@@ -171,9 +176,7 @@ void add_batch(CLI::App& app, std::span<const std::string> program) {
   arguments.program.assign(program.begin(), program.end());
   add_operand(command, "BATCH", arguments.batch, "A YAML file with `base`, `runs`, `matrix` and `outer`");
   command.add_option("--out", arguments.out, "The folder for the runs and their comparison")->type_name("DIR");
-  command.add_option("--threads", arguments.threads, "For all runs together; all usable cores by default")
-      ->type_name("N")
-      ->check(CLI::Range(1, 1024).description(""));
+  add_threads_option(command, arguments.threads, "For all runs together; all usable cores by default");
   command.add_flag("--dry-run", arguments.dry_run, "Check the specs, and list the runs and their total time");
   command.add_flag("--overwrite", arguments.overwrite, "Start every run again");
 }

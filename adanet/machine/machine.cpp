@@ -80,4 +80,10 @@ void map_pages(std::span<std::byte> block) {
 
 void release_free_memory() { malloc_trim(0); }
 
+void keep_free_memory() {
+  constexpr int largest_kept_block = 32 << 20;  // the most that glibc allows
+  mallopt(M_MMAP_THRESHOLD, largest_kept_block);
+  mallopt(M_TRIM_THRESHOLD, 8 * largest_kept_block);
+}
+
 }  // namespace adanet

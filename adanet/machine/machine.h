@@ -25,4 +25,8 @@ void map_pages(std::span<std::byte> block);
 /// Gives the system what the allocator has kept of freed memory, which one large block could not use.
 void release_free_memory();
 
+/// Has the allocator keep freed memory, so that each batch of a stream does not fault its pages in anew. It is a
+/// setting of the whole process, and so only for the program.
+void keep_free_memory();
+
 }  // namespace adanet

@@ -44,7 +44,7 @@ class Predictor {
     /// Columns that each batch is to have as text, besides those that the model reads.
     std::vector<std::string> kept_columns;
   };
-  /// Is given a batch and its outputs, and returns whether to go on.
+  /// Is given a batch and its outputs on the calling thread, and returns whether to go on.
   using Receiver = std::function<bool(const Table&, ConstView)>;
 
   /// The same for every row of a source, in order, a batch at a time. There is a first batch even if it is empty.

@@ -2,35 +2,47 @@
 
 #include <algorithm>
 
-#include "adanet/data/datasets/encoder.h"
 #include "adanet/machine/machine.h"
 
 namespace adanet {
 namespace {
 
 /// About a million values, in whole blocks of the graph's.
-std::size_t batch_rows(std::size_t values_in_row) { return 256 * std::clamp<std::size_t>(4096 / values_in_row, 1, 64); }
+std::size_t rows_in_batch(std::size_t values_in_row) {
+  return 256 * std::clamp<std::size_t>(4096 / values_in_row, 1, 64);
+}
 
-}  // namespace
-
-Notices Predictor::predict(const TableSource& source, const Input& input, const Receiver& receive) const {
-  Encoder encoder(schema_);
+ReadingPlan plan_for(const Encoder& encoder, const Predictor::Input& input) {
   ReadingPlan plan = encoder.features_plan(input.format);
   plan.keeps_empty_rows = true;  // so that the output lines up with the input
   for (const std::string& name : input.kept_columns) {
     plan.columns[name] = Reading::text;
     plan.pixels.erase(name);
   }
-  const std::unique_ptr<Batches> batches = source.open(plan);
-  const std::size_t rows = batch_rows(input.kept_columns.size() + schema_.features.size() + width());
-  Table batch = batches->next(rows);
-  while (receive(batch, predict(encoder.features(batch)))) {
-    batch = batches->next(rows);
+  return plan;
+}
+
+}  // namespace
+
+OpenSource::OpenSource(const Predictor& predictor, const TableSource& source, const Predictor::Input& input)
+    : encoder(predictor.schema()),
+      batches(source.open(plan_for(encoder, input))),
+      batch_rows(rows_in_batch(input.kept_columns.size() + predictor.schema().features.size() + predictor.width())) {}
+
+Notices OpenSource::notices() const {
+  Notices all = batches->notices();
+  std::ranges::move(encoder.warnings(), back_inserter(all));
+  return all;
+}
+
+Notices Predictor::predict(const TableSource& source, const Input& input, const Receiver& receive) const {
+  OpenSource open(*this, source, input);
+  Table batch = open.batches->next(open.batch_rows);
+  while (receive(batch, predict(open.encoder.features(batch)))) {
+    batch = open.batches->next(open.batch_rows);
     if (batch.rows() == 0) break;
   }
-  Notices notices = batches->notices();
-  std::ranges::move(encoder.warnings(), back_inserter(notices));
-  return notices;
+  return open.notices();
 }
 
 std::size_t threads_to_predict(std::size_t rows, std::optional<std::size_t> most) {

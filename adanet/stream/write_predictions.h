@@ -6,8 +6,9 @@
 
 namespace adanet {
 
-/// Writes a row for each row of the source: its kept columns, and then its predictions. Returns warnings about its
-/// cells.
+/// Writes a row for each row of the source: its kept columns, and then its predictions. Reading, predicting and
+/// writing overlap, and the outcome is the same for any number of threads. Returns warnings about its cells, or none if
+/// the table stopped taking rows.
 Notices write_predictions(const Predictor& predictor, const TableSource& source, const Predictor::Input& input,
                           TableWriter& table);
 

@@ -77,7 +77,8 @@ void run_predict(const PredictArguments& arguments) {
   const Model model = choose_outputs(load_model(arguments.model), {arguments.member, arguments.extras});
   std::optional<AtomicFile> file;
   if (!arguments.output.empty()) file.emplace(arguments.output);
-  with_threads(available_cores(), [&] {
+  keep_free_memory();
+  with_threads(arguments.threads ? threads_that_fit(*arguments.threads) : available_cores(), [&] {
     const Predictor predictor(model, {.decision = {arguments.threshold}});
     std::ranges::for_each(write_to(file ? file->stream() : data_output(), predictor, arguments), warn);
   });

@@ -89,8 +89,8 @@ def test_an_array_of_several_batches_gives_each_row_what_it_gets_alone(array_run
 
 @pytest.mark.parametrize(
     ("layout", "command"),
-    [(layout, '"$0" predict "$1" large') for layout in ("npy", "fortran", "idx")]
-    + [("npy", 'cat large | "$0" predict "$1" -'), ("idx", '"$0" predict "$1" large.gz')],
+    [(layout, '"$0" predict --threads=2 "$1" large') for layout in ("npy", "fortran", "idx")]
+    + [("npy", 'cat large | "$0" predict --threads=2 "$1" -'), ("idx", '"$0" predict --threads=2 "$1" large.gz')],
 )
 def test_memory_does_not_grow_with_an_array(array_run, tmp_path, layout, command):
     run, shape = array_run
@@ -106,3 +106,54 @@ def test_memory_does_not_grow_with_an_array(array_run, tmp_path, layout, command
     kilobytes = int(subprocess.check_output([sys.executable, "-c", measure, *shell], cwd=tmp_path))
     assert (tmp_path / "out.csv").read_bytes().count(b"\n") == 1 + part_rows * parts
     assert kilobytes * 1024 < len(part) * parts / 2
+
+
+ROWS = 70_000  # Five batches.
+
+
+@pytest.fixture(scope="module")
+def table_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("table")
+    rows = [f"{i / 7},{i % 13 / 4},{'ab'[i % 2]},2024-03-{1 + i % 28:02},{i / 7 + i % 3}\n" for i in range(200)]
+    (folder / "train.csv").write_text("x,z,kind,day,y\n" + "".join(rows))
+    return search(folder, "--train=train.csv", "--target=y")
+
+
+def outcome_on_any_threads(run, path, changed_lines):
+    """Predicts a long table whose `id` is its line."""
+    cells = {line: f"{line % 199 / 7},1.5,a,2024-03-05" for line in range(2, ROWS + 2)} | changed_lines
+    path.write_text("id,x,z,kind,day\n" + "".join(f"{line},{row}\n" for line, row in cells.items()))
+    first, *others = (predict(run, path, "--keep=id", f"--threads={threads}") for threads in (1, 2, 7))
+    for other in others:
+        assert (other.returncode, other.stderr) == (first.returncode, first.stderr)
+        assert other.stdout.splitlines() == first.stdout.splitlines()
+    return first
+
+
+def test_rows_keep_their_order_and_warnings_count_them_all(table_run, tmp_path):
+    unseen = {line: f"{line % 199 / 7},1.5,new,2024-03-05" for line in range(5, ROWS, 1000)}
+    result = outcome_on_any_threads(table_run, tmp_path / "rows.csv", unseen)
+    lines, predictions = np.loadtxt(io.BytesIO(result.stdout), delimiter=",", skiprows=1, unpack=True)
+    assert np.array_equal(lines, np.arange(2, ROWS + 2))
+    assert np.corrcoef(predictions, lines % 199)[0, 1] > 0.99
+    assert b"unseen in training, or seen once, in 70 rows" in result.stderr
+
+
+SHORT, BAD_X, BAD_Z, BAD_DAY = "1.5", "A12,1.5,a,2024-03-05", "1.5,A12,a,2024-03-05", "1.5,1.5,a,A12"
+
+
+@pytest.mark.parametrize(
+    ("faults", "message"),
+    [
+        ({40_000: BAD_Z, 40_001: BAD_X}, ":40000: column 'z'"),
+        ({40_000: "A12,A12,a,2024-03-05"}, ":40000: column 'x'"),
+        ({40_000: BAD_X, 40_001: SHORT}, ":40000: column 'x'"),
+        ({40_000: SHORT, 40_001: BAD_X}, ":40000: this row has 2 cells"),
+        ({49_000: BAD_DAY, 49_200: SHORT}, ":49000: column 'day'"),
+    ],
+)
+def test_the_first_fault_is_told_after_the_batches_before_it(table_run, tmp_path, faults, message):
+    result = outcome_on_any_threads(table_run, tmp_path / "rows.csv", faults)
+    assert result.returncode == 2
+    assert message in result.stderr.decode()
+    assert result.stdout.splitlines()[-1].startswith(b"32769,")

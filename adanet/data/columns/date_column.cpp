@@ -8,6 +8,7 @@
 #include <cmath>
 #include <set>
 
+#include "adanet/base/parallel.h"
 #include "adanet/data/cells/date_reading.h"
 #include "adanet/data/cells/dates.h"
 #include "adanet/data/cells/durations.h"
@@ -95,10 +96,14 @@ std::vector<int> short_years_in(const Column& column) {
 
 template <class Read, class Fault>
 std::vector<double> read_rows(const Table& table, const Column& column, const Read& read, const Fault& fault) {
-  std::vector<std::optional<double>> parsed;
-  parsed.reserve(column.spellings.size());
-  for (const std::string& cell : column.spellings)
-    parsed.push_back(table.is_missing(cell) ? missing_value : read(cell));
+  std::vector<std::optional<double>> parsed(column.spellings.size());
+  constexpr std::size_t block_cells = 1024;
+  parallel_blocks(parsed.size(), block_cells, [&](std::size_t first, std::size_t count) {
+    for (std::size_t code = first; code < first + count; ++code) {
+      const std::string& cell = column.spellings[code];
+      parsed[code] = table.is_missing(cell) ? missing_value : read(cell);
+    }
+  });
   std::vector<double> values(table.rows());
   for (std::size_t row = 0; row < values.size(); ++row) {
     const std::optional<double>& value = parsed[column.codes[row]];
@@ -116,7 +121,7 @@ DateStyle date_style_of(const Table& table, const Column& column) {
     return {table.date_order, std::ranges::any_of(column.spellings, is_dotted) ? table.date_order : DateOrder::infer};
   }
   DateStyle style = style_shown_by(column);
-  const auto is_in_doubt = [&](const std::string& cell) { return parse_date(cell).is_date() && !read_date(cell, {}); };
+  const auto is_in_doubt = [&](const std::string& cell) { return !read_date(cell, {}) && parse_date(cell).is_date(); };
   if (style.order == DateOrder::infer && std::ranges::any_of(column.spellings, is_in_doubt)) {
     style.order = common_order(table);
   }

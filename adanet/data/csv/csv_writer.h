@@ -17,6 +17,7 @@ class CsvWriter final : public TableWriter {
   void number(float cell) override;
   void number(double cell) override;
   void end_row() override;
+  std::function<void()> prepare(Rows rows) override;
   bool is_good() const override { return stream_.good(); }
 
  private:

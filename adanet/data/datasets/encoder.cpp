@@ -118,10 +118,15 @@ Matrix Encoder::ColumnState::encode(const Table& table, const Column& column) {
   }
   const std::vector<std::size_t> counts = column.counts();
   Matrix distinct(counts.size(), cells.width());
-  for (std::size_t code = 0; code < counts.size(); ++code) {
-    const std::string_view cell = column.spellings[code];
-    count(cells.encode(table.sentinels.has(cell) ? "" : cell, distinct.row(code)), counts[code]);
-  }
+  std::vector<CellEncoder::Found> found(counts.size());
+  constexpr std::size_t block_cells = 256;
+  parallel_blocks(counts.size(), block_cells, [&](std::size_t first, std::size_t size) {
+    for (std::size_t code = first; code < first + size; ++code) {
+      const std::string_view cell = column.spellings[code];
+      found[code] = cells.encode(table.sentinels.has(cell) ? "" : cell, distinct.row(code));
+    }
+  });
+  for (std::size_t code = 0; code < counts.size(); ++code) count(found[code], counts[code]);
   return gather_rows(distinct, column.codes);
 }
 

@@ -104,6 +104,7 @@ class FileBatches final : public Batches {
   FileBatches(ByteSource bytes, const ReadingPlan& plan) : reader_(std::move(bytes), plan, nullptr) {}
 
   Table next(std::size_t most_rows) override { return reader_.read(most_rows); }
+  Taken take(std::size_t most_rows) override { return reader_.take(most_rows); }
 
   Notices notices() const override {
     const RecordReader* records = reader_.records();

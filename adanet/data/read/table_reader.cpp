@@ -6,10 +6,12 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
+#include "adanet/base/parallel.h"
 #include "adanet/data/csv/header.h"
 #include "adanet/data/csv/record_reader.h"
 #include "adanet/data/files/array_file.h"
 #include "adanet/data/limits.h"
+#include "adanet/data/read/raw_rows.h"
 #include "adanet/text/text.h"
 #include "adanet/text/unicode.h"
 
@@ -145,26 +147,66 @@ std::string TableReader::advice_for_absent(const std::string& name, std::vector<
   return plan_.advice_for_absent(name, std::move(names)) + if_one;
 }
 
+// False if the cell is a fault.
+bool TableReader::add(std::string_view cell, Source& source, ColumnCollector& collector) {
+  source.decimal.observe(cell);
+  if (collector.add(cell)) return true;
+  source.must_be_reread = source.reading != Reading::numbers;
+  return source.must_be_reread;
+}
+
+void TableReader::refuse(std::size_t line, std::string_view cell, const Source& source,
+                         const ColumnCollector& collector) const {
+  throw InputError(fmt::format("{}:{}: column {} {}", blank_.file, line, in_quotes(source.name),
+                               collector.number_reader().fault(cell, "correct it or leave it empty")));
+}
+
 void TableReader::read_text(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table) {
   while (table.rows() < most_rows && records_->next()) {
     if (table.rows() == most_rows_in_table) records_->fail(fmt::format("the limit is {} rows", most_rows_in_table));
     for (std::size_t i = 0; i < collectors.size(); ++i) {
-      Source& source = sources_[i];
-      const std::string_view cell = records_->cell(source.position);
-      source.decimal.observe(cell);
-      if (collectors[i].add(cell)) continue;
-      if (source.reading == Reading::numbers) {
-        records_->fail(fmt::format("column {} {}", in_quotes(source.name),
-                                   collectors[i].number_reader().fault(cell, "correct it or leave it empty")));
-      }
-      to_reread_.insert(source.name);
+      const std::string_view cell = records_->cell(sources_[i].position);
+      if (!add(cell, sources_[i], collectors[i])) refuse(records_->line(), cell, sources_[i], collectors[i]);
     }
     table.lines.push_back(records_->line());
   }
 }
 
-void TableReader::collect(std::shared_ptr<const Array> rows, std::span<ColumnCollector> collectors,
-                          Table& table) const {
+RawRows TableReader::split_text(std::size_t most_rows) {
+  // A copy, since the thread that parses keeps writing beside the originals.
+  std::vector<std::size_t> positions;
+  for (const Source& source : sources_) positions.push_back(source.position);
+  RawRows rows{.columns = std::vector<RawCells>(positions.size())};
+  try {
+    while (rows.lines.size() < most_rows && records_->next()) {
+      for (std::size_t i = 0; i < positions.size(); ++i) rows.columns[i].add(records_->cell(positions[i]));
+      rows.lines.push_back(records_->line());
+    }
+  } catch (const InputError&) {
+    rows.fault = std::current_exception();
+  }
+  return rows;
+}
+
+// A column's cells are parsed in order, since one may settle how the next is read. Columns are independent.
+void TableReader::parse_text(const RawRows& rows, std::span<ColumnCollector> collectors, Table& table) {
+  std::vector<std::size_t> sound_rows(collectors.size());
+  parallel_for(collectors.size(), [&](std::size_t i) {
+    std::size_t row = 0;
+    while (row < rows.lines.size() && add(rows.columns[i][row], sources_[i], collectors[i])) ++row;
+    sound_rows[i] = row;
+  });
+  const auto fewest = std::ranges::min_element(sound_rows);
+  if (fewest != sound_rows.end() && *fewest < rows.lines.size()) {
+    const auto i = static_cast<std::size_t>(fewest - sound_rows.begin());
+    refuse(rows.lines[*fewest], rows.columns[i][*fewest], sources_[i], collectors[i]);
+  }
+  if (rows.fault) std::rethrow_exception(rows.fault);
+  table.lines = rows.lines;
+}
+
+void TableReader::parse_array(const std::shared_ptr<const Array>& rows, std::span<ColumnCollector> collectors,
+                              Table& table) const {
   std::vector<double> values(rows->row_size());
   const std::size_t rows_between_checks = 1 + 50'000 / values.size();
   for (std::size_t row = rows->first_row; table.rows() < rows->rows(); ++row) {
@@ -173,7 +215,7 @@ void TableReader::collect(std::shared_ptr<const Array> rows, std::span<ColumnCol
     for (std::size_t i = 0; i < collectors.size(); ++i) collectors[i].add(values[sources_[i].position]);
     table.lines.push_back(row + 1);
   }
-  if (table.images) table.images = std::move(rows);
+  if (table.images) table.images = rows;
 }
 
 Column TableReader::finish(Source& source, ColumnCollector& collector) {
@@ -183,7 +225,11 @@ Column TableReader::finish(Source& source, ColumnCollector& collector) {
   }
   Column column = collector.release();
   // A column that is to be read again has not shown all its cells.
-  if (records_ && !to_reread_.contains(source.name)) source.decimal.finish(column, blank_.sentinels);
+  if (source.must_be_reread) {
+    to_reread_.insert(source.name);
+  } else if (records_) {
+    source.decimal.finish(column, blank_.sentinels);
+  }
   return column;
 }
 
@@ -197,7 +243,7 @@ std::size_t TableReader::count_unnamed(const Table& table) const {
   return count;
 }
 
-Table TableReader::read(std::size_t most_rows) {
+Table TableReader::make_table(const Filler& fill) {
   Table table = blank_;
   std::vector<ColumnCollector> collectors;
   collectors.reserve(sources_.size());
@@ -206,14 +252,27 @@ Table TableReader::read(std::size_t most_rows) {
         Column{.name = source.name, .writing = {source.decimal.settled(), source.decimal.precedent(), source.notation}},
         source.reading, blank_.sentinels);
   }
-  if (records_) {
-    read_text(most_rows, collectors, table);
-  } else {
-    collect(std::make_shared<Array>(array_->read(most_rows)), collectors, table);
-  }
+  fill(collectors, table);
   for (std::size_t i = 0; i < collectors.size(); ++i) table.columns.push_back(finish(sources_[i], collectors[i]));
   table.unnamed_columns = count_unnamed(table);
   return table;
+}
+
+Table TableReader::read(std::size_t most_rows) {
+  return array_ ? take(most_rows).parse() : make_table(std::bind_front(&TableReader::read_text, this, most_rows));
+}
+
+Batches::Taken TableReader::take(std::size_t most_rows) {
+  const auto taken = [&](std::size_t rows, Filler fill) {
+    return Batches::Taken{rows < most_rows, std::bind_front(&TableReader::make_table, this, std::move(fill))};
+  };
+  if (array_) {
+    const auto rows = std::make_shared<const Array>(array_->read(most_rows));
+    return taken(rows->rows(), std::bind_front(&TableReader::parse_array, this, rows));
+  }
+  RawRows rows = split_text(most_rows);
+  const std::size_t count = rows.lines.size();
+  return taken(count, std::bind_front(&TableReader::parse_text, this, std::move(rows)));
 }
 
 Notices TableReader::notices() const {

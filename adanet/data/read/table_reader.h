@@ -11,6 +11,7 @@ namespace adanet {
 class ArrayReader;
 class ByteSource;
 class RecordReader;
+struct RawRows;
 
 /// Reads delimited text, or an IDX or .npy array, whole or in parts. Rows of totals are among its rows, since it takes
 /// the whole table to know them.
@@ -24,6 +25,8 @@ class TableReader {
 
   /// The next rows. There are none at the end of the file.
   Table read(std::size_t most_rows);
+  /// The same in two steps, of which the second uses idle threads. The reader must outlive them.
+  Batches::Taken take(std::size_t most_rows);
 
   /// Columns read as `either` in which text came after the spellings of their numbers had been let go.
   const std::set<std::string>& columns_to_reread() const { return to_reread_; }
@@ -40,6 +43,7 @@ class TableReader {
     Reading reading = Reading::skip;
     DecimalChoice decimal;
     std::optional<Notation> notation;
+    bool must_be_reread = false;
   };
 
   std::vector<std::string> open(ByteSource bytes);
@@ -49,8 +53,16 @@ class TableReader {
   std::string advice_for_absent(const std::string& name, std::vector<std::string> names) const;
   std::size_t count_unnamed(const Table& table) const;
   Column finish(Source& source, ColumnCollector& collector);
+  /// Adds rows to a table's lines, and to a collector for each source.
+  using Filler = std::function<void(std::span<ColumnCollector>, Table&)>;
+  Table make_table(const Filler& fill);
+  static bool add(std::string_view cell, Source& source, ColumnCollector& collector);
+  [[noreturn]] void refuse(std::size_t line, std::string_view cell, const Source& source,
+                           const ColumnCollector& collector) const;
   void read_text(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table);
-  void collect(std::shared_ptr<const Array> rows, std::span<ColumnCollector> collectors, Table& table) const;
+  RawRows split_text(std::size_t most_rows);
+  void parse_text(const RawRows& rows, std::span<ColumnCollector> collectors, Table& table);
+  void parse_array(const std::shared_ptr<const Array>& rows, std::span<ColumnCollector> collectors, Table& table) const;
 
   ReadingPlan plan_;
   /// All but the rows of each part.

@@ -49,6 +49,12 @@ std::string ReadingPlan::advice_for_absent(const std::string& name, std::vector<
   return names.empty() ? "add it" : suggest(name, names, "its other columns are");
 }
 
+Batches::Taken Batches::take(std::size_t most_rows) {
+  Table table = next(most_rows);
+  const bool is_last = table.rows() == 0;
+  return {is_last, [table = std::move(table)]() mutable { return std::move(table); }};
+}
+
 Table TableSource::read(const ReadingPlan& plan, Notices& notices) const {
   const std::unique_ptr<Batches> batches = open(plan);
   Table table = batches->next(Batches::all_rows);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <limits>
 #include <map>
 #include <memory>
@@ -66,6 +67,16 @@ class Batches {
 
   /// The next rows. There are none at the end.
   virtual Table next(std::size_t most_rows) = 0;
+
+  /// Rows that have been taken from the source, and may have yet to be parsed.
+  struct Taken {
+    bool is_last = false;
+    /// To be called once for each batch, in order. Another thread may meanwhile take later ones.
+    std::function<Table()> parse;
+  };
+  /// `next` in two steps, so that they can overlap.
+  virtual Taken take(std::size_t most_rows);
+
   /// What was skipped or assumed so far.
   virtual Notices notices() const { return {}; }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,14 @@ class TableWriter {
   virtual void number(float cell) = 0;
   virtual void number(double cell) = 0;
   virtual void end_row() = 0;
+
+  /// Writes some whole rows to the table that it is given.
+  using Rows = std::function<void(TableWriter&)>;
+  /// Does as much of that as any thread can do at any time. The result does the rest, when the rows' turn has come.
+  virtual std::function<void()> prepare(Rows rows) {
+    return [this, rows = std::move(rows)] { rows(*this); };
+  }
+
   /// False once rows are being lost, as when a pipe has closed.
   virtual bool is_good() const { return true; }
 };
