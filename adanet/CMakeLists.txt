@@ -9,7 +9,7 @@ adanet_add_layer(toolkit
   FOLDERS machine registry data/table data/arrow data/columns data/files data/csv data/read data/infer data/datasets
           data/checks data/split optimizers events debug loop stream export
   EXCEPT /linked_library
-  USES Boost::boost Iconv::Iconv ONNX::onnx_proto protobuf::libprotobuf TBB::tbb ZLIB::ZLIB xtensor
+  USES Boost::boost Iconv::Iconv ONNX::onnx_proto protobuf::libprotobuf TBB::tbb ZLIB::ZLIB utf8proc xtensor
        ${CMAKE_DL_LIBS})
 adanet_add_layer(linalg FOLDERS linalg USES ${ADANET_ARRAY_LIBRARIES})
 if(ADANET_HAS_ARROW)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <onnx/onnx_pb.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "adanet/base/error.h"
@@ -11,7 +12,7 @@ namespace adanet {
 namespace {
 
 using Proto = onnx::AttributeProto;
-constexpr std::string_view ml_domain = "ai.onnx.ml";
+constexpr const char* onnxruntime_domain = "com.microsoft";
 
 struct SetAttribute {
   Proto& proto;
@@ -62,14 +63,18 @@ OnnxFile::OnnxFile() : model_(std::make_unique<onnx::ModelProto>()) {
   model_->set_ir_version(8);
   model_->set_producer_name("adanet");
   model_->mutable_graph()->set_name("adanet");
-  for (const auto& [domain, version] : {std::pair<std::string_view, int>{"", 17}, {ml_domain, 3}}) {
-    onnx::OperatorSetIdProto& operators = *model_->add_opset_import();
-    operators.set_domain(std::string(domain));
-    operators.set_version(version);
-  }
+  import_operators("", 17);
+  import_operators("ai.onnx.ml", 3);
 }
 
 OnnxFile::~OnnxFile() = default;
+
+void OnnxFile::import_operators(const std::string& domain, int version) {
+  if (std::ranges::count(model_->opset_import(), domain, &onnx::OperatorSetIdProto::domain) > 0) return;
+  onnx::OperatorSetIdProto& operators = *model_->add_opset_import();
+  operators.set_domain(domain);
+  operators.set_version(version);
+}
 
 std::string OnnxFile::unused(std::string name) {
   while (!names_.insert(name).second) name += '_';
@@ -83,8 +88,10 @@ std::string OnnxFile::new_name(std::string_view hint) {
 std::string OnnxFile::node(const std::string& type, const std::vector<std::string>& inputs,
                            const NodeAttributes& attributes) {
   onnx::NodeProto& node = *model_->mutable_graph()->add_node();
-  if (type.starts_with(ml_domain)) node.set_domain(std::string(ml_domain));
-  node.set_op_type(type.substr(type.rfind('.') + 1));
+  const std::size_t dot = type.rfind('.');
+  if (dot != std::string::npos) node.set_domain(type.substr(0, dot));
+  if (node.domain() == onnxruntime_domain) import_operators(onnxruntime_domain, 1);
+  node.set_op_type(type.substr(dot + 1));
   node.mutable_input()->Add(inputs.begin(), inputs.end());
   node.add_output(new_name(node.op_type()));
   node.set_name(node.output(0));
@@ -106,6 +113,32 @@ std::string OnnxFile::integers(const Int64s& values) {
 
 std::string OnnxFile::float64(double value) {
   return add_constant<double>(*model_, new_name("double"), Type::float64, {&value, 1}, {});
+}
+
+std::string OnnxFile::int64(std::int64_t value) {
+  return add_constant<std::int64_t>(*model_, new_name("integer"), Type::int64, {&value, 1}, {});
+}
+
+std::string OnnxFile::text(const std::string& value) {
+  onnx::TensorProto& tensor = *model_->mutable_graph()->add_initializer();
+  tensor.set_name(new_name("text"));
+  tensor.set_data_type(static_cast<int>(Type::string));
+  tensor.add_dims(1);
+  tensor.add_string_data(value);
+  return tensor.name();
+}
+
+std::string OnnxFile::further_output() {
+  onnx::NodeProto& node = *model_->mutable_graph()->mutable_node()->rbegin();
+  return *node.add_output() = new_name(node.op_type());
+}
+
+void OnnxFile::declare(const std::string& tensor, Type type, std::size_t rank) {
+  onnx::ValueInfoProto& value = *model_->mutable_graph()->add_value_info();
+  value.set_name(tensor);
+  onnx::TypeProto::Tensor& declared = *value.mutable_type()->mutable_tensor_type();
+  declared.set_elem_type(static_cast<int>(type));
+  for (std::size_t axis = 0; axis < rank; ++axis) declared.mutable_shape()->add_dim();
 }
 
 std::string OnnxFile::input(const std::string& name, Type type, const std::vector<std::size_t>& dimensions) {

@@ -19,12 +19,20 @@ class OnnxFile final : public OnnxWriter {
 
   using OnnxWriter::floats;
   using OnnxWriter::node;
+  /// It also takes onnxruntime's own operators, such as "com.microsoft.Tokenizer", which other runtimes may lack.
   std::string node(const std::string& type, const std::vector<std::string>& inputs,
                    const NodeAttributes& attributes) override;
   std::string floats(std::span<const float> values, const std::vector<std::size_t>& dimensions) override;
   std::string integers(const Int64s& values) override;
-  /// A constant of no dimensions.
+  // Constants of no dimensions.
   std::string float64(double value);
+  std::string int64(std::int64_t value);
+  /// A constant of shape [1].
+  std::string text(const std::string& value);
+  /// Gives the last node one more output.
+  std::string further_output();
+  /// For the result of an operator that ONNX's checker does not know, and cannot infer the type of.
+  void declare(const std::string& tensor, Type type, std::size_t rank);
 
   // Of shape [N, dimensions…]. ONNX has one set of names for both, so a name that is taken gets a `_` after it.
   std::string input(const std::string& name, Type type, const std::vector<std::size_t>& dimensions);
@@ -35,6 +43,7 @@ class OnnxFile final : public OnnxWriter {
   std::string bytes() const;
 
  private:
+  void import_operators(const std::string& domain, int version);
   std::string unused(std::string name);
   std::string new_name(std::string_view hint);
 

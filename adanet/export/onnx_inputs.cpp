@@ -7,6 +7,7 @@
 #include <set>
 
 #include "adanet/data/encode/cell_encoder.h"
+#include "adanet/export/onnx_words.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
@@ -77,9 +78,8 @@ class InputLowering {
   std::string columns() {
     for (const CellEncoder& column : cell_encoders(schema_)) add_column(column);
     // Plain numbers are checked for missing values all at once, and then put back among the others.
-    const auto others = std::ssize(encoded_);
     if (!plain_.empty()) encoded_.push_back(blank_missing(onnx_.concat(plain_), Type::float32));
-    for (std::int64_t& place : places_) place = place < 0 ? others - 1 - place : place;
+    for (std::int64_t& place : places_) place = place < 0 ? encoded_width_ - 1 - place : place;
     const std::string features = onnx_.concat(encoded_);
     return std::ranges::is_sorted(places_) ? features : onnx_.columns(features, places_);
   }
@@ -89,10 +89,8 @@ class InputLowering {
     const std::span<const Feature> features = column.features();
     const Feature& first = column.feature();
     if (is_of_text(first.part)) {
-      throw InputError(
-          fmt::format("column {} is free text, which ONNX cannot split into words; serve the .adanet file, or search "
-                      "again with the column in data.ignore",
-                      in_quotes(first.name)));
+      return add_encoded(lower_words(onnx_.input(first.name, Type::string, {1}), features, schema_.missing, onnx_),
+                         features.size());
     }
     if (first.type == ColumnType::categorical) return add_encoded(category_codes(column));
     const bool fine = std::ranges::any_of(
@@ -112,8 +110,8 @@ class InputLowering {
     }
   }
 
-  void add_encoded(std::string tensor) {
-    places_.push_back(std::ssize(encoded_));
+  void add_encoded(std::string tensor, std::size_t width = 1) {
+    for (std::size_t i = 0; i < width; ++i) places_.push_back(encoded_width_++);
     encoded_.push_back(std::move(tensor));
   }
 
@@ -151,7 +149,8 @@ class InputLowering {
   OnnxFile& onnx_;
   std::vector<std::string> plain_;
   std::vector<std::string> encoded_;
-  /// Each feature's position in `encoded_`, or counted down from −1 in `plain_`.
+  std::int64_t encoded_width_ = 0;
+  /// Each feature's position among the columns of `encoded_`, or counted down from −1 in `plain_`.
   OnnxWriter::Int64s places_;
 };
 

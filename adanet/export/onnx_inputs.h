@@ -6,7 +6,7 @@
 namespace adanet {
 
 /// Declares an input for each raw column, or one for an image, and encodes them as `Encoder` does. Returns the tensor
-/// of features. Throws an InputError that names a column of free text.
+/// of features.
 std::string lower_inputs(const Schema& schema, OnnxFile& onnx);
 
 }  // namespace adanet

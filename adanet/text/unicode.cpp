@@ -3,11 +3,14 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 
 namespace adanet {
 namespace {
+
+constexpr unsigned folding = UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
 
 const utf8proc_uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
@@ -30,7 +33,7 @@ std::string mapped(std::string_view text, unsigned options) {
 }
 
 std::string folded(std::string_view text) {
-  if (!is_ascii(text)) return mapped(text, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
+  if (!is_ascii(text)) return mapped(text, folding);
   std::string lower(text);
   for (char& letter : lower) letter = ascii_lower(letter);
   return lower;
@@ -73,23 +76,38 @@ std::string loose_key(std::string_view text) {
   return key;
 }
 
+WordRole word_role(char32_t character) {
+  const auto code = static_cast<utf8proc_int32_t>(character);
+  const utf8proc_category_t category = utf8proc_category(code);
+  if (category == UTF8PROC_CATEGORY_SC || category == UTF8PROC_CATEGORY_SO ||
+      (category == UTF8PROC_CATEGORY_LO && utf8proc_charwidth(code) == 2)) {
+    return WordRole::stands_alone;
+  }
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO ? WordRole::joins : WordRole::separates;
+}
+
+std::u32string folded_parts(char32_t character) {
+  constexpr std::size_t most_parts = 18;  // those of U+FDFA, which Unicode promises not to exceed
+  std::array<utf8proc_int32_t, most_parts> parts{};
+  const utf8proc_ssize_t count = utf8proc_decompose_char(static_cast<utf8proc_int32_t>(character), parts.data(),
+                                                         most_parts, static_cast<utf8proc_option_t>(folding), nullptr);
+  return {parts.begin(), parts.begin() + std::clamp<utf8proc_ssize_t>(count, 0, most_parts)};
+}
+
 std::vector<std::string> split_words(std::string_view text) {
   const std::string lower = folded(text);
   std::vector<std::string> words;
   bool in_word = false;
   for (std::string_view rest = lower; !rest.empty();) {
     const char* const start = rest.data();
-    const utf8proc_int32_t character = std::max(take_character(rest), 0);
-    const utf8proc_category_t category = utf8proc_category(character);
-    const bool alone = category == UTF8PROC_CATEGORY_SC || category == UTF8PROC_CATEGORY_SO ||
-                       (category == UTF8PROC_CATEGORY_LO && utf8proc_charwidth(character) == 2);
-    const bool joins = !alone && category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
-    if (alone || (joins && !in_word)) words.emplace_back();
-    if (alone || joins) words.back().append(start, rest.data());
-    in_word = joins;
+    const WordRole role = word_role(static_cast<char32_t>(std::max(take_character(rest), 0)));
+    if (role == WordRole::stands_alone || (role == WordRole::joins && !in_word)) words.emplace_back();
+    if (role != WordRole::separates) words.back().append(start, rest.data());
+    in_word = role == WordRole::joins;
   }
   for (std::string& word : words) {
-    if (word.size() >= 3 && word.find_first_not_of("0123456789") == std::string::npos) std::ranges::fill(word, '0');
+    if (word.size() >= fewest_zeroed_digits && word.find_first_not_of("0123456789") == std::string::npos)
+      std::ranges::fill(word, '0');
   }
   return words;
 }

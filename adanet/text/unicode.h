@@ -2,6 +2,7 @@
 
 // Text in UTF-8. Anything else passes through unchanged.
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,5 +31,15 @@ std::string loose_key(std::string_view text);
 /// Runs of letters and digits in lower case. Each ideograph, currency sign and emoji is a word of its own. Numbers
 /// of three or more digits become as many zeros, since their length says more than their value.
 std::vector<std::string> split_words(std::string_view text);
+
+// The parts of `split_words`, for saying the same in ONNX.
+
+enum class WordRole : std::uint8_t { separates, joins, stands_alone };
+WordRole word_role(char32_t character);
+
+/// What a character is folded to, before accents are put in order and composed. Nothing for an invisible one.
+std::u32string folded_parts(char32_t character);
+
+inline constexpr std::size_t fewest_zeroed_digits = 3;
 
 }  // namespace adanet

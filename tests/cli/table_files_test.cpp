@@ -70,21 +70,6 @@ BOOST_FIXTURE_TEST_CASE(a_run_goes_on_under_a_new_encoding_only_if_that_gives_it
   BOOST_TEST(rejects(grow + " --set data.encoding=cp1251", {"different run", "data.encoding"}));
 }
 
-BOOST_FIXTURE_TEST_CASE(free_text_is_refused_by_the_onnx_export, Program) {
-  const std::array words{"late", "parcel", "good", "very", "box", "was", "the"};
-  std::string rows = "note,flag\n";
-  for (std::size_t n = 0; n < 300; ++n) {
-    for (std::size_t digits = n * 131 + 20'000; digits > 0; digits /= 7)
-      rows += std::string(words.at(digits % 7)) + ' ';
-    rows += n % 2 == 0 ? ",yes\n" : ",no\n";
-  }
-  prepare("flag");
-  write("train.csv", rows);
-  succeed("search quick.yaml --out run");
-  BOOST_TEST(rejects("export run --output model.onnx", {"'note' is free text"}));
-  BOOST_TEST(!has("model.onnx"));
-}
-
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace
