@@ -11,6 +11,7 @@ class ColumnCollector {
   /// `empty` has the column's name and what is known of how it is written.
   ColumnCollector(Column empty, Reading reading, const Sentinels& sentinels);
 
+  void reserve(std::size_t rows) { column_.is_spelt() ? column_.codes.reserve(rows) : column_.numbers.reserve(rows); }
   /// False if it is keeping numbers and this cannot be kept as one.
   bool add(std::string_view cell);
   void add(double number);

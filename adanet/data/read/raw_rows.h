@@ -10,6 +10,11 @@ namespace adanet {
 /// One column's cells, end to end.
 class RawCells {
  public:
+  void reserve(std::size_t rows) {
+    constexpr std::size_t usual_cell_bytes = 12;
+    text_.reserve(rows * usual_cell_bytes);
+    bounds_.reserve(rows + 1);
+  }
   void add(std::string_view cell) { bounds_.push_back(text_.append(cell).size()); }
   std::string_view operator[](std::size_t row) const {
     return {text_.data() + bounds_[row], bounds_[row + 1] - bounds_[row]};

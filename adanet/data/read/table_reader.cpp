@@ -176,7 +176,9 @@ RawRows TableReader::split_text(std::size_t most_rows) {
   // A copy, since the thread that parses keeps writing beside the originals.
   std::vector<std::size_t> positions;
   for (const Source& source : sources_) positions.push_back(source.position);
+  constexpr std::size_t most_reserved_rows = std::size_t{1} << 14U;
   RawRows rows{.columns = std::vector<RawCells>(positions.size())};
+  for (RawCells& column : rows.columns) column.reserve(std::min(most_rows, most_reserved_rows));
   try {
     while (rows.lines.size() < most_rows && records_->next()) {
       for (std::size_t i = 0; i < positions.size(); ++i) rows.columns[i].add(records_->cell(positions[i]));
@@ -192,6 +194,7 @@ RawRows TableReader::split_text(std::size_t most_rows) {
 void TableReader::parse_text(const RawRows& rows, std::span<ColumnCollector> collectors, Table& table) {
   std::vector<std::size_t> sound_rows(collectors.size());
   parallel_for(collectors.size(), [&](std::size_t i) {
+    collectors[i].reserve(rows.lines.size());
     std::size_t row = 0;
     while (row < rows.lines.size() && add(rows.columns[i][row], sources_[i], collectors[i])) ++row;
     sound_rows[i] = row;
