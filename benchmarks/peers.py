@@ -41,7 +41,7 @@ class Frames:
 Predictor = Callable[[pd.DataFrame], Floats]
 
 
-def fit_lightgbm(frames: Frames, task: str, validation: NDArray[np.bool_], threads: int) -> Predictor:
+def train_lightgbm(frames: Frames, task: str, validation: NDArray[np.bool_], threads: int) -> lightgbm.Booster:
     """Rate 0.05 and 31 leaves, for up to 5,000 rounds with a patience of 50."""
     parameters = {
         "objective": task,
@@ -54,17 +54,26 @@ def fit_lightgbm(frames: Frames, task: str, validation: NDArray[np.bool_], threa
     rows = ~frames.test & ~validation
     train = lightgbm.Dataset(frames.features[rows], frames.labels[rows], categorical_feature=frames.categories)
     held_out = train.create_valid(frames.features[validation], frames.labels[validation])
-    model = lightgbm.train(parameters, train, 5000, [held_out])
+    return lightgbm.train(parameters, train, 5000, [held_out])
+
+
+def fit_lightgbm(frames: Frames, task: str, validation: NDArray[np.bool_], threads: int) -> Predictor:
+    model = train_lightgbm(frames, task, validation, threads)
     return lambda features: np.asarray(model.predict(features, num_threads=threads))
 
 
-def fit_catboost(frames: Frames, task: str, validation: NDArray[np.bool_], threads: int) -> Predictor:
+def train_catboost(frames: Frames, task: str, validation: NDArray[np.bool_], threads: int) -> catboost.CatBoost:
     """Defaults, with a patience of 100."""
     kind = catboost.CatBoostRegressor if task == "regression" else catboost.CatBoostClassifier
     model = kind(thread_count=threads, early_stopping_rounds=100, verbose=False, allow_writing_files=False)
     rows = ~frames.test & ~validation
     held_out = (frames.features[validation], frames.labels[validation])
     model.fit(frames.features[rows], frames.labels[rows], cat_features=frames.categories, eval_set=held_out)
+    return model
+
+
+def fit_catboost(frames: Frames, task: str, validation: NDArray[np.bool_], threads: int) -> Predictor:
+    model = train_catboost(frames, task, validation, threads)
     return lambda features: np.asarray((model.predict if task == "regression" else model.predict_proba)(features))
 
 

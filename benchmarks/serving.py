@@ -20,12 +20,12 @@ import lightgbm
 import numpy as np
 import onnxruntime
 import pandas as pd
+from c_calls import Served, as_numbers, rows_to_time
 from common import BINARIES, output_of, print_table, verdict
 from safetensors.numpy import load_file
 
 BATCH_ROWS = 2048
 SINGLE_ROWS = 100
-CATEGORY = 1
 Call = Callable[[], object]
 
 
@@ -33,42 +33,10 @@ def adanet(*words: object) -> str:
     return output_of(BINARIES / "adanet", *words)
 
 
-class Served:
-    """A model behind the C API, with rows to predict."""
-
-    def __init__(self, path: Path, rows: pd.DataFrame) -> None:
-        self.api = api = ctypes.CDLL(str(BINARIES.parent / "lib" / "libadanet_core.so"))
-        api.adanet_load.restype = ctypes.c_void_p
-        api.adanet_column_name.restype = api.adanet_last_error.restype = ctypes.c_char_p
-        api.adanet_predict.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p]
-        self.model = ctypes.c_void_p(api.adanet_load(bytes(path)))
-        if not self.model:
-            raise RuntimeError(api.adanet_last_error().decode())
-        self.cells = np.zeros((len(rows), api.adanet_column_count(self.model)), [("text", "uintp"), ("number", "f8")])
-        self.outputs = np.zeros((len(rows), api.adanet_output_count(self.model)))
-        self.texts = []
-        for i in range(self.cells.shape[1]):
-            column = rows[api.adanet_column_name(self.model, ctypes.c_size_t(i)).decode()]
-            if api.adanet_column_kind(self.model, ctypes.c_size_t(i)) == CATEGORY:
-                self.texts.append({text: ctypes.create_string_buffer(text.encode()) for text in column})
-                self.cells["text"][:, i] = [ctypes.addressof(self.texts[-1][text]) for text in column]
-            else:
-                self.cells["number"][:, i] = as_numbers(column)
-
-    def call(self, first: int, count: int) -> Call:
-        cells, outputs = self.cells[first:].ctypes.data, self.outputs[first:].ctypes.data
-        return partial(self.api.adanet_predict, self.model, cells, count, outputs)
-
-    def __del__(self) -> None:
-        self.api.adanet_free(self.model)
-
-
-def as_numbers(column: pd.Series) -> np.ndarray:
-    """Dates become days since 1970."""
-    numbers = pd.to_numeric(column, errors="coerce")
-    if numbers.isna().all():
-        numbers = (pd.to_datetime(column, errors="coerce", format="mixed") - pd.Timestamp(0)) / pd.Timedelta(days=1)
-    return np.asarray(numbers, dtype=float)
+def call_of(served: Served, first: int, count: int) -> Call:
+    """From Python, as the rivals are called."""
+    cells, outputs = (ctypes.c_void_p(rows[first:].ctypes.data) for rows in (served.cells, served.outputs))
+    return partial(served.api.adanet_predict, served.model, cells, ctypes.c_size_t(count), outputs)
 
 
 def best_microseconds(rivals: Sequence[Sequence[Call]], rows: int, rounds: int = 3) -> list[float]:
@@ -106,7 +74,7 @@ def against_onnxruntime(run: Path, rows: pd.DataFrame, scratch: Path) -> Compari
         return partial(session.run, None, {name: values[first : first + count, None] for name, values in feed.items()})
 
     served = Served(run, rows)
-    rivals = (served.call, theirs)
+    rivals = (partial(call_of, served), theirs)
     batch = best_microseconds([[rival(0, BATCH_ROWS)] for rival in rivals], BATCH_ROWS)
     single = best_microseconds([[rival(i, 1) for i in range(SINGLE_ROWS)] for rival in rivals], SINGLE_ROWS)
     difference = np.abs(theirs(0, BATCH_ROWS)()[-1] - served.outputs).max() / max(1, served.outputs.std())
@@ -144,7 +112,7 @@ def against_lightgbm(run: Path, model: dict[str, Any], table: Path, rows: pd.Dat
 
     served = Served(scratch / "member.adanet", rows)
     call = partial(booster.predict, x[len(train) :], num_threads=1)
-    ours, theirs = best_microseconds([[served.call(0, BATCH_ROWS)], [call]], BATCH_ROWS)
+    ours, theirs = best_microseconds([[call_of(served, 0, BATCH_ROWS)], [call]], BATCH_ROWS)
     theirs *= folds
     sizes = [f"{trees} of {leaves / trees:.0f}", f"{folds * len(their_leaves)} of {statistics.mean(their_leaves):.0f}"]
     return [run.name, *sizes, f"{ours:.2f}", f"{theirs:.1f}", f"{theirs / ours:.1f}"]
@@ -156,19 +124,18 @@ def main() -> None:
     parser.add_argument("tables", type=Path, metavar="TABLES")
     arguments = parser.parse_args()
 
-    header = ["Table", "MB", "Estimate µs", "Batch µs", "onnxruntime", "One row µs", "onnxruntime", "Difference"]
+    header = ["Table", "MB", "Batch µs", "onnxruntime", "One row µs", "onnxruntime", "Difference"]
     lines, tree_lines, sizes, faster = [], [], [], True
     for file in sorted(arguments.runs.glob("*/model.adanet")):
         run, table = file.parent, arguments.tables / file.parent.name
-        test = pd.read_csv(table / "test.csv", dtype=str, keep_default_na=False)
-        rows = test.iloc[np.arange(BATCH_ROWS) % len(test)]
+        rows = rows_to_time(table / "test.csv", BATCH_ROWS)
         model = json.loads(adanet("inspect", run, "--json"))
         with tempfile.TemporaryDirectory() as scratch:
             result = against_onnxruntime(run, rows, Path(scratch))
             tree_lines.append(against_lightgbm(run, model, table, rows, Path(scratch)))
         sizes.append(file.stat().st_size / 1e6)
         faster &= all(ours <= theirs for ours, theirs in (result.batch, result.single))
-        figures = (sizes[-1], model["predict_microseconds"], *result.batch, *result.single)
+        figures = (sizes[-1], *result.batch, *result.single)
         lines.append([run.name, *(f"{figure:.1f}" for figure in figures), f"{result.difference:.0e}"])
     tree_lines = [line for line in tree_lines if line]
 

@@ -3,6 +3,7 @@
 // Each subcommand's arguments and the function that runs it. Results go to standard output, all else to standard
 // error, and faults are thrown.
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
@@ -33,6 +34,22 @@ struct SearchArguments {
   Stopwatch since_start;
 };
 void run_search(const SearchArguments& arguments);
+
+struct CompactArguments {
+  std::string run;
+  std::string output;
+  double time_limit = 10;
+  std::optional<double> max_microseconds;
+  std::optional<std::string> train;
+  std::optional<std::string> test;
+  std::optional<std::size_t> threads;
+  std::uint64_t seed = 0;
+  std::vector<std::string> assignments;
+  std::vector<std::string> plugins;
+  bool json = false;
+  Stopwatch since_start;
+};
+void run_compact(const CompactArguments& arguments);
 
 struct PredictArguments {
   std::string model;

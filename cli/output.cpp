@@ -8,6 +8,7 @@
 #include <iostream>
 
 #include "adanet/text/text.h"
+#include "estimator/compact/compact.h"
 #include "heads/metric.h"
 
 namespace adanet::cli {
@@ -43,6 +44,15 @@ std::string brief(const Setting& value) {
   return size >= 1e5 && size < 1e13 ? fmt::format("{:.0f}", value.number()) : fmt::format("{:.5g}", value.number());
 }
 
+std::string brief_time(double microseconds) {
+  return microseconds < 10 ? fmt::format("{:.2g}", microseconds) : fmt::format("{:.0f}", microseconds);
+}
+
+std::string describe_speed(Microseconds times) {
+  return fmt::format("about {} microseconds a row in batches, and {} for one row", brief_time(times.in_batch),
+                     brief_time(times.alone));
+}
+
 void warn(const std::string& message) { std::cerr << "warning: " << printable(message) << '\n'; }
 
 void print_error(std::string_view message) {
@@ -64,27 +74,46 @@ void print_members(const Setting& description) {
                     fmt::format("{:.2f}", member["complexity"].number()), brief(member["steps"]),
                     brief(member["metrics"][average_loss_metric])});
   }
-  std::cout << "Ensemble of " << counted(rows.size() - 1, "member") << '\n';
+  const Setting& source = description[compacted_from]["members"];
+  if (source.is_integer()) {
+    std::cout << "Compacted from an ensemble of " << counted(static_cast<std::size_t>(source.integer()), "member")
+              << '\n';
+  } else {
+    std::cout << "Ensemble of " << counted(rows.size() - 1, "member") << '\n';
+  }
   print_table(rows);
 }
 
-void print_scores(const Setting& description, const Setting& test_scores) {
-  TextTable rows{
-      {"metric", brief(description["scored_on"]), "constant predictor", test_scores.is_null() ? "" : "test"}};
-  constexpr std::size_t most_rows = 25;
-  for (const auto& [name, score] : description["metrics"].entries()) {
-    // These repeat another score, or only describe the labels.
+std::vector<std::string> main_scores(const Setting& scores) {
+  std::vector<std::string> names;
+  for (const auto& [name, score] : scores.entries()) {
     const auto is_named = [&key = name](const std::string& minor) {
       return key == minor || key.starts_with(minor + '/');
     };
     const std::array minor{"adanet_loss", "loss", "accuracy_baseline", "label/mean", "prediction/mean"};
-    if (std::ranges::any_of(minor, is_named) || score.is_null()) continue;
+    if (std::ranges::none_of(minor, is_named) && !score.is_null()) names.push_back(name);
+  }
+  return names;
+}
+
+void print_scores(const Setting& description, const Setting& test_scores) {
+  const Setting& ensemble = description[compacted_from];
+  std::vector<std::pair<std::string, Setting>> columns{{brief(description["scored_on"]), description["metrics"]}};
+  if (!ensemble.is_null())
+    columns.emplace(columns.begin(), "ensemble, " + brief(ensemble["scored_on"]), ensemble["metrics"]);
+  columns.emplace_back("constant predictor", description["constant_metrics"]);
+  if (!test_scores.is_null()) columns.emplace_back("test", test_scores);
+
+  TextTable rows{{"metric"}};
+  for (const auto& [heading, scores] : columns) rows.front().push_back(heading);
+  constexpr std::size_t most_rows = 25;
+  for (const std::string& name : main_scores(columns.front().second)) {
     if (rows.size() > most_rows) {
-      rows.push_back({"(more in metrics.csv)", "", "", ""});
+      rows.push_back({"(more in metrics.csv)"});
       break;
     }
-    rows.push_back({name, brief(score), brief(description["constant_metrics"][name]),
-                    test_scores.is_null() ? "" : brief(test_scores[name])});
+    rows.push_back({name});
+    for (const auto& [heading, scores] : columns) rows.back().push_back(brief(scores[name]));
   }
   std::cout << "Scores\n";
   print_table(rows);

@@ -99,6 +99,31 @@ void add_refit(CLI::App& app) {
   command.get_option("--train")->required();
 }
 
+void add_compact(CLI::App& app) {
+  const auto [command, arguments] =
+      add_command(app, "compact", "Teach a small, fast model to predict as a run's ensemble does", run_compact);
+  const CLI::Validator positive = CLI::PositiveNumber.description("");
+  add_operand(command, "RUN", arguments.run, "A run folder, or with --train and --output a model file");
+  command.add_option("--time-limit", arguments.time_limit, "For the whole command; 10 by default")
+      ->check(positive)
+      ->type_name("SECONDS");
+  command.add_option("--max-microseconds", arguments.max_microseconds, "The most that one row may take")
+      ->check(positive)
+      ->type_name("N");
+  command.add_option("--train", arguments.train, "Rows to learn from, which need no targets; the run's by default")
+      ->type_name("FILE");
+  command.add_option("--test", arguments.test, "A table to score both models on; the run's by default")
+      ->type_name("FILE");
+  command.add_option("--output", arguments.output, "RUN/compact.adanet by default")->type_name("FILE");
+  command.add_option("--threads", arguments.threads, "All usable cores by default")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+  command.add_option("--seed", arguments.seed, "0 by default")->type_name("N");
+  add_format_flag(command, arguments.assignments);
+  add_plugin_option(command, arguments.plugins);
+  command.add_flag("--json", arguments.json, "Print JSON");
+}
+
 void add_output_choice(CLI::App& command, std::string& member, std::vector<std::string>& extras) {
   command.add_option("--member", member, "Use this member alone; see `adanet inspect`")->type_name("NAME");
   add_repeatable(command, "--extra", "OUTPUT", extras, "Also output each member's logits or last_layer");
@@ -207,7 +232,8 @@ int run(int argc, char** argv, std::span<const std::string> program) {
   CLI::App app("Grows a complexity-regularised ensemble on a table, and predicts with it.", "adanet");
   app.set_version_flag("--version", "adanet " ADANET_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add : {add_search, add_refit, add_predict, add_evaluate, add_inspect, add_report, add_export})
+  for (const auto add :
+       {add_search, add_refit, add_compact, add_predict, add_evaluate, add_inspect, add_report, add_export})
     add(app);
   add_batch(app, program);
   for (const auto add : {add_runs, add_tensors, add_options, add_check}) add(app);

@@ -7,6 +7,7 @@
 #include "adanet/machine/machine.h"
 #include "adanet/machine/threads.h"
 #include "estimator/finish/evaluate_model.h"
+#include "estimator/finish/meet_speed_limit.h"
 #include "estimator/iteration/describe.h"
 #include "estimator/iteration/time_keeper.h"
 #include "estimator/lineage/lineage.h"
@@ -66,6 +67,14 @@ Prepared prepare(const SearchRequest& request, const Registry& registry, const T
   return {settled(std::move(spec), *loaded), std::move(components), std::move(*loaded), std::move(advice)};
 }
 
+// The speed limit comes last, so that it holds whatever the others add.
+FinishSteps later_steps(const Spec& spec, const SearchExtras& extras) {
+  FinishSteps steps = extras.finish_steps;
+  if (const auto limit = spec.search.max_predict_microseconds)
+    steps.push_back(std::make_shared<MeetSpeedLimit>(*limit, spec));
+  return steps;
+}
+
 /// Grows the ensemble and finishes its model, and tells the store of each step.
 class Search {
  public:
@@ -78,7 +87,7 @@ class Search {
         store_(store),
         extras_(extras),
         estimator_(problem(), prepared.components, prepared.spec.search, prepared.spec.seed, observer),
-        finisher_(problem(), extras.finish_steps) {}
+        finisher_(problem(), later_steps(prepared.spec, extras)) {}
 
   SearchSummary run() {
     store_.open({prepared_.spec, prepared_.loaded, estimator_, finisher_});
@@ -148,6 +157,8 @@ class Search {
     if (state.iterations.empty())
       estimator_.warn("the time limit was too short to train anything, so the model is the constant predictor");
     Model model = finisher_.finish(state, (time_ ? time_->last_moment() : Deadline()).unless(request_.interrupt));
+    if (model.members.empty() && !model.description[compacted_from].is_null())
+      estimator_.warn("nothing is within search.max_predict_microseconds, so the model is the constant predictor");
     store_.keep_model(state, model);
     SearchSummary summary = summarize(state, std::move(model), end_);
     store_.finish(state, summary);
@@ -157,7 +168,8 @@ class Search {
 
   SearchSummary summarize_ended(EndedSearch ended) {
     auto& [state, end, model] = ended;
-    SearchSummary summary = summarize(state, model ? std::move(*model) : finisher_.finish(state), end);
+    if (!model) model = finisher_.finish(state, Deadline().unless(request_.interrupt));
+    SearchSummary summary = summarize(state, std::move(*model), end);
     summary.was_finished = true;
     summary.seconds.total = summary.seconds.earlier = store_.earlier_seconds();
     store_.amend(state, summary);
@@ -177,6 +189,7 @@ class Search {
                           .iterations = state.iterations.size(),
                           .candidates = state.reports.size(),
                           .beats_constant = evaluator.clearly_beats(state.best, evaluator.constant())};
+    summary.beats_constant = summary.beats_constant && !summary.model.members.empty();
     if (Notices none; const auto& test = prepared_.loaded.test)
       summary.test_scores = evaluate(summary.model, *test, registry_, none);
     return summary;

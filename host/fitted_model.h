@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "adanet/model/outputs.h"
@@ -52,6 +53,20 @@ class FittedModel {
   /// might have something to say of them.
   template <class Number>
   std::optional<Grid> predict_quickly(NumberRows<Number> rows, Answer answer) const;
+
+  struct Compacting {
+    double seconds = 0;
+    /// For one row.
+    std::optional<double> max_microseconds;
+    std::uint64_t seed = 0;
+    std::optional<std::size_t> threads;
+  };
+  /// A small model that it has taught on the frame's rows, and warnings about those. `now_and_then` may throw to stop
+  /// it.
+  std::pair<FittedModel, std::vector<std::string>> compact(const Frame& frame, const Compacting& order,
+                                                           const std::function<void()>& now_and_then) const;
+  /// Its `bytes` as a file, and its estimated `one_row_microseconds` and `predict_microseconds`.
+  Setting costs() const;
 
   // `labels` is kept in a model file's description, unless it is null.
   void save(const std::filesystem::path& path, const Setting& labels) const;

@@ -41,6 +41,8 @@ struct Budget {
   std::optional<Time> time;
   std::optional<std::size_t> iterations;
   std::optional<std::int64_t> max_iteration_steps;
+  /// `search.max_predict_microseconds`. An ensemble that ends over it is compacted, so candidates need not keep to it.
+  std::optional<double> max_predict_microseconds;
 };
 
 struct GeneratorContext {

@@ -42,13 +42,13 @@ Executor::Executor(const Graph& graph, std::span<const NodeId> outputs, std::siz
     } else {
       const std::vector<Shape> shapes = graph.input_shapes(id);
       steps_.push_back({.op = node.op.get(),
-                        .sources = node.inputs,
-                        .id = id,
+                        .inputs = std::vector<ConstView>(shapes.size()),
                         .output = layout(id),
                         .scratch = {nullptr, has_batch(shapes) ? capacity : 1, node.op->scratch_width(shapes)},
                         .workspace = Floats(node.op->workspace_size(shapes)),
                         .shapes = shapes,
-                        .inputs = std::vector<ConstView>(shapes.size()),
+                        .id = id,
+                        .sources = node.inputs,
                         .input_gradients = std::vector<View>(shapes.size())});
     }
   }
@@ -162,12 +162,14 @@ void Executor::bind(NodeId input, ConstView values) {
     throw GraphError(fmt::format("the input '{}' has the shape {}, but was given {} columns", node.name,
                                  node.shape.to_string(), values.columns));
   }
+  is_linked_ = is_linked_ && slots_[input].value.data == values.data && slots_[input].value.rows == values.rows;
   slots_[input].value = values;
 }
 
 void Executor::set_rows(std::size_t rows) {
   if (rows > capacity_) throw GraphError(fmt::format("{} rows exceed the executor's {}", rows, capacity_));
   rows_ = rows;
+  is_linked_ = false;
   for (Step& step : steps_) {
     if (has_batch(step.shapes)) step.scratch.rows = rows;
     if (Slot& slot = slots_[step.id]; slot.batched) step.output.rows = slot.value.rows = slot.gradient.rows = rows;
@@ -175,6 +177,14 @@ void Executor::set_rows(std::size_t rows) {
       if (slots_[step.sources[i]].batched) step.input_gradients[i].rows = rows;
     }
   }
+}
+
+void Executor::link_inputs() {
+  for (Step& step : steps_) {
+    for (std::size_t i = 0; i < step.inputs.size(); ++i) step.inputs[i] = slots_[step.sources[i]].value;
+    if (step.is_view) slots_[step.id].value.data = step.inputs.front().data;
+  }
+  is_linked_ = true;
 }
 
 void Executor::forward(std::size_t rows, TrainingStep* training) {
@@ -185,14 +195,11 @@ void Executor::forward(std::size_t rows, TrainingStep* training) {
     }
   }
   if (rows != rows_) set_rows(rows);
+  if (!is_linked_) link_inputs();
   for (Step& step : steps_) {
-    for (std::size_t i = 0; i < step.inputs.size(); ++i) step.inputs[i] = slots_[step.sources[i]].value;
-    if (step.is_view) {
-      slots_[step.id].value.data = step.inputs.front().data;  // It may be of an input that was bound anew.
-      continue;
-    }
+    if (step.is_view) continue;
     const Op& op = *step.op;
-    const bool trains = !slots_[step.id].gradient.empty() || op.acts_only_in_training();
+    const bool trains = training != nullptr && (!slots_[step.id].gradient.empty() || op.acts_only_in_training());
     op.forward({step.inputs, step.output, step.scratch, trains ? training : nullptr, step.workspace, step.shapes});
   }
 }

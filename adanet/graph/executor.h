@@ -55,18 +55,18 @@ class Executor {
   struct Step {
     // A pointer to the node would dangle once a hook or a scorer added to the graph.
     const Op* op = nullptr;
-    std::vector<NodeId> sources;
-    NodeId id = 0;
+    /// It has no buffers of its own, and lends its input's values and its own gradient.
+    bool is_view = false;
+    std::vector<ConstView> inputs;
     View output;
     View scratch;
     Floats workspace;
     std::vector<Shape> shapes;
-    std::vector<ConstView> inputs;
+    NodeId id = 0;
+    std::vector<NodeId> sources;
     std::vector<View> input_gradients;
     /// Inputs whose gradient another consumer has already written. Ours goes to a spare buffer and is then added.
     std::vector<std::size_t> accumulated;
-    /// It has no buffers of its own, and lends its input's values and its own gradient.
-    bool is_view = false;
   };
 
   Executor(const Graph& graph, std::span<const NodeId> outputs, std::size_t capacity, std::span<const NodeId> given);
@@ -80,10 +80,13 @@ class Executor {
   void plan_shared_buffers(std::span<const NodeId> outputs);
   void plan_gradients(NodeId loss, std::span<const NodeId> given);
   void set_rows(std::size_t rows);
+  void link_inputs();
 
   const Graph* graph_;
   std::size_t capacity_;
   std::size_t rows_;
+  /// Whether the steps' views of their inputs are up to date.
+  bool is_linked_ = false;
   std::vector<Slot> slots_;
   std::vector<NodeId> inputs_;
   std::vector<NodeId> trained_;

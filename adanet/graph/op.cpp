@@ -1,14 +1,18 @@
 #include "adanet/graph/op.h"
 
-#include "adanet/graph/cost.h"
-
 namespace adanet {
 
-double Op::nanoseconds_per_row(std::span<const Shape> inputs) const {
+Work Op::work_per_row(std::span<const Shape> inputs) const {
   const Shape output = output_shape(inputs);
   std::size_t values = output.batched ? output.size() : 0;
   for (const Shape& input : inputs) values += input.batched ? input.size() : 0;
-  return cost::of(values, cost::move);
+  return values * cost::move;
+}
+
+Work Op::work_for_one_row(std::span<const Shape> inputs) const {
+  Work work = work_per_row(inputs);
+  for (const Shape& input : inputs) work += (input.batched ? 0 : input.size()) * sizeof(float) * cost::byte;
+  return work;
 }
 
 std::string Op::lower(OnnxWriter& /*onnx*/, std::span<const Operand> /*inputs*/) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,6 +13,7 @@
 #include "adanet/base/matrix.h"
 #include "adanet/base/random.h"
 #include "adanet/graph/shape.h"
+#include "adanet/graph/work.h"
 
 namespace adanet {
 
@@ -104,9 +106,13 @@ class Op {
   /// Floats of working space for a batch of any size.
   virtual std::size_t workspace_size(std::span<const Shape> /*inputs*/) const { return 0; }
 
-  /// Estimated nanoseconds of the forward pass for each row of a large batch, from the prices in cost.h. By default,
-  /// that of moving the batched inputs and the output.
-  virtual double nanoseconds_per_row(std::span<const Shape> inputs) const;
+  /// What the forward pass takes for each row of a large batch. By default, moving the batched inputs and the output.
+  virtual Work work_per_row(std::span<const Shape> inputs) const;
+  /// The same for a row alone, once it is served. By default it also reads the whole of its other inputs.
+  virtual Work work_for_one_row(std::span<const Shape> inputs) const;
+
+  /// An op that predicts the same numbers sooner, but takes long to make. Null if there is none.
+  virtual std::shared_ptr<const Op> tuned_for_serving() const { return nullptr; }
 
   /// Writes ONNX nodes that predict as `forward` does, and returns the name of their result. By default it throws a
   /// GraphError, so the export is refused.

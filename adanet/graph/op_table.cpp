@@ -17,6 +17,7 @@ const OpTable& OpTable::built_in() {
     add_embedding_ops(ops);
     add_encoding_ops(ops);
     add_forest_op(ops);
+    add_interpolation_op(ops);
     add_matmul_op(ops);
     add_normalization_ops(ops);
     add_pool_op(ops);

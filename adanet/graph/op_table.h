@@ -45,6 +45,7 @@ void add_convolution_op(OpTable& table);
 void add_embedding_ops(OpTable& table);
 void add_encoding_ops(OpTable& table);
 void add_forest_op(OpTable& table);
+void add_interpolation_op(OpTable& table);
 void add_matmul_op(OpTable& table);
 void add_normalization_ops(OpTable& table);
 void add_pool_op(OpTable& table);

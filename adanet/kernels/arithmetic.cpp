@@ -80,12 +80,22 @@ void drop(std::span<const float> values, float rate, std::uint32_t seed, std::sp
   });
 }
 
+float capped_distance(std::span<const float> a, std::span<const float> b) {
+  Vector sum = hn::Zero(tag);
+  for_each_vector(a.size(), [&](auto at) HWY_ATTR {
+    const Vector difference = at.load(a.data()) - at.load(b.data());
+    sum += hn::Min(difference * difference, splat(1));
+  });
+  return sum_of_lanes(sum);
+}
+
 }  // namespace adanet::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace adanet::kernels {
 
+HWY_EXPORT(capped_distance);
 HWY_EXPORT(add_scaled);
 HWY_EXPORT(sum_rows);
 HWY_EXPORT(dot);
@@ -112,6 +122,10 @@ void standardize(ConstView values, std::span<const float> centres, std::span<con
 void drop(std::span<const float> values, float rate, std::uint32_t seed, std::span<float> mask,
           std::span<float> result) {
   HWY_DYNAMIC_DISPATCH(drop)(values, rate, seed, mask, result);
+}
+
+float capped_distance(std::span<const float> a, std::span<const float> b) {
+  return HWY_DYNAMIC_DISPATCH(capped_distance)(a, b);
 }
 
 }  // namespace adanet::kernels

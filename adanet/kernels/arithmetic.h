@@ -26,4 +26,7 @@ void standardize(ConstView values, std::span<const float> centres, std::span<con
 void drop(std::span<const float> values, float rate, std::uint32_t seed, std::span<float> mask,
           std::span<float> result);
 
+/// The sum of the squared differences, none of which counts for more than 1.
+float capped_distance(std::span<const float> a, std::span<const float> b);
+
 }  // namespace adanet::kernels

@@ -11,7 +11,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace adanet::kernels::HWY_NAMESPACE {
 
-// Lanes run along the rows, so that any number of columns and waves fills them.
+// In a batch, lanes run along the rows, so that any number of columns and waves fills them.
 constexpr std::size_t block_rows = 256;
 using Strip = std::array<float, block_rows>;
 
@@ -114,6 +114,47 @@ void periodic_forward(ConstView values, const Waves<const float>& waves, View re
   });
 }
 
+void lay_out(const Waves<const float>& waves, RowWaves& layout) {
+  const auto append = [&](ConstView parameter, std::size_t first_column, std::size_t index) {
+    for (std::size_t column = first_column; column < first_column + lanes; ++column)
+      layout.values.push_back(column < parameter.rows ? parameter(column, index) : 0);
+  };
+  for (std::size_t first = 0; first < waves.frequencies.rows; first += lanes) {
+    for (std::size_t w = 0; w < layout.count; ++w) {
+      append(waves.frequencies, first, w);
+      append(waves.phases, first, w);
+      for (std::size_t o = 0; o < layout.outputs; ++o) append(waves.mixes, first, o * layout.count + w);
+    }
+  }
+}
+
+template <std::size_t Outputs = most_periodic_outputs>
+void forward_row(std::span<const float> row, const RowWaves& waves, std::span<float> result) {
+  if constexpr (Outputs > 1) {
+    if (waves.outputs < Outputs) return forward_row<Outputs - 1>(row, waves, result);
+  }
+  const float* next = waves.values.data();
+  for_each_vector(row.size(), [&](auto at) HWY_ATTR {
+    const Vector z = at.load(row.data());
+    Vector sums[Outputs];
+    for (Vector& sum : sums) sum = hn::Zero(tag);
+    for (std::size_t w = 0; w < waves.count; ++w, next += (2 + Outputs) * lanes) {
+      const Phase phase = phase_of(hn::MulAdd(z, hn::Load(tag, next), hn::Load(tag, next + lanes)));
+      for (std::size_t o = 0; o < Outputs; ++o)
+        sums[o] = hn::MulAdd(phase.cos, hn::Load(tag, next + (2 + o) * lanes), sums[o]);
+    }
+    std::array<std::array<float, lanes>, Outputs> outputs;
+    for (std::size_t o = 0; o < Outputs; ++o) hn::StoreU(sums[o], tag, outputs[o].data());
+    for (std::size_t lane = 0; lane < std::min(lanes, row.size() - at.offset); ++lane) {
+      for (std::size_t o = 0; o < Outputs; ++o) result[(at.offset + lane) * Outputs + o] = outputs[o][lane];
+    }
+  });
+}
+
+void periodic_row(std::span<const float> row, const RowWaves& waves, std::span<float> result) {
+  forward_row(row, waves, result);
+}
+
 void periodic_backward(ConstView values, const Waves<const float>& waves, ConstView result_gradient,
                        const Waves<float>& gradients) {
   for (const View gradient : {gradients.frequencies, gradients.phases, gradients.mixes}) {
@@ -132,7 +173,18 @@ HWY_AFTER_NAMESPACE();
 namespace adanet::kernels {
 
 HWY_EXPORT(periodic_forward);
+HWY_EXPORT(lay_out);
+HWY_EXPORT(periodic_row);
 HWY_EXPORT(periodic_backward);
+
+RowWaves::RowWaves(const Waves<const float>& waves)
+    : count(waves.frequencies.columns), outputs(waves.mixes.columns / count) {
+  HWY_DYNAMIC_DISPATCH(lay_out)(waves, *this);
+}
+
+void periodic_row(std::span<const float> row, const RowWaves& waves, std::span<float> result) {
+  HWY_DYNAMIC_DISPATCH(periodic_row)(row, waves, result);
+}
 
 void periodic_forward(ConstView values, const Waves<const float>& waves, View result) {
   HWY_DYNAMIC_DISPATCH(periodic_forward)(values, waves, result);

@@ -17,6 +17,19 @@ struct Waves {
 
 void periodic_forward(ConstView values, const Waves<const float>& waves, View result);
 
+/// The same parameters for a row alone, whose columns fill the lanes of the instruction set in use.
+struct RowWaves {
+  explicit RowWaves(const Waves<const float>& waves);
+
+  std::size_t count = 0;
+  std::size_t outputs = 0;
+  /// For each vector of columns, and each wave: the frequencies, the phases and each output's mixes.
+  Floats values;
+};
+
+/// With the very result that `periodic_forward` gives that row.
+void periodic_row(std::span<const float> row, const RowWaves& waves, std::span<float> result);
+
 /// Writes those of the gradients that are not empty.
 void periodic_backward(ConstView values, const Waves<const float>& waves, ConstView result_gradient,
                        const Waves<float>& gradients);

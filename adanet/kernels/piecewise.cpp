@@ -26,6 +26,22 @@ void piecewise_linear(ConstView values, ConstView knots, ConstView slopes, std::
   }
 }
 
+// Comparing with all of a few dozen bounds is faster than bisecting them, each step of which waits for the last.
+void count_reached(ConstView values, ConstView bounds, View counts) {
+  static_assert(bounds_step % lanes == 0);
+  for (std::size_t row = 0; row < values.rows; ++row) {
+    for (std::size_t column = 0; column < values.columns; ++column) {
+      const Vector x = splat(values(row, column));
+      std::size_t count = 0;
+      const float* own = bounds.row(column).data();
+#pragma GCC unroll 4
+      for (Whole at; at.offset < bounds.columns; at.offset += lanes)
+        count += hn::CountTrue(tag, hn::Le(at.load(own), x));
+      counts(row, column) = static_cast<float>(static_cast<std::int32_t>(count));
+    }
+  }
+}
+
 }  // namespace adanet::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -33,6 +49,11 @@ HWY_AFTER_NAMESPACE();
 namespace adanet::kernels {
 
 HWY_EXPORT(piecewise_linear);
+HWY_EXPORT(count_reached);
+
+void count_reached(ConstView values, ConstView bounds, View counts) {
+  HWY_DYNAMIC_DISPATCH(count_reached)(values, bounds, counts);
+}
 
 void piecewise_linear(ConstView values, ConstView knots, ConstView slopes, std::span<const float> starts, View result) {
   HWY_DYNAMIC_DISPATCH(piecewise_linear)(values, knots, slopes, starts, result);

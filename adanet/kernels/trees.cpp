@@ -9,33 +9,19 @@
 #define HWY_TARGET_INCLUDE "adanet/kernels/trees.cpp"
 #include <hwy/foreach_target.h>
 
-#include "adanet/kernels/simd-inl.h"
+#include "adanet/kernels/trees-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace adanet::kernels::HWY_NAMESPACE {
 
 using Tree = PackedTrees::Tree;
-using Keys = hn::Vec<hn::RebindToSigned<Tag>>;
-constexpr hn::RebindToSigned<Tag> key_tag;
 
 // Rows go through in tiles, whose keys lie key by key. Trees go through in groups, whose leaves are added in registers.
 // A group stays in the cache while every tile passes it.
 constexpr std::size_t tile_vectors = lanes >= 4 ? 4 : 8;
 constexpr std::size_t tile_rows = tile_vectors * lanes;
 constexpr std::size_t group_trees = 32;
-static_assert(lanes <= PackedTrees::leaf_padding);
-
-/// The vector form of `key_of`, with the key for a missing value.
-HWY_INLINE Keys keys_of(Vector values, bool missing_go_left) {
-  using Limits = std::numeric_limits<std::int32_t>;
-  const auto bits_of = [](float x) HWY_ATTR { return hn::Set(key_tag, std::bit_cast<std::int32_t>(x)); };
-  const Keys bits = hn::BitCast(key_tag, values);
-  const Keys magnitude = hn::And(bits, hn::Set(key_tag, Limits::max()));
-  Keys keys = hn::IfThenElse(hn::Lt(bits, hn::Zero(key_tag)), hn::Neg(magnitude), magnitude);
-  keys = hn::IfThenZeroElse(hn::Lt(magnitude, bits_of(std::numeric_limits<float>::min())), keys);
-  const auto missing = hn::Gt(magnitude, bits_of(std::numeric_limits<float>::infinity()));
-  return hn::IfThenElse(missing, hn::Set(key_tag, missing_go_left ? Limits::min() : Limits::max()), keys);
-}
+constexpr std::size_t trees_abreast = 64;
 
 // The scratch space is of floats, so keys are kept there by their bits.
 void write_tile_keys(const PackedTrees& trees, ConstView tile, float* keys) {
@@ -46,16 +32,16 @@ void write_tile_keys(const PackedTrees& trees, ConstView tile, float* keys) {
   for (const PackedTrees::Read& read : trees.reads) {
     keys += tile_rows;
     for (Whole at; at.offset < tile_rows; at.offset += lanes) {
-      at.store(hn::BitCast(tag, keys_of(at.load(keys), read.missing_go_left)), keys);
+      at.store(hn::BitCast(tag, keys_of(at.load(keys), hn::Set(key_tag, read.key_for_missing()))), keys);
     }
   }
 }
 
 void write_row_keys(const PackedTrees& trees, std::span<const float> row, float* keys) {
-  using Limits = std::numeric_limits<std::int32_t>;
-  for (const auto& [column, missing_go_left] : trees.reads) {
-    const std::int32_t missing = missing_go_left ? Limits::min() : Limits::max();
-    *++keys = std::bit_cast<float>(std::isnan(row[column]) ? missing : key_of(row[column]));
+  *keys = std::bit_cast<float>(std::numeric_limits<std::int32_t>::min());  // so that a walk stays at its leaf
+  for (const PackedTrees::Read& read : trees.reads) {
+    const float value = row[read.column];
+    *++keys = std::bit_cast<float>(std::isnan(value) ? read.key_for_missing() : key_of(value));
   }
 }
 
@@ -66,14 +52,13 @@ struct Walk {
 };
 
 /// Takes each walk down to a leaf, and writes what that holds at its place in `found`. The walks take a step in turns,
-/// with no branch, so that their loads overlap. Key k is at k · KeyStride + place · PlaceStride.
-template <std::size_t KeyStride, std::size_t PlaceStride>
+/// with no branch, so that their loads overlap.
 HWY_INLINE void descend(const PackedTrees::Node* nodes, std::span<Walk> walks, const float* keys, std::int32_t* found) {
   while (!walks.empty()) {
     std::size_t unfinished = 0;
     for (const Walk walk : walks) {
       const PackedTrees::Node node = nodes[walk.node];
-      const auto key = std::bit_cast<std::int32_t>(keys[node.key * KeyStride + walk.place * PlaceStride]);
+      const auto key = std::bit_cast<std::int32_t>(keys[node.key * tile_rows + walk.place]);
       found[walk.place] = node.threshold;
       walks[unfinished] = {node.left + (key > node.threshold ? 1 : 0), walk.place};
       unfinished += node.key == 0 ? 0 : 1;
@@ -101,27 +86,20 @@ HWY_INLINE void sweep(const PackedTrees& trees, const Tree& tree, const float* k
   for (std::size_t row = 0; row < tile_rows; ++row) found[row] = nodes[found[row]].threshold;
 }
 
-/// `found` has a line for each tree of the group, with an entry for each of the `Rows`.
-template <std::size_t Rows>
+/// `found` has a line for each tree of the group, with an entry for each row of the tile.
 HWY_INLINE void add_found(const PackedTrees& trees, std::size_t count, const std::int32_t* found, View sums) {
   if (sums.columns > 1) {
-    for (std::size_t row = 0; row < Rows; ++row) {
-      for_each_vector(sums.columns, [&](auto at) HWY_ATTR {
-        Vector sum = at.load(sums.row(row).data());
-        for (std::size_t t = 0; t < count; ++t) {
-          sum += Whole{at.offset}.load(&trees.leaves[found[t * Rows + row] * sums.columns]);
-        }
-        at.store(sum, sums.row(row).data());
-      });
+    for (std::size_t row = 0; row < tile_rows; ++row) {
+      const auto leaf = [&](std::size_t t) { return &trees.leaves[found[t * tile_rows + row] * sums.columns]; };
+      add_to_row(count, leaf, sums.row(row));
     }
-  } else if constexpr (Rows == 1) {
-    for (std::size_t t = 0; t < count; ++t) sums.data[0] += std::bit_cast<float>(found[t]);
-  } else {
-    for (Whole at; at.offset < Rows; at.offset += lanes) {
-      Vector sum = at.load(sums.data);
-      for (std::size_t t = 0; t < count; ++t) sum += hn::BitCast(tag, hn::LoadU(key_tag, found + t * Rows + at.offset));
-      at.store(sum, sums.data);
-    }
+    return;
+  }
+  for (Whole at; at.offset < tile_rows; at.offset += lanes) {
+    Vector sum = at.load(sums.data);
+    for (std::size_t t = 0; t < count; ++t)
+      sum += hn::BitCast(tag, hn::LoadU(key_tag, found + t * tile_rows + at.offset));
+    at.store(sum, sums.data);
   }
 }
 
@@ -134,36 +112,54 @@ void add_group_to_tile(const PackedTrees& trees, std::span<const Tree> group, co
     } else {
       std::array<Walk, tile_rows> walks;
       for (std::uint32_t row = 0; row < tile_rows; ++row) walks[row] = {tree.root, row};
-      descend<tile_rows, 1>(trees.nodes.data(), walks, keys, line);
+      descend(trees.nodes.data(), walks, keys, line);
     }
     line += tile_rows;
   }
-  add_found<tile_rows>(trees, group.size(), found.data(), sums);
+  add_found(trees, group.size(), found.data(), sums);
 }
 
-/// A row alone walks several trees at once.
+/// A row alone walks all the group's trees abreast, so that their loads overlap.
 void add_group_to_row(const PackedTrees& trees, std::span<const Tree> group, const float* keys, View sums) {
-  std::array<std::int32_t, group_trees> found{};
-  std::array<Walk, group_trees> walks;
-  for (std::uint32_t t = 0; t < group.size(); ++t) walks[t] = {group[t].root, t};
-  descend<1, 0>(trees.nodes.data(), {walks.data(), group.size()}, keys, found.data());
-  add_found<1>(trees, group.size(), found.data(), sums);
+  const PackedTrees::Node* nodes = trees.nodes.data();
+  std::array<std::uint32_t, trees_abreast> places{};
+  const auto walks = std::span(places).first(group.size());
+  std::ranges::transform(group, walks.begin(), &Tree::root);
+  for (std::uint32_t keys_read = 1; keys_read != 0;) {
+    keys_read = 0;
+    for (std::uint32_t& place : walks) {
+      const PackedTrees::Node& node = nodes[place];
+      place = node.left + (std::bit_cast<std::int32_t>(keys[node.key]) > node.threshold ? 1 : 0);
+      keys_read |= node.key;
+    }
+  }
+  if (sums.columns == 1) {
+    for (const std::uint32_t place : walks) sums.data[0] += std::bit_cast<float>(nodes[place].threshold);
+  } else {
+    const auto leaf = [&](std::size_t t) { return &trees.leaves[nodes[walks[t]].threshold * sums.columns]; };
+    add_to_row(group.size(), leaf, sums.flat());
+  }
 }
+
+std::size_t rows_in_tiles(std::size_t rows) { return rows / tile_rows * tile_rows; }
 
 void add_leaves(const PackedTrees& trees, ConstView values, std::span<float> scratch, View sums) {
-  const std::size_t tiled = values.rows / tile_rows * tile_rows;
+  const std::size_t tiled = rows_in_tiles(values.rows);
   const auto keys = [&](std::size_t row) HWY_ATTR { return &scratch[row * trees.keys()]; };
   for (std::size_t row = 0; row < tiled; row += tile_rows)
     write_tile_keys(trees, values.slice(row, tile_rows), keys(row));
   for (std::size_t row = tiled; row < values.rows; ++row) write_row_keys(trees, values.row(row), keys(row));
 
+  const auto group_from = [&](std::size_t first, std::size_t size) {
+    return std::span(trees.trees).subspan(first, std::min(size, trees.trees.size() - first));
+  };
   for (std::size_t first = 0; first < trees.trees.size(); first += group_trees) {
-    const auto group = std::span(trees.trees).subspan(first, std::min(group_trees, trees.trees.size() - first));
-    for (std::size_t row = 0; row < tiled; row += tile_rows) {
-      add_group_to_tile(trees, group, keys(row), sums.slice(row, tile_rows));
-    }
+    for (std::size_t row = 0; row < tiled; row += tile_rows)
+      add_group_to_tile(trees, group_from(first, group_trees), keys(row), sums.slice(row, tile_rows));
+  }
+  for (std::size_t first = 0; first < trees.trees.size(); first += trees_abreast) {
     for (std::size_t row = tiled; row < values.rows; ++row)
-      add_group_to_row(trees, group, keys(row), sums.slice(row, 1));
+      add_group_to_row(trees, group_from(first, trees_abreast), keys(row), sums.slice(row, 1));
   }
 }
 
@@ -173,6 +169,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace adanet::kernels {
 
+HWY_EXPORT(rows_in_tiles);
 HWY_EXPORT(add_leaves);
 
 std::int32_t key_of(float number) {
@@ -181,6 +178,8 @@ std::int32_t key_of(float number) {
   if (magnitude < smallest_normal) return 0;
   return std::signbit(number) ? -magnitude : magnitude;
 }
+
+std::size_t rows_in_tiles(std::size_t rows) { return HWY_DYNAMIC_DISPATCH(rows_in_tiles)(rows); }
 
 void add_leaves(const PackedTrees& trees, ConstView values, std::span<float> scratch, View sums) {
   HWY_DYNAMIC_DISPATCH(add_leaves)(trees, values, scratch, sums);

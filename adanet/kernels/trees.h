@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -21,10 +22,14 @@ struct PackedTrees {
   struct Read {
     std::uint32_t column = 0;
     bool missing_go_left = false;
+
+    std::int32_t key_for_missing() const {
+      return missing_go_left ? std::numeric_limits<std::int32_t>::min() : std::numeric_limits<std::int32_t>::max();
+    }
   };
 
-  /// A row moves on to `left`, or to the node after it if its key is above the threshold. A leaf reads key 0, and its
-  /// `threshold` holds its value's bits, or with several outputs its row of `leaves`.
+  /// A row moves on to `left`, or to the node after it if its key is above the threshold. A leaf reads key 0 and is
+  /// its own `left`. Its `threshold` holds its value's bits, or with several outputs its row of `leaves`.
   struct Node {
     std::int32_t threshold = 0;
     std::uint32_t key = 0;
@@ -61,7 +66,15 @@ struct PackedTrees {
   std::vector<float> leaves;
 
   std::size_t keys() const { return reads.size() + 1; }
+  std::span<const Node> nodes_of(std::size_t tree) const {
+    return std::span(nodes)
+        .first(tree + 1 < trees.size() ? trees[tree + 1].root : nodes.size())
+        .subspan(trees[tree].root);
+  }
 };
+
+/// How many of so many rows fill whole tiles, which `add_leaves` takes much faster than the rest.
+std::size_t rows_in_tiles(std::size_t rows);
 
 /// Adds the leaves that each row reaches to its sums, in the trees' order, so a row's result is the same in any batch.
 /// `scratch` has room for every row's keys.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include "adanet/data/summary.h"
-#include "adanet/graph/cost.h"
 #include "adanet/graph/op.h"
+#include "adanet/graph/timing/estimate.h"
 #include "adanet/model/outputs.h"
 #include "adanet/options/declare.h"
 
@@ -37,6 +37,11 @@ Setting describe_columns(const Schema& schema) {
   return columns;
 }
 
+void add_times(Microseconds times, Setting& described) {
+  described.entry("predict_microseconds") = times.in_batch;
+  described.entry("one_row_microseconds") = times.alone;
+}
+
 // Folds are built alike, so the layers are those of the first.
 void add_layers(const Graph& graph, const MemberInfo& info, Setting& member) {
   NodeId logits = graph.network(info.name).output(logits_output);
@@ -44,7 +49,7 @@ void add_layers(const Graph& graph, const MemberInfo& info, Setting& member) {
   for (const NodeId id : graph.needed_for({&logits, 1})) {
     if (graph.node(id).kind == Node::Kind::parameter) parameters += graph.node(id).shape.size();
   }
-  member.entry("predict_microseconds") = microseconds_per_row(graph, {&logits, 1});
+  add_times(estimate_time(graph, {&logits, 1}, Pace::of_this_machine()), member);
   if (info.folds > 1 && !graph.node(logits).inputs.empty()) logits = graph.node(logits).inputs.front();
   List layers;
   for (const NodeId id : graph.needed_for({&logits, 1})) {
@@ -72,7 +77,7 @@ Setting inspect(const Model& model) {
   for (std::size_t j = 0; j < std::min(members.size(), model.members.size()); ++j)
     add_layers(model.graph, model.members[j], members[j]);
   result.entry("members") = std::move(members);
-  result.entry("predict_microseconds") = predict_microseconds(model);
+  add_times(estimate_time(model), result);
   return result;
 }
 

@@ -4,8 +4,8 @@
 
 namespace adanet {
 
-/// The model's description, with its `targets`, its `columns`, its estimated `predict_microseconds`, and each member's
-/// `layers`, `parameters` and `predict_microseconds`.
+/// The model's description, with its `targets` and `columns`, and each member's `layers` and `parameters`. It and they
+/// have the estimates `predict_microseconds`, for each row of a batch, and `one_row_microseconds`.
 Setting inspect(const Model& model);
 
 /// An op's type. One that applies one of several functions is better known by that function.

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "adanet/graph/copier.h"
-#include "adanet/graph/cost.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
@@ -56,6 +55,15 @@ Setting describe_alone(const Setting& description, const std::string& name) {
   return alone;
 }
 
+/// With numbers as numbers, and categories as text.
+Work work_to_read_cells(const Schema& schema) {
+  constexpr Work number{.one_by_one = 5};
+  constexpr Work category{.one_by_one = 26};
+  Work work;
+  for (const Feature& feature : schema.features) work += feature.type == ColumnType::categorical ? category : number;
+  return work;
+}
+
 }  // namespace
 
 Model choose_outputs(const Model& model, const OutputChoice& choice) {
@@ -95,8 +103,11 @@ ServedOutputs::ServedOutputs(const Model& model) {
   }
 }
 
-double predict_microseconds(const Model& model) {
-  return microseconds_per_row(model.graph, ServedOutputs(model).nodes);
+Microseconds estimate_time(const Model& model, Pace pace) {
+  constexpr Work call{.one_by_one = 125};
+  const double reading = pace.microseconds(work_to_read_cells(model.schema));
+  const Microseconds ops = estimate_time(model.graph, ServedOutputs(model).nodes, pace);
+  return {reading + ops.in_batch, reading + ops.alone + pace.microseconds(call)};
 }
 
 std::vector<std::string> extra_columns(const Model& model) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "adanet/graph/timing/estimate.h"
 #include "adanet/model/model.h"
 
 namespace adanet {
@@ -28,8 +29,8 @@ struct ServedOutputs {
   std::vector<std::pair<std::string, NodeId>> extras;
 };
 
-/// The time that they take for each row of a large batch on one thread, estimated from the graph.
-double predict_microseconds(const Model& model);
+/// The time that a row takes on one thread, from its cells to these outputs, as estimated from the model's ops.
+Microseconds estimate_time(const Model& model, Pace pace = Pace::of_this_machine());
 
 /// A name for each number of the extra outputs: "<member>/logits_0" and so on.
 std::vector<std::string> extra_columns(const Model& model);

@@ -41,7 +41,7 @@ void print_columns(const Setting& model) {
 }
 
 std::string speed_of(const Setting& described) {
-  return fmt::format("about {:.3g} microseconds a row in batches", described["predict_microseconds"].number());
+  return describe_speed({described["predict_microseconds"].number(), described["one_row_microseconds"].number()});
 }
 
 void print_member(const Setting& member) {

@@ -62,10 +62,9 @@ void print_summary(const SearchSummary& summary) {
   std::cout << fmt::format("\nThe search stopped because {}.\n", explain(summary.end))
             << fmt::format("It tried {} in {}, and took {}.\n", counted(summary.candidates, "candidate"),
                            counted(summary.iterations, "iteration"), describe_time(summary))
-            << fmt::format("Model: {} ({} kB, about {:.3g} microseconds a row in batches)\n",
-                           printable(summary.model_path.string()),
+            << fmt::format("Model: {} ({} kB, {})\n", printable(summary.model_path.string()),
                            (std::filesystem::file_size(summary.model_path) + 999) / 1000,
-                           predict_microseconds(summary.model))
+                           describe_speed(estimate_time(summary.model)))
             << "Report: " << printable((summary.model_path.parent_path() / run_files::page).string()) << '\n';
 }
 

@@ -168,8 +168,7 @@ class Worker {
       return found != known.end() ? *found : decode_member(builder, iteration, briefing.members.at(name));
     });
     builders_ =
-        generate_builders(*components_.generator, problem_, state_,
-                          {briefing.time, spec_.search.max_iterations, spec_.search.max_iteration_steps}, spec_.seed);
+        generate_builders(*components_.generator, problem_, state_, budget_of(spec_.search, briefing.time), spec_.seed);
   }
 
   Registry registry_;

@@ -14,8 +14,10 @@ inline constexpr const char* heldout_predictions = "heldout_predictions.csv";
 inline constexpr const char* lineage = "lineage.json";
 inline constexpr const char* findings = "report.findings";
 inline constexpr const char* page = "report.html";
+inline constexpr const char* compact_model = "compact.adanet";
 /// Those above. `--overwrite` removes them, and a file of the user's that has such a name is set aside.
-inline constexpr std::array results{spec, metrics, reports, heldout_predictions, lineage, findings, page};
+inline constexpr std::array results{spec,    metrics,  reports, heldout_predictions,
+                                    lineage, findings, page,    compact_model};
 
 inline std::string architecture(std::size_t iteration) { return "architecture-" + std::to_string(iteration) + ".json"; }
 

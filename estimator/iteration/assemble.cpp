@@ -4,7 +4,6 @@
 
 #include "adanet/graph/execution/predict.h"
 #include "adanet/graph/ops.h"
-#include "adanet/model/outputs.h"
 #include "estimator/iteration/describe.h"
 #include "subnetworks/members/frozen_graph.h"
 #include "subnetworks/members/row_sketch.h"
@@ -61,10 +60,6 @@ Model assemble_model(const Problem& problem, const FrozenEnsemble& ensemble, con
   const bool has_matrix_weights = std::ranges::count(ensemble.mixture.weights, Weight::Form::matrix, &Weight::form) > 0;
   return {problem.schema, assemble_graph(problem, ensemble), describe_model(problem, ensemble, state),
           list_members(ensemble, state), sketch_training_rows(problem, has_matrix_weights)};
-}
-
-double predict_microseconds(const Problem& problem, const FrozenEnsemble& ensemble) {
-  return predict_microseconds({.graph = assemble_graph(problem, ensemble)});
 }
 
 }  // namespace adanet

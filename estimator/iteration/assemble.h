@@ -9,7 +9,4 @@ namespace adanet {
 /// and the head's predictions. Members of weight zero are left out.
 Model assemble_model(const Problem& problem, const FrozenEnsemble& ensemble, const SearchState& state);
 
-/// The estimated time for each row that the ensemble's model would take.
-double predict_microseconds(const Problem& problem, const FrozenEnsemble& ensemble);
-
 }  // namespace adanet

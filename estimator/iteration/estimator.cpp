@@ -86,7 +86,6 @@ Estimator::Estimator(const Problem& problem, Components components, SearchSpec s
       evaluator_(problem),
       memory_(problem, settings_.memory_limit) {
   set_environment({});
-  if (const auto limit = settings_.max_predict_microseconds) speed_limit_.emplace(*limit, problem, evaluator_);
   components_.check(problem);
   check_deciding_metric(evaluator_.constant().scores, settings_.evaluator.metric);
 }
@@ -113,8 +112,7 @@ std::optional<SearchEnd> Estimator::next(SearchState& state, const Allowance& al
   if (const auto end = reason_to_stop(state, allowance)) return end;
 
   const Builders builders =
-      generate_builders(*components_.generator, problem_, state,
-                        {time_budget(allowance), settings_.max_iterations, settings_.max_iteration_steps}, seed_);
+      generate_builders(*components_.generator, problem_, state, budget_of(settings_, time_budget(allowance)), seed_);
   if (builders.empty())
     return is_nearly_spent(time_budget(allowance)) ? SearchEnd::time_limit : SearchEnd::no_candidates;
 
@@ -186,10 +184,6 @@ std::vector<Candidate> Estimator::train(const Builders& builders, const SearchSt
 // Running out of time is how a search with a limit ends, and is left to the reports, as are dropped trials.
 void Estimator::warn_of_failures(std::span<const Candidate> candidates) const {
   for (const auto& [outcome, subnetwork, report, seconds_per_row] : candidates) {
-    if (const auto excess = subnetwork && speed_limit_ ? speed_limit_->excess(subnetwork) : std::nullopt) {
-      warn(fmt::format("{} alone takes about {:.3g} microseconds a row, which is over search.max_predict_microseconds",
-                       subnetwork->name, *excess));
-    }
     if (subnetwork || outcome == Outcome::unfinished || outcome == Outcome::dropped) continue;
     warn(fmt::format("{} is {}: {}", subnetwork_name(report.iteration_number, report.name),
                      outcome == Outcome::disqualified ? "disqualified" : "skipped", report.failure));
@@ -209,8 +203,7 @@ std::vector<ValidatedEnsemble> Estimator::cross_validate(std::span<const Proposa
     ValidatedEnsemble& entry = ensembles.emplace_back(unvalidated(task, state.constant_scores));
     if (proposal.is_void || is_passed_over) continue;
     try {
-      entry =
-          speed_limit_ ? speed_limit_->cross_validate(task, state.constant_scores) : evaluator_.cross_validate(task);
+      entry = evaluator_.cross_validate(task);
     } catch (const Interrupted&) {
       throw;
     } catch (...) {
@@ -218,11 +211,8 @@ std::vector<ValidatedEnsemble> Estimator::cross_validate(std::span<const Proposa
       failure = std::current_exception();
     }
   }
-  if (std::ranges::any_of(ensembles, [](const ValidatedEnsemble& entry) { return entry.logits.rows() > 0; }))
-    return ensembles;
-  if (failure) std::rethrow_exception(failure);
-  // The constant predictor stands in until something is fast enough.
-  if (speed_limit_) ensembles.push_back(state.best);
+  const auto is_validated = [](const ValidatedEnsemble& entry) { return entry.logits.rows() > 0; };
+  if (failure && std::ranges::none_of(ensembles, is_validated)) std::rethrow_exception(failure);
   return ensembles;
 }
 

@@ -8,7 +8,6 @@
 #include "estimator/iteration/observer.h"
 #include "estimator/iteration/proposals.h"
 #include "estimator/iteration/search_end.h"
-#include "estimator/iteration/speed_limit.h"
 #include "estimator/jobs/scheduler.h"
 
 namespace adanet {
@@ -72,7 +71,6 @@ class Estimator {
   std::uint64_t seed_;
   Observer& observer_;
   Evaluator evaluator_;
-  std::optional<SpeedLimit> speed_limit_;
   MemoryBudget memory_;
   JobEnvironment environment_;
   ValidatedListener on_validated_;

@@ -83,11 +83,6 @@ Mixture Evaluator::fit(const EnsembleTask& task, std::span<const RowRange> rows)
   return mixture;
 }
 
-Mixture Evaluator::fit(const EnsembleTask& task) const {
-  const RowRange all_rows{0, labels_.values.rows()};
-  return fit(task, {&all_rows, 1});
-}
-
 ValidatedEnsemble Evaluator::cross_validate(const EnsembleTask& task) const {
   const EnsembleCandidate& candidate = task.candidate;
   ValidatedEnsemble validated = unvalidated(task, {});
@@ -103,7 +98,7 @@ ValidatedEnsemble Evaluator::cross_validate(const EnsembleTask& task) const {
   validated.cross_fitted.resize(cross_fits.size());
   parallel_for(1 + cross_fits.size(), [&](std::size_t index) {
     if (index == 0) {
-      mixture = fit(task);
+      mixture = fit(task, std::array{RowRange{0, labels_.values.rows()}});
       return;
     }
     const std::size_t part = index - 1;

@@ -47,9 +47,6 @@ class Evaluator {
   /// validated with weights fitted on other parts, and only the weights that are kept are fitted on all.
   ValidatedEnsemble cross_validate(const EnsembleTask& task) const;
 
-  /// The weights that `cross_validate` would keep.
-  Mixture fit(const EnsembleTask& task) const;
-
   /// The ensemble with no members: the best constant for the training rows.
   ValidatedEnsemble constant() const;
 

@@ -58,6 +58,10 @@ std::vector<Proposal> cross(const Components& components, const SearchState& sta
 
 }  // namespace
 
+Budget budget_of(const SearchSpec& settings, std::optional<Budget::Time> time) {
+  return {time, settings.max_iterations, settings.max_iteration_steps, settings.max_predict_microseconds};
+}
+
 Builders generate_builders(const Generator& generator, const Problem& problem, const SearchState& state,
                            const Budget& budget, std::uint64_t seed) {
   std::vector<Report> member_reports;

@@ -6,6 +6,9 @@
 
 namespace adanet {
 
+/// What a generator is told of the search's limits.
+Budget budget_of(const SearchSpec& settings, std::optional<Budget::Time> time);
+
 /// The next iteration's builders. Throws an InputError for unusable names, or for none in the first iteration.
 Builders generate_builders(const Generator& generator, const Problem& problem, const SearchState& state,
                            const Budget& budget, std::uint64_t seed);

@@ -1,4 +1,5 @@
 #include "estimator/lineage/lineage.h"
+#include "estimator/compact/compact.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -140,8 +141,12 @@ void LineageWriter::update(const SearchState& state) {
   lineage_.entry("metric") = describe(state.best.scores);
 }
 
-void LineageWriter::add_test_scores(const Scores& scores) {
-  for (const Score& score : scores) lineage_.entry("metric").entry("test/" + score.name) = score.value;
+void LineageWriter::add_model_scores(const SearchSummary& summary) {
+  Setting& metrics = lineage_.entry("metric");
+  for (const Score& score : summary.test_scores.value_or(Scores())) metrics.entry("test/" + score.name) = score.value;
+  if (summary.model.description[compacted_from].is_null()) return;
+  for (const auto& [name, score] : summary.model.description["metrics"].entries())
+    metrics.entry("compacted/" + name) = score;
 }
 
 bool LineageWriter::has_news() const {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "estimator/finish/search_summary.h"
 #include "estimator/iteration/state.h"
 #include "estimator/lineage/format.h"
 #include "estimator/spec/spec.h"
@@ -18,7 +19,8 @@ class LineageWriter {
 
   /// Takes in the members and scores of the best ensemble so far. It writes nothing.
   void update(const SearchState& state);
-  void add_test_scores(const Scores& scores);
+  /// Any test scores, and the estimates for a model that was compacted.
+  void add_model_scores(const SearchSummary& summary);
 
   /// Whether the metrics or the user's notes differ from those in the file.
   bool has_news() const;

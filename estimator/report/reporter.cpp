@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
+#include "estimator/compact/compact.h"
 #include "estimator/report/findings/describe_data.h"
 #include "estimator/report/findings/describe_search.h"
 #include "estimator/report/findings/findings_file.h"
@@ -57,6 +58,7 @@ void Reporter::finish(const SearchState& state, const SearchSummary& summary, co
   findings_.ending = explain(summary.end);
   findings_.test_scores = summary.test_scores.value_or(Scores());
   findings_.is_no_better_than_constant = !summary.beats_constant;
+  findings_.is_model_compacted = !summary.model.description[compacted_from].is_null();
   findings_.importance =
       reporting::measure_importance(problem_, state.best.ensemble, importance_deadline().unless(interrupt));
   save();

@@ -50,7 +50,8 @@ void SearchSpec::declare(OptionList& options) {
       .above(0);
   options
       .add("max_predict_microseconds", max_predict_microseconds,
-           "The most that the model may take for each row of a batch on one thread, as estimated from its graph.")
+           "The most that the model may take for each row of a batch on one thread, as estimated from its graph. A "
+           "slower ensemble is compacted.")
       .above(0);
   options.add("replay", replay,
               "For each iteration, the leaderboard's entry to take: the `replay_indices` of an architecture file. "

@@ -54,7 +54,7 @@ void RunRecords::write_results(const SearchState& state, const Model& model) {
 
 void RunRecords::finish(const SearchState& state, const SearchSummary& summary, const std::atomic<bool>* interrupt) {
   reporter_.finish(state, summary, interrupt);
-  if (summary.test_scores) lineage_.add_test_scores(*summary.test_scores);
+  lineage_.add_model_scores(summary);
   lineage_.write(RunStatus::finished, seconds());
 }
 
@@ -72,7 +72,7 @@ void amend_records(const RunFolder& folder, const Spec& spec, const Problem& pro
                    const SearchSummary& summary) {
   LineageWriter lineage(folder.path(), spec, problem);
   lineage.update(state);
-  if (summary.test_scores) lineage.add_test_scores(*summary.test_scores);
+  lineage.add_model_scores(summary);
   if (!lineage.has_news()) return;
   folder.write_spec(spec);
   lineage.write(RunStatus::finished, summary.seconds.total);

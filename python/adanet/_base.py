@@ -1,6 +1,8 @@
 """What the estimators share."""
 
+import copy
 import os
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -12,8 +14,9 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
 from adanet import _native
+from adanet._compacting import compare, require_positive
 from adanet._fit_arguments import FitArguments
-from adanet._fitting import Fitted, Fitting, threads_for
+from adanet._fitting import Fitted, Fitting, seed_of, threads_for
 from adanet._labels import complete_labels
 from adanet._report import Report
 from adanet._spec import Spec
@@ -44,11 +47,13 @@ PARAMETERS = """
     Attributes
     ----------
     heldout_scores_ : dict or None
-        The ensemble's scores on held-out rows, by metric. None if no row was held out.
+        The ensemble's scores on held-out rows, by metric. None if no row was held out, or the model was compacted.
     heldout_predictions_ : DataFrame or None
         Each held-out row's fold, label and predictions, under that row's index.
     test_scores_ : dict or None
         The scores on the spec's test table, if it has one.
+    comparison_ : DataFrame or None
+        For a model from `compact`: its size, times and error beside its ensemble's.
     n_features_in_ : int
     feature_names_in_ : ndarray
         Only if the columns had names.
@@ -121,6 +126,37 @@ class AdaNetEstimator(BaseEstimator):
             return Report(page)
         raise ValueError("a model file holds no report; a run folder has it as report.html")
 
+    def compact(self, X: Any, *, time_limit: float = 10, max_microseconds: float | None = None) -> Self:
+        """Teaches a small, fast model to predict as this one does, which stays as it is.
+
+        Parameters
+        ----------
+        X : frame or array
+            The rows that it was fitted on, or others like them. They need no labels.
+        time_limit : float
+            Seconds for the whole call.
+        max_microseconds : float, optional
+            The most that one row may take through the C API, as estimated for this machine.
+
+        Returns
+        -------
+        A fitted estimator of the same class. Its `comparison_` has the size, times and error of both.
+        """
+        started = time.monotonic()
+        fitted = self._require_fitted()
+        require_positive("time_limit", time_limit)
+        if max_microseconds is not None:
+            require_positive("max_microseconds", max_microseconds)
+        frame = self._frame_of(X)
+        seconds = max(time_limit - (time.monotonic() - started), time_limit / 2)
+        small, warnings = fitted.model.compact(
+            frame, seconds, max_microseconds, seed_of(self.random_state) or 0, threads_for(self.n_jobs)
+        )
+        warn(warnings)
+        compacted = copy.copy(self)._adopt(Fitted(small, fitted.labels))
+        compacted.comparison_ = compare(fitted.model, small)
+        return compacted
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model file, which `adanet.load`, the adanet command and the C API read."""
         self._require_fitted().model.save(Path(path).expanduser(), self._notes_on_labels())
@@ -167,6 +203,7 @@ class AdaNetEstimator(BaseEstimator):
         self.n_features_in_ = len(model.inputs())
         self.n_outputs_ = len(fitted.labels)
         self.__dict__.pop("feature_names_in_", None)
+        self.comparison_: pd.DataFrame | None = None
         if not model.is_positional():
             self.feature_names_in_ = np.array(model.inputs(), dtype=object)
         self.heldout_scores_: dict[str, float] | None = (
@@ -182,13 +219,17 @@ class AdaNetEstimator(BaseEstimator):
         except AttributeError:
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit first") from None
 
+    def _frame_of(self, X: Any) -> _native.Frame:
+        model = self._require_fitted().model
+        table = table_of(X, "X")
+        table.match(Layout(type(self).__name__, model.inputs(), model.is_positional(), model.image()))
+        return table.frame()
+
     def _answers(self, X: Any, answer: _native.Answer) -> np.ndarray:
         model = self._require_fitted().model
         if type(X) is np.ndarray and (answers := model.predict_quickly(X, answer)) is not None:
             return answers
-        table = table_of(X, "X")
-        table.match(Layout(type(self).__name__, model.inputs(), model.is_positional(), model.image()))
-        answers, warnings = model.predict(table.frame(), answer, threads_for(self.n_jobs))
+        answers, warnings = model.predict(self._frame_of(X), answer, threads_for(self.n_jobs))
         warn(warnings)
         return answers
 

@@ -41,6 +41,10 @@ def threads_for(n_jobs: int | None) -> int | None:
     return int(n_jobs) if n_jobs > 0 else max(1, int(joblib.cpu_count()) + 1 + int(n_jobs))
 
 
+def seed_of(random_state: int | np.random.RandomState | None) -> int | None:
+    return int(random_state.randint(2**31)) if isinstance(random_state, np.random.RandomState) else random_state
+
+
 @dataclass
 class _GivenLabels:
     """Finds each target's column, which is known only once the library has named the targets."""
@@ -77,13 +81,11 @@ class Fitting:
         self._verbose = verbose
         self.labels = _GivenLabels()
         self.order = order_for(spec, self.labels)
-        if isinstance(random_state, np.random.RandomState):
-            random_state = int(random_state.randint(2**31))
         for parameter, key, value in [
             ("time_limit", "search.time_limit", time_limit),
             ("max_iterations", "search.max_iterations", max_iterations),
             ("n_jobs", "search.threads", threads_for(n_jobs)),
-            ("random_state", "seed", random_state),
+            ("random_state", "seed", seed_of(random_state)),
         ]:
             if value is not None:
                 self.order.set_key(key, plain(value, parameter), parameter)

@@ -46,6 +46,14 @@ std::optional<Doubles> predict_quickly(const FittedModel& model, nb::handle rows
   return answers ? std::optional(array_of(std::move(*answers))) : std::nullopt;
 }
 
+std::pair<FittedModel, nb::typed<nb::list, nb::str>> compact(const FittedModel& model, const host::Frame& frame,
+                                                             double seconds, std::optional<double> max_microseconds,
+                                                             std::uint64_t seed, std::optional<std::size_t> threads) {
+  auto [small, warnings] = without_gil(
+      [&] { return model.compact(frame, {seconds, max_microseconds, seed, threads}, raise_pending_signal); });
+  return {std::move(small), list_of(warnings)};
+}
+
 void save(const FittedModel& model, const std::filesystem::path& path, nb::handle labels) {
   without_gil([&, note = setting_of(labels)] { model.save(path, note); });
 }
@@ -91,6 +99,8 @@ void bind_model(nb::module_& module) {
           "key"_a)
       .def("predict", predict_frame, "frame"_a, "answer"_a, "threads"_a.none())
       .def("predict_quickly", predict_quickly, "rows"_a, "answer"_a)
+      .def("compact", compact, "frame"_a, "seconds"_a, "max_microseconds"_a.none(), "seed"_a, "threads"_a.none())
+      .def("costs", [](const FittedModel& self) { return object_of(self.costs()); })
       .def("save", save, "path"_a, "labels"_a.none())
       .def("export", export_to, "path"_a, "member"_a, "extras"_a, "labels"_a.none())
       .def("__getstate__", pickled)

@@ -54,6 +54,13 @@ Hashes hash_rows(ConstView rows, const Schema& schema) {
   return hashes;
 }
 
+Hashes hashes_in(const std::string& sketch) {
+  Hashes listed(sketch.size() / digits);
+  for (std::size_t i = 0; i < listed.size(); ++i)
+    std::from_chars(&sketch[i * digits], &sketch[(i + 1) * digits], listed[i], 16);
+  return listed;
+}
+
 double share_listed(const Hashes& listed, std::uint64_t bound, const Hashes& hashes) {
   const auto end = std::ranges::upper_bound(hashes, bound);
   const auto seen =
@@ -89,14 +96,26 @@ const std::string& sketch_training_rows(const Problem& problem, bool with_heldou
 }
 
 double share_seen(const std::string& sketch, ConstView rows, const Schema& schema) {
-  Hashes listed(sketch.size() / digits);
-  for (std::size_t i = 0; i < listed.size(); ++i)
-    std::from_chars(&sketch[i * digits], &sketch[(i + 1) * digits], listed[i], 16);
+  const Hashes listed = hashes_in(sketch);
   return share_listed(listed, listed.size() < sketch_size ? highest_hash : listed.back(), hash_rows(rows, schema));
+}
+
+double share_covered(const std::string& sketch, ConstView rows, const Schema& schema) {
+  return share_listed(hash_rows(rows, schema), highest_hash, hashes_in(sketch));
 }
 
 double share_seen(ConstView known, ConstView rows, const Schema& schema) {
   return share_listed(hash_rows(known, schema), highest_hash, hash_rows(rows, schema));
+}
+
+std::vector<Row> unseen_rows(ConstView known, ConstView rows, const Schema& schema) {
+  const Hashes listed = hash_rows(known, schema);
+  RowHasher hash_row(schema);
+  std::vector<Row> unseen;
+  for (Row row = 0; row < rows.rows; ++row) {
+    if (!std::ranges::binary_search(listed, hash_row(rows.row(row)))) unseen.push_back(row);
+  }
+  return unseen;
 }
 
 }  // namespace adanet

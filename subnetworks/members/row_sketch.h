@@ -19,7 +19,13 @@ const std::string& sketch_training_rows(const Problem& problem, bool with_heldou
 /// An estimate of the share of `rows` that were among the sketched ones. `schema` is what encoded both.
 double share_seen(const std::string& sketch, ConstView rows, const Schema& schema);
 
+/// An estimate of the share of the sketched rows that are among `rows`.
+double share_covered(const std::string& sketch, ConstView rows, const Schema& schema);
+
 /// The exact share of `rows` that are among the `known` ones.
 double share_seen(ConstView known, ConstView rows, const Schema& schema);
+
+/// Those of `rows` that are not among the `known` ones.
+std::vector<Row> unseen_rows(ConstView known, ConstView rows, const Schema& schema);
 
 }  // namespace adanet

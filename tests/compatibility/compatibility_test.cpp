@@ -74,7 +74,8 @@ BOOST_AUTO_TEST_CASE(models_predict_what_they_did) {
       if (file.path().extension() != ".adanet") continue;
       const std::string name = "models/" + file.path().stem().string();
       stored.check_predictions(name + ".adanet", name.ends_with("images") ? "images.idx" : "table.csv", name + ".csv");
-      BOOST_TEST(mentions(stored.succeed("inspect " + name + ".adanet").out, {"t0_"}));
+      BOOST_TEST(
+          mentions(stored.succeed("inspect " + name + ".adanet").out, {name.ends_with("compact") ? "network" : "t0_"}));
     }
   });
 }
@@ -89,6 +90,16 @@ BOOST_AUTO_TEST_CASE(a_model_knows_its_members_and_the_rows_that_it_trained_on) 
         stored.rejects("search classes.yaml --out again --set 'generator={type: pool, candidates: [{type: saved_model, "
                        "file: models/classes.adanet}]}'",
                        {"trained on about"}));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_finished_run_can_be_compacted) {
+  for_each_release([](const Stored& stored) {
+    stored.succeed("compact runs/finished --train table.csv --time-limit 1");
+    const auto r2_of = [&](const std::string& model) {
+      return parse_json(stored.succeed("evaluate " + model + " table.csv --json").out)["r2"].number();
+    };
+    BOOST_TEST(r2_of("runs/finished/compact.adanet") > r2_of("runs/finished") - 0.1);
   });
 }
 

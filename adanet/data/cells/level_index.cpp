@@ -35,7 +35,7 @@ std::optional<bool> answer_in(std::string_view cell) {
   return std::nullopt;
 }
 
-LevelIndex::LevelIndex(const std::vector<std::string>& levels) {
+LevelIndex::LevelIndex(const std::vector<std::string>& levels) : by_spelling_(levels) {
   if (std::ranges::all_of(levels,
                           [](const std::string& level) { return answer_in(level) || is_missing_word(level); })) {
     for (std::size_t i = 0; i < levels.size(); ++i) {
@@ -43,14 +43,13 @@ LevelIndex::LevelIndex(const std::vector<std::string>& levels) {
     }
   }
   for (std::size_t i = 0; i < levels.size(); ++i) {
-    by_spelling_.emplace(levels[i], i);
     if (const auto number = level_number(levels[i])) add_if_unique(by_number_, *number, i);
     add_if_unique(by_loose_key_, loose_key(levels[i]), i);
   }
 }
 
 std::optional<std::size_t> LevelIndex::find(std::string_view cell) const {
-  if (const auto found = by_spelling_.find(cell); found != by_spelling_.end()) return found->second;
+  if (const auto level = by_spelling_.find(cell)) return level;
   if (const auto number = level_number(cell)) return find(*number);
   if (const auto level = level_at(by_loose_key_, loose_key(cell))) return level;
   const std::optional<bool> answer = answer_in(cell);

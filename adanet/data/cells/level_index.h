@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "adanet/data/cells/text_map.h"
+#include "adanet/data/cells/spelling_table.h"
 #include "adanet/data/file_format.h"
 
 namespace adanet {
@@ -28,7 +28,7 @@ class LevelIndex {
   std::optional<std::size_t> find(double number) const;
 
  private:
-  TextMap<std::size_t> by_spelling_;
+  SpellingTable by_spelling_;
   std::unordered_map<double, std::optional<std::size_t>> by_number_;
   std::unordered_map<std::string, std::optional<std::size_t>> by_loose_key_;
   std::unordered_map<bool, std::optional<std::size_t>> by_answer_;

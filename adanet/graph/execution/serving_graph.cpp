@@ -4,93 +4,84 @@
 #include <set>
 
 #include "adanet/graph/copier.h"
+#include "adanet/graph/execution/serving_ops.h"
+#include "adanet/graph/executor.h"
 #include "adanet/graph/ops/common.h"
-#include "adanet/kernels/activation.h"
-#include "adanet/kernels/matmul.h"
 
 namespace adanet {
 namespace {
 
-/// An affine op with fixed weights, and the activation after it.
-class FusedDense final : public NamedOp<FusedDense> {
- public:
-  static constexpr const char* name = "fused_dense";
+bool is_fixed(Value value) { return value.graph().node(value.id()).kind == Node::Kind::parameter; }
 
-  FusedDense(const Floats& weights, const Floats& bias, std::optional<Activation> activation, Shape output)
-      : weights_(kernels::pack_weights({weights.data(), weights.size() / bias.size(), bias.size()})),
-        bias_(bias),
-        activation_(activation),
-        inputs_(weights.size() / bias.size()),
-        output_(std::move(output)) {}
+const Floats& values_of(Value fixed) { return *fixed.graph().parameter(fixed.id()).values; }
 
-  Shape output_shape(std::span<const Shape> /*inputs*/) const override { return output_; }
-
-  void forward(const Forward& pass) const override {
-    const bool rectify = activation_ == Activation::relu;
-    kernels::matmul_packed(with_columns(pass.inputs[0], inputs_), weights_, with_columns(pass.output, bias_.size()),
-                           bias_, rectify);
-    if (activation_ && !rectify) kernels::activate(*activation_, pass.output.flat(), pass.output.flat(), {});
-  }
-
- private:
-  Floats weights_;
-  Floats bias_;
-  std::optional<Activation> activation_;
-  std::size_t inputs_;
-  Shape output_;
-};
+/// A value that depends only on parameters, as one of them.
+Value worked_out(Value value) {
+  const NodeId id = value.id();
+  Executor executor = Executor::for_prediction(value.graph(), {&id, 1}, 1);
+  executor.forward(1);
+  return constant(value.graph(), value.shape(), executor.value(id).flat());
+}
 
 class Rewriter {
  public:
   Rewriter(const Graph& source, std::span<const NodeId> outputs, Graph& target)
-      : source_(source), copier_(source, target), readers_(source.nodes().size()) {
+      : source_(source), target_(target), copier_(source, target), readers_(source.nodes().size()) {
     const std::vector<NodeId> needed = source.needed_for(outputs);
     for (const NodeId id : needed) {
       for (const NodeId input : source.node(id).inputs) readers_[input].push_back(id);
     }
     for (const NodeId id : outputs) readers_[id].push_back(id);
     for (const NodeId id : needed) {
-      if (is_fixed_dense(source.node(id))) {
-        fuse(id);
-      } else if (source.node(id).op && !fused_.contains(id)) {
-        copy_once(id);
-      }
+      if (source.node(id).op && !fused_.contains(id)) rewrite(id);
     }
   }
 
   Value value(NodeId id) { return copier_.copy(id); }
 
  private:
-  // A single output is a dot product, which needs no packing.
-  bool is_fixed_dense(const Node& node) const {
-    const auto is_fixed = [&](std::size_t i) { return source_.node(node.inputs[i]).kind == Node::Kind::parameter; };
-    return node.op && node.op->type() == "affine" && is_fixed(1) && is_fixed(2) && node.shape.dimensions.back() > 1;
+  void rewrite(NodeId id) {
+    const Node& node = source_.node(id);
+    std::vector<Value> inputs;
+    for (const NodeId input : node.inputs) inputs.push_back(value(input));
+    const bool has_fixed_parameters = !inputs.empty() && std::ranges::all_of(std::span(inputs).subspan(1), is_fixed);
+    const std::string_view type = node.op->type();
+
+    if (has_fixed_parameters && is_fixed(inputs[0]) && !node.shape.batched) {
+      copier_.replace(id, worked_out(value(id)));
+    } else if (has_fixed_parameters && type == "affine" && node.shape.dimensions.back() > 1) {
+      fuse(id, inputs);  // A single output is a dot product, which needs no packing.
+    } else if (has_fixed_parameters && type == "periodic_embedding") {
+      copier_.replace(
+          id, fixed_periodic_embedding(inputs[0], values_of(inputs[1]), values_of(inputs[2]), values_of(inputs[3])));
+    } else if (auto tuned = node.op->tuned_for_serving()) {
+      copier_.replace(id, target_.apply(std::move(tuned), inputs));
+    } else {
+      copy_once(id, inputs);
+    }
   }
 
-  void fuse(NodeId id) {
-    const std::vector<NodeId>& inputs = source_.node(id).inputs;
+  void fuse(NodeId id, std::span<const Value> inputs) {
     std::optional<Activation> activation;
     if (const Op& reader = *source_.node(readers_[id].front()).op;
         readers_[id].size() == 1 && reader.type() == "activate") {
       activation = enum_attribute<Activation>(reader.attributes(), "function");
       fused_.insert(id = readers_[id].front());
     }
-    const Value x = value(inputs[0]);
-    const auto op = std::make_shared<FusedDense>(
-        *source_.parameter(inputs[1]).values, *source_.parameter(inputs[2]).values, activation, source_.node(id).shape);
-    copier_.replace(id, x.graph().apply(op, {x}));
+    copier_.replace(
+        id, fused_dense(inputs[0], values_of(inputs[1]), values_of(inputs[2]), activation, source_.node(id).shape));
   }
 
   /// Reuses an earlier node that is the same op of the same inputs. Only a built-in op is all in its attributes, and a
   /// forest's are too large to be worth comparing.
-  void copy_once(NodeId id) {
+  void copy_once(NodeId id, std::span<const Value> inputs) {
     const Node& node = source_.node(id);
     const std::string_view type = node.op->type();
     if (type == "forest" || !OpTable::built_in().contains(type)) return;
-    std::vector<NodeId> inputs;
-    for (const NodeId input : node.inputs) inputs.push_back(value(input).id());
+    std::vector<NodeId> sources(inputs.size());
+    std::ranges::transform(inputs, sources.begin(), &Value::id);
     Attributes attributes = node.op->attributes();
-    auto& alike = copied_[{type, inputs}];
+    auto& alike = copied_[{type, sources}];
     for (const auto& [earlier, copy] : alike) {
       if (earlier.all() == attributes.all()) return copier_.replace(id, copy);
     }
@@ -98,6 +89,7 @@ class Rewriter {
   }
 
   const Graph& source_;
+  Graph& target_;
   Copier copier_;
   /// An output counts as its own reader.
   std::vector<std::vector<NodeId>> readers_;

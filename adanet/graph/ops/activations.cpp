@@ -47,8 +47,8 @@ class Activate final : public NamedOp<Activate> {
     }
   }
 
-  double nanoseconds_per_row(std::span<const Shape> inputs) const override {
-    return cost::of(inputs[0].size(), function_ == Activation::relu ? cost::move : cost::function);
+  Work work_per_row(std::span<const Shape> inputs) const override {
+    return inputs[0].size() * (function_ == Activation::relu ? cost::move : cost::function);
   }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {

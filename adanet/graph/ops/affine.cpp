@@ -37,10 +37,9 @@ class Affine final : public NamedOp<Affine> {
     if (!gradients[2].empty()) kernels::sum_rows(slopes, gradients[2].flat());
   }
 
-  double nanoseconds_per_row(std::span<const Shape> inputs) const override {
+  Work work_per_row(std::span<const Shape> inputs) const override {
     const std::size_t positions = inputs[0].size() / inputs[1].dimensions[0];
-    return cost::of(positions * inputs[1].size(), cost::multiply_add) +
-           cost::of(positions * inputs[2].size(), cost::move);
+    return positions * inputs[1].size() * cost::multiply_add + positions * inputs[2].size() * cost::move;
   }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {

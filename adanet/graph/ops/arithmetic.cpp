@@ -60,7 +60,9 @@ class Elementwise final : public NamedOp<Elementwise> {
   }
 
   void forward(const Forward& pass) const override {
-    combine(operation_, pass.inputs[0], pass.inputs[1], in_repeats(pass.output, pass.shapes));
+    const auto sides = pass.inputs;
+    if (pass.output.empty()) return;
+    combine(operation_, sides[0], sides[1], with_columns(pass.output, std::min(sides[0].size(), sides[1].size())));
   }
 
   bool differentiable(std::size_t /*input*/) const override { return !compares(); }

@@ -98,9 +98,7 @@ class SelectColumns final : public NamedOp<SelectColumns> {
     }
   }
 
-  double nanoseconds_per_row(std::span<const Shape> /*inputs*/) const override {
-    return cost::of(columns_.size(), cost::pick);
-  }
+  Work work_per_row(std::span<const Shape> /*inputs*/) const override { return columns_.size() * cost::pick; }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
     return onnx.columns(inputs[0].tensor, {columns_.begin(), columns_.end()});

@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "adanet/graph/cost.h"
 #include "adanet/graph/onnx_writer.h"
 #include "adanet/graph/op_table.h"
 #include "adanet/graph/ops.h"

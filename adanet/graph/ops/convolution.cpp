@@ -52,10 +52,9 @@ class Convolve final : public NamedOp<Convolve> {
     }
   }
 
-  double nanoseconds_per_row(std::span<const Shape> inputs) const override {
+  Work work_per_row(std::span<const Shape> inputs) const override {
     const kernels::ImageSize output = convolution(inputs).output();
-    return cost::of(output.pixels() * inputs[1].size(), cost::multiply_add) +
-           cost::of(inputs[0].size() + output.values(), cost::move);
+    return output.pixels() * inputs[1].size() * cost::multiply_add + (inputs[0].size() + output.values()) * cost::move;
   }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {

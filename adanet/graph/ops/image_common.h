@@ -2,7 +2,6 @@
 
 // What the files that define ops on images share.
 
-#include "adanet/graph/cost.h"
 #include "adanet/graph/image_ops.h"
 #include "adanet/graph/onnx_writer.h"
 #include "adanet/graph/ops/common.h"

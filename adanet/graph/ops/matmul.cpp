@@ -126,9 +126,9 @@ class Matmul final : public NamedOp<Matmul> {
     }
   }
 
-  double nanoseconds_per_row(std::span<const Shape> inputs) const override {
+  Work work_per_row(std::span<const Shape> inputs) const override {
     const std::size_t work = inputs[0].batched ? inputs[0].size() * inputs[1].dimensions.back() : 0;
-    return cost::of(work, cost::multiply_add) + Op::nanoseconds_per_row(inputs);
+    return work * cost::multiply_add + Op::work_per_row(inputs);
   }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {

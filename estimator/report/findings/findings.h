@@ -169,6 +169,8 @@ struct Findings {
   Scores constant_scores;
   Scores test_scores;
   bool is_no_better_than_constant = false;
+  /// Then only the test scores are the model's own, and all else is of the ensemble that it was made from.
+  bool is_model_compacted = false;
 
   /// Heaviest first, without those of weight zero.
   std::vector<MemberFindings> members;

@@ -101,6 +101,8 @@ static void archive(Archive& file, Findings& findings) {
   file.field("has_bias", findings.has_bias).field("targets", findings.targets);
   file.field("diagnosed_rows", findings.diagnosed_rows).field("importance", findings.importance);
   if (!file.is_loading() || file.has("options")) file.field("options", findings.options);
+  if (!file.is_loading() || file.has("is_model_compacted"))
+    file.field("is_model_compacted", findings.is_model_compacted);
 }
 
 void save_findings(Findings& findings, const std::filesystem::path& run_folder) {

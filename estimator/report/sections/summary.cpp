@@ -22,6 +22,11 @@ Html cautions(const Findings& findings) {
   if (findings.is_no_better_than_constant) {
     html += warning("The model does not beat the constant predictor by more than chance would explain.");
   }
+  if (findings.is_model_compacted) {
+    html += warning(
+        "The ensemble was too slow for search.max_predict_microseconds, so the model was compacted from it. Only test "
+        "scores are the model's own. All else on this page is of the ensemble.");
+  }
   if (const std::size_t count = findings.data.warnings.size(); count > 0) {
     html += warning("Reading the data gave " + how_many(count, "warning") + "; see Data, below.");
   }

@@ -272,30 +272,22 @@ BOOST_FIXTURE_TEST_CASE(a_candidate_that_fails_keeps_its_place_so_that_a_replay_
   BOOST_CHECK(members() == Names{"t0_exact"});
 }
 
-BOOST_FIXTURE_TEST_CASE(selection_passes_over_an_ensemble_that_would_be_too_slow, Searching) {
-  run({{most}, {second}});
-  BOOST_TEST(members().size() == 2U);
-  settings.max_predict_microseconds = 0.99 * predict_microseconds(problem, state.best.ensemble);
-  run({{most}, {second}});
-  BOOST_TEST(members() == Names{"t0_most"});
-}
+BOOST_FIXTURE_TEST_CASE(a_generator_is_told_of_the_speed_limit, Searching) {
+  struct Curious final : Generator {
+    mutable std::optional<double> limit;
 
-BOOST_FIXTURE_TEST_CASE(a_library_that_would_be_too_slow_loses_its_least_useful_member, Searching) {
-  strategy = std::make_shared<LibraryStrategy>();
-  run({{second, most}});
-  BOOST_TEST(members().size() == 2U);
-  settings.max_predict_microseconds = 0.99 * predict_microseconds(problem, state.best.ensemble);
-  run({{second, most}});
-  BOOST_TEST(members() == Names{"t0_most"});
-  BOOST_TEST(near(state.best.ensemble.mixture.weights[0].strength(), 1.2, 0.1));  // fitted again: 1.5 / 1.25
-}
-
-BOOST_FIXTURE_TEST_CASE(the_constant_stands_in_while_nothing_is_fast_enough, Searching) {
-  settings.max_predict_microseconds = 1e-6;
-  run({{first}, {second}});
-  BOOST_TEST(state.iterations.size() == 2U);
-  BOOST_TEST(members().empty());
-  BOOST_TEST(mentions(warnings.text, {"t0_first", "t1_second", "max_predict_microseconds"}));
+    Builders generate(const GeneratorContext& context) const override {
+      limit = context.budget.max_predict_microseconds;
+      return {scripted({})};
+    }
+  };
+  const auto generator = std::make_shared<Curious>();
+  settings.max_predict_microseconds = 7;
+  const Estimator estimator(problem, {generator, {strategy}, {std::make_shared<ComplexityRegularized>(mixing)}},
+                            settings, 0, warnings);
+  state = estimator.initialize();
+  estimator.next(state);
+  BOOST_TEST(generator->limit.value_or(0) == 7);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

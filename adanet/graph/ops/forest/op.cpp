@@ -10,38 +10,74 @@
 namespace adanet {
 namespace {
 
+std::shared_ptr<const kernels::PackedTrees> shared_packing(const ForestTables& tables) {
+  return std::make_shared<kernels::PackedTrees>(forest_forms::pack(tables));
+}
+
+void start_from(std::span<const float> base, View sums) {
+  for (std::size_t row = 0; row < sums.rows; ++row) std::ranges::copy(base, sums.row(row).begin());
+}
+
+/// A forest that puts the rows which fill no tile through its lanes.
+class ForestInLanes final : public NamedOp<ForestInLanes> {
+ public:
+  static constexpr const char* name = "forest_in_lanes";
+
+  ForestInLanes(std::shared_ptr<const kernels::PackedTrees> packed, kernels::TreeLanes lanes, std::vector<float> base)
+      : packed_(std::move(packed)), lanes_(std::move(lanes)), base_(std::move(base)) {}
+
+  Shape output_shape(std::span<const Shape> /*inputs*/) const override { return Shape::rows_of(base_.size()); }
+  std::size_t scratch_width(std::span<const Shape> /*inputs*/) const override { return packed_->keys(); }
+
+  void forward(const Forward& pass) const override {
+    const ConstView values = pass.inputs[0];
+    start_from(base_, pass.output);
+    const std::size_t tiled = kernels::rows_in_tiles(values.rows);
+    if (tiled > 0) kernels::add_leaves(*packed_, values.slice(0, tiled), pass.scratch.flat(), pass.output);
+    for (std::size_t row = tiled; row < values.rows; ++row)
+      kernels::add_leaves_to_row(lanes_, values.row(row), pass.output.row(row));
+  }
+
+ private:
+  std::shared_ptr<const kernels::PackedTrees> packed_;
+  kernels::TreeLanes lanes_;
+  std::vector<float> base_;
+};
+
 class ForestOp final : public NamedOp<ForestOp> {
  public:
   static constexpr const char* name = "forest";
 
   explicit ForestOp(const Attributes& attributes)
-      : packed_(forest_forms::pack(forest_forms::from_attributes(attributes))), attributes_(attributes) {}
+      : packed_(shared_packing(forest_forms::from_attributes(attributes))), attributes_(attributes) {}
   // A search saves its model again and again, so the attributes are made once.
   explicit ForestOp(const ForestTables& tables)
-      : packed_(forest_forms::pack(tables)), attributes_(forest_forms::to_attributes(tables)) {}
+      : packed_(shared_packing(tables)), attributes_(forest_forms::to_attributes(tables)) {}
   Attributes attributes() const override { return attributes_; }
 
   Shape output_shape(std::span<const Shape> inputs) const override {
     const auto exists = [width = only_input_width(inputs)](const auto& read) { return read.column < width; };
-    require(std::ranges::all_of(packed_.reads, exists), "a split reads a column that does not exist");
+    require(std::ranges::all_of(packed_->reads, exists), "a split reads a column that does not exist");
     return Shape::rows_of(base_.size());
   }
 
-  std::size_t scratch_width(std::span<const Shape> /*inputs*/) const override { return packed_.keys(); }
+  std::size_t scratch_width(std::span<const Shape> /*inputs*/) const override { return packed_->keys(); }
 
   void forward(const Forward& pass) const override {
-    for (std::size_t row = 0; row < pass.output.rows; ++row) std::ranges::copy(base_, pass.output.row(row).begin());
-    kernels::add_leaves(packed_, pass.inputs[0], pass.scratch.flat(), pass.output);
+    start_from(base_, pass.output);
+    kernels::add_leaves(*packed_, pass.inputs[0], pass.scratch.flat(), pass.output);
   }
 
-  double nanoseconds_per_row(std::span<const Shape> /*inputs*/) const override {
-    double total = cost::of(packed_.keys(), cost::pick);
-    for (const kernels::PackedTrees::Tree& tree : packed_.trees) {
-      total +=
-          tree.fork_count > 0 ? cost::of(tree.fork_count, cost::swept_split) : cost::of(tree.depth, cost::tree_level);
-      total += cost::pick + cost::of(base_.size() - 1, 2 * cost::move);
-    }
-    return total;
+  std::shared_ptr<const Op> tuned_for_serving() const override {
+    std::optional<kernels::TreeLanes> lanes = forest_forms::put_in_lanes(*packed_, base_.size());
+    return lanes ? std::make_shared<ForestInLanes>(packed_, std::move(*lanes), base_) : nullptr;
+  }
+
+  Work work_per_row(std::span<const Shape> /*inputs*/) const override {
+    return forest_forms::work_per_row(*packed_, base_.size());
+  }
+  Work work_for_one_row(std::span<const Shape> /*inputs*/) const override {
+    return forest_forms::work_for_one_row(*packed_, base_.size());
   }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
@@ -49,7 +85,7 @@ class ForestOp final : public NamedOp<ForestOp> {
   }
 
  private:
-  kernels::PackedTrees packed_;
+  std::shared_ptr<const kernels::PackedTrees> packed_;
   Attributes attributes_;
   std::vector<float> base_ = attributes_.get<std::vector<float>>("base");
 };

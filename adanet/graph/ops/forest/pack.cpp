@@ -56,7 +56,8 @@ PackedTrees pack(const ForestTables& tables) {
     if (ForestTables::is_leaf(node)) {
       const std::int32_t row = ForestTables::leaf_row(node);
       require(static_cast<std::size_t>(row) < tables.leaves.size() / outputs, "a leaf has no values");
-      packed.nodes.push_back({.threshold = outputs == 1 ? std::bit_cast<std::int32_t>(tables.leaves[row]) : row});
+      packed.nodes.push_back({.threshold = outputs == 1 ? std::bit_cast<std::int32_t>(tables.leaves[row]) : row,
+                              .left = static_cast<std::uint32_t>(packed.nodes.size())});
     } else {
       require(splits < tables.thresholds.size(), "expected a threshold for each split");
       const auto [key, is_new] = keys.try_emplace(node, packed.keys());

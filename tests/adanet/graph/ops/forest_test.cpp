@@ -6,7 +6,9 @@
 #include <set>
 
 #include "adanet/graph/execution/predict.h"
+#include "adanet/graph/execution/serving_graph.h"
 #include "adanet/graph/op_table.h"
+#include "adanet/kernels/tree_lanes.h"
 #include "tests/support/checks.h"
 #include "tests/support/instruction_sets.h"
 
@@ -37,15 +39,16 @@ ForestTables two_trees() {
           .leaves = {1, 2, 10, 20, 30, 40}};
 }
 
-/// Trees of the given numbers of splits over three columns, whose leaves share fifty rows.
-ForestTables random_forest(const std::vector<std::size_t>& sizes, std::size_t outputs, Random& random) {
+/// Trees of the given numbers of splits over some columns, whose leaves share fifty rows.
+ForestTables random_forest(const std::vector<std::size_t>& sizes, std::size_t outputs, Random& random,
+                           std::size_t columns = 3, std::size_t thresholds = 9) {
   ForestTables tables{.base = std::vector<float>(outputs, 1), .leaves = std::vector<float>(50 * outputs)};
   for (float& value : tables.leaves) value = static_cast<float>(random.normal());
   for (std::size_t splits : sizes) {
     for (std::size_t open = 1; open > 0; --open) {
       if (splits > 0 && (open == 1 || random.below(4) > 0)) {
-        tables.nodes.push_back(split(static_cast<std::int32_t>(random.below(3)), random.below(2) == 0));
-        tables.thresholds.push_back(static_cast<float>(random.below(9)) - 4);
+        tables.nodes.push_back(split(static_cast<std::int32_t>(random.below(columns)), random.below(2) == 0));
+        tables.thresholds.push_back(static_cast<float>(random.below(thresholds)) - 4);
         --splits;
         open += 2;
       } else {
@@ -95,6 +98,42 @@ BOOST_AUTO_TEST_CASE(a_missing_value_goes_the_way_of_its_split_even_at_infinite_
 BOOST_AUTO_TEST_CASE(the_result_is_the_base_plus_a_leaf_of_each_tree) {
   const Matrix rows{{0, -5}, {0, 0}, {2, -5}, {missing, missing}};
   BOOST_CHECK((run(two_trees(), rows) == Matrix{{102, 204}, {111, 222}, {131, 242}, {111, 222}}));
+}
+
+BOOST_AUTO_TEST_CASE(a_served_row_gets_exactly_the_defined_sums_on_both_sides_of_every_limit_of_the_lanes) {
+  struct Case {
+    std::size_t columns;
+    std::size_t thresholds;
+    std::size_t most_splits;
+    std::size_t outputs;
+    bool has_lanes;
+  };
+  // A column has two keys, one for each way that missing values go.
+  const std::vector<Case> cases{{3, 9, 255, 1, true},   {3, 9, 256, 1, false}, {1, 255, 99, 3, true},
+                                {1, 256, 99, 1, false}, {12, 9, 40, 32, true}, {20, 9, 40, 33, false},
+                                {21, 9, 40, 1, true},   {40, 9, 40, 1, true},  {52, 9, 40, 1, true},
+                                {90, 9, 40, 2, true},   {128, 9, 99, 1, true}, {129, 9, 99, 1, false}};
+  Random random(2);
+  for (const Case& each : cases) {
+    BOOST_TEST_INFO_SCOPE("case " << &each - cases.data());
+    std::vector<std::size_t> sizes{0, each.most_splits};
+    while (sizes.size() < 150) sizes.push_back(random.below(each.most_splits));
+    const ForestTables tables = random_forest(sizes, each.outputs, random, each.columns, each.thresholds);
+    Matrix rows(20, each.columns);
+    for (float& value : rows.flat())
+      value = random.below(5) == 0 ? missing : static_cast<float>(random.below(2 * each.thresholds + 1)) / 2 - 4.5F;
+    rows(0, 0) = infinity;
+    Matrix expected;
+    for (std::size_t row = 0; row < rows.rows(); ++row) expected.append(repeat_row(follow(tables, rows.row(row)), 1));
+    testing::on_each_instruction_set([&] {
+      Graph graph;
+      const NodeId output = forest(graph.input(features_input, Shape::rows_of(each.columns)), tables).id();
+      const ServingGraph served(graph, {&output, 1});
+      const bool has_lanes = served.graph.node(served.output).op->type() == "forest_in_lanes";
+      BOOST_TEST(has_lanes == (each.has_lanes && kernels::has_tree_lanes()));
+      BOOST_CHECK(predict(served.graph, served.output, rows) == expected);
+    });
+  }
 }
 
 BOOST_AUTO_TEST_CASE(small_and_large_trees_give_exactly_the_defined_sums_in_tiles_and_row_by_row) {

@@ -73,9 +73,7 @@ class PiecewiseLinear final : public NamedOp<PiecewiseLinear> {
                               starts_, pass.output);
   }
 
-  double nanoseconds_per_row(std::span<const Shape> /*inputs*/) const override {
-    return cost::of(knots_.size(), 2 * cost::move);
-  }
+  Work work_per_row(std::span<const Shape> /*inputs*/) const override { return knots_.size() * cost::move; }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
     const std::string& x = inputs[0].tensor;
@@ -136,8 +134,8 @@ class OneHot final : public NamedOp<OneHot> {
     }
   }
 
-  double nanoseconds_per_row(std::span<const Shape> /*inputs*/) const override {
-    return cost::of(widths_.size(), 2 * cost::pick) + cost::of(total_size(widths_), cost::move);
+  Work work_per_row(std::span<const Shape> /*inputs*/) const override {
+    return widths_.size() * 2 * cost::pick + total_size(widths_) * cost::move;
   }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {

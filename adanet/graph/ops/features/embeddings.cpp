@@ -40,9 +40,11 @@ class Embedding final : public NamedOp<Embedding> {
     });
   }
 
-  double nanoseconds_per_row(std::span<const Shape> inputs) const override {
-    return cost::of(sizes_.size() * (1 + inputs[1].dimensions[1]), cost::pick);
+  Work work_per_row(std::span<const Shape> inputs) const override {
+    return sizes_.size() * (1 + inputs[1].dimensions[1]) * cost::pick;
   }
+
+  Work work_for_one_row(std::span<const Shape> inputs) const override { return work_per_row(inputs); }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
     const std::string& codes = inputs[0].tensor;
@@ -103,8 +105,9 @@ class PeriodicEmbedding final : public NamedOp<PeriodicEmbedding> {
                                {gradients[1], gradients[2], gradients[3]});
   }
 
-  double nanoseconds_per_row(std::span<const Shape> inputs) const override {
-    return cost::of(inputs[1].size(), cost::function) + cost::of(output_shape(inputs).size(), cost::pick);
+  Work work_per_row(std::span<const Shape> inputs) const override {
+    constexpr Work wave{.in_vectors = 0.45};
+    return inputs[1].size() * wave + output_shape(inputs).size() * cost::pick;
   }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {

@@ -1,0 +1,144 @@
+#include "estimator/compact/classroom.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "adanet/model/outputs.h"
+#include "estimator/compact/imitation.h"
+#include "estimator/compact/lessons.h"
+#include "subnetworks/job/job.h"
+#include "subnetworks/members/frozen_graph.h"
+#include "subnetworks/trees/boosted_trees.h"
+
+namespace adanet::compaction {
+namespace {
+
+constexpr float temperature = 2;
+
+/// To the learners, each logit is a target that is a number.
+Problem problem_of(const Schema& schema, Dataset lessons, std::size_t logits) {
+  // A job ends by predicting the rows that it held out, or else all of them.
+  constexpr std::size_t held_out = 8;
+  Fold fold{std::vector<Row>(lessons.rows() - held_out), std::vector<Row>(held_out)};
+  std::iota(fold.training.begin(), fold.training.end(), 0);
+  std::iota(fold.heldout.begin(), fold.heldout.end(), fold.training.size());
+  return {.schema = {.features = schema.features, .targets = std::vector<Target>(logits)},
+          .data = std::move(lessons),
+          .splits = {.folds = {std::move(fold)}},
+          .head = std::make_shared<Imitation>(schema, logits, temperature)};
+}
+
+std::size_t logits_in(const Model& model) {
+  return model.graph.node(model.graph.network(ensemble_network).output(logits_output)).shape.size();
+}
+
+Matrix side_by_side(ConstView left, ConstView right) {
+  Matrix both(left.rows, left.columns + right.columns);
+  for (std::size_t row = 0; row < left.rows; ++row)
+    std::ranges::copy(right.row(row), std::ranges::copy(left.row(row), both.row(row).begin()).out);
+  return both;
+}
+
+/// The wider a table, the more of a network's cost is its first layer.
+int values_for_a_number(std::size_t columns) {
+  if (columns <= 12) return 8;
+  if (columns <= 48) return 4;
+  return columns <= 256 ? 2 : 0;
+}
+
+/// With thousands of levels, their values are most of the file.
+int values_for_a_category(const Schema& schema) {
+  constexpr std::size_t many_levels = 2000;
+  std::size_t levels = 0;
+  for (const Feature& feature : schema.features) levels += feature.levels.size();
+  return levels > many_levels ? 4 : 8;
+}
+
+}  // namespace
+
+Classroom::Classroom(const Model& teacher, Dataset lessons, ConstView real_rows, const TimeLeft& time,
+                     std::uint64_t seed)
+    : teacher_(teacher),
+      time_(time),
+      seed_(seed),
+      problem_(problem_of(teacher.schema, std::move(lessons), logits_in(teacher))),
+      knots_(teacher.schema, real_rows) {}
+
+std::vector<StudentNetwork::Size> Classroom::sizes() const {
+  const int number = values_for_a_number(knots_.columns.size());
+  const int category = values_for_a_category(teacher_.schema);
+  return {{{192, 192, 192}, number, category},
+          {{128, 128, 128}, number, category},
+          {{96, 96, 96}, number, category},
+          {{64, 64, 64}, number, category},
+          {{48, 48}, std::min(number, 4), 4},
+          {{32, 32}, std::min(number, 2), 4},
+          {{16, 16}, std::min(number, 2), 2},
+          {{16, 16}, 0, 2},
+          {{8}, 0, 2},
+          {{}, 0, 1}};
+}
+
+Student Classroom::untrained_network(const StudentNetwork::Size& size) const {
+  const FrozenEnsemble none;
+  Graph graph("network/");
+  BuildContext context({.problem = problem_, .previous_ensemble = none}, graph);
+  return {.parts = {{.name = "network", .model = freeze_graph(StudentNetwork(size, knots_, {}).build(context))}}};
+}
+
+double Classroom::rows_within(double seconds, const StudentNetwork::Size& size) const {
+  constexpr double predictions_for_a_lesson = 3.5;
+  const Student::Part network = untrained_network(size).parts.front();
+  const double microseconds = estimate_time(network.model.graph, {&network.model.logits, 1}, time_.pace()).in_batch;
+  return 1e6 * seconds * std::sqrt(std::min<std::size_t>(time_.threads(), 4)) /
+         (predictions_for_a_lesson * microseconds);
+}
+
+Student::Part Classroom::train(const Builder& builder, const Problem& problem, double seconds) const {
+  const FrozenEnsemble none;
+  JobRequest request{.builder = builder, .problem = problem, .previous_ensemble = none, .seed = seed_};
+  request.deadline = time_.interruption();
+  if (time_.is_timed()) request.seconds = seconds;
+  JobResult result = run_job(request);
+  return {builder.name(), std::move(result.model), builder.hparams(), result.complexity, result.steps};
+}
+
+Student Classroom::network(const StudentNetwork::Size& size, double seconds) const {
+  constexpr double most_passes = 50;
+  constexpr double fewest_rows = 200'000;
+  StudentNetwork::Training training;
+  if (time_.threads() > 1) training = {.shards = std::min<std::size_t>(time_.threads(), 4), .shard_rows = 128};
+  // With a clock, that ends the training.
+  double rows = std::max(most_passes * static_cast<double>(problem_.data.rows()), fewest_rows);
+  if (!time_.is_timed()) rows = std::min(rows, rows_within(seconds, size));
+  training.steps = 1 + std::llround(rows / static_cast<double>(training.shards * training.shard_rows));
+  Student student{.parts = {train(StudentNetwork(size, knots_, training), problem_, seconds)}};
+  round_parameters(student.parts.front().model.graph);
+  return student;
+}
+
+Student Classroom::with_trees(Student base, Grove grove, double seconds) const {
+  constexpr Work growing_a_cell{.one_by_one = 1};
+  constexpr double fewest_rows = 5000;
+  const std::size_t logits = problem_.head->logits_dimension();
+  const std::size_t cells = (problem_.data.features.columns() + 16) * (1 + logits / 2) * grove.trees;
+  const double affordable = 1e6 * seconds / time_.pace().microseconds(cells * growing_a_cell);
+  const std::size_t rows = std::min(problem_.data.rows(), static_cast<std::size_t>(std::max(affordable, fewest_rows)));
+
+  Dataset lessons{Matrix(problem_.data.features.view().slice(0, rows)),
+                  Matrix(problem_.data.labels.view().slice(0, rows))};
+  if (!base.parts.empty())
+    lessons.labels = side_by_side(lessons.labels, logits_of(base.as_model(teacher_), lessons.features));
+  // A few trees must each go most of the way.
+  const double rate = std::clamp(2 / std::sqrt(grove.trees), 0.1, 1.0);
+  const BoostedTrees trees({.name = "trees",
+                            .learning_rate = rate,
+                            .leaves = grove.leaves,
+                            .max_leaf_step = 4,
+                            .row_fraction = 0.5,
+                            .stopping = {.max_steps = grove.trees}});
+  base.parts.push_back(train(trees, problem_of(teacher_.schema, std::move(lessons), logits), seconds));
+  return base;
+}
+
+}  // namespace adanet::compaction

@@ -1,0 +1,123 @@
+#include "estimator/compact/student_network.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "adanet/graph/layers.h"
+#include "adanet/graph/ops/features/interpolation.h"
+#include "adanet/options/declare.h"
+#include "subnetworks/minimize.h"
+#include "subnetworks/networks/inputs.h"
+
+namespace adanet::compaction {
+namespace {
+
+struct Run {
+  float value = 0;
+  double length = 0;
+};
+
+/// The distinct values in a sample of a column, rising.
+std::vector<Run> runs_of(ConstView rows, std::size_t column) {
+  constexpr std::size_t sample_size = 16'384;
+  // Between these bounds, the length of a piece and its inverse are both normal numbers.
+  constexpr float shortest_piece = 1e-30F;
+  constexpr float farthest = 1e30F;
+  std::vector<float> sample;
+  for (std::size_t row = 0; row < rows.rows; row += rows.rows / sample_size + 1) {
+    if (std::abs(rows(row, column)) < farthest) sample.push_back(rows(row, column));
+  }
+  std::ranges::sort(sample);
+  std::vector<Run> runs;
+  for (const float value : sample) {
+    if (runs.empty() || value - runs.back().value > shortest_piece) runs.push_back({value});
+    ++runs.back().length;
+  }
+  return runs;
+}
+
+// Quantiles, but with a value counted by the root of how often it occurs. A column that is mostly zero then keeps most
+// of its knots for the rest.
+std::vector<float> knots_among(std::span<const Run> runs) {
+  constexpr std::size_t most = 64;
+  double left = 0;
+  for (const Run& run : runs) left += std::sqrt(run.length);
+  std::vector<float> knots;
+  double left_at_next = left;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    left -= std::sqrt(runs[i].length);
+    const std::size_t room = most - knots.size();
+    if (runs.size() - i > room && (left > left_at_next || room == 1)) continue;
+    knots.push_back(runs[i].value);
+    left_at_next = left - left / static_cast<double>(std::max<std::size_t>(room - 1, 1));
+  }
+  return knots;
+}
+
+}  // namespace
+
+Knots::Knots(const Schema& schema, ConstView rows) {
+  for (std::size_t column = 0; column < rows.columns; ++column) {
+    if (schema.features[column].type != ColumnType::numeric || schema.image) continue;
+    const std::vector<Run> runs = runs_of(rows, column);
+    if (runs.size() <= 2) continue;
+    columns.push_back(static_cast<std::int32_t>(column));
+    places.push_back(knots_among(runs));
+  }
+}
+
+Value StudentNetwork::inputs(const BuildContext& context) const {
+  const CategoryEmbedding categories{.width = size_.for_a_category, .above_levels = size_.for_a_category};
+  const Value plain = network_inputs(context, {.scaling = Scaling::clipped, .category_embedding = categories});
+  if (size_.for_a_number == 0 || knots_.columns.empty()) return plain;
+  Shape shape{{0, static_cast<std::size_t>(size_.for_a_number)}};
+  for (const std::vector<float>& places : knots_.places) shape.dimensions.front() += places.size();
+  const Value table = normal_parameter(context.graph(), "numbers/table", shape, 0.01, {.rate_factor = 0.3F});
+  return concat(
+      {plain, interpolated_embedding(select_columns(context.features(), knots_.columns), table, knots_.places)});
+}
+
+Subnetwork StudentNetwork::build(BuildContext& context) const {
+  Value x = inputs(context);
+  x = x * context.graph().parameter("input_scale", {{x.width()}}, Floats(x.width(), 1), {.rate_factor = 6});
+  std::size_t depth = 0;
+  for (const int width : size_.hidden) {
+    x = dense(x, static_cast<std::size_t>(width), "hidden_" + std::to_string(++depth), {Initialization::scaled});
+    x = activate(x, Activation::silu);
+  }
+  DenseOptions output{Initialization::scaled};
+  output.zero = true;
+  output.bias = context.constant_logits();
+  return {.logits = dense(x, context.logits_dimension(), "logits", output), .complexity = std::sqrt(depth)};
+}
+
+TrainOpSpec StudentNetwork::train_op(TrainContext& context) const {
+  const AdamW optimizer{.learning_rate = 0.05,
+                        .weight_decay = 0.002,
+                        .beta2 = 0.99,
+                        .schedule = {.curve = Schedule::Curve::linear, .warmup = 0.03}};
+  return minimize(context, context.loss(), optimizer,
+                  {.size = training_.shards * training_.shard_rows,
+                   .stopping = {.max_steps = training_.steps},
+                   .shard_rows = training_.shard_rows});
+}
+
+Setting StudentNetwork::hparams() const {
+  return with_type("student_network", Setting::Map{{"hidden", Setting::List(size_.hidden.begin(), size_.hidden.end())},
+                                                   {"values_for_a_number", size_.for_a_number},
+                                                   {"values_for_a_category", size_.for_a_category}});
+}
+
+void round_parameters(const Graph& graph) {
+  constexpr int bits = 11;
+  for (const auto& [path, parameter] : graph.parameters()) {
+    Floats& values = *parameter.values;
+    const float largest = std::abs(std::ranges::max(values, {}, [](float value) { return std::abs(value); }));
+    if (!std::isnormal(largest)) continue;
+    const double step = std::ldexp(1.0, std::ilogb(largest) + 1 - bits);
+    // Adding zero turns −0 into 0, which is a whole number of steps.
+    for (float& value : values) value = static_cast<float>(std::nearbyint(value / step) * step + 0.0);
+  }
+}
+
+}  // namespace adanet::compaction

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "subnetworks/builder.h"
+
+namespace adanet::compaction {
+
+/// The numeric columns that have more than two values, with the places at which a student learns what each means.
+struct Knots {
+  Knots(const Schema& schema, ConstView rows);
+
+  std::vector<std::int32_t> columns;
+  std::vector<std::vector<float>> places;
+};
+
+/// A small dense network. Its numbers also go through `interpolated_embedding`, which can follow the steps and spikes
+/// of a teacher's trees.
+class StudentNetwork final : public Builder {
+ public:
+  struct Size {
+    std::vector<int> hidden;
+    /// Learned values for each numeric column with knots, and for each category that has more levels than that.
+    int for_a_number = 0;
+    int for_a_category = 0;
+  };
+
+  struct Training {
+    std::int64_t steps = 1;
+    /// Each takes `shard_rows` of a step.
+    std::size_t shards = 1;
+    std::size_t shard_rows = 256;
+  };
+
+  /// The knots must outlive it.
+  StudentNetwork(Size size, const Knots& knots, Training training)
+      : size_(std::move(size)), knots_(knots), training_(training) {}
+
+  std::string name() const override { return "network"; }
+  Subnetwork build(BuildContext& context) const override;
+  TrainOpSpec train_op(TrainContext& context) const override;
+  Setting hparams() const override;
+
+ private:
+  Value inputs(const BuildContext& context) const;
+
+  Size size_;
+  const Knots& knots_;
+  Training training_;
+};
+
+/// Rounds each parameter to 11 bits of its largest value. A file then stores a weight in about a byte, and a row alone
+/// reads it in two.
+void round_parameters(const Graph& graph);
+
+}  // namespace adanet::compaction

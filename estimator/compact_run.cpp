@@ -1,0 +1,204 @@
+#include "estimator/compact_run.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "adanet/base/parallel.h"
+#include "adanet/data/datasets/encoder.h"
+#include "adanet/data/datasets/labels.h"
+#include "adanet/data/read/file_source.h"
+#include "adanet/data/read/split_file.h"
+#include "adanet/model/model_file.h"
+#include "adanet/model/outputs.h"
+#include "adanet/registry/resolve.h"
+#include "adanet/text/text.h"
+#include "estimator/finish/evaluate_model.h"
+#include "estimator/folder/run_files.h"
+#include "estimator/iteration/describe.h"
+#include "estimator/spec/memory_table_name.h"
+#include "estimator/spec/spec_file.h"
+#include "subnetworks/members/row_sketch.h"
+
+namespace adanet {
+namespace {
+
+/// The most of the time that scoring the ensemble may take.
+constexpr double share_for_testing = 0.15;
+
+struct TableKeys {
+  DataSpec data;
+
+  void declare(OptionList& options) { options.add("data", data, "The tables."); }
+};
+
+DataSpec resolved(const Setting& keys) { return resolve<TableKeys>(Setting::Map{{"data", keys}}, Registry()).data; }
+
+bool can_be_read_again(const Setting& table) {
+  std::error_code absent;
+  return table.is_text() && !is_memory_table(table.text()) && std::filesystem::is_regular_file(table.text(), absent);
+}
+
+Dataset some_of(const Dataset& data, std::span<const Row> rows) {
+  Labels labels = gather_labels(data, rows);
+  return {gather_rows(data.features, rows), std::move(labels.values), std::move(labels.weights)};
+}
+
+/// Reads the tables that a request names, or else its run does, as the model reads them.
+class RunTables {
+ public:
+  RunTables(const CompactRequest& request, const Model& model, Deadline deadline, Notices& notices)
+      : stored_(stored_data_keys(request.model)),
+        given_(request.spec["data"]),
+        model_(model),
+        deadline_(deadline),
+        notices_(notices) {
+    if (!given_["train"].is_null() || can_be_read_again(stored_["train"])) return;
+    const std::string absent = stored_["train"].is_text() ? ", and " + stored_["train"].text() + " cannot be read" : "";
+    throw InputError(
+        fmt::format("compacting needs rows like those that the model trained on{}; give them with --train", absent));
+  }
+
+  Matrix teaching_rows() {
+    const bool are_given = !given_["train"].is_null();
+    return rows_to_teach(model_, are_given ? read(with_given_keys(), features_plan(), notices_) : training_table(),
+                         notices_);
+  }
+
+  /// There may be none.
+  Dataset test_rows() {
+    Encoder encoder(model_.schema);
+    std::optional<Table> table = test_table(encoder.labelled_plan());
+    if (!table) return {};
+    drop_unusable_rows(*table, model_.schema, notices_);
+    Dataset rows = encoder.labelled(*table);
+    for (const std::string& warning : encoder.warnings()) notices_.push_back(table->file + ": " + warning);
+    return rows;
+  }
+
+  /// Those that taught the student, and the run's own if they are others and can still be read.
+  Matrix seen_rows(Matrix taught) {
+    if (!given_["train"].is_null() && can_be_read_again(stored_["train"]))
+      taught.append(Encoder(model_.schema).features(training_table()));
+    return taught;
+  }
+
+ private:
+  ReadingPlan features_plan() const { return Encoder(model_.schema).features_plan(); }
+
+  /// The run's keys for how a file is written, under the request's. A file that is given takes no others of the run's.
+  DataSpec with_given_keys() const {
+    Setting::Map kept = stored_.entries();
+    std::erase_if(kept, [](const auto& key) { return key.first == "split" || key.first.starts_with("test"); });
+    Setting keys = std::move(kept);
+    for (const auto& [key, value] : given_.is_map() ? given_.entries() : Setting::Map()) keys.entry(key) = value;
+    return resolved(keys);
+  }
+
+  Table read(const DataSpec& data, ReadingPlan plan, Notices& notices) const {
+    return read(FileSource(data.train), data, std::move(plan), notices);
+  }
+
+  Table read(const FileSource& file, const DataSpec& data, ReadingPlan plan, Notices& notices) const {
+    plan.format = data.format;
+    plan.deadline = deadline_;
+    return file.read(plan, notices);
+  }
+
+  // The search has already told of whatever is odd in it.
+  Table training_table() const {
+    const DataSpec data = resolved(stored_);
+    Notices told_already;
+    Table table = read(data, features_plan(), told_already);
+    if (data.split) SplitFile(*data.split).keep(SplitFile::Part::train, table, told_already);
+    return table;
+  }
+
+  std::optional<Table> test_table(const ReadingPlan& plan) const {
+    const bool is_given = !given_["test"].is_null();
+    if (is_given || can_be_read_again(stored_["test"])) {
+      const DataSpec data = is_given ? with_given_keys() : resolved(stored_);
+      return read(FileSource(data.test.value_or(""), data.test_labels), data, plan, notices_);
+    }
+    if (!can_be_read_again(stored_["split"]) || !can_be_read_again(stored_["train"])) return std::nullopt;
+    const DataSpec data = resolved(stored_);
+    Notices told_already;
+    Table table = read(FileSource(data.train, data.train_labels), data, plan, told_already);
+    SplitFile(stored_["split"].text()).keep(SplitFile::Part::test, table, told_already);
+    return table;
+  }
+
+  Setting stored_;
+  const Setting& given_;
+  const Model& model_;
+  Deadline deadline_;
+  Notices& notices_;
+};
+
+/// The test rows that can score the ensemble and its student fairly. There may be none.
+Dataset fair_part(Dataset test, ConstView seen, const Model& ensemble, Notices& notices) {
+  const std::vector<Row> unseen = unseen_rows(seen, test.features, ensemble.schema);
+  // Equal rows occur by chance, as they will among new ones.
+  if (static_cast<double>(unseen.size()) < (1 - tolerated_overlap) * static_cast<double>(test.rows())) {
+    notices.push_back(fmt::format("{} of the {} are also rows that a model learned from, and so are left out",
+                                  test.rows() - unseen.size(), counted(test.rows(), "test row")));
+    test = some_of(test, unseen);
+  }
+  if (share_seen(ensemble.training_row_sketch, test.features, ensemble.schema) <= tolerated_overlap) return test;
+  notices.emplace_back("the ensemble trained on the test rows, so they score neither model");
+  return {};
+}
+
+Dataset affordable_part(Dataset test, const Model& ensemble, double seconds, Notices& notices) {
+  constexpr double fewest_rows = 2000;
+  const double affordable =
+      std::max(fewest_rows, 1e6 * seconds * static_cast<double>(thread_count()) / estimate_time(ensemble).in_batch);
+  if (affordable >= static_cast<double>(test.rows())) return test;
+  std::vector<Row> rows(static_cast<std::size_t>(affordable));
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = static_cast<Row>(i * test.rows() / rows.size());
+  notices.push_back(fmt::format("there is time to score only {} of the {}; `adanet evaluate` scores them all",
+                                rows.size(), counted(test.rows(), "test row")));
+  return some_of(test, rows);
+}
+
+}  // namespace
+
+Setting stored_data_keys(const std::filesystem::path& model) {
+  std::error_code absent;
+  const std::filesystem::path spec = model / run_files::spec;
+  const Setting keys = std::filesystem::exists(spec, absent) ? read_spec_file(spec)["data"] : Setting();
+  return keys.is_map() ? keys : Setting::Map();
+}
+
+CompactedRun compact_run(const CompactRequest& request, const Registry& registry) {
+  CompactedRun run{.ensemble = load_model(request.model)};
+  const double limit = request.options.seconds;
+  Matrix rows;
+  Dataset test;
+  std::size_t repeats = 0;
+  try {
+    const Deadline deadline = Deadline::in(limit - request.clock.seconds());
+    RunTables tables(request, run.ensemble, deadline, run.notices);
+    rows = tables.teaching_rows();
+    test = tables.test_rows();
+    if (test.rows() > 0) {
+      const Matrix seen = tables.seen_rows(rows);
+      test = affordable_part(fair_part(std::move(test), seen, run.ensemble, run.notices), run.ensemble,
+                             share_for_testing * limit, run.notices);
+      repeats = test.rows() - unseen_rows(seen, test.features, run.ensemble.schema).size();
+    }
+  } catch (const OutOfTime&) {
+    throw InputError(fmt::format("the time limit of {:g} s ran out while the data was being read; raise it", limit));
+  }
+  Notices told_already;
+  if (test.rows() > 0)
+    run.tested = {test.rows(), repeats, describe(evaluate(run.ensemble, test, registry, run.notices))};
+
+  CompactOptions options = request.options;
+  options.seconds = seconds_to_compact(limit, request.clock.seconds());
+  run.compact = compact_or_refuse(run.ensemble, rows, options);
+  if (run.tested) run.tested->compact_scores = describe(evaluate(run.compact, test, registry, told_already));
+  return run;
+}
+
+}  // namespace adanet
