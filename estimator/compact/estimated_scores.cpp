@@ -1,5 +1,7 @@
 #include "estimator/compact/estimated_scores.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <limits>
 #include <map>
@@ -25,7 +27,7 @@ std::string score_of(const Target& target, const Schema& schema, const Setting& 
   if (!is_number && !has_built_in_head(schema)) return {};
   const std::string metric = is_number ? "rmse" : average_loss_metric;
   const std::string head = target.head.empty() ? "" : '/' + target.head;
-  for (const std::string& name : {metric + '/' + target.name + head, metric + head}) {
+  for (const std::string& name : {fmt::format("{}/{}{}", metric, target.name, head), metric + head}) {
     if (scores[name].is_number() && std::isfinite(scores[name].number())) return name;
   }
   return {};

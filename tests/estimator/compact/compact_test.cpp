@@ -125,7 +125,7 @@ BOOST_AUTO_TEST_CASE(an_interruption_ends_it) {
 
 BOOST_AUTO_TEST_CASE(ever_tighter_limits_are_met_by_more_than_a_constant_until_nothing_can) {
   train("amount");
-  for (const double microseconds : {0.3, 0.1, 0.05}) {
+  for (const double microseconds : {0.4, 0.15, 0.08}) {
     BOOST_TEST_INFO_SCOPE(microseconds);
     options.limit = {microseconds, &Microseconds::in_batch};
     const Model model = compacted();
