@@ -38,7 +38,7 @@ inline constexpr Work function{.in_vectors = 1.3};
 /// One value handled alone, such as a look-up.
 inline constexpr Work pick{.one_by_one = 0.9};
 /// Starting an op, which a batch does once for all its rows.
-inline constexpr Work op{.one_by_one = 18, .bytes = 1200};
+inline constexpr Work op{.one_by_one = 24, .bytes = 900};
 inline constexpr Work byte{.bytes = 1};
 
 }  // namespace cost

@@ -108,10 +108,12 @@ class Compactor {
 
     const auto small = std::ranges::find_if(sizes, is_small);
     Model trial = room.network(*small, time_.take(for_a_trial)).as_model(ensemble_);
-    const bool is_easy = estimator_.excess(trial) <= harmless_excess;
+    const double excess = estimator_.excess(trial);
     consider(std::move(trial));
-    if (is_easy) return consider(room.network(*small, time_.take(for_a_small_network)).as_model(ensemble_));
-    teach_large(room, {sizes.begin(), small});
+    if (excess <= harmless_excess)
+      return consider(room.network(*small, time_.take(for_a_small_network)).as_model(ensemble_));
+    // One size up is enough for a student that was nearly there.
+    teach_large(room, {excess <= 2 * harmless_excess ? small - 1 : sizes.begin(), small});
   }
 
   void teach_large(const Classroom& room, std::span<const Size> sizes) {

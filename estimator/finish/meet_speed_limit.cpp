@@ -9,10 +9,11 @@ namespace adanet {
 namespace {
 
 constexpr double share_of_time = 0.2;
-/// On the reference machine, in a search that has no time limit.
-constexpr double untimed_seconds = 6;
 /// With less, not even a thinned ensemble could be compared with a student.
 constexpr double least_seconds = 0.2;
+
+/// On the reference machine, in a search that has no time limit. A small table has little to teach.
+double untimed_seconds(std::size_t rows) { return std::clamp(static_cast<double>(rows) / 400, 1.0, 6.0); }
 
 }  // namespace
 
@@ -30,7 +31,7 @@ double MeetSpeedLimit::seconds_needed(const Problem& problem, const SearchState&
 
 Model MeetSpeedLimit::apply(Model model, const FinishContext& context) const {
   if (model.members.empty() || limit_.allows(model, pace())) return model;
-  double seconds = untimed_seconds;
+  double seconds = untimed_seconds(context.problem.data.rows());
   if (time_limit_) {
     // The deadline includes the grace, which is left for storing the model.
     const double left = context.deadline.seconds_left() - grace_seconds(*time_limit_);

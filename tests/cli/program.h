@@ -18,6 +18,14 @@ inline std::string library(const std::string& name) {
   return std::filesystem::path(program_path()).parent_path().parent_path() / "lib" / ("libtest_" + name + ".so");
 }
 
+/// The flag for work that takes about this long without the sanitizers.
+inline std::string time_limit(double seconds) {
+#ifdef ADANET_SANITIZED
+  seconds *= 5;
+#endif
+  return " --time-limit " + std::to_string(seconds) + ' ';
+}
+
 struct Outcome {
   int status = 0;
   std::string out;

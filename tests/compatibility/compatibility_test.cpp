@@ -95,7 +95,7 @@ BOOST_AUTO_TEST_CASE(a_model_knows_its_members_and_the_rows_that_it_trained_on) 
 
 BOOST_AUTO_TEST_CASE(a_finished_run_can_be_compacted) {
   for_each_release([](const Stored& stored) {
-    stored.succeed("compact runs/finished --train table.csv --time-limit 1");
+    stored.succeed("compact runs/finished --train table.csv" + time_limit(2));
     const auto r2_of = [&](const std::string& model) {
       return parse_json(stored.succeed("evaluate " + model + " table.csv --json").out)["r2"].number();
     };

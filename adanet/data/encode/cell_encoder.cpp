@@ -30,17 +30,15 @@ CellEncoder::CellEncoder(const Schema& schema, std::size_t first_feature)
     : features_(features_of_column(std::span(schema.features).subspan(first_feature))),
       sentinels_(schema.missing),
       levels_(feature().levels) {
+  const Feature& first = feature();
+  is_plain_ =
+      !takes_text() && first.part == Part::whole && first.offset == 0 && first.magnitude == 1 && sentinels_.empty();
   for (std::size_t i = 0; i < width(); ++i) {
     if (features_[i].part == Part::word) words_.emplace(features_[i].word, i);
   }
 }
 
 bool CellEncoder::takes_text() const { return feature().type == ColumnType::categorical || is_of_text(feature().part); }
-
-bool CellEncoder::is_plain() const {
-  const Feature& only = feature();
-  return !takes_text() && only.part == Part::whole && only.offset == 0 && only.magnitude == 1 && sentinels_.empty();
-}
 
 CellEncoder::Found CellEncoder::encode_level(std::optional<std::size_t> level, bool is_missing,
                                              std::span<float> features) const {
@@ -97,7 +95,7 @@ CellEncoder::Found CellEncoder::encode(std::string_view cell, std::span<float> f
   return encode_level(is_missing ? std::nullopt : levels_.find(cell), is_missing, features);
 }
 
-CellEncoder::Found CellEncoder::encode(double number, std::span<float> features) const {
+CellEncoder::Found CellEncoder::encode_any_number(double number, std::span<float> features) const {
   const Part first = feature().part;
   const bool is_missing = !std::isfinite(number) || (first == Part::whole && sentinels_.has_number(number));
   if (is_of_text(first)) return encode_words(is_missing ? "" : fmt::to_string(number), features);

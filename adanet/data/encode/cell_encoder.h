@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <span>
 
@@ -28,21 +29,28 @@ class CellEncoder {
   /// Whether its cells are categories or free text, as opposed to numbers, dates or times.
   bool takes_text() const;
   /// Whether its one feature is the number itself, so that a float32 cell needs no widening.
-  bool is_plain() const;
+  bool is_plain() const { return is_plain_; }
 
   /// A cell as it is read in a file that commas separate and that has no other cell. Throws an
   /// InputError that names the column if it is not of the column's kind, or if its decimal separator is in doubt.
   Found encode(std::string_view cell, std::span<float> features) const;
   /// A number in the column's unit, NaN for a missing value, a date as days since 1970, a time of day in seconds, or a
   /// category that is a number.
-  Found encode(double number, std::span<float> features) const;
+  Found encode(double number, std::span<float> features) const {
+    if (!is_plain_ || !(std::abs(number) <= std::numeric_limits<float>::max()))
+      return encode_any_number(number, features);
+    features[0] = static_cast<float>(number);
+    return Found::value;
+  }
 
  private:
+  Found encode_any_number(double number, std::span<float> features) const;
   Found encode_level(std::optional<std::size_t> level, bool is_missing, std::span<float> features) const;
   Found encode_words(std::string_view text, std::span<float> features) const;
   double read_number(std::string_view cell) const;
 
   std::span<const Feature> features_;
+  bool is_plain_ = false;
   Sentinels sentinels_;
   LevelIndex levels_;
   std::unordered_map<std::string, std::size_t> words_;

@@ -7,7 +7,7 @@ namespace adanet::testing {
 namespace {
 
 struct Compacted : Program {
-  const std::string quick = "compact run --time-limit 0.5 ";
+  const std::string quick = "compact run" + time_limit(0.5);
 
   void train_forest(const std::string& more = "") const {
     write("test.csv", sample_csv("amount", 200, 1));
@@ -54,9 +54,9 @@ BOOST_AUTO_TEST_CASE(no_row_that_taught_the_student_or_trained_the_ensemble_scor
   BOOST_TEST(comparison("--test train.csv")["scored_on"].text() == "estimated");
   BOOST_TEST(comparison("--train test.csv --test test.csv")["scored_on"].text() == "estimated");
   BOOST_TEST(mentions(succeed(quick + "--train test.csv --test train.csv").err, {"300 of the 300 test rows"}));
-  BOOST_TEST(
-      mentions(succeed("compact run/model.adanet --time-limit 0.3 --output o --train test.csv --test train.csv").err,
-               {"the ensemble trained on the test rows"}));
+  BOOST_TEST(mentions(
+      succeed("compact run/model.adanet" + time_limit(0.5) + "--output o --train test.csv --test train.csv").err,
+      {"the ensemble trained on the test rows"}));
 
   const std::string fresh = read("test.csv");
   write("mixed.csv", read("train.csv") + fresh.substr(fresh.find('\n') + 1));
@@ -84,7 +84,7 @@ BOOST_AUTO_TEST_CASE(rows_need_no_targets_and_a_table_that_has_gone_is_asked_for
   std::filesystem::remove(path("test.csv"));
   BOOST_TEST(rejects(quick, {"train.csv", "--train"}));
   BOOST_TEST(comparison("--train unlabelled.csv")["scored_on"].text() == "estimated");
-  succeed("compact run/model.adanet --time-limit 0.3 --train unlabelled.csv --output small.adanet");
+  succeed("compact run/model.adanet" + time_limit(0.5) + "--train unlabelled.csv --output small.adanet");
   BOOST_TEST(read("small.adanet").size() < read("run/model.adanet").size());
 }
 
