@@ -39,9 +39,9 @@ std::optional<std::filesystem::path> file_to_replace(std::filesystem::path path)
   return path;
 }
 
-// "<file>.<process>.tmp", and back.
+// "<file>.<thread>.tmp", and back.
 std::filesystem::path temporary_for(const std::filesystem::path& file) {
-  return fmt::format("{}.{}.tmp", file.string(), getpid());
+  return fmt::format("{}.{}.tmp", file.string(), gettid());
 }
 
 std::filesystem::path replaced_by(std::filesystem::path temporary) {

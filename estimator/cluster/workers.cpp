@@ -84,8 +84,6 @@ std::string Workers::briefing(const std::string& known_members) const {
 }
 
 void Workers::write_files(const std::map<std::string, std::string>& files) const {
-  // Two folds of a candidate may both bring the file that lists its tensors.
-  const std::scoped_lock lock(files_mutex_);
   try {
     for (const auto& [name, contents] : files) {
       make_folder((run_folder_ / name).parent_path());

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <mutex>
 #include <vector>
 #include "estimator/checkpoints/run_identity.h"
 #include "estimator/cluster/cluster.h"
@@ -44,7 +43,6 @@ class Workers final : public RemoteLanes {
   std::optional<Budget::Time> time_;
   const JobStore* store_ = nullptr;
   std::filesystem::path run_folder_;
-  mutable std::mutex files_mutex_;
 };
 
 }  // namespace adanet

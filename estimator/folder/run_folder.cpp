@@ -53,7 +53,7 @@ bool is_result(const std::string& name) {
          (is_numbered(name, "architecture-", ".json") && name.ends_with(".json"));
 }
 
-// What AtomicFile leaves when its process is killed: "<name>.<process>.tmp".
+// What AtomicFile leaves when its process is killed: "<name>.<thread>.tmp".
 bool is_leftover(const std::string& name) { return name.ends_with(".tmp") && is_result(fs::path(name).stem().stem()); }
 
 bool is_in_the_way(const std::string& name) {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <boost/test/unit_test.hpp>
+#include <future>
 
 #include "adanet/system/file_access.h"
 #include "adanet/system/files.h"
@@ -87,6 +88,14 @@ BOOST_FIXTURE_TEST_CASE(a_pipe_and_an_open_file_are_written_through, Replacing) 
   BOOST_TEST(::write(log, " later", 6) == 6);
   BOOST_TEST(read("log") == "old new later");
   close(log);
+}
+
+BOOST_FIXTURE_TEST_CASE(two_threads_may_replace_one_file_at_once_and_the_later_one_wins, Scratch) {
+  AtomicFile slower(path("file"));
+  slower.stream() << "begun first";
+  std::async(std::launch::async, [&] { write_file(path("file"), "ended first"); }).get();
+  slower.commit();
+  BOOST_TEST(read("file") == "begun first");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
