@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -122,6 +123,8 @@ class Op {
   virtual bool acts_only_in_training() const { return false; }
   /// True if its output is its only input's values in the same order. Training then skips both its passes.
   virtual bool only_reshapes() const { return false; }
+  /// The columns of its batched input that it reads, if those may not be all.
+  virtual std::optional<std::span<const std::int32_t>> picked_columns() const { return std::nullopt; }
 };
 
 /// For shape rules: throws unless `holds`. The graph adds the op's name and the shapes to the message.

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "adanet/graph/copier.h"
+#include "adanet/graph/execution/predict.h"
+#include "adanet/graph/op.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
@@ -56,11 +58,14 @@ Setting describe_alone(const Setting& description, const std::string& name) {
 }
 
 /// With numbers as numbers, and categories as text.
-Work work_to_read_cells(const Schema& schema) {
+Work work_to_read_cells(const Model& model) {
   constexpr Work number{.one_by_one = 5};
   constexpr Work category{.one_by_one = 26};
+  const std::vector<bool> is_read = features_read(model);
   Work work;
-  for (const Feature& feature : schema.features) work += feature.type == ColumnType::categorical ? category : number;
+  for (std::size_t i = 0; i < is_read.size(); ++i) {
+    if (is_read[i]) work += model.schema.features[i].type == ColumnType::categorical ? category : number;
+  }
   return work;
 }
 
@@ -103,9 +108,26 @@ ServedOutputs::ServedOutputs(const Model& model) {
   }
 }
 
+std::vector<bool> features_read(const Model& model) {
+  const Graph& graph = model.graph;
+  const auto is_features = [&](NodeId id) {
+    return graph.node(id).kind == Node::Kind::input && graph.node(id).name == features_input;
+  };
+  const std::vector<NodeId> outputs = ServedOutputs(model).nodes;
+  std::vector<bool> is_read(model.schema.features.size(), std::ranges::any_of(outputs, is_features));
+  for (const NodeId id : graph.needed_for(outputs)) {
+    const Node& node = graph.node(id);
+    if (std::ranges::none_of(node.inputs, is_features)) continue;
+    const auto picked = node.op->picked_columns();
+    if (!picked) return std::vector<bool>(is_read.size(), true);
+    for (const std::int32_t column : *picked) is_read.at(column) = true;
+  }
+  return is_read;
+}
+
 Microseconds estimate_time(const Model& model, Pace pace) {
   constexpr Work call{.one_by_one = 125};
-  const double reading = pace.microseconds(work_to_read_cells(model.schema));
+  const double reading = pace.microseconds(work_to_read_cells(model));
   const Microseconds ops = estimate_time(model.graph, ServedOutputs(model).nodes, pace);
   return {reading + ops.in_batch, reading + ops.alone + pace.microseconds(call)};
 }

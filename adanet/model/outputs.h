@@ -29,6 +29,9 @@ struct ServedOutputs {
   std::vector<std::pair<std::string, NodeId>> extras;
 };
 
+/// Whether the served outputs depend on each of the schema's features.
+std::vector<bool> features_read(const Model& model);
+
 /// The time that a row takes on one thread, from its cells to these outputs, as estimated from the model's ops.
 Microseconds estimate_time(const Model& model, Pace pace = Pace::of_this_machine());
 

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "adanet/base/error.h"
 #include "adanet/data/encode/cell_encoder.h"
 #include "adanet/model/model_file.h"
+#include "adanet/model/outputs.h"
 #include "adanet/predict/output_names.h"
 #include "adanet/predict/predictor.h"
 #include "adanet/predict/session_pool.h"
@@ -36,8 +39,15 @@ void encode_cell(const CellEncoder& encoder, const Cell& cell, std::span<float> 
 class Model::Engine {
  public:
   explicit Engine(const adanet::Model& model) : predictor_(model) {
-    for (const CellEncoder& encoder : encoders_)
+    const std::vector<bool> is_read = features_read(model);
+    std::size_t first = 0;
+    for (const CellEncoder& encoder : encoders_) {
+      const auto own = is_read.begin() + static_cast<std::ptrdiff_t>(first);
+      if (std::count(own, own + std::ssize(encoder.features()), true) > 0)
+        read_columns_.push_back({&encoder, columns.size(), first});
+      first += encoder.width();
       columns.push_back({encoder.feature().name, kind_of(encoder.feature())});
+    }
     const Schema& schema = predictor_.schema();
     for (std::size_t k = 0; k < schema.targets.size(); ++k) {
       const Target& target = schema.targets[k];
@@ -66,17 +76,18 @@ class Model::Engine {
   std::vector<Output> outputs;
 
  private:
+  struct ReadColumn {
+    const CellEncoder* encoder = nullptr;
+    std::size_t cell = 0;
+    std::size_t first_feature = 0;
+  };
+
   void encode(std::span<const Cell> cells, std::size_t first_row, View features) const {
-    auto cell = cells.begin();
     for (std::size_t row = 0; row < features.rows; ++row) {
       try {
-        float* next = features.row(row).data();
-        for (const CellEncoder& encoder : encoders_) {
-          const std::span own(next, encoder.width());
-          encode_cell(encoder, *cell, own);
-          next += own.size();
-          ++cell;
-        }
+        const std::span own_cells = cells.subspan(row * columns.size());
+        for (const auto& [encoder, cell, first_feature] : read_columns_)
+          encode_cell(*encoder, own_cells[cell], features.row(row).subspan(first_feature, encoder->width()));
       } catch (const InputError& error) {
         throw InputError(fmt::format("the row at index {}: {}", first_row + row, error.what()));
       }
@@ -85,6 +96,8 @@ class Model::Engine {
 
   Predictor predictor_;
   std::vector<CellEncoder> encoders_ = cell_encoders(predictor_.schema());
+  /// Those that the outputs depend on. The others cost nothing.
+  std::vector<ReadColumn> read_columns_;
   SessionPool sessions_{predictor_};
 };
 

@@ -48,8 +48,7 @@ LevelIndex::LevelIndex(const std::vector<std::string>& levels) : by_spelling_(le
   }
 }
 
-std::optional<std::size_t> LevelIndex::find(std::string_view cell) const {
-  if (const auto level = by_spelling_.find(cell)) return level;
+std::optional<std::size_t> LevelIndex::find_respelled(std::string_view cell) const {
   if (const auto number = level_number(cell)) return find(*number);
   if (const auto level = level_at(by_loose_key_, loose_key(cell))) return level;
   const std::optional<bool> answer = answer_in(cell);

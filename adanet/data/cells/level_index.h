@@ -24,10 +24,15 @@ class LevelIndex {
  public:
   explicit LevelIndex(const std::vector<std::string>& levels);
 
-  std::optional<std::size_t> find(std::string_view cell) const;
+  std::optional<std::size_t> find(std::string_view cell) const {
+    if (const auto level = by_spelling_.find(cell)) return *level;
+    return find_respelled(cell);
+  }
   std::optional<std::size_t> find(double number) const;
 
  private:
+  std::optional<std::size_t> find_respelled(std::string_view cell) const;
+
   SpellingTable by_spelling_;
   std::unordered_map<double, std::optional<std::size_t>> by_number_;
   std::unordered_map<std::string, std::optional<std::size_t>> by_loose_key_;

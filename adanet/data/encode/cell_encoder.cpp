@@ -92,7 +92,8 @@ CellEncoder::Found CellEncoder::encode(std::string_view cell, std::span<float> f
   if (!takes_text()) return encode(read_number(cell), features);
   const bool is_missing = cell.empty() || sentinels_.has(cell);
   if (is_of_text(feature().part)) return encode_words(is_missing ? "" : cell, features);
-  return encode_level(is_missing ? std::nullopt : levels_.find(cell), is_missing, features);
+  if (is_missing) return encode_level(std::nullopt, true, features);
+  return encode_level(levels_.find(cell), false, features);
 }
 
 CellEncoder::Found CellEncoder::encode_any_number(double number, std::span<float> features) const {

@@ -99,6 +99,7 @@ class SelectColumns final : public NamedOp<SelectColumns> {
   }
 
   Work work_per_row(std::span<const Shape> /*inputs*/) const override { return columns_.size() * cost::pick; }
+  std::optional<std::span<const std::int32_t>> picked_columns() const override { return columns_; }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {
     return onnx.columns(inputs[0].tensor, {columns_.begin(), columns_.end()});
@@ -127,6 +128,10 @@ class ForEachRow final : public NamedOp<ForEachRow> {
 
   void backward(const Backward& pass) const override {
     kernels::sum_rows(pass.output_gradient, pass.input_gradients[0].flat());
+  }
+
+  std::optional<std::span<const std::int32_t>> picked_columns() const override {
+    return std::span<const std::int32_t>();
   }
 
   std::string lower(OnnxWriter& onnx, std::span<const Operand> inputs) const override {

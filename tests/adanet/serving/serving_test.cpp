@@ -8,6 +8,7 @@
 #include "adanet/graph/op.h"
 #include "adanet/graph/ops/forest.h"
 #include "adanet/model/model_file.h"
+#include "adanet/model/outputs.h"
 #include "adanet/serving/model.h"
 #include "tests/support/allocations.h"
 #include "tests/support/checks.h"
@@ -120,6 +121,23 @@ BOOST_AUTO_TEST_CASE(a_bad_call_is_refused_and_the_model_goes_on_working) {
   cells[2 * 299] = kept;
   served.predict(cells, results);
   BOOST_CHECK(results == before);
+}
+
+BOOST_AUTO_TEST_CASE(a_column_that_no_op_reads_is_not_looked_at_and_costs_nothing) {
+  Model narrow{.schema = {.features = {{"code", ColumnType::categorical, false, 0, {"a"}}, {"unread"}, {"x"}},
+                          .targets = {{.name = "y"}}}};
+  const NodeId twice = (select_columns(narrow.graph.input(features_input, Shape::rows_of(3)), {2}) * 2.F).id();
+  narrow.graph.add_network({ensemble_network, {{logits_output, twice}, {predictions_output, twice}}});
+  BOOST_CHECK(features_read(narrow) == std::vector({false, false, true}));
+  BOOST_CHECK(features_read(model) == std::vector({true, true}));
+
+  const std::array<serving::Cell, 6> two_rows{{{"a"}, {"tall"}, {nullptr, 3}, {"b"}, {nullptr, 1}, {"4"}}};
+  std::vector<double> predicted(2);
+  serving::Model::parse(serialize_model(narrow)).predict(two_rows, predicted);
+  BOOST_TEST(near(predicted, {6, 8}));
+  const double microseconds = estimate_time(narrow, Pace()).alone;
+  narrow.schema.features.front() = {"code"};
+  BOOST_TEST(estimate_time(narrow, Pace()).alone == microseconds);
 }
 
 BOOST_AUTO_TEST_CASE(the_c_api_gives_the_same_results_and_reports_failures) {
