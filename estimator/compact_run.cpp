@@ -44,15 +44,26 @@ Dataset some_of(const Dataset& data, std::span<const Row> rows) {
   return {gather_rows(data.features, rows), std::move(labels.values), std::move(labels.weights)};
 }
 
+/// The rows that taught the student, and the run's own as far as they can still be read.
+struct SeenRows {
+  Matrix rows;
+  /// For a row that is truly new.
+  double chance_of_a_repeat = 0;
+  bool has_the_ensembles = false;
+};
+
 /// Reads the tables that a request names, or else its run does, as the model reads them.
 class RunTables {
  public:
   RunTables(const CompactRequest& request, const Model& model, Deadline deadline, Notices& notices)
-      : stored_(stored_data_keys(request.model)),
+      : spec_(stored_spec(request.model)),
+        stored_(spec_["data"].is_map() ? spec_["data"] : Setting::Map()),
         given_(request.spec["data"]),
         model_(model),
         deadline_(deadline),
         notices_(notices) {
+    if (given_.is_map() && given_["train"].is_null() && given_["test"].is_null())
+      throw InputError("--set says how the files of --train and --test are written, but neither is given");
     if (!given_["train"].is_null() || can_be_read_again(stored_["train"])) return;
     const std::string absent = stored_["train"].is_text() ? ", and " + stored_["train"].text() + " cannot be read" : "";
     throw InputError(
@@ -76,11 +87,20 @@ class RunTables {
     return rows;
   }
 
-  /// Those that taught the student, and the run's own if they are others and can still be read.
-  Matrix seen_rows(Matrix taught) {
-    if (!given_["train"].is_null() && can_be_read_again(stored_["train"]))
-      taught.append(Encoder(model_.schema).features(training_table()));
-    return taught;
+  SeenRows seen_rows(ConstView taught) const {
+    SeenRows seen{Matrix(taught), share_repeated(taught)};
+    if (!given_["train"].is_null() && can_be_read_again(stored_["train"])) {
+      const Matrix own = Encoder(model_.schema).features(training_table());
+      seen.rows.append(own);
+      seen.chance_of_a_repeat = share_repeated(own);
+    }
+    if (const Setting& file = spec_["validation"]["file"]; can_be_read_again(file)) {
+      Notices told_already;
+      const Table table = read(FileSource(file.text()), resolved(stored_), features_plan(), told_already);
+      seen.rows.append(Encoder(model_.schema).features(table));
+    }
+    seen.has_the_ensembles = covers_sketch(model_.training_row_sketch, seen.rows, model_.schema);
+    return seen;
   }
 
  private:
@@ -128,6 +148,7 @@ class RunTables {
     return table;
   }
 
+  Setting spec_;
   Setting stored_;
   const Setting& given_;
   const Model& model_;
@@ -136,16 +157,18 @@ class RunTables {
 };
 
 /// The test rows that can score the ensemble and its student fairly. There may be none.
-Dataset fair_part(Dataset test, ConstView seen, const Model& ensemble, Notices& notices) {
-  const std::vector<Row> unseen = unseen_rows(seen, test.features, ensemble.schema);
-  // Equal rows occur by chance, as they will among new ones.
-  if (static_cast<double>(unseen.size()) < (1 - tolerated_overlap) * static_cast<double>(test.rows())) {
+Dataset fair_part(Dataset test, const SeenRows& seen, const Model& ensemble, Notices& notices) {
+  const std::vector<Row> unseen = unseen_rows(seen.rows, test.features);
+  // Leaving out those that are equal by chance would leave only the rare kinds of row.
+  const double least_new = 1 - seen.chance_of_a_repeat - tolerated_overlap;
+  if (static_cast<double>(unseen.size()) < least_new * static_cast<double>(test.rows())) {
     notices.push_back(fmt::format("{} of the {} are also rows that a model learned from, and so are left out",
                                   test.rows() - unseen.size(), counted(test.rows(), "test row")));
     test = some_of(test, unseen);
   }
+  if (seen.has_the_ensembles) return test;
   if (share_seen(ensemble.training_row_sketch, test.features, ensemble.schema) <= tolerated_overlap) return test;
-  notices.emplace_back("the ensemble trained on the test rows, so they score neither model");
+  notices.emplace_back("the ensemble trained on rows that are just like the test rows, so they score neither model");
   return {};
 }
 
@@ -163,11 +186,10 @@ Dataset affordable_part(Dataset test, const Model& ensemble, double seconds, Not
 
 }  // namespace
 
-Setting stored_data_keys(const std::filesystem::path& model) {
+Setting stored_spec(const std::filesystem::path& model) {
   std::error_code absent;
   const std::filesystem::path spec = model / run_files::spec;
-  const Setting keys = std::filesystem::exists(spec, absent) ? read_spec_file(spec)["data"] : Setting();
-  return keys.is_map() ? keys : Setting::Map();
+  return std::filesystem::exists(spec, absent) ? read_spec_file(spec) : Setting();
 }
 
 CompactedRun compact_run(const CompactRequest& request, const Registry& registry) {
@@ -175,24 +197,23 @@ CompactedRun compact_run(const CompactRequest& request, const Registry& registry
   const double limit = request.options.seconds;
   Matrix rows;
   Dataset test;
-  std::size_t repeats = 0;
   try {
     const Deadline deadline = Deadline::in(limit - request.clock.seconds());
     RunTables tables(request, run.ensemble, deadline, run.notices);
     rows = tables.teaching_rows();
     test = tables.test_rows();
     if (test.rows() > 0) {
-      const Matrix seen = tables.seen_rows(rows);
+      const SeenRows seen = tables.seen_rows(rows);
       test = affordable_part(fair_part(std::move(test), seen, run.ensemble, run.notices), run.ensemble,
                              share_for_testing * limit, run.notices);
-      repeats = test.rows() - unseen_rows(seen, test.features, run.ensemble.schema).size();
+      const std::size_t repeats = test.rows() - unseen_rows(seen.rows, test.features).size();
+      if (test.rows() > 0) run.tested = {test.rows(), repeats, seen.has_the_ensembles};
     }
   } catch (const OutOfTime&) {
     throw InputError(fmt::format("the time limit of {:g} s ran out while the data was being read; raise it", limit));
   }
   Notices told_already;
-  if (test.rows() > 0)
-    run.tested = {test.rows(), repeats, describe(evaluate(run.ensemble, test, registry, run.notices))};
+  if (run.tested) run.tested->ensemble_scores = describe(evaluate(run.ensemble, test, registry, run.notices));
 
   CompactOptions options = request.options;
   options.seconds = seconds_to_compact(limit, request.clock.seconds());

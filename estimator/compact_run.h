@@ -12,7 +12,7 @@ namespace adanet {
 struct CompactRequest {
   /// A run folder, or a model file.
   std::filesystem::path model;
-  /// Keys of a spec that replace the run's own. Only those under `data` count.
+  /// Keys under `data`: other tables than the run's, and how those are written where that differs.
   Setting spec;
   /// Its seconds are for reading and scoring too, and count from `clock`.
   CompactOptions options;
@@ -27,6 +27,8 @@ struct CompactedRun {
     std::size_t rows = 0;
     /// Those that have the features of a row that either model learned from. They are few enough to be chance.
     std::size_t repeats = 0;
+    /// Whether the ensemble's own rows were at hand to compare them with.
+    bool are_checked = false;
     Setting ensemble_scores;
     Setting compact_scores;
   };
@@ -34,8 +36,8 @@ struct CompactedRun {
   Notices notices;
 };
 
-/// The `data` section of a run's spec. It is empty for a model file.
-Setting stored_data_keys(const std::filesystem::path& model);
+/// A run's spec as it was written. It is null for a model file.
+Setting stored_spec(const std::filesystem::path& model);
 
 /// Compacts a stored model on its training table, and scores both on any test table. It writes nothing.
 CompactedRun compact_run(const CompactRequest& request, const Registry& registry);

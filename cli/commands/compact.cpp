@@ -14,6 +14,7 @@
 #include "estimator/compact_run.h"
 #include "estimator/folder/run_files.h"
 #include "estimator/spec/spec_file.h"
+#include "estimator/spec/yaml_file.h"
 
 namespace adanet::cli {
 namespace {
@@ -43,8 +44,9 @@ fs::path output_of(const CompactArguments& arguments, const CompactRequest& requ
   const fs::path output =
       arguments.output.empty() ? request.model / run_files::compact_model : fs::path(arguments.output);
   protect_inputs(output, {request.model});
-  for (const Setting& keys : {stored_data_keys(request.model), request.spec["data"]})
-    protect_inputs(output, {keys["train"].to_string(), keys["test"].to_string()});
+  for (const Setting& spec : {stored_spec(request.model), request.spec}) {
+    for (const auto& [section, key] : keys_of_tables) protect_inputs(output, {spec[section][key].to_string()});
+  }
   return output;
 }
 
@@ -73,6 +75,11 @@ Setting compare(const CompactedRun& run, const fs::path& ensemble_file, const fs
 }
 
 std::string describe_basis(const CompactedRun& run, const Setting& comparison) {
+  if (run.tested && !run.tested->are_checked) {
+    return fmt::format(
+        "The scores are on {}. The ensemble's training table is not at hand, so be sure that they were not in it.",
+        counted(run.tested->rows, "test row"));
+  }
   if (run.tested) {
     const std::size_t repeats = run.tested->repeats;
     return fmt::format("The scores are on {}{}.", counted(run.tested->rows, "test row"),

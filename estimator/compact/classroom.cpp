@@ -41,9 +41,9 @@ Matrix side_by_side(ConstView left, ConstView right) {
 
 /// The wider a table, the more of a network's cost is its first layer.
 int values_for_a_number(std::size_t columns) {
+  if (columns == 0) return 0;
   if (columns <= 12) return 8;
-  if (columns <= 48) return 4;
-  return columns <= 256 ? 2 : 0;
+  return columns <= 48 ? 4 : 2;
 }
 
 /// With thousands of levels, their values are most of the file.
@@ -62,7 +62,20 @@ Classroom::Classroom(const Model& teacher, Dataset lessons, ConstView real_rows,
       time_(time),
       seed_(seed),
       problem_(problem_of(teacher.schema, std::move(lessons), logits_in(teacher))),
-      knots_(teacher.schema, real_rows) {}
+      knots_(teacher.schema, real_rows) {
+  // Networks find their columns' statistics in the cache. Those of all the lessons would take too long on a wide table.
+  Problem sample = problem_of(teacher.schema, first_lessons(static_cast<double>(real_rows.rows)), logits_in(teacher));
+  untrained(sample, {});
+  problem_.cache = std::move(sample.cache);
+}
+
+Dataset Classroom::first_lessons(double wanted) const {
+  constexpr double cells_in_a_sample = 200'000;
+  const Dataset& all = problem_.data;
+  const double fewest = std::clamp(cells_in_a_sample / static_cast<double>(all.features.columns()), 256.0, 5000.0);
+  const std::size_t rows = std::min(all.rows(), static_cast<std::size_t>(std::max(wanted, fewest)));
+  return {Matrix(all.features.view().slice(0, rows)), Matrix(all.labels.view().slice(0, rows))};
+}
 
 std::vector<StudentNetwork::Size> Classroom::sizes() const {
   const int number = values_for_a_number(knots_.columns.size());
@@ -79,17 +92,21 @@ std::vector<StudentNetwork::Size> Classroom::sizes() const {
           {{}, 0, 1}};
 }
 
-Student Classroom::untrained_network(const StudentNetwork::Size& size) const {
+FoldModel Classroom::untrained(const Problem& problem, const StudentNetwork::Size& size) const {
   const FrozenEnsemble none;
   Graph graph("network/");
-  BuildContext context({.problem = problem_, .previous_ensemble = none}, graph);
-  return {.parts = {{.name = "network", .model = freeze_graph(StudentNetwork(size, knots_, {}).build(context))}}};
+  BuildContext context({.problem = problem, .previous_ensemble = none}, graph);
+  return without_input_scale(freeze_graph(StudentNetwork(size, knots_, {}).build(context)));
+}
+
+Student Classroom::untrained_network(const StudentNetwork::Size& size) const {
+  return {.parts = {{.name = "network", .model = untrained(problem_, size)}}};
 }
 
 double Classroom::rows_within(double seconds, const StudentNetwork::Size& size) const {
   constexpr double predictions_for_a_lesson = 3.5;
-  const Student::Part network = untrained_network(size).parts.front();
-  const double microseconds = estimate_time(network.model.graph, {&network.model.logits, 1}, time_.pace()).in_batch;
+  const FoldModel network = untrained(problem_, size);
+  const double microseconds = estimate_time(network.graph, {&network.logits, 1}, time_.pace()).in_batch;
   return 1e6 * seconds * std::sqrt(std::min<std::size_t>(time_.threads(), 4)) /
          (predictions_for_a_lesson * microseconds);
 }
@@ -106,27 +123,26 @@ Student::Part Classroom::train(const Builder& builder, const Problem& problem, d
 Student Classroom::network(const StudentNetwork::Size& size, double seconds) const {
   constexpr double most_passes = 50;
   constexpr double fewest_rows = 200'000;
-  StudentNetwork::Training training;
-  if (time_.threads() > 1) training = {.shards = std::min<std::size_t>(time_.threads(), 4), .shard_rows = 128};
+  const std::size_t shards = std::min<std::size_t>(time_.threads(), 4);
+  StudentNetwork::Training training{.shards = shards, .shard_rows = shards > 2 ? 128U : 256U};
   // With a clock, that ends the training.
   double rows = std::max(most_passes * static_cast<double>(problem_.data.rows()), fewest_rows);
   if (!time_.is_timed()) rows = std::min(rows, rows_within(seconds, size));
   training.steps = 1 + std::llround(rows / static_cast<double>(training.shards * training.shard_rows));
   Student student{.parts = {train(StudentNetwork(size, knots_, training), problem_, seconds)}};
-  round_parameters(student.parts.front().model.graph);
+  FoldModel& network = student.parts.front().model;
+  network = without_input_scale(network);
+  round_parameters(network.graph);
   return student;
 }
 
 Student Classroom::with_trees(Student base, Grove grove, double seconds) const {
   constexpr Work growing_a_cell{.one_by_one = 1};
-  constexpr double fewest_rows = 5000;
   const std::size_t logits = problem_.head->logits_dimension();
-  const std::size_t cells = (problem_.data.features.columns() + 16) * (1 + logits / 2) * grove.trees;
-  const double affordable = 1e6 * seconds / time_.pace().microseconds(cells * growing_a_cell);
-  const std::size_t rows = std::min(problem_.data.rows(), static_cast<std::size_t>(std::max(affordable, fewest_rows)));
-
-  Dataset lessons{Matrix(problem_.data.features.view().slice(0, rows)),
-                  Matrix(problem_.data.labels.view().slice(0, rows))};
+  // Putting a column into bins costs as much as this many trees.
+  constexpr std::int64_t preparing = 40;
+  const std::size_t cells = (problem_.data.features.columns() + 16) * ((1 + logits / 2) * grove.trees + preparing);
+  Dataset lessons = first_lessons(1e6 * seconds / time_.pace().microseconds(cells * growing_a_cell));
   if (!base.parts.empty())
     lessons.labels = side_by_side(lessons.labels, logits_of(base.as_model(teacher_), lessons.features));
   // A few trees must each go most of the way.

@@ -28,6 +28,9 @@ class Classroom {
   Student with_trees(Student base, Grove grove, double seconds) const;
 
  private:
+  /// As many as are wanted, but at least a fair sample.
+  Dataset first_lessons(double wanted) const;
+  FoldModel untrained(const Problem& problem, const StudentNetwork::Size& size) const;
   Student::Part train(const Builder& builder, const Problem& problem, double seconds) const;
 
   const Model& teacher_;

@@ -27,11 +27,14 @@ constexpr double for_the_exam = 0.04;
 constexpr double for_lessons = 0.4;
 constexpr double for_a_trial = 0.05;
 constexpr double for_a_small_network = 0.3;
+constexpr double for_a_smaller_network = 0.07;
 constexpr double for_trees = 0.12;
 constexpr double for_finishing = 0.015;
 
 /// A model that adds no more than this share to its ensemble's error is not worth making larger.
 constexpr double harmless_excess = 0.004;
+/// A smaller one is taken in its place if it adds no more than this.
+constexpr double negligible_excess = 0.001;
 /// The widest network that is tried first.
 constexpr int trial_width = 48;
 /// A wider network than this many lessons for each unit of width can train does worse than a narrower one.
@@ -80,7 +83,10 @@ class Compactor {
   }
 
  private:
-  bool is_allowed(const Model& model) const { return !options_.limit || options_.limit->allows(model, time_.pace()); }
+  double share_of_limit(const Model& model) const {
+    return options_.limit ? options_.limit->share_taken(model, time_.pace()) : 0;
+  }
+  bool is_allowed(const Model& model) const { return share_of_limit(model) <= 1; }
   bool is_allowed(const Student& student) const { return is_allowed(student.as_model(ensemble_)); }
 
   bool is_no_gain(const Model& model) const {
@@ -110,10 +116,21 @@ class Compactor {
     Model trial = room.network(*small, time_.take(for_a_trial)).as_model(ensemble_);
     const double excess = estimator_.excess(trial);
     consider(std::move(trial));
-    if (excess <= harmless_excess)
-      return consider(room.network(*small, time_.take(for_a_small_network)).as_model(ensemble_));
+    if (excess <= harmless_excess) return teach_small(room, {small, sizes.end()});
     // One size up is enough for a student that was nearly there.
     teach_large(room, {excess <= 2 * harmless_excess ? small - 1 : sizes.begin(), small});
+  }
+
+  void teach_small(const Classroom& room, std::span<const Size> sizes) {
+    constexpr double any_share = HUGE_VAL;
+    consider(room.network(sizes.front(), time_.take(for_a_small_network)).as_model(ensemble_));
+    if (options_.uses_whole_limit || estimator_.excess(best_) > negligible_excess) return;
+    for (const Size& size : sizes.subspan(1)) {
+      if (size.hidden.size() < 2) return;  // Any less would hardly be faster.
+      Model smaller = room.network(size, time_.take(for_a_smaller_network)).as_model(ensemble_);
+      if (estimator_.excess(smaller) > negligible_excess) return;
+      consider(std::move(smaller), any_share);
+    }
   }
 
   void teach_large(const Classroom& room, std::span<const Size> sizes) {
@@ -128,7 +145,7 @@ class Compactor {
     };
     const Student network = room.network(*std::find_if(sizes.begin(), sizes.end() - 1, has_time), seconds);
     consider(network.as_model(ensemble_), share_left_by_a_larger_network);
-    if (!corrects || estimator_.excess(best_) <= harmless_excess) return;
+    if (!corrects || time_.seconds() == 0 || estimator_.excess(best_) <= harmless_excess) return;
     const Student corrected = room.with_trees(network, correction, time_.take_all_but(for_finishing));
     if (is_allowed(corrected)) consider(corrected.as_model(ensemble_), share_left_by_a_correction);
   }
@@ -138,12 +155,21 @@ class Compactor {
     if (!sizes.empty()) consider(room.network(sizes.front(), time_.take(for_a_small_network)).as_model(ensemble_));
     constexpr std::array<Classroom::Grove, 9> groves{
         {{256, 16}, {128, 16}, {64, 16}, {64, 8}, {32, 8}, {16, 8}, {8, 8}, {4, 4}, {1, 2}}};
+    double most_leaves = HUGE_VAL;
     for (const Classroom::Grove grove : groves) {
+      if (static_cast<double>(grove.trees * grove.leaves) > most_leaves) continue;
       const double share = for_trees * static_cast<double>(grove.trees + 32) / 256;
       const Student trees = room.with_trees({}, grove, time_.take(share));
-      if (!is_allowed(trees)) continue;
-      consider(trees.as_model(ensemble_));
-      if (trees.parts.front().steps == grove.trees) return;  // Else it was fast only because time cut it short.
+      const std::int64_t grown = trees.parts.front().steps;
+      Model model = trees.as_model(ensemble_);
+      if (const double over = share_of_limit(model); over > 1) {
+        // Half the leaves take more than half the time.
+        most_leaves = static_cast<double>(grown * grove.leaves) / over;
+        continue;
+      }
+      consider(std::move(model));
+      // It may be fast only because time cut it short, and then fewer trees that each go further do better.
+      if (grown == grove.trees || time_.seconds() == 0) return;
     }
   }
 
@@ -162,9 +188,9 @@ class Compactor {
 }  // namespace
 }  // namespace compaction
 
-bool SpeedLimit::allows(const Model& model, Pace pace) const {
+double SpeedLimit::share_taken(const Model& model, Pace pace) const {
   constexpr double margin = 0.1;
-  return estimate_time(model, pace).*time <= (1 - margin) * microseconds;
+  return estimate_time(model, pace).*time / ((1 - margin) * microseconds);
 }
 
 Matrix rows_to_teach(const Model& ensemble, const Table& table, Notices& notices) {
@@ -185,9 +211,9 @@ Model compact(const Model& ensemble, ConstView rows, const CompactOptions& optio
 Model compact_or_refuse(const Model& ensemble, ConstView rows, const CompactOptions& options) {
   Model model = compact(ensemble, rows, options);
   if (!options.limit || !model.members.empty() || ensemble.members.empty()) return model;
-  throw InputError(fmt::format(
-      "no model that reads a column is within {:g} microseconds; taking in a row's cells alone takes about {:.2g}",
-      options.limit->microseconds, estimate_time(model).*options.limit->time));
+  throw InputError(
+      fmt::format("no model that reads a column is within {:g} microseconds; even a constant takes about {:.2g}",
+                  options.limit->microseconds, estimate_time(model).*options.limit->time));
 }
 
 }  // namespace adanet

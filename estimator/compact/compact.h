@@ -16,7 +16,8 @@ struct SpeedLimit {
   double Microseconds::* time = &Microseconds::alone;
 
   /// It leaves a margin, by which another process's estimate may differ.
-  bool allows(const Model& model, Pace pace) const;
+  double share_taken(const Model& model, Pace pace) const;
+  bool allows(const Model& model, Pace pace) const { return share_taken(model, pace) <= 1; }
 };
 
 struct CompactOptions {

@@ -5,32 +5,38 @@
 #include <cmath>
 
 #include "adanet/kernels/arithmetic.h"
+#include "adanet/kernels/cross_entropy.h"
 
 namespace adanet::compaction {
 namespace {
 
-/// One row's logits for one target, and where their derivatives go. `base` and each of those may be null.
+/// A batch's logits for one target, and where their derivatives go.
 struct Attempt {
-  std::size_t count = 0;
-  const float* own = nullptr;
-  const float* base = nullptr;
-  const float* teacher = nullptr;
-  float* gradient = nullptr;
-  float* hessian = nullptr;
+  const Examples& examples;
+  const Derivatives& derivatives;
+  ColumnRange logits;
 
-  float student(std::size_t i) const { return base == nullptr ? own[i] : own[i] + base[i]; }
-  void set_derivatives(std::size_t i, float first, float second) const {
-    if (gradient != nullptr) gradient[i] = first;
-    if (hessian != nullptr) hessian[i] = second;
+  std::size_t rows() const { return examples.rows(); }
+  float teacher(std::size_t row, std::size_t i) const { return examples.labels(row, logits.first + i); }
+  float student(std::size_t row, std::size_t i) const {
+    const std::size_t all = examples.logits.columns;
+    const float base = examples.labels.columns > all ? examples.labels(row, all + logits.first + i) : 0;
+    return base + examples.logits(row, logits.first + i);
+  }
+  void set_derivatives(std::size_t row, std::size_t i, float first, float second) const {
+    if (!derivatives.gradient.empty()) derivatives.gradient(row, logits.first + i) = first;
+    if (!derivatives.hessian.empty()) derivatives.hessian(row, logits.first + i) = second;
   }
 };
 
 double half_squares(const Attempt& attempt) {
   double loss = 0;
-  for (std::size_t i = 0; i < attempt.count; ++i) {
-    const float difference = attempt.student(i) - attempt.teacher[i];
-    attempt.set_derivatives(i, difference, 1);
-    loss += double{difference} * difference / 2;
+  for (std::size_t row = 0; row < attempt.rows(); ++row) {
+    for (std::size_t i = 0; i < attempt.logits.count; ++i) {
+      const float difference = attempt.student(row, i) - attempt.teacher(row, i);
+      attempt.set_derivatives(row, i, difference, 1);
+      loss += double{difference} * difference / 2;
+    }
   }
   return loss;
 }
@@ -39,34 +45,50 @@ double half_squares(const Attempt& attempt) {
 
 double binary_divergence(const Attempt& attempt, float temperature) {
   const auto softplus = [](float x) { return std::max(x, 0.F) + std::log1p(std::exp(-std::abs(x))); };
-  const float ours = attempt.student(0) / temperature;
-  const float theirs = attempt.teacher[0] / temperature;
-  const float our_chance = 1 / (1 + std::exp(-ours));
-  const float their_chance = 1 / (1 + std::exp(-theirs));
-  attempt.set_derivatives(0, temperature * (our_chance - their_chance), our_chance * (1 - our_chance));
-  return temperature * temperature * (softplus(ours) - softplus(theirs) - their_chance * (ours - theirs));
+  double loss = 0;
+  for (std::size_t row = 0; row < attempt.rows(); ++row) {
+    const float ours = attempt.student(row, 0) / temperature;
+    const float theirs = attempt.teacher(row, 0) / temperature;
+    const float our_chance = 1 / (1 + std::exp(-ours));
+    const float their_chance = 1 / (1 + std::exp(-theirs));
+    attempt.set_derivatives(row, 0, temperature * (our_chance - their_chance), our_chance * (1 - our_chance));
+    loss += softplus(ours) - softplus(theirs) - their_chance * (ours - theirs);
+  }
+  return temperature * temperature * loss;
 }
 
-template <class Logit>
-float log_sum_of_exponentials(std::size_t count, const Logit& logit) {
-  float top = logit(0);
-  for (std::size_t i = 1; i < count; ++i) top = std::max(top, logit(i));
-  float sum = 0;
-  for (std::size_t i = 0; i < count; ++i) sum += std::exp(logit(i) - top);
-  return top + std::log(sum);
-}
+/// Some logits for classes, over the temperature.
+struct Softened {
+  template <class Logit>
+  Softened(const Attempt& attempt, float temperature, const Logit& logit)
+      : logits(attempt.rows(), attempt.logits.count), chances(logits.rows(), logits.columns()) {
+    for (std::size_t row = 0; row < logits.rows(); ++row) {
+      for (std::size_t i = 0; i < logits.columns(); ++i) logits(row, i) = logit(row, i) * (1 / temperature);
+    }
+    kernels::softmax(logits, chances);
+  }
+
+  /// A logit less this is the logarithm of its chance.
+  float normaliser(std::size_t row) const {
+    return std::ranges::max(logits.row(row)) - std::log(std::ranges::max(chances.row(row)));
+  }
+
+  Matrix logits;
+  Matrix chances;
+};
 
 double multiclass_divergence(const Attempt& attempt, float temperature) {
-  const auto ours = [&](std::size_t i) { return attempt.student(i) / temperature; };
-  const auto theirs = [&](std::size_t i) { return attempt.teacher[i] / temperature; };
-  const float our_scale = log_sum_of_exponentials(attempt.count, ours);
-  const float their_scale = log_sum_of_exponentials(attempt.count, theirs);
+  const Softened ours(attempt, temperature, [&](std::size_t row, std::size_t i) { return attempt.student(row, i); });
+  const Softened theirs(attempt, temperature, [&](std::size_t row, std::size_t i) { return attempt.teacher(row, i); });
   double loss = 0;
-  for (std::size_t i = 0; i < attempt.count; ++i) {
-    const float our_chance = std::exp(ours(i) - our_scale);
-    const float their_chance = std::exp(theirs(i) - their_scale);
-    attempt.set_derivatives(i, temperature * (our_chance - their_chance), our_chance * (1 - our_chance));
-    loss += their_chance * (theirs(i) - their_scale - (ours(i) - our_scale));
+  for (std::size_t row = 0; row < attempt.rows(); ++row) {
+    const float shift = ours.normaliser(row) - theirs.normaliser(row);
+    for (std::size_t i = 0; i < attempt.logits.count; ++i) {
+      const float our_chance = ours.chances(row, i);
+      const float their_chance = theirs.chances(row, i);
+      attempt.set_derivatives(row, i, temperature * (our_chance - their_chance), our_chance * (1 - our_chance));
+      loss += their_chance * (theirs.logits(row, i) - ours.logits(row, i) + shift);
+    }
   }
   return temperature * temperature * loss;
 }
@@ -96,24 +118,13 @@ bool Imitation::is_quadratic() const {
 }
 
 double Imitation::total_loss(const Examples& examples, const Derivatives& derivatives) const {
-  const std::size_t logits = logits_dimension();
   double total = 0;
-  for (std::size_t row = 0; row < examples.rows(); ++row) {
-    for (const Part& part : parts_) {
-      const auto in = [&](auto view, std::size_t skipped = 0) {
-        return view.columns > skipped && !view.empty() ? &view(row, skipped + part.logits.first) : nullptr;
-      };
-      const Attempt attempt{.count = part.logits.count,
-                            .own = in(examples.logits),
-                            .base = in(examples.labels, logits),
-                            .teacher = in(examples.labels),
-                            .gradient = in(derivatives.gradient),
-                            .hessian = in(derivatives.hessian)};
-      switch (part.task) {
-        case Task::regression: total += half_squares(attempt); break;
-        case Task::binary: total += binary_divergence(attempt, temperature_); break;
-        case Task::multiclass: total += multiclass_divergence(attempt, temperature_); break;
-      }
+  for (const Part& part : parts_) {
+    const Attempt attempt{examples, derivatives, part.logits};
+    switch (part.task) {
+      case Task::regression: total += half_squares(attempt); break;
+      case Task::binary: total += binary_divergence(attempt, temperature_); break;
+      case Task::multiclass: total += multiclass_divergence(attempt, temperature_); break;
     }
   }
   return total;

@@ -49,7 +49,6 @@ Matrix logits_of(const Model& model, ConstView rows) {
 }
 
 RealRows::RealRows(const Model& teacher, ConstView rows, std::size_t most, Random random) {
-  constexpr double nearly_all = 0.8;
   constexpr std::size_t fewest_for_an_exam = 20;
   constexpr std::size_t most_for_an_exam = 2000;
   std::vector<Row> order(rows.rows);
@@ -57,7 +56,7 @@ RealRows::RealRows(const Model& teacher, ConstView rows, std::size_t most, Rando
   random.shuffle(std::span(order));
   order.resize(std::min(order.size(), most));
   for_lessons = gather_rows(rows, order);
-  if (share_covered(teacher.training_row_sketch, for_lessons, teacher.schema) >= nearly_all) return;
+  if (covers_sketch(teacher.training_row_sketch, for_lessons, teacher.schema)) return;
   const std::size_t kept_out = std::min(order.size() / 5, most_for_an_exam);
   allow_an_estimate = kept_out >= fewest_for_an_exam;
   if (!allow_an_estimate) return;

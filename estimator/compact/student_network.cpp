@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "adanet/graph/copier.h"
 #include "adanet/graph/layers.h"
 #include "adanet/graph/ops/features/interpolation.h"
 #include "adanet/options/declare.h"
@@ -11,6 +12,8 @@
 
 namespace adanet::compaction {
 namespace {
+
+constexpr const char* input_scale = "input_scale";
 
 struct Run {
   float value = 0;
@@ -54,13 +57,24 @@ std::vector<float> knots_among(std::span<const Run> runs) {
   return knots;
 }
 
+/// SiLU is a fifth of a narrow layer's time, and ReLU none. For classes it does as well.
+Activation activation_for(int width, const Head& head) {
+  return width <= 64 && !head.is_quadratic() ? Activation::relu : Activation::silu;
+}
+
 }  // namespace
 
 Knots::Knots(const Schema& schema, ConstView rows) {
+  constexpr std::size_t most_columns = 256;
   for (std::size_t column = 0; column < rows.columns; ++column) {
     if (schema.features[column].type != ColumnType::numeric || schema.image) continue;
     const std::vector<Run> runs = runs_of(rows, column);
     if (runs.size() <= 2) continue;
+    if (columns.size() == most_columns) {
+      columns.clear();
+      places.clear();
+      return;
+    }
     columns.push_back(static_cast<std::int32_t>(column));
     places.push_back(knots_among(runs));
   }
@@ -79,11 +93,11 @@ Value StudentNetwork::inputs(const BuildContext& context) const {
 
 Subnetwork StudentNetwork::build(BuildContext& context) const {
   Value x = inputs(context);
-  x = x * context.graph().parameter("input_scale", {{x.width()}}, Floats(x.width(), 1), {.rate_factor = 6});
+  x = x * context.graph().parameter(input_scale, {{x.width()}}, Floats(x.width(), 1), {.rate_factor = 6});
   std::size_t depth = 0;
   for (const int width : size_.hidden) {
     x = dense(x, static_cast<std::size_t>(width), "hidden_" + std::to_string(++depth), {Initialization::scaled});
-    x = activate(x, Activation::silu);
+    x = activate(x, activation_for(width, *context.problem().head));
   }
   DenseOptions output{Initialization::scaled};
   output.zero = true;
@@ -93,7 +107,7 @@ Subnetwork StudentNetwork::build(BuildContext& context) const {
 
 TrainOpSpec StudentNetwork::train_op(TrainContext& context) const {
   const AdamW optimizer{.learning_rate = 0.05,
-                        .weight_decay = 0.002,
+                        .weight_decay = 0.006,
                         .beta2 = 0.99,
                         .schedule = {.curve = Schedule::Curve::linear, .warmup = 0.03}};
   return minimize(context, context.loss(), optimizer,
@@ -106,6 +120,27 @@ Setting StudentNetwork::hparams() const {
   return with_type("student_network", Setting::Map{{"hidden", Setting::List(size_.hidden.begin(), size_.hidden.end())},
                                                    {"values_for_a_number", size_.for_a_number},
                                                    {"values_for_a_category", size_.for_a_category}});
+}
+
+FoldModel without_input_scale(const FoldModel& network) {
+  const Graph& source = network.graph;
+  const auto scales = [&](const Node& node) {
+    return node.inputs.size() == 2 && source.node(node.inputs[1]).name.ends_with(input_scale);
+  };
+  const auto layer = std::ranges::find_if(
+      source.nodes(), [&](const Node& node) { return !node.inputs.empty() && scales(source.node(node.inputs[0])); });
+  const Node& scaled = source.node(layer->inputs[0]);
+  const Floats& factors = *source.parameter(scaled.inputs[1]).values;
+  const Node& weights = source.node(layer->inputs[1]);
+  Floats values = *source.parameter(layer->inputs[1]).values;
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] *= factors[i / weights.shape.dimensions.back()];
+
+  FoldModel folded;
+  Copier copier(source, folded.graph);
+  copier.replace(layer->inputs[0], copier.copy(scaled.inputs[0]));
+  copier.replace(layer->inputs[1], folded.graph.parameter(weights.name, weights.shape, std::move(values)));
+  folded.logits = copier.copy(network.logits).id();
+  return folded;
 }
 
 void round_parameters(const Graph& graph) {

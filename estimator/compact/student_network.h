@@ -1,10 +1,12 @@
 #pragma once
 
 #include "subnetworks/builder.h"
+#include "subnetworks/frozen.h"
 
 namespace adanet::compaction {
 
 /// The numeric columns that have more than two values, with the places at which a student learns what each means.
+/// A table with hundreds of them gets none, since they would multiply the cost of its first layer.
 struct Knots {
   Knots(const Schema& schema, ConstView rows);
 
@@ -46,6 +48,9 @@ class StudentNetwork final : public Builder {
   const Knots& knots_;
   Training training_;
 };
+
+/// A `StudentNetwork` learns a scale for each input, which speeds its training. This moves those into the first layer.
+FoldModel without_input_scale(const FoldModel& network);
 
 /// Rounds each parameter to 11 bits of its largest value. A file then stores a weight in about a byte, and a row alone
 /// reads it in two.

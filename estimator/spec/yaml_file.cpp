@@ -72,13 +72,7 @@ std::string read_spec_text(const fs::path& path) {
 }  // namespace
 
 void rebase_paths(Setting& spec, const fs::path& folder) {
-  for (const auto& [section, key] : {std::pair("data", "train"),
-                                     {"data", "test"},
-                                     {"data", "split"},
-                                     {"data", "train_labels"},
-                                     {"data", "test_labels"},
-                                     {"validation", "labels"},
-                                     {"validation", "file"}}) {
+  for (const auto& [section, key] : keys_of_tables) {
     if (!spec[section][key].is_text()) continue;
     rebase(spec.entry(section).entry(key), folder);
   }

@@ -21,7 +21,9 @@ using Hashes = std::vector<std::uint64_t>;
 
 class RowHasher {
  public:
-  explicit RowHasher(const Schema& schema) : values_(schema.features.size()) {
+  /// For rows that only one schema has encoded.
+  explicit RowHasher(std::size_t features) : values_(features) {}
+  explicit RowHasher(const Schema& schema) : RowHasher(schema.features.size()) {
     for (std::size_t i = 0; i < schema.features.size(); ++i) {
       if (schema.features[i].offset != 0) with_offsets_.push_back(i);
     }
@@ -46,11 +48,16 @@ void sort_distinct(Hashes& hashes) {
   hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
 }
 
-Hashes hash_rows(ConstView rows, const Schema& schema) {
+Hashes sorted_hashes(ConstView rows, RowHasher hash_row) {
   Hashes hashes;
-  RowHasher hash_row(schema);
   for (std::size_t row = 0; row < rows.rows; ++row) hashes.push_back(hash_row(rows.row(row)));
-  sort_distinct(hashes);
+  std::ranges::sort(hashes);
+  return hashes;
+}
+
+Hashes hash_rows(ConstView rows, const Schema& schema) {
+  Hashes hashes = sorted_hashes(rows, RowHasher(schema));
+  hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
   return hashes;
 }
 
@@ -100,22 +107,29 @@ double share_seen(const std::string& sketch, ConstView rows, const Schema& schem
   return share_listed(listed, listed.size() < sketch_size ? highest_hash : listed.back(), hash_rows(rows, schema));
 }
 
-double share_covered(const std::string& sketch, ConstView rows, const Schema& schema) {
-  return share_listed(hash_rows(rows, schema), highest_hash, hashes_in(sketch));
+bool covers_sketch(const std::string& sketch, ConstView rows, const Schema& schema) {
+  constexpr double nearly_all = 0.8;
+  return share_listed(hash_rows(rows, schema), highest_hash, hashes_in(sketch)) >= nearly_all;
 }
 
 double share_seen(ConstView known, ConstView rows, const Schema& schema) {
   return share_listed(hash_rows(known, schema), highest_hash, hash_rows(rows, schema));
 }
 
-std::vector<Row> unseen_rows(ConstView known, ConstView rows, const Schema& schema) {
-  const Hashes listed = hash_rows(known, schema);
-  RowHasher hash_row(schema);
+std::vector<Row> unseen_rows(ConstView known, ConstView rows) {
+  RowHasher hash_row(known.columns);
+  const Hashes listed = sorted_hashes(known, hash_row);
   std::vector<Row> unseen;
   for (Row row = 0; row < rows.rows; ++row) {
     if (!std::ranges::binary_search(listed, hash_row(rows.row(row)))) unseen.push_back(row);
   }
   return unseen;
+}
+
+double share_repeated(ConstView rows) {
+  const Hashes hashes = sorted_hashes(rows, RowHasher(rows.columns));
+  const auto is_repeated = [&](std::uint64_t hash) { return std::ranges::equal_range(hashes, hash).size() > 1; };
+  return static_cast<double>(std::ranges::count_if(hashes, is_repeated)) / static_cast<double>(rows.rows);
 }
 
 }  // namespace adanet

@@ -19,13 +19,16 @@ const std::string& sketch_training_rows(const Problem& problem, bool with_heldou
 /// An estimate of the share of `rows` that were among the sketched ones. `schema` is what encoded both.
 double share_seen(const std::string& sketch, ConstView rows, const Schema& schema);
 
-/// An estimate of the share of the sketched rows that are among `rows`.
-double share_covered(const std::string& sketch, ConstView rows, const Schema& schema);
+/// Whether nearly all of the sketched rows are among `rows`.
+bool covers_sketch(const std::string& sketch, ConstView rows, const Schema& schema);
 
 /// The exact share of `rows` that are among the `known` ones.
 double share_seen(ConstView known, ConstView rows, const Schema& schema);
 
-/// Those of `rows` that are not among the `known` ones.
-std::vector<Row> unseen_rows(ConstView known, ConstView rows, const Schema& schema);
+/// Those of `rows` that are not among the `known` ones, which the same schema has encoded.
+std::vector<Row> unseen_rows(ConstView known, ConstView rows);
+
+/// The share of the rows that equal another of them, and so the chance that a new one does. There must be a row.
+double share_repeated(ConstView rows);
 
 }  // namespace adanet

@@ -1,5 +1,6 @@
 #include <boost/test/unit_test.hpp>
 
+#include "adanet/base/random.h"
 #include "adanet/options/json.h"
 #include "tests/cli/program.h"
 
@@ -56,7 +57,7 @@ BOOST_AUTO_TEST_CASE(no_row_that_taught_the_student_or_trained_the_ensemble_scor
   BOOST_TEST(mentions(succeed(quick + "--train test.csv --test train.csv").err, {"300 of the 300 test rows"}));
   BOOST_TEST(mentions(
       succeed("compact run/model.adanet" + time_limit(0.5) + "--output o --train test.csv --test train.csv").err,
-      {"the ensemble trained on the test rows"}));
+      {"just like the test rows"}));
 
   const std::string fresh = read("test.csv");
   write("mixed.csv", read("train.csv") + fresh.substr(fresh.find('\n') + 1));
@@ -67,6 +68,34 @@ BOOST_AUTO_TEST_CASE(no_row_that_taught_the_student_or_trained_the_ensemble_scor
   BOOST_TEST(mentions(succeed(quick).out, {"no fair score"}));
 }
 
+BOOST_AUTO_TEST_CASE(it_vouches_for_test_rows_only_if_it_has_those_that_the_ensemble_saw) {
+  write("validation.csv", sample_csv("amount", 100, 2));
+  train_forest("--set 'validation={file: validation.csv}'");
+  BOOST_TEST(mentions(succeed(quick + "--test validation.csv").err, {"100 of the 100 test rows"}));
+  BOOST_TEST(mentions(succeed(quick + "--test test.csv").out, {"neither model learned from"}));
+  write("train.csv", sample_csv("amount", 300, 3));
+  BOOST_TEST(mentions(succeed(quick + "--test test.csv").out, {"training table is not at hand"}));
+}
+
+BOOST_AUTO_TEST_CASE(new_rows_all_score_even_if_most_equal_old_ones_by_chance_or_differ_only_far_from_zero) {
+  Random random(1);
+  for (const std::uint64_t first : {0, 1'700'000'000}) {
+    const auto table = [&](int rows) {
+      std::string text = "when,kind,y\n";
+      for (int row = 0; row < rows; ++row) {
+        const std::uint64_t when = random.below(first == 0 ? 100 : 50'000);
+        text += std::to_string(first + when) + (random.below(2) == 0 ? ",a," : ",b,") + std::to_string(when) + ".5\n";
+      }
+      return text;
+    };
+    write("old.csv", table(300));
+    write("new.csv", table(200));
+    succeed("search --train old.csv --test new.csv --target y --out run --overwrite --set data.types.when=numeric " +
+            time_limit(0.5));
+    BOOST_TEST(comparison()["test_rows"].integer() == 200);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(the_test_part_of_a_split_scores_and_does_not_teach) {
   std::string split = "line,part\n";
   for (int line = 2; line <= 301; ++line) split += std::to_string(line) + (line % 3 == 0 ? ",test\n" : ",train\n");
@@ -75,6 +104,7 @@ BOOST_AUTO_TEST_CASE(the_test_part_of_a_split_scores_and_does_not_teach) {
   BOOST_TEST(comparison()["test_rows"].integer() == 100);
   BOOST_TEST(comparison("--test test.csv")["test_rows"].integer() == 200);
   BOOST_TEST(comparison("--train test.csv")["test_rows"].integer() == 100);
+  BOOST_TEST(rejects(quick + "--output split.csv", {"would replace"}));
 }
 
 BOOST_AUTO_TEST_CASE(rows_need_no_targets_and_a_table_that_has_gone_is_asked_for) {
@@ -96,6 +126,7 @@ BOOST_AUTO_TEST_CASE(bad_arguments_are_refused_and_nothing_is_lost) {
   BOOST_TEST(rejects(quick + "--output run/model.adanet", {"would replace"}));
   BOOST_TEST(rejects(quick + "--output train.csv", {"would replace"}));
   BOOST_TEST(rejects(quick + "--set seed=1", {"only keys under data"}));
+  BOOST_TEST(rejects(quick + "--set data.decimal=comma", {"neither is given"}));
   BOOST_TEST(rejects("compact run --time-limit 0", {"--time-limit"}));
   BOOST_TEST(rejects("compact run/model.adanet", {"--output"}));
   BOOST_TEST(rejects("compact nowhere", {"nowhere"}));

@@ -138,6 +138,31 @@ BOOST_AUTO_TEST_CASE(ever_tighter_limits_are_met_by_more_than_a_constant_until_n
   BOOST_TEST(refuses([&] { compact_or_refuse(ensemble, training.features, options); }, {"within 0.001 microseconds"}));
 }
 
+BOOST_AUTO_TEST_CASE(a_limit_that_leaves_no_time_to_read_every_column_is_met_by_reading_a_few) {
+  constexpr int columns = 60;
+  Random random(1);
+  std::string table = "amount";
+  for (int column = 0; column < columns; ++column) table += ",x" + std::to_string(column);
+  for (int row = 0; row < 200; ++row) {
+    const std::uint64_t last = random.below(100);
+    table += '\n' + std::to_string(last + random.below(20)) + ".5";
+    for (int column = 1; column < columns; ++column) table += ',' + std::to_string(random.below(100));
+    table += ',' + std::to_string(last);
+  }
+  const Spec spec = spec_for(
+      "amount",
+      "{generator: {type: pool, candidates: [boosted_trees]}, validation: {folds: 2}, search: {max_iterations: 1}}");
+  write("train.csv", table + '\n');
+  ensemble = run(spec).model;
+  training = rows_of("train.csv");
+  options.limit = {0.15, &Microseconds::in_batch};
+  const Model model = compacted();
+  BOOST_TEST(estimate_time(model, Pace()).in_batch <= 0.15);
+  BOOST_TEST(std::ranges::count(features_read(model), true) < columns / 2);
+  Notices ignored;
+  BOOST_TEST(average_loss(evaluate(model, training, registry, ignored)) < 0.25 * constant_loss());
+}
+
 BOOST_AUTO_TEST_CASE(the_folds_of_an_ensemble_average_to_it) {
   train("kind");
   BOOST_REQUIRE(compaction::fold_count(ensemble) == 3);

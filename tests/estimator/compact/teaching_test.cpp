@@ -2,6 +2,8 @@
 #include <cmath>
 #include <set>
 
+#include "adanet/graph/execution/predict.h"
+#include "adanet/graph/ops.h"
 #include "adanet/machine/threads.h"
 #include "estimator/compact/imitation.h"
 #include "estimator/compact/row_maker.h"
@@ -99,6 +101,17 @@ BOOST_FIXTURE_TEST_CASE(made_up_rows_do_not_depend_on_the_threads, MixedRows) {
   for (const std::size_t threads : {1, 3})
     with_threads(threads, [&] { made.push_back(RowMaker(schema, rows, Random(1)).make(1000, {0.1, 0.5}, Random(2))); });
   BOOST_CHECK(made[0] == made[1]);
+}
+
+BOOST_AUTO_TEST_CASE(the_scales_of_the_inputs_move_into_the_first_layer) {
+  FoldModel network;
+  Graph& graph = network.graph;
+  const Value x = graph.input(features_input, Shape::rows_of(2)) * graph.parameter("input_scale", {{2}}, {2, -1});
+  const Value weights = graph.parameter("weights", {{2, 3}}, {1, 2, 3, 4, 5, 6});
+  network.logits = affine(x, weights, graph.parameter("bias", {{3}}, {0, 0, 1})).id();
+  const FoldModel folded = compaction::without_input_scale(network);
+  BOOST_TEST(folded.graph.parameters().size() == 2U);
+  BOOST_TEST(near(predict(folded.graph, folded.logits, Matrix{{1, 10}}).flat(), {2 - 40, 4 - 50, 6 - 60 + 1}));
 }
 
 BOOST_AUTO_TEST_CASE(knots_span_a_column_and_are_not_spent_on_one_common_value) {
