@@ -59,12 +59,17 @@ Setting describe_alone(const Setting& description, const std::string& name) {
 
 /// With numbers as numbers, and categories as text.
 Work work_to_read_cells(const Model& model) {
-  constexpr Work number{.one_by_one = 5};
-  constexpr Work category{.one_by_one = 26};
+  constexpr Work row{.one_by_one = 20};
+  constexpr Work number{.one_by_one = 3};
+  constexpr Work category{.one_by_one = 29};
+  // Its table leaves the nearest cache.
+  constexpr Work large_category{.one_by_one = 55};
   const std::vector<bool> is_read = features_read(model);
-  Work work;
+  Work work = row;
   for (std::size_t i = 0; i < is_read.size(); ++i) {
-    if (is_read[i]) work += model.schema.features[i].type == ColumnType::categorical ? category : number;
+    const Feature& feature = model.schema.features[i];
+    if (!is_read[i]) continue;
+    work += feature.type == ColumnType::numeric ? number : (feature.levels.size() < 200 ? category : large_category);
   }
   return work;
 }
@@ -126,7 +131,7 @@ std::vector<bool> features_read(const Model& model) {
 }
 
 Microseconds estimate_time(const Model& model, Pace pace) {
-  constexpr Work call{.one_by_one = 125};
+  constexpr Work call{.one_by_one = 50};
   const double reading = pace.microseconds(work_to_read_cells(model));
   const Microseconds ops = estimate_time(model.graph, ServedOutputs(model).nodes, pace);
   return {reading + ops.in_batch, reading + ops.alone + pace.microseconds(call)};

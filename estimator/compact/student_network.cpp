@@ -106,8 +106,10 @@ Subnetwork StudentNetwork::build(BuildContext& context) const {
 }
 
 TrainOpSpec StudentNetwork::train_op(TrainContext& context) const {
+  // The more columns there are, the more of them are best ignored.
+  const double decay = std::clamp(0.0003 * static_cast<double>(context.schema().features.size()), 0.004, 0.02);
   const AdamW optimizer{.learning_rate = 0.05,
-                        .weight_decay = 0.006,
+                        .weight_decay = decay,
                         .beta2 = 0.99,
                         .schedule = {.curve = Schedule::Curve::linear, .warmup = 0.03}};
   return minimize(context, context.loss(), optimizer,

@@ -1,6 +1,7 @@
 #include "adanet/graph/timing/estimate.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "adanet/graph/op.h"
 
@@ -9,11 +10,12 @@ namespace {
 
 /// A small model stays in a core's own cache from one row to the next. A large one comes from further off.
 Work waiting_for(double bytes) {
-  constexpr double nanoseconds_for_a_byte = 0.018;
+  constexpr double nanoseconds_for_a_cached_byte = 0.002;
+  constexpr double nanoseconds_for_another = 0.018;
   constexpr double always_cached = 400'000;
   constexpr double never_cached = 1'000'000;
   const double missed = std::clamp((bytes - always_cached) / (never_cached - always_cached), 0.0, 1.0);
-  return {.one_by_one = missed * bytes * nanoseconds_for_a_byte};
+  return {.one_by_one = bytes * std::lerp(nanoseconds_for_a_cached_byte, nanoseconds_for_another, missed)};
 }
 
 }  // namespace
