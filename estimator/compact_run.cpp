@@ -217,7 +217,7 @@ CompactedRun compact_run(const CompactRequest& request, const Registry& registry
 
   CompactOptions options = request.options;
   options.seconds = seconds_to_compact(limit, request.clock.seconds());
-  run.compact = compact_or_refuse(run.ensemble, rows, options);
+  run.compact = compact_or_refuse(run.ensemble, rows, options, run.notices);
   if (run.tested) run.tested->compact_scores = describe(evaluate(run.compact, test, registry, told_already));
   return run;
 }

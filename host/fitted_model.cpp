@@ -143,7 +143,7 @@ std::pair<FittedModel, std::vector<std::string>> FittedModel::compact(const Fram
     const ReadingPlan plan = Encoder(model().schema).features_plan();
     const Matrix rows = rows_to_teach(model(), frame.source().read(plan, warnings), warnings);
     options.seconds = seconds_to_compact(order.seconds, clock.seconds());
-    small = compact_or_refuse(model(), rows, options);
+    small = compact_or_refuse(model(), rows, options, warnings);
   };
   // The caller's thread stays free, since only it may hear of signals.
   const std::size_t threads = order.threads ? threads_that_fit(*order.threads) : available_cores();

@@ -90,9 +90,11 @@ class Compactor {
   bool is_allowed(const Student& student) const { return is_allowed(student.as_model(ensemble_)); }
 
   bool is_no_gain(const Model& model) const {
-    return is_allowed(ensemble_) &&
-           estimate_time(ensemble_, time_.pace()).alone <= estimate_time(model, time_.pace()).alone &&
-           serialize_model(ensemble_).size() <= serialize_model(model).size();
+    constexpr double least_gain = 1.25;
+    const auto time = [&](const Model& each) { return estimate_time(each, time_.pace()).alone; };
+    const auto bytes = [](const Model& each) { return static_cast<double>(serialize_model(each).size()); };
+    return is_allowed(ensemble_) && time(ensemble_) < least_gain * time(model) &&
+           bytes(ensemble_) < least_gain * bytes(model);
   }
 
   /// Keeps it if its disagreement is under this share of the best one's.
@@ -208,8 +210,10 @@ Model compact(const Model& ensemble, ConstView rows, const CompactOptions& optio
   return compaction::Compactor(ensemble, rows, options).run();
 }
 
-Model compact_or_refuse(const Model& ensemble, ConstView rows, const CompactOptions& options) {
+Model compact_or_refuse(const Model& ensemble, ConstView rows, const CompactOptions& options, Notices& notices) {
   Model model = compact(ensemble, rows, options);
+  if (model.description == ensemble.description)
+    notices.emplace_back("the model is already about as small and as fast as its student, so it is kept as it is");
   if (!options.limit || !model.members.empty() || ensemble.members.empty()) return model;
   throw InputError(
       fmt::format("no model that reads a column is within {:g} microseconds; even a constant takes about {:.2g}",

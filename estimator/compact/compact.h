@@ -48,7 +48,8 @@ Matrix rows_to_teach(const Model& ensemble, const Table& table, Notices& notices
 /// of which there is at least one, on all idle threads. It has no members if nothing else is within the limit.
 Model compact(const Model& ensemble, ConstView rows, const CompactOptions& options);
 
-/// Throws an InputError in place of that last resort, unless the ensemble has no members either.
-Model compact_or_refuse(const Model& ensemble, ConstView rows, const CompactOptions& options);
+/// Throws an InputError in place of that last resort, unless the ensemble has no members either. It gives notice if the
+/// result is the ensemble itself.
+Model compact_or_refuse(const Model& ensemble, ConstView rows, const CompactOptions& options, Notices& notices);
 
 }  // namespace adanet

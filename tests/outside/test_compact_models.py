@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 from test_onnx import HEADS, Run, make_table, write_table
 
-FOREST = [{"type": "forest", "max_steps": 200}]
+FOREST = [{"type": "forest", "max_steps": 600}]
 LOSSES = {
     "poisson": {"type": "regression", "target": "amount", "loss": "poisson"},
     "quantile": {"type": "regression", "target": "amount", "loss": "quantile", "quantile": 0.8},
 }
-TREES = [{"type": "boosted_trees", "max_steps": 600, "learning_rate": 0.1}]
+# A teacher that is hardly larger than its student is kept as it is, and a fast machine has time for a wide student.
+TREES = [{"type": "boosted_trees", "max_steps": 3000, "patience": 0, "learning_rate": 0.01}]
 
 
 def compact(run, new_rows):

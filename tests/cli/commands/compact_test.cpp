@@ -41,6 +41,12 @@ BOOST_AUTO_TEST_CASE(it_writes_a_model_that_every_command_takes_and_leaves_the_e
   BOOST_TEST(!std::filesystem::exists(path("run/compact.adanet")));
 }
 
+BOOST_AUTO_TEST_CASE(a_model_that_no_student_improves_on_is_kept_and_it_says_so) {
+  train("amount", "--set 'generator.candidates=[linear]'");
+  BOOST_TEST(mentions(succeed(quick).err, {"kept as it is"}));
+  BOOST_CHECK(read("run/compact.adanet") == read("run/model.adanet"));
+}
+
 BOOST_AUTO_TEST_CASE(the_runs_test_table_scores_both_as_evaluate_does) {
   train_forest("--test test.csv");
   const Setting compared = comparison();

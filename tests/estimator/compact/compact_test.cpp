@@ -135,7 +135,9 @@ BOOST_AUTO_TEST_CASE(ever_tighter_limits_are_met_by_more_than_a_constant_until_n
   options.limit = {1e-3};
   BOOST_TEST(compacted().members.empty());
   BOOST_TEST(near(loss_on_new_rows(compacted()), constant_loss(), 0.1));
-  BOOST_TEST(refuses([&] { compact_or_refuse(ensemble, training.features, options); }, {"within 0.001 microseconds"}));
+  Notices ignored;
+  BOOST_TEST(refuses([&] { compact_or_refuse(ensemble, training.features, options, ignored); },
+                     {"within 0.001 microseconds"}));
 }
 
 BOOST_AUTO_TEST_CASE(a_limit_that_leaves_no_time_to_read_every_column_is_met_by_reading_a_few) {
