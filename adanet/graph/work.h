@@ -9,6 +9,8 @@ struct Work {
   // Nanoseconds.
   double in_vectors = 0;
   double one_by_one = 0;
+  /// Putting trees' splits to vectors of rows. Wider vectors speed it much less than they do a product.
+  double in_sweeps = 0;
   /// Of weights, trees and the ops themselves. A batch reads them once for all its rows, so they count only for a row
   /// alone.
   double bytes = 0;
@@ -16,13 +18,14 @@ struct Work {
   constexpr Work& operator+=(const Work& more) {
     in_vectors += more.in_vectors;
     one_by_one += more.one_by_one;
+    in_sweeps += more.in_sweeps;
     bytes += more.bytes;
     return *this;
   }
   friend constexpr Work operator+(Work a, const Work& b) { return a += b; }
   friend constexpr Work operator*(std::size_t count, const Work& each) {
     const auto times = static_cast<double>(count);
-    return {times * each.in_vectors, times * each.one_by_one, times * each.bytes};
+    return {times * each.in_vectors, times * each.one_by_one, times * each.in_sweeps, times * each.bytes};
   }
 };
 

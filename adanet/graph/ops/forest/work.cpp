@@ -17,19 +17,21 @@ std::size_t vectors_in_a_leaf(std::size_t outputs) { return outputs == 1 ? 0 : (
 
 Work work_per_row(const PackedTrees& packed, std::size_t outputs) {
   constexpr Work key{.one_by_one = 1.7};
-  constexpr Work leaf{.one_by_one = 0.6};
   constexpr Work leaf_vector{.one_by_one = 2.1};
-  constexpr Work swept_split{.in_vectors = 0.076};
+  constexpr Work swept_leaf{.in_sweeps = 0.6};
+  constexpr Work swept_split{.in_sweeps = 0.076};
+  constexpr Work walked_leaf{.one_by_one = 0.6};
   constexpr Work walked_level{.one_by_one = 1.4};
   // A walk misses the cache more often in a larger tree.
   constexpr Work walked_node{.one_by_one = 0.028};
 
-  Work work = packed.keys() * key + packed.trees.size() * (leaf + vectors_in_a_leaf(outputs) * leaf_vector);
+  Work work = packed.keys() * key + packed.trees.size() * vectors_in_a_leaf(outputs) * leaf_vector;
   for (std::size_t i = 0; i < packed.trees.size(); ++i) {
     const PackedTrees::Tree& tree = packed.trees[i];
     const std::size_t nodes = packed.nodes_of(i).size();
     const bool is_swept = tree.fork_count > 0 && tree.fork_count <= lanes * tree.depth;
-    work += is_swept ? tree.fork_count * swept_split : std::bit_width(nodes) * walked_level + nodes * walked_node;
+    work += is_swept ? swept_leaf + tree.fork_count * swept_split
+                     : walked_leaf + std::bit_width(nodes) * walked_level + nodes * walked_node;
   }
   return work;
 }

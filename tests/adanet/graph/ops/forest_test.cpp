@@ -8,6 +8,7 @@
 #include "adanet/graph/execution/predict.h"
 #include "adanet/graph/execution/serving_graph.h"
 #include "adanet/graph/op_table.h"
+#include "adanet/graph/timing/estimate.h"
 #include "adanet/kernels/tree_lanes.h"
 #include "tests/support/checks.h"
 #include "tests/support/instruction_sets.h"
@@ -204,6 +205,16 @@ BOOST_AUTO_TEST_CASE(inconsistent_tables_are_refused) {
   check_refused([](ForestTables& tables) { tables.thresholds.push_back(0); });
   check_refused([](ForestTables& tables) { tables.thresholds[0] = missing; });
   BOOST_CHECK_THROW(OpTable::built_in().make("forest", {}), GraphError);
+}
+
+BOOST_AUTO_TEST_CASE(a_batchs_estimate_follows_the_pace_of_sweeps_and_not_that_of_products) {
+  Random random(1);
+  Graph graph;
+  const ForestTables tables = random_forest(std::vector<std::size_t>(100, 15), 1, random);
+  const NodeId sums = forest(graph.input(features_input, Shape::rows_of(3)), tables).id();
+  const auto time = [&](Pace pace) { return estimate_time(graph, {&sums, 1}, pace).in_batch; };
+  BOOST_TEST(time({.in_vectors = 2}) == time({}));
+  BOOST_TEST(time({.in_sweeps = 2}) > 1.8 * time({}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
