@@ -6,7 +6,8 @@ from samples import numbers, orders, quick
 
 import adanet
 
-FOREST = {"generator": {"type": "pool", "candidates": [{"type": "forest", "max_steps": 100}]}}
+# A teacher that is hardly larger than its student would be kept as it is.
+FOREST = {"generator": {"type": "pool", "candidates": [{"type": "forest", "max_steps": 600}]}}
 
 
 def test_a_compact_classifier_is_one_of_its_own_with_the_same_classes():

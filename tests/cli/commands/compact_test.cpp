@@ -10,9 +10,10 @@ namespace {
 struct Compacted : Program {
   const std::string quick = "compact run" + time_limit(0.5);
 
+  /// One that is hardly larger than its student would be kept as it is.
   void train_forest(const std::string& more = "") const {
     write("test.csv", sample_csv("amount", 200, 1));
-    train("amount", "--set 'generator.candidates=[{type: forest, max_steps: 60}]' " + more);
+    train("amount", "--set 'generator.candidates=[{type: forest, max_steps: 300}]' " + more);
   }
 
   Setting comparison(const std::string& more = "") const { return parse_json(succeed(quick + "--json " + more).out); }
