@@ -6,7 +6,14 @@ from pyarrow import feather, parquet
 from adanet._native import ArrowFormat, ArrowProducer
 
 
-def read(contents: bytes, file_format: ArrowFormat, columns: list[str]) -> pa.Table:
+def copy_to_arrow(contents: memoryview) -> pa.Buffer:
+    """Arrow's threads may be the last to let a file's bytes go, which aborts an exiting process if Python owns them."""
+    copy = pa.allocate_buffer(len(contents))
+    pa.FixedSizeBufferWriter(copy).write(contents)
+    return copy
+
+
+def read(contents: pa.Buffer, file_format: ArrowFormat, columns: list[str]) -> pa.Table:
     source = pa.BufferReader(contents)
     if file_format == ArrowFormat.parquet:
         table = parquet.ParquetFile(source).read(columns or None)

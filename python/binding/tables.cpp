@@ -42,7 +42,8 @@ auto with_files_module(const Call& call) {
 
 ArrowStream read_with_pyarrow(std::string bytes, ArrowFormat format, std::span<const std::string> columns) {
   return with_files_module([&](const nb::module_& files) {
-    const nb::bytes contents(bytes.data(), bytes.size());
+    const nb::object contents =
+        files.attr("copy_to_arrow")(nb::steal(PyMemoryView_FromMemory(bytes.data(), std::ssize(bytes), PyBUF_READ)));
     std::string().swap(bytes);
     return stream_of(files.attr("read")(contents, format, std::vector(columns.begin(), columns.end())));
   });
