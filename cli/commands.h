@@ -57,6 +57,7 @@ struct PredictArguments {
   std::string output;
   std::vector<std::string> keep;
   std::optional<double> threshold;
+  std::optional<double> interval;
   std::optional<std::size_t> threads;
   std::string member;
   std::vector<std::string> extras;

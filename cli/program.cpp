@@ -84,6 +84,7 @@ void add_search(CLI::App& app) {
   command.add_option("SPEC", arguments.spec, "A YAML spec; see `adanet options`. Flags override it")->type_name("");
   add_repeatable(command, "--target", "COLUMN", arguments.targets, "The column to predict");
   add_flag("--task", "TASK", "head.type", "binary, multiclass, multilabel or regression; inferred by default");
+  add_flag("--metric", "NAME", "search.metric", "The score to search for, such as f1, auc or mae");
   add_flag("--time-limit", "SECONDS", "search.time_limit", "For the whole run; 60 by default");
   add_flag("--seed", "N", "seed", "0 by default");
   add_run_options(command, arguments);
@@ -139,6 +140,8 @@ void add_predict(CLI::App& app) {
   add_repeatable(command, "--keep", "COLUMN", arguments.keep, "Copy this column to the output");
   command.add_option("--threshold", arguments.threshold, "Predict the positive class above this probability")
       ->type_name("P");
+  command.add_option("--interval", arguments.interval, "Add bounds that hold this share of the labels, such as 0.9")
+      ->type_name("SHARE");
   add_threads_option(command, arguments.threads, "All usable cores by default");
   add_format_flag(command, arguments.assignments);
   add_output_choice(command, arguments.member, arguments.extras);

@@ -36,6 +36,7 @@ class ComplexityRegularized final : public Ensembler {
   Mixture fit(const MixingTask& task) const override;
   double penalty(const MixingTask& task, const Mixture& mixture) const override;
   bool needs_last_layer() const override { return options_.weights == Weight::Form::matrix; }
+  bool may_be_steered() const override { return options_.learn && !needs_last_layer(); }
 
  private:
   double price(const Member& member) const { return options_.lambda * member->complexity + options_.beta; }

@@ -36,6 +36,8 @@ class Ensembler {
 
   /// Whether members must keep their last layers' outputs. Folds share no last layer, so that rules folds out.
   virtual bool needs_last_layer() const { return false; }
+  /// Whether `search.metric` may move weight between the members once they are fitted.
+  virtual bool may_be_steered() const { return false; }
 };
 
 /// The mixture's logits for the scored rows from `first_row` on.

@@ -15,9 +15,12 @@ double Examples::total_weight() const {
 }
 
 Examples Examples::slice(std::size_t first, std::size_t count) const {
-  return {logits.slice(first, count), labels.slice(first, count),
-          weights.empty() ? weights : weights.subspan(first, count), features.slice(first, count),
-          predictions.slice(first, count)};
+  return {logits.slice(first, count),
+          labels.slice(first, count),
+          weights.empty() ? weights : weights.subspan(first, count),
+          features.slice(first, count),
+          predictions.slice(first, count),
+          decisions.slice(first, count)};
 }
 
 const Score& find_score(const Scores& scores, std::string_view name) {

@@ -21,6 +21,9 @@ struct Examples {
   /// Only metric functions are given these. Both are encoded as the schema says.
   ConstView features;
   ConstView predictions;
+  /// For each target, the position of the class that the model decides on, which need not be the likeliest. A metric
+  /// function always has these. A head's metrics have them only if the model has a decision.
+  ConstView decisions;
 
   std::size_t rows() const { return logits.rows; }
   float weight(std::size_t row) const { return weights.empty() ? 1.0F : weights[row]; }
@@ -39,6 +42,9 @@ struct Score {
 };
 
 using Scores = std::vector<Score>;
+
+/// The value, or its negative if higher is better.
+inline double as_loss(const Score& score) { return score.better == Direction::higher ? -score.value : score.value; }
 
 /// Throws an InputError that names the nearest metric if there is none of this name.
 const Score& find_score(const Scores& scores, std::string_view name);

@@ -40,7 +40,8 @@ class BuildContext {
   const Job& job() const { return job_; }
   const Problem& problem() const { return job_.problem; }
   const Schema& schema() const { return problem().schema; }
-  const Head& head() const { return *problem().head; }
+  /// The one to train on: its loss counts `head.class_weights`, which the problem's does not.
+  const Head& head() const { return problem().weighted_head ? *problem().weighted_head : *problem().head; }
   const Fold& fold() const { return problem().splits.folds[job_.fold]; }
   std::size_t logits_dimension() const { return head().logits_dimension(); }
 

@@ -16,6 +16,7 @@ DataShape shape_of(const Problem& problem) {
   shape.heldout_rows /= scored.size();
   for (const Feature& feature : problem.schema.features) {
     ++(feature.type == ColumnType::numeric ? shape.numeric_columns : shape.categorical_columns);
+    if (feature.monotone) ++shape.monotone_columns;
   }
   return shape;
 }

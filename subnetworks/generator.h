@@ -26,6 +26,8 @@ struct DataShape {
   Task task = Task::regression;
   /// In the whole table, and any validation file.
   std::size_t rows = 0;
+  /// Those of `data.monotone`.
+  std::size_t monotone_columns = 0;
 };
 
 DataShape shape_of(const Problem& problem);
@@ -57,6 +59,8 @@ struct GeneratorContext {
   DataShape data;
   Budget budget;
   std::uint64_t seed = 0;
+  /// The score that candidates are judged by: `search.metric`, or else their loss.
+  std::string metric = average_loss_metric;
 };
 
 using Builders = std::vector<std::shared_ptr<const Builder>>;

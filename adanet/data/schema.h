@@ -84,6 +84,10 @@ struct Notation {
   bool operator==(const Notation&) const = default;
 };
 
+/// Which way a model's predictions may move as a column's value rises.
+enum class Trend : std::uint8_t { increasing, decreasing };
+constexpr std::array<const char*, 2> names_of(Trend /*any*/) { return {"increasing", "decreasing"}; }
+
 /// How a column's cells become one of the float32 values that a graph reads.
 ///
 /// A number becomes itself less `offset`, over `magnitude`, and a missing value NaN. A category becomes its position in
@@ -106,6 +110,8 @@ struct Feature {
   Zones zones = Zones::none;
   /// One, unless the values are too small or too large to compute with in float32. Then it is a power of ten.
   double magnitude = 1;
+  /// From `data.monotone`.
+  std::optional<Trend> monotone;
 
   bool operator==(const Feature&) const = default;
 };
@@ -124,6 +130,17 @@ struct ImageShape {
 enum class Task : std::uint8_t { regression, binary, multiclass };
 constexpr std::array<const char*, 3> names_of(Task /*any*/) { return {"regression", "binary", "multiclass"}; }
 
+/// How a target's probabilities become a class. With neither field set, the likeliest is predicted.
+struct Decision {
+  /// For a binary target: the positive class is predicted above this probability.
+  std::optional<double> threshold;
+  /// For any other: what is added to the logarithm of each class's probability, before the highest is taken.
+  std::vector<double> offsets;
+
+  bool is_set() const { return threshold || !offsets.empty(); }
+  bool operator==(const Decision&) const = default;
+};
+
 /// How a target's cells become labels: a class's position in `classes`, or what `label_of` makes of the number.
 struct Target {
   std::string name;
@@ -141,6 +158,7 @@ struct Target {
   std::optional<double> floor;
   /// As a feature's.
   double magnitude = 1;
+  Decision decision = Decision();
 
   double label_of(double number) const { return (number - offset) / magnitude; }
   double number_of(double label) const { return label * magnitude + offset; }
@@ -169,6 +187,8 @@ struct Schema {
   Setting metrics;
   /// How many columns the training file had up to its last filled one, if it did not name them.
   std::size_t unnamed_columns = 0;
+  /// The spec's `search.metric`, or empty.
+  std::string metric;
 
   std::size_t prediction_width() const;
   /// What to call a target in output: its name, after its head's if another head predicts the same column.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -7,6 +8,16 @@
 
 #pragma GCC visibility push(default)
 namespace adanet {
+
+/// What the rows of each class count for in training.
+struct ClassWeights {
+  /// Whether every class counts for the same in all.
+  bool is_balanced = false;
+  /// Those that it leaves out count for 1.
+  std::map<std::string, double> by_name;
+
+  bool is_set() const { return is_balanced || !by_name.empty(); }
+};
 
 /// A column that a head wants as a target, and how to read it.
 struct TargetRequest {
@@ -18,6 +29,7 @@ struct TargetRequest {
   bool nonnegative = false;
   /// See `Target::head`.
   std::string head;
+  ClassWeights class_weights = ClassWeights();
 };
 
 }  // namespace adanet

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "adanet/base/setting.h"
 #include "adanet/data/schema.h"
 #include "adanet/graph/graph.h"
@@ -25,6 +27,8 @@ struct MemberInfo {
   bool has_outside_rows = false;
 };
 
+struct Intervals;
+
 /// All that predicting needs. It holds no times, paths or thread counts, so equal searches give equal files.
 struct Model {
   Schema schema;
@@ -35,6 +39,8 @@ struct Model {
   std::vector<MemberInfo> members;
   /// Hashes of a sample of its training rows, by which a later search can tell whether it has seen the held-out ones.
   std::string training_row_sketch;
+  /// What bounds its predicted numbers. Null if it predicts none, or had no held-out errors to go by.
+  std::shared_ptr<const Intervals> intervals;
 };
 
 }  // namespace adanet

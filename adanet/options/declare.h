@@ -207,7 +207,7 @@ template <class T>
 struct Field<std::map<std::string, T>> {
   static void describe(Option& option) {
     Field<T>::describe(option);
-    option.count = Option::Count::map;
+    option.count = option.count == Option::Count::map ? Option::Count::table : Option::Count::map;
   }
   static Setting write(const std::map<std::string, T>& values) {
     Setting::Map entries;

@@ -76,7 +76,10 @@ Option& Option::or_word(const std::string& word, bool& chosen) {
 
 std::string Option::describe_values() const {
   if (count == Count::one) return describe_one(*this);
-  return fmt::format("a {}, each {}", count == Count::list ? "list" : "map by name", describe_one(*this));
+  const char* const whole =
+      count == Count::list ? "list" : (count == Count::map ? "map by name" : "map of maps by name");
+  const bool has_stand_in = form == Form::number && !words.empty();
+  return fmt::format("{}a {}, each {}", has_stand_in ? words.front() + ", or " : "", whole, describe_one(*this));
 }
 
 }  // namespace adanet

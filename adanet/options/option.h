@@ -26,7 +26,8 @@ struct Section {
 /// The one declaration of an option. Validation, listings and the JSON Schema are all made from it.
 struct Option {
   enum class Form : std::uint8_t { flag, integer, number, text, section, component };
-  enum class Count : std::uint8_t { one, list, map };
+  /// A table is a map of maps.
+  enum class Count : std::uint8_t { one, list, map, table };
   struct Bound {
     double value = 0;
     bool inclusive = true;
@@ -41,7 +42,8 @@ struct Option {
   bool is_required = false;
   std::optional<Bound> lowest;
   std::optional<Bound> highest;
-  /// For text: the allowed words, if there is a fixed set. For a section: words that can stand in its place.
+  /// For text: the allowed words, if there is a fixed set. For a section or a map of numbers: words that can stand in
+  /// its place.
   std::vector<std::string> words;
   Section section;
   /// For a component: which of the registry's kinds its `type` picks from.
@@ -61,7 +63,7 @@ struct Option {
   Option& below(double bound);
   Option& between(double low, double high) { return at_least(low).at_most(high); }
 
-  /// Lets a section be written as one word instead, which sets `chosen`.
+  /// Lets a section or a map of numbers be written as one word instead, which sets `chosen`.
   Option& or_word(const std::string& word, bool& chosen);
 
   /// The allowed values in words, such as "a number above 0".

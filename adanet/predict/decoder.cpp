@@ -1,6 +1,7 @@
 #include "adanet/predict/decoder.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "adanet/base/error.h"
 
@@ -10,10 +11,30 @@ std::size_t likeliest_class(std::span<const float> scores) {
   return static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
 }
 
-Decoder::Decoder(const Schema& schema, Decision decision) : schema_(schema), decision_(decision) {
-  if (decision.threshold && std::ranges::count(schema.targets, Task::binary, &Target::task) == 0) {
+// In doubles and by products, as the ONNX export has it.
+std::size_t decide(std::span<const float> probabilities, const Decision& decision) {
+  if (decision.threshold) return probabilities[1] > *decision.threshold ? 1 : 0;
+  if (decision.offsets.empty()) return likeliest_class(probabilities);
+  std::size_t chosen = 0;
+  double highest = 0;
+  for (std::size_t k = 0; k < probabilities.size(); ++k) {
+    const double favoured = probabilities[k] * std::exp(decision.offsets[k]);
+    if (favoured > highest) chosen = k;
+    highest = std::max(highest, favoured);
+  }
+  return chosen;
+}
+
+void set_threshold(Schema& schema, double threshold) {
+  if (std::ranges::count(schema.targets, Task::binary, &Target::task) == 0) {
     throw InputError("a threshold applies only to a binary target, and this model has none");
   }
+  for (Target& target : schema.targets) {
+    if (target.task == Task::binary) target.decision = {threshold};
+  }
+}
+
+Decoder::Decoder(const Schema& schema) : schema_(schema) {
   std::size_t start = 0;
   for (const Target& target : schema.targets) {
     starts_.push_back(start);
@@ -26,9 +47,7 @@ std::span<const float> Decoder::outputs_of(std::span<const float> row, std::size
 }
 
 std::size_t Decoder::class_of(std::span<const float> row, std::size_t target) const {
-  const std::span<const float> probabilities = outputs_of(row, target);
-  if (!decision_.threshold || schema_.targets[target].task != Task::binary) return likeliest_class(probabilities);
-  return probabilities[1] > *decision_.threshold ? 1 : 0;
+  return decide(outputs_of(row, target), schema_.targets[target].decision);
 }
 
 double Decoder::number_of(std::span<const float> row, std::size_t target) const {

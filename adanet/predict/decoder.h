@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -11,18 +10,17 @@ namespace adanet {
 /// Of probabilities or of logits. A tie goes to the first, as it does in the ONNX export and in `top_k_accuracy`.
 std::size_t likeliest_class(std::span<const float> scores);
 
-/// How probabilities become a class.
-struct Decision {
-  /// For binary targets: the positive class is predicted above this probability. Unset: the likeliest class is.
-  std::optional<double> threshold;
-};
+/// A position among the classes that have these probabilities.
+std::size_t decide(std::span<const float> probabilities, const Decision& decision);
+
+/// Gives every binary target this threshold, in place of its own. Throws an InputError if there is no such target.
+void set_threshold(Schema& schema, double threshold);
 
 /// Turns a row of a graph's outputs into what users get: numbers in their targets' units, probabilities and classes.
 /// A row starts with each target's `prediction_width` values. The schema must outlive it.
 class Decoder {
  public:
-  /// Throws an InputError if the decision suits none of the targets.
-  explicit Decoder(const Schema& schema, Decision decision = {});
+  explicit Decoder(const Schema& schema);
 
   const Schema& schema() const { return schema_; }
 
@@ -37,7 +35,6 @@ class Decoder {
 
  private:
   const Schema& schema_;
-  Decision decision_;
   /// Where each target starts in a row.
   std::vector<std::size_t> starts_;
 };

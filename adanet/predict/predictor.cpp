@@ -19,7 +19,7 @@ std::vector<NodeId> nodes_to_serve(const Model& model, bool adds_logits) {
 
 Predictor::Predictor(const Model& model, const Options& options)
     : schema_(model.schema),
-      decoder_(schema_, options.decision),
+      decoder_(schema_),
       extras_(extra_columns(model)),
       served_(model.graph, nodes_to_serve(model, options.adds_logits)) {}
 

@@ -17,7 +17,6 @@ class TableSource;
 class Predictor {
  public:
   struct Options {
-    Decision decision;
     /// Whether each row of outputs ends with the ensemble's logits, which losses are computed from.
     bool adds_logits = false;
   };

@@ -83,7 +83,10 @@ Setting schema_of(const Option& option, const std::string& prefix) {
   Setting schema = single_schema(option, prefix);
   if (!prefix.empty()) schema = or_range(schema, option);
   if (option.count == Option::Count::list) schema = either(Map{{"type", "array"}, {"items", schema}}, schema);
-  if (option.count == Option::Count::map) schema = Map{{"type", "object"}, {"additionalProperties", schema}};
+  const auto map_of = [](const Setting& each) { return Map{{"type", "object"}, {"additionalProperties", each}}; };
+  if (option.count == Option::Count::map) schema = map_of(schema);
+  if (option.count == Option::Count::table) schema = map_of(map_of(schema));
+  if (option.form == Form::number && !option.words.empty()) schema = either(schema, one_of(option.words));
   if (!prefix.empty() && option.count != Option::Count::one) schema = or_choice(schema);
   schema.entry("description") = option.help;
   if (option.form != Form::section && !option.is_required && !option.default_value.is_null()) {

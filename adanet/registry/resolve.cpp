@@ -56,11 +56,14 @@ class Resolver {
     }
     if (option.count == Option::Count::list) return list(written, option, place);
     if (is_null_word(written)) return Setting::Map();
+    if (option.form == Form::number && contains(option.words, written.to_string())) return written.to_string();
     if (!written.is_map()) return refuse(written, option, place);
+    Option inner = option;
+    inner.count = option.count == Option::Count::table ? Option::Count::map : Option::Count::one;
     Setting::Map entries;
     for (const auto& [key, item] : written.entries()) {
       if (is_unset(item, option) && option.form != Form::section) continue;
-      entries.emplace_back(key, single(item, option, place.field(key).at(item)));
+      entries.emplace_back(key, value(item, inner, place.field(key)));
     }
     return entries;
   }

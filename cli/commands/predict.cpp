@@ -74,12 +74,13 @@ void run_predict(const PredictArguments& arguments) {
   }
   refuse_other_extensions(arguments.output);
   protect_inputs(arguments.output, {arguments.table, arguments.model});
-  const Model model = choose_outputs(load_model(arguments.model), {arguments.member, arguments.extras});
+  Model model = choose_outputs(load_model(arguments.model), {arguments.member, arguments.extras});
+  if (arguments.threshold) set_threshold(model.schema, *arguments.threshold);
   std::optional<AtomicFile> file;
   if (!arguments.output.empty()) file.emplace(arguments.output);
   keep_free_memory();
   with_threads(arguments.threads ? threads_that_fit(*arguments.threads) : available_cores(), [&] {
-    const Predictor predictor(model, {.decision = {arguments.threshold}});
+    const Predictor predictor(model);
     std::ranges::for_each(write_to(file ? file->stream() : data_output(), predictor, arguments), warn);
   });
   if (file) file->commit();

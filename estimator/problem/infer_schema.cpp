@@ -217,7 +217,8 @@ Schema infer_schema(const Table& table, const Spec& spec, std::span<const Target
                 .image = image_in(spec.data),
                 .missing = spec.data.format.missing,
                 .metrics = Field<decltype(spec.metrics)>::write(spec.metrics),
-                .unnamed_columns = table.unnamed_columns};
+                .unnamed_columns = table.unnamed_columns,
+                .metric = spec.search.metric.value_or("")};
   std::set<std::string> excluded = columns_with_other_roles(spec);
   for (const TargetRequest& target : targets) {
     const std::optional<Target> constant = targets.size() > 1 ? constant_label(table, target, notices) : std::nullopt;

@@ -16,6 +16,7 @@ void DataSpec::declare(OptionList& options) {
   options.add("ignore", ignore, "Columns to leave out.");
   options.add("types", types, "Types of columns by name, where the inferred one is wrong.");
   options.add("weight", weight, "A column of row weights, for losses and metrics.");
+  options.add("monotone", monotone, "Columns of numbers that the prediction may only rise with, or only fall with.");
   options
       .add("image", image,
            "Says that the features are one image: [height, width] or [height, width, channels]. An array of three "

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "adanet/data/file_format.h"
+#include "adanet/data/schema.h"
 #include "adanet/options/declare.h"
 
 #pragma GCC visibility push(default)
@@ -24,6 +25,7 @@ struct DataSpec {
   std::vector<std::uint16_t> image;
   FileFormat format;
   std::optional<std::string> split;
+  std::map<std::string, Trend> monotone;
 
   void declare(OptionList& options);
   Problems check() const;

@@ -29,6 +29,8 @@ void SearchSpec::declare(OptionList& options) {
       .add("time_limit", time_limit,
            "Seconds for the whole run (--time-limit). Unset: 60, or none with max_iterations.")
       .above(0);
+  options.add("metric", metric,
+              "The score to search for (--metric): one of the head's, or a type of `metrics`. Unset: the head's loss.");
   options.add("max_iterations", max_iterations, "The most iterations to run.").at_least(1);
   options.add("max_iteration_steps", max_iteration_steps, "Steps for each candidate that sets none itself.")
       .at_least(1);

@@ -36,6 +36,7 @@ struct SearchSpec {
   std::optional<double> max_predict_microseconds;
   std::vector<std::size_t> replay;
   double checkpoint_seconds = 60;
+  std::optional<std::string> metric;
 
   void declare(OptionList& options);
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
@@ -19,7 +20,7 @@ constexpr std::array<char, 8> signature{'\x89', 'A', 'D', 'A', 'N', 'E', 'T', '\
 
 struct Envelope {
   std::array<char, 8> magic = signature;
-  std::uint32_t version = model_format_version;
+  std::uint32_t version = 0;
   std::uint32_t checksum = 0;
   std::uint64_t length = 0;
 };
@@ -27,6 +28,12 @@ static_assert(sizeof(Envelope) == 24 && std::endian::native == std::endian::litt
 
 std::uint32_t checksum_of(std::string_view payload) {
   return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(payload.data()), payload.size()));
+}
+
+// The oldest that has all which predicting goes by, so that a server need be upgraded only for a model that needs it.
+std::uint32_t version_for(const stored::Model& message) {
+  const auto decides = [](const stored::Target& each) { return each.has_threshold() || each.class_offsets_size() > 0; };
+  return std::ranges::any_of(message.schema().targets(), decides) ? 3 : 2;
 }
 
 std::string_view open_envelope(std::string_view bytes) {
@@ -58,7 +65,7 @@ std::string seal(const stored::Model& message) {
   std::string bytes(sizeof(Envelope), '\0');
   if (!message.AppendToString(&bytes)) throw std::runtime_error("the model is over the 2 GB that a file can hold");
   const std::string_view payload = std::string_view(bytes).substr(sizeof(Envelope));
-  const Envelope envelope{.checksum = checksum_of(payload), .length = payload.size()};
+  const Envelope envelope{.version = version_for(message), .checksum = checksum_of(payload), .length = payload.size()};
   std::memcpy(bytes.data(), &envelope, sizeof envelope);
   return bytes;
 }

@@ -11,7 +11,8 @@ namespace stored {
 class Model;
 }
 
-inline constexpr std::uint32_t model_format_version = 2;
+/// The newest that can be read.
+inline constexpr std::uint32_t model_format_version = 3;
 
 /// Whether the bytes start with the signature.
 bool is_sealed(std::string_view bytes);

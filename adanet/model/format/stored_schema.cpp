@@ -1,5 +1,7 @@
 #include "adanet/model/format/stored_schema.h"
 
+#include <cmath>
+
 #include "adanet/data/limits.h"
 #include "adanet/graph/op.h"
 #include "adanet/options/declare.h"
@@ -72,6 +74,7 @@ void store_feature(const Feature& feature, stored::Feature& kept) {
   kept.set_dotted_date_order(brief_name(feature.dates.dotted_order));
   if (feature.dates.last_short_year) kept.set_last_short_year(*feature.dates.last_short_year);
   kept.set_zones(brief_name(feature.zones));
+  if (feature.monotone) kept.set_monotone(name_of(*feature.monotone));
 }
 
 Feature load_feature(const stored::Feature& kept) {
@@ -90,6 +93,7 @@ Feature load_feature(const stored::Feature& kept) {
     require(kept.last_short_year() > 1900 && kept.last_short_year() < 2300, "two-digit years are out of range");
     feature.dates.last_short_year = kept.last_short_year();
   }
+  if (!kept.monotone().empty()) feature.monotone = load_enum<Trend>(kept.monotone());
   require(feature.part == Part::whole || feature.type == ColumnType::numeric, "a part of a column is not numeric");
   return feature;
 }
@@ -104,6 +108,21 @@ void store_target(const Target& target, stored::Target& kept) {
   if (target.floor) kept.set_floor(*target.floor);
   kept.set_head(target.head);
   store_reading(target, kept);
+  if (target.decision.threshold) kept.set_threshold(*target.decision.threshold);
+  kept.mutable_class_offsets()->Assign(target.decision.offsets.begin(), target.decision.offsets.end());
+}
+
+Decision load_decision(const stored::Target& kept, Task task) {
+  constexpr double largest_offset = 100;
+  Decision decision{.offsets = {kept.class_offsets().begin(), kept.class_offsets().end()}};
+  if (kept.has_threshold()) decision.threshold = kept.threshold();
+  require(!decision.threshold || (task == Task::binary && kept.threshold() >= 0 && kept.threshold() <= 1),
+          "the threshold does not suit its target");
+  require(decision.offsets.empty() ||
+              (task == Task::multiclass && kept.class_offsets_size() == kept.classes_size() &&
+               std::ranges::all_of(decision.offsets, [](double each) { return std::abs(each) <= largest_offset; })),
+          "the classes' offsets do not suit their target");
+  return decision;
 }
 
 Target load_target(const stored::Target& kept) {
@@ -120,7 +139,8 @@ Target load_target(const stored::Target& kept) {
           .head = kept.head(),
           .notation = load_notation(kept.style(), kept.unit(), kept.rules()),
           .floor = kept.has_floor() ? std::optional(kept.floor()) : std::nullopt,
-          .magnitude = load_magnitude(kept.has_magnitude(), kept.magnitude())};
+          .magnitude = load_magnitude(kept.has_magnitude(), kept.magnitude()),
+          .decision = load_decision(kept, task)};
 }
 
 }  // namespace
@@ -142,6 +162,7 @@ void store_schema(const Schema& schema, stored::Schema& message) {
   message.set_head_json(to_json(schema.head));
   message.set_metrics_json(to_json(schema.metrics));
   message.set_unnamed_columns(static_cast<std::uint32_t>(schema.unnamed_columns));
+  message.set_metric(schema.metric);
 }
 
 Schema load_schema(const stored::Schema& message) {
@@ -151,7 +172,8 @@ Schema load_schema(const stored::Schema& message) {
                 .missing = {message.missing().begin(), message.missing().end()},
                 .head = parse_json(message.head_json()),
                 .metrics = parse_json(message.metrics_json()),
-                .unnamed_columns = message.unnamed_columns()};
+                .unnamed_columns = message.unnamed_columns(),
+                .metric = message.metric()};
   require(schema.unnamed_columns <= most_file_columns, "the schema has too many columns");
   for (const stored::Feature& kept : message.features()) schema.features.push_back(load_feature(kept));
   for (const stored::Target& kept : message.targets()) schema.targets.push_back(load_target(kept));

@@ -26,11 +26,12 @@ Model two_targets() {
   return model;
 }
 
-std::string csv_of(const Decision& decision) {
+std::string csv_of(std::optional<double> threshold) {
+  Model model = two_targets();
+  if (threshold) set_threshold(model.schema, *threshold);
   std::ostringstream csv;
   CsvWriter writer(csv);
-  write_predictions(Predictor(two_targets(), {decision}),
-                    MemorySource("rows", {Column::of_numbers("x", {0.25, 0.5, 0.75})}), {}, writer);
+  write_predictions(Predictor(model), MemorySource("rows", {Column::of_numbers("x", {0.25, 0.5, 0.75})}), {}, writer);
   return csv.str();
 }
 
@@ -46,9 +47,9 @@ BOOST_AUTO_TEST_CASE(the_csv_file_and_the_c_api_have_numbers_in_their_units_and_
 }
 
 BOOST_AUTO_TEST_CASE(a_threshold_moves_the_class_and_nothing_else) {
-  BOOST_TEST(mentions(csv_of({.threshold = 0.25}), {"no,0.75,0.25,1002.5\nyes,0.5,0.5,1005\n"}));
-  const Schema numbers{.targets = {{"price"}}};
-  BOOST_TEST(refuses([&] { Decoder(numbers, {.threshold = 0.5}).schema(); }, {"binary"}));
+  BOOST_TEST(mentions(csv_of(0.25), {"no,0.75,0.25,1002.5\nyes,0.5,0.5,1005\n"}));
+  Schema numbers{.targets = {{"price"}}};
+  BOOST_TEST(refuses([&] { set_threshold(numbers, 0.5); }, {"binary"}));
 }
 
 BOOST_AUTO_TEST_CASE(logits_follow_the_predictions_if_they_are_asked_for) {
