@@ -86,7 +86,7 @@ void ProgressDisplay::on_resume(std::size_t iterations, double seconds) {
 
 void ProgressDisplay::on_round(std::int64_t round, const Setting::Map& metrics) {
   const Setting values = metrics;
-  const std::string& metric = limits_.evaluator.metric;
+  const std::string& metric = limits_.shown_metric();
   std::string outcome = "constant";
   if (round > 0)
     outcome = values["changed"].integer() == 0 ? "no gain" : counted(values["members"].integer(), "member");

@@ -11,9 +11,9 @@ class Scorer {
   Scorer(const Schema& schema, const Head& head, const MetricFunctions& functions)
       : schema_(schema), head_(head), functions_(functions) {}
 
-  /// `examples` need no features, and predictions that they lack come from their logits. Example i has the features in
-  /// row `rows[i]` of `features`.
-  Scores score(const Examples& examples, ConstView features, std::span<const Row> rows) const;
+  /// `examples` need no features, and predictions and decisions that they lack come from their logits and the schema.
+  /// Example i has the features in row `rows[i]` of `features`.
+  Scores score(Examples examples, ConstView features, std::span<const Row> rows) const;
 
  private:
   const Schema& schema_;

@@ -25,7 +25,9 @@ class CollectedMetric final : public Metric {
       for (std::size_t k = 0; k < targets.size(); ++k)
         rows_.labels.values.push_back(targets[k].number_of(batch.labels(row, k)));
     }
+    const std::size_t first_row = rows_.answers.rows;
     append_answers(decoder_, batch.predictions, callback_.wants, rows_.answers);
+    if (callback_.wants == Answer::decision) take_classes(batch.decisions, first_row);
     rows_.weights.insert(rows_.weights.end(), batch.weights.begin(), batch.weights.end());
   }
 
@@ -45,6 +47,15 @@ class CollectedMetric final : public Metric {
   }
 
  private:
+  // The search tries other decisions than the schema's.
+  void take_classes(ConstView decisions, std::size_t first_row) {
+    const std::vector<Target>& targets = decoder_.schema().targets;
+    for (std::size_t i = 0; i < decisions.size(); ++i) {
+      if (!targets[i % targets.size()].classes.empty())
+        rows_.answers.values[first_row * targets.size() + i] = decisions.flat()[i];
+    }
+  }
+
   const MetricCallback& callback_;
   CallbackGuard& guard_;
   Decoder decoder_;

@@ -30,7 +30,8 @@ struct Problem {
   std::optional<std::int64_t> max_iteration_steps;
   /// The library's own: what the built-in learners compute once for all jobs.
   SharedCachePointer cache = make_shared_cache();
-  /// The library's own too: the head under `head.class_weights`, and `search.metric`. Either may be null.
+  /// The library's own too: the head under `head.class_weights`, and `search.metric` unless the loss amounts to it.
+  /// Either may be null.
   std::shared_ptr<const Head> weighted_head;
   std::shared_ptr<const Objective> objective;
 };

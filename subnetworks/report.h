@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -52,6 +53,12 @@ struct Report {
     return stop_reason == names_of(reason)[static_cast<std::size_t>(reason)];
   }
 };
+
+/// A trained candidate's score as one that is better low. It is infinite where the metric is not defined.
+inline double loss_in(std::string_view metric, const Report& report) {
+  const double loss = as_loss(find_score(report.metrics, metric));
+  return std::isnan(loss) ? HUGE_VAL : loss;
+}
 
 }  // namespace adanet
 #pragma GCC visibility pop

@@ -30,6 +30,8 @@ struct TargetRequest {
   /// See `Target::head`.
   std::string head;
   ClassWeights class_weights = ClassWeights();
+  /// With `nonnegative`, for a loss that divides by the label: 0 is an error too.
+  bool nonzero = false;
 };
 
 }  // namespace adanet

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <numeric>
 
 #include "adanet/export/onnx_inputs.h"
@@ -42,6 +43,21 @@ std::vector<std::string> lower_graph(const Graph& graph, std::span<const NodeId>
   return tensors;
 }
 
+// In doubles, as `decide` has it.
+std::string lower_decision(const Decision& decision, const std::string& probabilities, OnnxFile& onnx) {
+  if (decision.threshold) {
+    const std::string positive = onnx.cast(onnx.columns(probabilities, {1}), Type::float64);
+    return onnx.cast(onnx.node("Greater", {positive, onnx.float64(*decision.threshold)}), Type::int64);
+  }
+  std::string favoured = probabilities;
+  if (!decision.offsets.empty()) {
+    std::vector<double> factors(decision.offsets.size());
+    std::ranges::transform(decision.offsets, factors.begin(), [](double offset) { return std::exp(offset); });
+    favoured = onnx.node("Mul", {onnx.cast(probabilities, Type::float64), onnx.float64s(factors)});
+  }
+  return onnx.node("ArgMax", {favoured}, {{"axis", std::int64_t{1}}});
+}
+
 void add_outputs(const Target& target, const std::string& prefix, const std::string& values, OnnxFile& onnx) {
   const std::string prediction = prefix + "prediction";
   if (target.task == Task::regression) {
@@ -51,7 +67,7 @@ void add_outputs(const Target& target, const std::string& prefix, const std::str
     return onnx.output(prediction, onnx.node("Add", {number, onnx.float64(target.offset)}), Type::float64, {1});
   }
   const std::vector<std::string>& classes = target.classes;
-  const std::string chosen = onnx.node("ArgMax", {values}, {{"axis", std::int64_t{1}}});
+  const std::string chosen = lower_decision(target.decision, values, onnx);
   const std::string label = onnx.node("ai.onnx.ml.LabelEncoder", {chosen},
                                       {{"keys_int64s", count_from(0, classes.size())}, {"values_strings", classes}});
   onnx.output(prediction, label, Type::string, {1});

@@ -111,6 +111,10 @@ std::string OnnxFile::integers(const Int64s& values) {
   return add_constant<std::int64_t>(*model_, new_name("integers"), Type::int64, values, {values.size()});
 }
 
+std::string OnnxFile::float64s(std::span<const double> values) {
+  return add_constant<double>(*model_, new_name("doubles"), Type::float64, values, {values.size()});
+}
+
 std::string OnnxFile::float64(double value) {
   return add_constant<double>(*model_, new_name("double"), Type::float64, {&value, 1}, {});
 }

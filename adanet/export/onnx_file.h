@@ -26,6 +26,8 @@ class OnnxFile final : public OnnxWriter {
   std::string integers(const Int64s& values) override;
   // Constants of no dimensions.
   std::string float64(double value);
+  /// Of one dimension.
+  std::string float64s(std::span<const double> values);
   std::string int64(std::int64_t value);
   /// A constant of shape [1].
   std::string text(const std::string& value);

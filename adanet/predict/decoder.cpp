@@ -6,23 +6,46 @@
 #include "adanet/base/error.h"
 
 namespace adanet {
+namespace {
+
+// In doubles and by products, as the ONNX export has it.
+template <class Number>
+std::size_t decide_row(std::span<const Number> probabilities, const Decision& decision) {
+  if (decision.threshold) return probabilities[1] > *decision.threshold ? 1 : 0;
+  std::size_t chosen = 0;
+  double highest = 0;
+  for (std::size_t k = 0; k < probabilities.size(); ++k) {
+    const double favoured = probabilities[k] * (decision.offsets.empty() ? 1 : std::exp(decision.offsets[k]));
+    if (favoured > highest) chosen = k;
+    highest = std::max(highest, favoured);
+  }
+  return chosen;
+}
+
+}  // namespace
 
 std::size_t likeliest_class(std::span<const float> scores) {
   return static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
 }
 
-// In doubles and by products, as the ONNX export has it.
-std::size_t decide(std::span<const float> probabilities, const Decision& decision) {
-  if (decision.threshold) return probabilities[1] > *decision.threshold ? 1 : 0;
-  if (decision.offsets.empty()) return likeliest_class(probabilities);
-  std::size_t chosen = 0;
-  double highest = 0;
-  for (std::size_t k = 0; k < probabilities.size(); ++k) {
-    const double favoured = probabilities[k] * std::exp(decision.offsets[k]);
-    if (favoured > highest) chosen = k;
-    highest = std::max(highest, favoured);
+Decisions decisions_of(const Schema& schema) {
+  Decisions decisions(schema.targets.size());
+  std::ranges::transform(schema.targets, decisions.begin(), &Target::decision);
+  return decisions;
+}
+
+void set_decisions(Schema& schema, const Decisions& decisions) {
+  for (std::size_t k = 0; k < schema.targets.size(); ++k) schema.targets[k].decision = decisions.at(k);
+}
+
+Matrix decide(ConstView predictions, std::span<const Target> targets, const Decisions& decisions) {
+  Matrix classes(predictions.rows, targets.size());
+  for (std::size_t k = 0, first = 0; k < targets.size(); first += targets[k++].prediction_width()) {
+    const std::size_t count = targets[k].classes.size();
+    for (std::size_t row = 0; count > 0 && row < predictions.rows; ++row)
+      classes(row, k) = static_cast<float>(decide_row(predictions.row(row).subspan(first, count), decisions[k]));
   }
-  return chosen;
+  return classes;
 }
 
 void set_threshold(Schema& schema, double threshold) {
@@ -47,7 +70,12 @@ std::span<const float> Decoder::outputs_of(std::span<const float> row, std::size
 }
 
 std::size_t Decoder::class_of(std::span<const float> row, std::size_t target) const {
-  return decide(outputs_of(row, target), schema_.targets[target].decision);
+  return decide_row(outputs_of(row, target), schema_.targets[target].decision);
+}
+
+std::size_t Decoder::class_of(std::span<const double> row, std::size_t target) const {
+  const Target& own = schema_.targets[target];
+  return decide_row(row.subspan(starts_[target], own.classes.size()), own.decision);
 }
 
 double Decoder::number_of(std::span<const float> row, std::size_t target) const {

@@ -82,3 +82,11 @@ int adanet_predict(const adanet_model* model, const adanet_cell* cells, size_t r
     return 0;
   });
 }
+
+size_t adanet_target_count(const adanet_model* model) { return model == nullptr ? 0 : model->target_count(); }
+
+const char* adanet_predicted_class(const adanet_model* model, const double* row_outputs, size_t target) {
+  if (row_outputs == nullptr || target >= adanet_target_count(model)) return nullptr;
+  const std::string* const label = model->predicted_class({row_outputs, model->outputs().size()}, target);
+  return label == nullptr ? nullptr : label->c_str();
+}

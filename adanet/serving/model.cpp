@@ -72,6 +72,8 @@ class Model::Engine {
     }
   }
 
+  const Predictor& predictor() const { return predictor_; }
+
   std::vector<InputColumn> columns;
   std::vector<Output> outputs;
 
@@ -107,5 +109,16 @@ Model Model::parse(std::string_view bytes) { return Model(std::make_shared<Engin
 const std::vector<InputColumn>& Model::columns() const { return engine_->columns; }
 const std::vector<Output>& Model::outputs() const { return engine_->outputs; }
 void Model::predict(std::span<const Cell> cells, std::span<double> results) const { engine_->predict(cells, results); }
+
+std::size_t Model::target_count() const { return engine_->predictor().schema().targets.size(); }
+
+const std::string* Model::predicted_class(std::span<const double> row_results, std::size_t target) const {
+  if (target >= target_count() || row_results.size() != outputs().size()) {
+    throw InputError(fmt::format("the model has {} and {} for each row", counted(target_count(), "target"),
+                                 counted(outputs().size(), "result")));
+  }
+  const std::vector<std::string>& classes = engine_->predictor().schema().targets[target].classes;
+  return classes.empty() ? nullptr : &classes[engine_->predictor().decoder().class_of(row_results, target)];
+}
 
 }  // namespace adanet::serving

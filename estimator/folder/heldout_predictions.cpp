@@ -1,8 +1,11 @@
 #include "estimator/folder/heldout_predictions.h"
 
 #include <algorithm>
+#include <deque>
 #include <numeric>
+
 #include "adanet/stream/prediction_columns.h"
+#include "estimator/iteration/heldout_decisions.h"
 
 namespace adanet {
 namespace {
@@ -36,8 +39,16 @@ void write_heldout_predictions(const Problem& problem, std::span<const std::size
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t i) { return validated[i]; });
 
-  const Decoder decoder(problem.schema);
-  const PredictionColumns columns(decoder, most_heldout_probabilities);
+  // A row's class is the one behind the reported scores, from a decision that was not tuned on it.
+  std::deque<Schema> schemas;
+  std::vector<Decoder> decoders;
+  std::vector<std::size_t> part_of;
+  for (const auto& [rows, decisions] : cross_fit_decisions(problem, logits)) {
+    set_decisions(schemas.emplace_back(Schema{.targets = problem.schema.targets}), decisions);
+    part_of.insert(part_of.end(), rows.count, decoders.size());
+    decoders.emplace_back(schemas.back());
+  }
+  const PredictionColumns columns(decoders.front(), most_heldout_probabilities);
   for (const char* name : {"line", "fold"}) table.heading(name, TableWriter::Kind::integer);
   columns.write_label_header(table);
   columns.write_header(table);
@@ -46,7 +57,7 @@ void write_heldout_predictions(const Problem& problem, std::span<const std::size
     table.text(std::to_string(lines[validated[i]]));
     table.text(std::to_string(fold_of[validated[i]]));
     columns.write_labels(problem.data.labels.row(validated[i]), table);
-    columns.write(predictions.row(i), table);
+    PredictionColumns(decoders[part_of[i]], most_heldout_probabilities).write(predictions.row(i), table);
     table.end_row();
   }
 }

@@ -87,7 +87,9 @@ Estimator::Estimator(const Problem& problem, Components components, SearchSpec s
       memory_(problem, settings_.memory_limit) {
   set_environment({});
   components_.check(problem);
-  check_deciding_metric(evaluator_.constant().scores, settings_.evaluator.metric);
+  const Scores constant = evaluator_.constant().scores;
+  check_deciding_metric(constant, settings_.evaluator.metric, "search.evaluator.metric");
+  if (settings_.metric) check_deciding_metric(constant, *settings_.metric, "search.metric");
 }
 
 void Estimator::set_environment(JobEnvironment environment) {
@@ -227,8 +229,21 @@ void Estimator::choose(std::vector<ValidatedEnsemble> ensembles, std::int64_t st
   }
   record.selection =
       select(deciding, {record.iteration > 0, settings_.force_grow, settings_.min_gain, replay_index(state)});
+  if (settings_.evaluator.metric == adanet_loss_metric && !replay_index(state)) overrule(ensembles, record);
   state.best = std::move(ensembles[record.selection.index]);
   state.iterations.push_back(std::move(record));
+}
+
+void Estimator::overrule(std::span<const ValidatedEnsemble> ensembles, IterationRecord& record) const {
+  const std::size_t favourite = record.selection.index;
+  const std::size_t first = settings_.force_grow && record.iteration > 0 && favourite > 0 ? 1 : 0;
+  const std::size_t leader = first + evaluator_.clear_leader(ensembles.subspan(first), favourite - first);
+  if (leader == favourite) return;
+  const auto score = [&](std::size_t index) {
+    return find_score(ensembles[index].scores, problem_.schema.metric).value;
+  };
+  record.selection = {leader, fmt::format("clearly better {} than {}: {:.5g} against {:.5g}", problem_.schema.metric,
+                                          ensembles[favourite].ensemble.name, score(leader), score(favourite))};
 }
 
 void Estimator::remember(std::vector<Candidate> candidates, SearchState& state) const {

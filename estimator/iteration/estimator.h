@@ -63,6 +63,8 @@ class Estimator {
   std::vector<ValidatedEnsemble> cross_validate(std::span<const Proposal> proposals, const SearchState& state,
                                                 const Allowance& allowance) const;
   void choose(std::vector<ValidatedEnsemble> ensembles, std::int64_t steps, SearchState& state) const;
+  /// `search.metric` has the last word on the record's selection, where it is clear.
+  void overrule(std::span<const ValidatedEnsemble> ensembles, IterationRecord& record) const;
   void remember(std::vector<Candidate> candidates, SearchState& state) const;
 
   const Problem& problem_;

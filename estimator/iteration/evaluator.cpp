@@ -8,6 +8,8 @@
 
 #include "adanet/base/parallel.h"
 #include "adanet/kernels/arithmetic.h"
+#include "ensemble/steering.h"
+#include "estimator/iteration/heldout_decisions.h"
 #include "heads/scorer.h"
 
 namespace adanet {
@@ -52,22 +54,28 @@ Evaluator::Evaluator(const Problem& problem)
       labels_(gather_labels(problem.data, scored_rows_)),
       validated_(problem.splits.validated()) {}
 
-Scores Evaluator::metrics(ConstView validated_logits) const {
+std::span<const Row> Evaluator::validated_rows() const {
+  return std::span(scored_rows_).subspan(validated_.first, validated_.count);
+}
+
+Scores Evaluator::metrics(ConstView validated_logits, Tuning tuning) const {
+  Examples examples = examples_of(labels_, validated_, validated_logits);
+  const Matrix classes = tunes_decisions(problem_) ? cross_fit_classes(problem_, validated_logits, tuning) : Matrix();
+  examples.decisions = classes;
   return Scorer(problem_.schema, *problem_.head, problem_.metrics)
-      .score(examples_of(labels_, validated_, validated_logits), problem_.data.features,
-             std::span(scored_rows_).subspan(validated_.first, validated_.count));
+      .score(examples, problem_.data.features, validated_rows());
 }
 
 Scores Evaluator::score(const FrozenSubnetwork& subnetwork, const ValidatedEnsemble& previous) const {
   const ConstView own = subnetwork.outputs.view().slice(validated_.first, validated_.count);
-  if (!subnetwork.residual || previous.ensemble.members.empty()) return metrics(own);
+  if (!subnetwork.residual || previous.ensemble.members.empty()) return metrics(own, Tuning::rough);
   Matrix sum = previous.logits;
   kernels::add_scaled(1, own.flat(), sum.flat());
-  return metrics(sum);
+  return metrics(sum, Tuning::rough);
 }
 
 Scores Evaluator::score(ConstView validated_logits, double penalty) const {
-  Scores scores = metrics(validated_logits);
+  Scores scores = metrics(validated_logits, Tuning::full);
   const double loss = problem_.head->mean_loss(examples_of(labels_, validated_, validated_logits));
   scores.insert(scores.begin(), {adanet_loss_metric, loss + penalty, Direction::lower});
   return scores;
@@ -81,6 +89,14 @@ Mixture Evaluator::fit(const EnsembleTask& task, std::span<const RowRange> rows)
   Mixture mixture = task.ensembler.fit(task_on(task, rows));
   check_fits(mixture, task_on(task, rows), task.ensembler.name());
   return mixture;
+}
+
+bool Evaluator::steer_on(const EnsembleTask& task, std::span<const RowRange> rows, Mixture& mixture) const {
+  if (!problem_.objective || !task.ensembler.may_be_steered()) return false;
+  const MetricSample sample(*problem_.objective, {problem_.data, scored_rows_, rows});
+  std::optional<Mixture> steered = steer(task_on(task, rows), mixture, sample);
+  if (steered) mixture = std::move(*steered);
+  return steered.has_value();
 }
 
 ValidatedEnsemble Evaluator::cross_validate(const EnsembleTask& task) const {
@@ -106,6 +122,11 @@ ValidatedEnsemble Evaluator::cross_validate(const EnsembleTask& task) const {
     if (part < task.previous_cross_fitted.size()) previous.mixture = task.previous_cross_fitted[part];
     validated.cross_fitted[part] =
         fit({candidate, task.ensembler, previous, task.iteration, task.deadline}, cross_fits[part].fitted);
+  });
+  // A gain that all the rows do not show is not worth looking for in each part of them.
+  const bool is_steered = steer_on(task, {&all_rows, 1}, mixture);
+  parallel_for(cross_fits.size(), [&](std::size_t part) {
+    if (is_steered) steer_on(task, cross_fits[part].fitted, validated.cross_fitted[part]);
     predict(validated.cross_fitted[part], cross_fits[part].validated);
   });
   if (cross_fits.empty()) predict(mixture, all_rows);
@@ -113,6 +134,21 @@ ValidatedEnsemble Evaluator::cross_validate(const EnsembleTask& task) const {
   validated.scores = score(validated.logits, task.ensembler.penalty(task_on(task, {&all_rows, 1}), mixture));
   if (candidate.weights_choose_members) drop_unweighted_members(validated);
   return validated;
+}
+
+std::size_t Evaluator::clear_leader(std::span<const ValidatedEnsemble> ensembles, std::size_t favourite) const {
+  if (!problem_.objective) return favourite;
+  const MetricSample sample(*problem_.objective,
+                            {problem_.data, validated_rows(), std::array{RowRange{0, validated_.count}}});
+  const MetricSample::Entry holder = sample.score(ensembles[favourite].logits);
+  std::size_t leader = favourite;
+  double lowest = holder.loss;
+  for (std::size_t i = 0; i < ensembles.size(); ++i) {
+    if (i == favourite || ensembles[i].logits.rows() == 0) continue;
+    const MetricSample::Entry entry = sample.score(ensembles[i].logits);
+    if (entry.loss < lowest && sample.clearly_beats(entry, holder)) std::tie(leader, lowest) = std::pair(i, entry.loss);
+  }
+  return leader;
 }
 
 ValidatedEnsemble Evaluator::constant() const {

@@ -6,6 +6,8 @@
 
 namespace adanet {
 
+enum class Tuning : std::uint8_t;
+
 inline constexpr const char* adanet_loss_metric = "adanet_loss";
 
 /// An ensemble, and how it does on rows that neither its members nor its weights learned from.
@@ -47,6 +49,10 @@ class Evaluator {
   /// validated with weights fitted on other parts, and only the weights that are kept are fitted on all.
   ValidatedEnsemble cross_validate(const EnsembleTask& task) const;
 
+  /// The position of the best ensemble in the problem's objective, if it is clearly ahead of the one that the loss
+  /// favours. Otherwise that one's.
+  std::size_t clear_leader(std::span<const ValidatedEnsemble> ensembles, std::size_t favourite) const;
+
   /// The ensemble with no members: the best constant for the training rows.
   ValidatedEnsemble constant() const;
 
@@ -56,7 +62,10 @@ class Evaluator {
  private:
   MixingTask task_on(const EnsembleTask& task, std::span<const RowRange> rows) const;
   Mixture fit(const EnsembleTask& task, std::span<const RowRange> rows) const;
-  Scores metrics(ConstView validated_logits) const;
+  /// Returns whether the problem's objective changed the mixture.
+  bool steer_on(const EnsembleTask& task, std::span<const RowRange> rows, Mixture& mixture) const;
+  std::span<const Row> validated_rows() const;
+  Scores metrics(ConstView validated_logits, Tuning tuning) const;
   Scores score(ConstView validated_logits, double penalty) const;
 
   const Problem& problem_;

@@ -10,7 +10,7 @@
 namespace adanet {
 namespace {
 
-double merit(const Score& score) { return score.better == Direction::higher ? score.value : -score.value; }
+double merit(const Score& score) { return -as_loss(score); }
 
 Selection replay(std::span<const Score> entries, std::size_t index) {
   if (index >= entries.size()) {
@@ -25,14 +25,15 @@ Selection replay(std::span<const Score> entries, std::size_t index) {
 
 }  // namespace
 
-void check_deciding_metric(const Scores& constant_scores, const std::string& metric) {
+void check_deciding_metric(const Scores& constant_scores, const std::string& metric, std::string_view key) {
   try {
     const Score& score = find_score(constant_scores, metric);
     if (score.better == Direction::neither) throw InputError(score.name + " is neither better high nor better low");
     // Labels that leave it undefined for the constant predictor, such as a single class for auc, do so for any model.
-    if (std::isnan(score.value)) throw InputError(score.name + " is not defined on the held-out rows; choose another");
+    if (!std::isfinite(score.value))
+      throw InputError(score.name + " is not defined on the held-out rows; choose another");
   } catch (const InputError& error) {
-    throw InputError(fmt::format("search.evaluator.metric: {}", error.what()));
+    throw InputError(fmt::format("{}: {}", key, error.what()));
   }
 }
 

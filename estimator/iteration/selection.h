@@ -27,7 +27,8 @@ struct Selection {
 /// Throws an InputError if no entry can be picked because all are NaN.
 Selection select(std::span<const Score> entries, const SelectionRules& rules);
 
-/// Throws an InputError unless ensembles can be ranked by `metric`, going by the constant predictor's scores.
-void check_deciding_metric(const Scores& constant_scores, const std::string& metric);
+/// Throws an InputError unless ensembles can be ranked by `metric`, going by the constant predictor's scores. `key` is
+/// the spec's that named it.
+void check_deciding_metric(const Scores& constant_scores, const std::string& metric, std::string_view key);
 
 }  // namespace adanet

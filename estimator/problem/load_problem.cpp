@@ -11,6 +11,7 @@
 #include "adanet/machine/machine.h"
 #include "adanet/system/files.h"
 #include "adanet/text/text.h"
+#include "estimator/problem/aims.h"
 #include "estimator/problem/infer_schema.h"
 #include "estimator/problem/validation.h"
 #include "estimator/spec/memory_table_name.h"
@@ -72,6 +73,7 @@ class Loader {
     problem().data = Encoder(problem().schema).labelled(tables_.front());
     if (sources_.validation) add_validation_rows();
     divide_rows();
+    set_aims(problem(), targets_);
     note_tables();
     release_scratch();
     std::ranges::copy(basis().notices, back_inserter(loaded_.notices));

@@ -2,6 +2,7 @@
 
 #include "adanet/registry/resolve.h"
 #include "estimator/spec/make_part.h"
+#include "heads/builtins.h"
 
 namespace adanet {
 namespace {
@@ -17,12 +18,34 @@ Setting with_default_target(Setting written) {
   return written;
 }
 
+// A metric of numbers says what the targets are, and which loss to train on unless the spec does.
+Setting with_head_for_metric(Setting written, const std::string& metric) {
+  const Setting head = written["head"];
+  const std::optional<std::string> loss = loss_that_suits(metric);
+  if (!loss || !head.is_map()) return written;
+  if (head["type"].is_null() || head["type"] == "auto") written.entry("head").entry("type") = "regression";
+  if (written["head"]["type"] == "regression" && head["loss"].is_null()) written.entry("head").entry("loss") = *loss;
+  return written;
+}
+
+// It goes first, so that a score of the same name from one of the user's own stands.
+void list_metric(const std::string& score, const Registry& registry, std::vector<Choice<MetricFunction>>& metrics) {
+  const std::string type =
+      registry.find(MetricFunction::kind, score) != nullptr ? score : score.substr(0, score.find('/'));
+  const auto is_of_type = [&](const Choice<MetricFunction>& choice) { return choice.setting["type"] == Setting(type); };
+  if (registry.find(MetricFunction::kind, type) != nullptr && std::ranges::none_of(metrics, is_of_type))
+    metrics.insert(metrics.begin(), {with_type(type)});
+}
+
 }  // namespace
 
 void EvaluatorSpec::declare(OptionList& options) {
   options.add("metric", metric,
-              "What picks each iteration's ensemble: adanet_loss, or any metric of the head or of `metrics`.");
+              "What picks each iteration's ensemble, however small its lead: adanet_loss, or any metric of the head or "
+              "of `metrics`. `search.metric` usually serves better.");
 }
+
+const std::string& SearchSpec::shown_metric() const { return metric ? *metric : evaluator.metric; }
 
 void SearchSpec::declare(OptionList& options) {
   options
@@ -84,7 +107,10 @@ void Spec::declare(OptionList& options) {
 }
 
 Spec resolve_spec(const Setting& written, const Registry& registry) {
-  auto spec = resolve<Spec>(with_default_target(written), registry);
+  const Setting& metric = written["search"]["metric"];
+  auto spec = resolve<Spec>(with_head_for_metric(with_default_target(written), metric.is_text() ? metric.text() : ""),
+                            registry);
+  if (spec.search.metric) list_metric(*spec.search.metric, registry, spec.metrics);
   const GeneratorDefaults defaults = make_part(spec.generator, registry)->defaults();
   SearchSpec& search = spec.search;
   if (!search.max_iterations && !search.time_limit && !search.replay.empty())

@@ -38,6 +38,8 @@ struct SearchSpec {
   double checkpoint_seconds = 60;
   std::optional<std::string> metric;
 
+  /// The one to follow a search's progress by.
+  const std::string& shown_metric() const;
   void declare(OptionList& options);
 };
 

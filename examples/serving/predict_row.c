@@ -36,6 +36,10 @@ static int predict(const adanet_model* model, char** assignments, adanet_cell* r
   }
   if (adanet_predict(model, row, 1, outputs) != 0) return fail("cannot predict", adanet_last_error());
   for (size_t i = 0; i < adanet_output_count(model); ++i) printf("%s %.9g\n", adanet_output_name(model, i), outputs[i]);
+  for (size_t i = 0; i < adanet_target_count(model); ++i) {
+    const char* predicted = adanet_predicted_class(model, outputs, i);
+    if (predicted != NULL) printf("class %s\n", predicted);
+  }
   return EXIT_SUCCESS;
 }
 

@@ -2,44 +2,13 @@
 
 #include <cmath>
 
-#include "adanet/base/error.h"
 #include "heads/builtins.h"
 #include "heads/metrics/auc.h"
-#include "heads/metrics/columns.h"
+#include "heads/metrics/label_metrics.h"
+#include "heads/metrics/target_metric.h"
 
 namespace adanet {
 namespace {
-
-/// A metric of one target, from its labels and predictions. With several targets, each that it suits gets one.
-class TargetMetric : public MetricFunction {
- public:
-  std::unique_ptr<Metric> start(const Schema& schema) const final {
-    auto metrics = std::make_unique<MetricSet>();
-    bool suited = false;
-    ColumnRange predictions;
-    for (std::size_t k = 0; k < schema.targets.size(); ++k) {
-      const Target& target = schema.targets[k];
-      predictions = {predictions.end(), target.prediction_width()};
-      if (target.classes.empty() == for_classes_) continue;
-      const std::string suffix = schema.targets.size() > 1 ? '/' + schema.output_name(k) : "";
-      metrics->add(on_columns(start_one(target), {.labels = {k, 1}, .predictions = predictions}, suffix));
-      suited = true;
-    }
-    if (!suited) {
-      throw InputError(fmt::format("metrics: {} needs a target of {}", name_, for_classes_ ? "classes" : "numbers"));
-    }
-    return metrics;
-  }
-
- protected:
-  TargetMetric(const char* name, bool for_classes) : name_(name), for_classes_(for_classes) {}
-
-  virtual std::unique_ptr<Metric> start_one(const Target& target) const = 0;
-
- private:
-  const char* name_;
-  bool for_classes_;
-};
 
 std::size_t class_of(const Examples& batch, std::size_t row) { return static_cast<std::size_t>(batch.labels(row, 0)); }
 
@@ -50,10 +19,10 @@ class OneAgainstRest final : public Metric {
 
   void update(const Examples& batch) override {
     for (std::size_t row = 0; row < batch.rows(); ++row) {
-      for (std::size_t k = 0; k < curves_.size(); ++k) {
+      // Two classes have the same area.
+      for (std::size_t k = curves_.size() == 2 ? 1 : 0; k < curves_.size(); ++k) {
         // Odds keep the order of probabilities that float32 rounds to 1.
-        const float rank =
-            curves_.size() == 2 ? batch.predictions(row, k) / batch.predictions(row, 1 - k) : batch.predictions(row, k);
+        const float rank = batch.predictions(row, k) / (curves_.size() == 2 ? batch.predictions(row, 0) : 1);
         curves_[k].add(rank, class_of(batch, row) == k, batch.weight(row));
       }
     }
@@ -80,15 +49,16 @@ class OneAgainstRest final : public Metric {
 };
 
 struct Auc final : TargetMetric {
-  Auc() : TargetMetric("auc", true) {}
+  Auc() : TargetMetric("auc", Suits::classes) {}
 
   std::unique_ptr<Metric> start_one(const Target& target) const override {
     return std::make_unique<OneAgainstRest>(target.classes.size());
   }
+  bool has_mean() const override { return false; }
 };
 
 struct Brier final : TargetMetric {
-  Brier() : TargetMetric("brier", true) {}
+  Brier() : TargetMetric("brier", Suits::classes) {}
 
   std::unique_ptr<Metric> start_one(const Target& /*target*/) const override {
     return mean_over_rows("brier", Direction::lower, [](const Examples& batch, std::size_t row) {
@@ -109,7 +79,7 @@ struct TopKOptions {
 
 class TopK final : public TargetMetric {
  public:
-  explicit TopK(TopKOptions options) : TargetMetric("top_k_accuracy", true), guesses_(options.k) {}
+  explicit TopK(TopKOptions options) : TargetMetric("top_k_accuracy", Suits::classes), guesses_(options.k) {}
 
  private:
   std::unique_ptr<Metric> start_one(const Target& /*target*/) const override {
@@ -129,7 +99,7 @@ class TopK final : public TargetMetric {
 };
 
 struct Mape final : TargetMetric {
-  Mape() : TargetMetric("mape", false) {}
+  Mape() : TargetMetric("mape", Suits::numbers) {}
 
   std::unique_ptr<Metric> start_one(const Target& target) const override {
     return mean_over_rows("mape", Direction::lower, [&target](const Examples& batch, std::size_t row) {
@@ -139,9 +109,40 @@ struct Mape final : TargetMetric {
   }
 };
 
+/// The root of a metric's one score.
+class Root final : public Metric {
+ public:
+  explicit Root(std::unique_ptr<Metric> square) : square_(std::move(square)) {}
+
+  void update(const Examples& batch) override { square_->update(batch); }
+  void merge(const Metric& other) override { square_->merge(*dynamic_cast<const Root&>(other).square_); }
+
+  Scores result() const override {
+    Scores scores = square_->result();
+    scores.front().value = std::sqrt(scores.front().value);
+    return scores;
+  }
+
+ private:
+  std::unique_ptr<Metric> square_;
+};
+
+struct Rmsle final : TargetMetric {
+  Rmsle() : TargetMetric("rmsle", Suits::numbers) {}
+
+  std::unique_ptr<Metric> start_one(const Target& target) const override {
+    const auto squared_error = [&target](const Examples& batch, std::size_t row) {
+      const double predicted = std::max(target.number_of(batch.predictions(row, 0)), 0.0);
+      return std::pow(std::log1p(predicted) - std::log1p(target.number_of(batch.labels(row, 0))), 2);
+    };
+    return std::make_unique<Root>(mean_over_rows("rmsle", Direction::lower, squared_error));
+  }
+};
+
 }  // namespace
 
 void register_metrics(Registry& registry) {
+  register_label_metrics(registry);
   registry.add<MetricFunction, Auc, NoOptions>(
       "auc", "The area under the ROC curve. For more than two classes, the mean of each against the rest.");
   registry.add<MetricFunction, Brier, NoOptions>(
@@ -150,6 +151,8 @@ void register_metrics(Registry& registry) {
       "top_k_accuracy", "How often the class is among the k likeliest. The score is named after k: top_2_accuracy.");
   registry.add<MetricFunction, Mape, NoOptions>("mape",
                                                 "The absolute error as a share of the label, which must not be 0.");
+  registry.add<MetricFunction, Rmsle, NoOptions>(
+      "rmsle", "The root mean squared error of log(1 + number). A prediction below 0 counts as 0.");
 }
 
 }  // namespace adanet

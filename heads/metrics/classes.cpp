@@ -1,8 +1,13 @@
 #include "heads/metrics/classes.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+
+#include "adanet/base/error.h"
+#include "adanet/text/text.h"
 
 namespace adanet {
 namespace {
@@ -24,6 +29,12 @@ std::vector<float> log_class_shares(ConstView labels, std::span<const float> wei
     return static_cast<float>(std::log(weight > 0 ? weight / total : half_a_row));
   });
   return logs;
+}
+
+std::size_t ClassFinder::operator()(const std::string& name) const {
+  if (const std::optional<std::size_t> found = index_.find(name)) return *found;
+  throw InputError(fmt::format("{}: the target {} has no class {}; {}", key_, in_quotes(target_.name), in_quotes(name),
+                               suggest(name, target_.classes)));
 }
 
 void ClassTally::add(std::size_t actual, std::size_t predicted, double weight) {
@@ -66,6 +77,17 @@ double ClassTally::macro_f1() const {
     classes += actual_[label] + predicted_[label] > 0 ? 1 : 0;
   }
   return scores / classes;
+}
+
+double ClassTally::correlation() const {
+  // Sums over pairs of different classes, so that one class alone gives exactly zero.
+  const auto variance = [](const std::vector<double>& totals) {
+    const double all = sum(totals);
+    return std::transform_reduce(totals.begin(), totals.end(), 0.0, std::plus(),
+                                 [&](double each) { return each * (all - each); });
+  };
+  const double by_chance = std::inner_product(actual_.begin(), actual_.end(), predicted_.begin(), 0.0);
+  return ratio(sum(correct_) * total() - by_chance, std::sqrt(variance(actual_) * variance(predicted_)));
 }
 
 }  // namespace adanet

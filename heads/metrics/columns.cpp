@@ -16,9 +16,12 @@ class ColumnsMetric final : public Metric {
   void update(const Examples& batch) override {
     const Matrix logits = columns_of(batch.logits, columns_.logits);
     const Matrix labels = columns_of(batch.labels, columns_.labels);
-    const Matrix predictions =
-        batch.predictions.empty() ? Matrix() : columns_of(batch.predictions, columns_.predictions);
-    metric_->update({logits, labels, batch.weights, batch.features, predictions});
+    const auto if_any = [](ConstView whole, ColumnRange range) {
+      return whole.empty() ? Matrix() : columns_of(whole, range);
+    };
+    const Matrix predictions = if_any(batch.predictions, columns_.predictions);
+    const Matrix decisions = if_any(batch.decisions, columns_.labels);
+    metric_->update({logits, labels, batch.weights, batch.features, predictions, decisions});
   }
 
   void merge(const Metric& other) override { metric_->merge(*dynamic_cast<const ColumnsMetric&>(other).metric_); }

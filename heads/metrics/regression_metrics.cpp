@@ -8,14 +8,14 @@ namespace adanet {
 
 void RegressionMetrics::update(const Examples& batch) {
   weight_ += batch.total_weight();
+  const std::vector<double> predictions = predict_(batch.logits);
   for (std::size_t k = 0; k < targets_.size(); ++k) {
     const Target& target = targets_[k];
     Sums& sums = sums_[k];
     for (std::size_t row = 0; row < batch.rows(); ++row) {
       const double weight = batch.weight(row);
-      const double logit = floored(batch.logits(row, k), target);
       const double label = batch.labels(row, k) - target.mean;
-      const double error = (link_ == Link::log ? std::expm1(logit) * target.mean : logit * target.scale) - label;
+      const double error = predictions[row * targets_.size() + k] - label;
       sums.labels += weight * label;
       sums.squared_labels += weight * label * label;
       sums.errors += weight * error;
@@ -65,7 +65,10 @@ Scores RegressionMetrics::scores_of(std::size_t first, std::size_t count, const 
 Scores RegressionMetrics::result() const {
   Scores scores = scores_of(0, targets_.size(), "");
   for (std::size_t k = 0; k < targets_.size() && targets_.size() > 1; ++k) {
-    std::ranges::copy(scores_of(k, 1, '/' + targets_[k].name), back_inserter(scores));
+    const Target& target = targets_[k];
+    const bool shares_column = std::ranges::count(targets_, target.name, &Target::name) > 1;
+    std::ranges::copy(scores_of(k, 1, '/' + (shares_column ? target.head + '/' : "") + target.name),
+                      back_inserter(scores));
   }
   return scores;
 }

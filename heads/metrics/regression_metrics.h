@@ -1,23 +1,21 @@
 #pragma once
 
-#include <algorithm>
+#include <functional>
 
 #include "heads/head.h"
 
 namespace adanet {
 
-/// The logit behind the prediction: no lower than that of the target's floor.
-inline float floored(float logit, const Target& target) {
-  return target.floor ? std::max(logit, static_cast<float>((*target.floor - target.mean) / target.scale)) : logit;
-}
-
 /// `rmse`, `mae`, `r2` and the means, in the targets' own units. With several targets each has its own, suffixed
 /// `/<target>`; the plain `r2` is then the mean of theirs, and the others are pooled.
 class RegressionMetrics final : public Metric {
  public:
+  /// Gives a batch's predictions, row after row, each as a label less its target's mean.
+  using Predict = std::function<std::vector<double>(ConstView logits)>;
+
   /// The targets must outlive it.
-  RegressionMetrics(std::span<const Target> targets, Link link)
-      : targets_(targets), link_(link), sums_(targets.size()) {}
+  RegressionMetrics(std::span<const Target> targets, Predict predict)
+      : targets_(targets), predict_(std::move(predict)), sums_(targets.size()) {}
 
   void update(const Examples& batch) override;
   void merge(const Metric& other) override;
@@ -36,7 +34,7 @@ class RegressionMetrics final : public Metric {
   Scores scores_of(std::size_t first, std::size_t count, const std::string& suffix) const;
 
   std::span<const Target> targets_;
-  Link link_;
+  Predict predict_;
   std::vector<Sums> sums_;
   double weight_ = 0;
 };

@@ -18,8 +18,9 @@ class BinaryMetrics final : public Metric {
   void update(const Examples& batch) override {
     for (std::size_t row = 0; row < batch.rows(); ++row) {
       const float logit = batch.logits(row, 0);
-      tally_.add(static_cast<std::size_t>(batch.labels(row, 0)), likeliest_class(std::array{0.F, logit}),
-                 batch.weight(row));
+      const std::size_t predicted = batch.decisions.empty() ? likeliest_class(std::array{0.F, logit})
+                                                            : static_cast<std::size_t>(batch.decisions(row, 0));
+      tally_.add(static_cast<std::size_t>(batch.labels(row, 0)), predicted, batch.weight(row));
       probabilities_ += batch.weight(row) / (1 + std::exp(-double{logit}));
     }
   }

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "adanet/base/error.h"
 #include "adanet/text/text.h"
 #include "heads/builtins.h"
@@ -21,6 +23,21 @@ struct PositiveOptions : HeadOptions {
 };
 
 template <class Options>
+struct WithClassWeights : Options {
+  std::optional<std::map<std::string, double>> class_weights;
+  bool is_balanced = false;
+
+  void declare(OptionList& options) {
+    Options::declare(options);
+    options
+        .add("class_weights", class_weights,
+             "What a row of each class counts for in training, and in no score. Classes that are left out count for 1.")
+        .above(0)
+        .or_word("balanced", is_balanced);
+  }
+};
+
+template <class Options>
 struct WithOneTarget : Options {
   Problems check() const {
     if (this->target.size() <= 1) return {};
@@ -35,7 +52,12 @@ class PlainType final : public HeadType {
   explicit PlainType(Options options) : options_(std::move(options)) {}
 
   std::vector<TargetRequest> targets() const override {
-    return request_targets(options_, {.task = std::optional<Task>(task...), .positive = positive()});
+    TargetRequest pattern{.task = std::optional<Task>(task...), .positive = positive()};
+    if constexpr (requires { options_.class_weights; }) {
+      pattern.class_weights.is_balanced = options_.is_balanced;
+      if (options_.class_weights) pattern.class_weights.by_name = *options_.class_weights;
+    }
+    return request_targets(options_, pattern);
   }
 
   std::unique_ptr<Head> make(std::span<const Target> targets) const override {
@@ -60,21 +82,28 @@ struct RegressionOptions : HeadOptions {
   void declare(OptionList& options) {
     HeadOptions::declare(options);
     options.add("loss", loss.kind,
-                "`squared` predicts the mean, `absolute` the median, and `poisson` the mean of a count or rate.");
+                "`squared` predicts the mean, `absolute` the median, and `poisson` the mean of a count or rate. "
+                "`squared_log` is for rmsle, and `relative` for mape.");
     options
         .add("delta", loss.delta,
              "For huber: the error, in the target's units, beyond which the loss is straight. Unset: the target's "
              "standard deviation.")
         .above(0);
-    options.add("quantile", loss.quantile, "For the quantile loss: which one to predict.").above(0).below(1);
+    options
+        .add("quantile", loss.quantiles, "For the quantile loss: which one to predict, or several, which never cross.")
+        .above(0)
+        .below(1);
   }
 
   Problems check() const {
     using Kind = RegressionLoss::Kind;
     if (loss.delta && loss.kind != Kind::huber) return {"`delta` needs `loss: huber`"};
-    if (loss.quantile != RegressionLoss().quantile && loss.kind != Kind::quantile) {
+    if (loss.quantiles != RegressionLoss().quantiles && loss.kind != Kind::quantile) {
       return {"`quantile` needs `loss: quantile`"};
     }
+    if (loss.quantiles.empty() ||
+        std::ranges::adjacent_find(loss.quantiles, std::greater_equal()) != loss.quantiles.end())
+      return {"`quantile` is a number, or a list of them that rises"};
     return {};
   }
 };
@@ -84,8 +113,18 @@ class RegressionType final : public HeadType {
   explicit RegressionType(RegressionOptions options) : options_(std::move(options)) {}
 
   std::vector<TargetRequest> targets() const override {
-    return request_targets(
-        options_, {.task = Task::regression, .nonnegative = options_.loss.kind == RegressionLoss::Kind::poisson});
+    using Kind = RegressionLoss::Kind;
+    const auto& [loss, delta, quantiles] = options_.loss;
+    const TargetRequest pattern{
+        .task = Task::regression,
+        .nonnegative = loss == Kind::poisson || loss == Kind::squared_log || loss == Kind::relative,
+        .nonzero = loss == Kind::relative};
+    std::vector<TargetRequest> requests;
+    for (const TargetRequest& column : request_targets(options_, pattern)) {
+      for (const double quantile : quantiles)
+        requests.emplace_back(column).head = quantiles.size() > 1 ? fmt::format("quantile_{}", quantile) : "";
+    }
+    return requests;
   }
 
   std::unique_ptr<Head> make(std::span<const Target> targets) const override {
@@ -124,7 +163,8 @@ class MultiType final : public HeadType {
   std::vector<TargetRequest> targets() const override {
     std::vector<TargetRequest> requests;
     for (const Named& part : parts_) {
-      for (const TargetRequest& request : part.type->targets()) requests.emplace_back(request).head = part.name;
+      for (const TargetRequest& request : part.type->targets())
+        requests.emplace_back(request).head = request.head.empty() ? part.name : part.name + '/' + request.head;
     }
     return requests;
   }
@@ -176,6 +216,17 @@ std::unique_ptr<Head> make_head(std::span<const Target> targets) {
   return std::make_unique<MultiHead>(std::move(heads));
 }
 
+std::optional<std::string> loss_that_suits(std::string_view metric) {
+  using Kind = RegressionLoss::Kind;
+  const std::map<std::string_view, Kind> losses{{"rmse", Kind::squared},
+                                                {"r2", Kind::squared},
+                                                {"mae", Kind::absolute},
+                                                {"mape", Kind::relative},
+                                                {"rmsle", Kind::squared_log}};
+  const auto found = losses.find(metric);
+  return found == losses.end() ? std::nullopt : std::optional(name_of(found->second));
+}
+
 Setting settle_head_type(Setting head, std::span<const Target> targets) {
   if (head["type"].text() != "auto") return head;
   if (targets.size() == 1 || all_are(Task::regression, targets)) {
@@ -187,11 +238,12 @@ Setting settle_head_type(Setting head, std::span<const Target> targets) {
 }
 
 void register_heads(Registry& registry) {
-  add_plain<PositiveOptions>(registry, "auto",
-                             "The task that the targets' values suggest. Targets of different kinds get a head each.");
+  add_plain<WithClassWeights<PositiveOptions>>(
+      registry, "auto", "The task that the targets' values suggest. Targets of different kinds get a head each.");
   registry.add<HeadType, RegressionType, RegressionOptions>("regression", "One or more numbers.");
-  add_plain<WithOneTarget<PositiveOptions>, Task::binary>(registry, "binary", "One of two classes.");
-  add_plain<WithOneTarget<HeadOptions>, Task::multiclass>(registry, "multiclass", "One of several classes.");
+  add_plain<WithOneTarget<WithClassWeights<PositiveOptions>>, Task::binary>(registry, "binary", "One of two classes.");
+  add_plain<WithOneTarget<WithClassWeights<HeadOptions>>, Task::multiclass>(registry, "multiclass",
+                                                                            "One of several classes.");
   add_plain<PositiveOptions, Task::binary>(registry, "multilabel", "Several yes-or-no labels, a column each.");
   registry.add<HeadType, MultiType, MultiOptions>("multi",
                                                   "Several named heads. The loss is the weighted sum of theirs.");

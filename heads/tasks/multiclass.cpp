@@ -14,8 +14,9 @@ class MulticlassMetrics final : public Metric {
 
   void update(const Examples& batch) override {
     for (std::size_t row = 0; row < batch.rows(); ++row) {
-      tally_.add(static_cast<std::size_t>(batch.labels(row, 0)), likeliest_class(batch.logits.row(row)),
-                 batch.weight(row));
+      const std::size_t predicted = batch.decisions.empty() ? likeliest_class(batch.logits.row(row))
+                                                            : static_cast<std::size_t>(batch.decisions(row, 0));
+      tally_.add(static_cast<std::size_t>(batch.labels(row, 0)), predicted, batch.weight(row));
     }
   }
 

@@ -7,107 +7,81 @@
 
 #include "adanet/graph/ops.h"
 #include "adanet/kernels/arithmetic.h"
+#include "heads/metrics/columns.h"
 #include "heads/metrics/regression_metrics.h"
+#include "heads/tasks/regression_losses.h"
 
 namespace adanet {
 namespace {
 
 using Kind = RegressionLoss::Kind;
 
-struct Point {
-  float loss = 0;
-  float slope = 0;
-  float curvature = 0;
-};
-
-struct Squared {
-  Point operator()(float logit, float outcome) const {
-    const float error = logit - outcome;
-    return {error * error, 2 * error, 2};
-  }
-};
-
-/// Two straight lines. Their curvature is that of the parabola which touches them at this error, and it is capped so
-/// that rows with next to no error do not hold every step back.
-struct Pinball {
-  float too_low;
-  float too_high;
-
-  Point operator()(float logit, float outcome) const {
-    const float error = logit - outcome;
-    const float slope = error > 0 ? too_high : (error < 0 ? -too_low : 0);
-    return {slope * error, slope, (error > 0 ? too_high : too_low) / std::max(std::abs(error), 0.1F)};
-  }
-};
-
-struct Huber {
-  float delta;
-
-  Point operator()(float logit, float outcome) const {
-    const float error = logit - outcome;
-    const float slope = std::clamp(error, -delta, delta);
-    return {slope * (error - slope / 2), slope, delta / std::max(std::abs(error), delta)};
-  }
-};
-
-struct PoissonDeviance {
-  Point operator()(float logit, float outcome) const {
-    // In double precision, because the terms nearly cancel for large counts.
-    const double rate = std::exp(double{logit});
-    const double surprise = outcome > 0 ? outcome * (std::log(double{outcome}) - logit) : 0;
-    return {static_cast<float>(2 * (surprise + rate - outcome)), static_cast<float>(2 * (rate - outcome)),
-            static_cast<float>(2 * rate)};
-  }
-};
-
 /// One number for each target, as a constant of the graph.
-template <class Number>
-Value per_target(Value like, std::span<const Target> targets, const Number& number) {
+Value per_target(Value like, const auto& targets, const auto& number) {
   std::vector<float> values(targets.size());
   std::ranges::transform(targets, values.begin(),
-                         [&](const Target& target) { return static_cast<float>(number(target)); });
+                         [&](const auto& target) { return static_cast<float>(std::invoke(number, target)); });
   return constant(like.graph(), {{values.size()}}, values);
+}
+
+LogitScale scale_for(const Target& target, Kind loss) {
+  if (loss == Kind::poisson) return LogitScale::rate(target);
+  if (loss == Kind::squared_log) return LogitScale::logarithmic(target, 1);
+  return loss == Kind::relative ? LogitScale::logarithmic(target, 0) : LogitScale::linear(target);
 }
 
 }  // namespace
 
-RegressionHead::RegressionHead(std::span<const Target> targets, const RegressionLoss& loss)
-    : targets_(targets.begin(), targets.end()), loss_(loss) {}
+RegressionHead::RegressionHead(std::span<const Target> targets, RegressionLoss loss)
+    : targets_(targets.begin(), targets.end()), loss_(std::move(loss)) {
+  for (const Target& target : targets) scales_.push_back(scale_for(target, loss_.kind));
+}
+
+bool RegressionHead::is_quadratic() const { return loss_.kind == Kind::squared || loss_.kind == Kind::squared_log; }
 
 template <class Use>
-auto RegressionHead::with_loss(const Target& target, const Use& use) const {
-  const auto quantile = static_cast<float>(loss_.quantile);
+auto RegressionHead::with_loss(std::size_t column, const Use& use) const {
+  using namespace losses;
+  const Target& target = targets_[column];
+  const auto quantile = static_cast<float>(loss_.quantiles[column % loss_.quantiles.size()]);
   switch (loss_.kind) {
     case Kind::absolute: return use(Pinball{1, 1});
     case Kind::quantile: return use(Pinball{quantile, 1 - quantile});
     case Kind::huber:
       return use(Huber{loss_.delta ? static_cast<float>(*loss_.delta / target.magnitude / target.scale) : 1});
     case Kind::poisson: return use(PoissonDeviance());
-    case Kind::squared: break;
+    case Kind::relative: return use(RelativeError{static_cast<float>(scales_[column].unit)});
+    case Kind::squared:
+    case Kind::squared_log: break;
   }
   return use(Squared());
 }
 
 double RegressionHead::target_loss(std::size_t column, const Examples& examples, const Derivatives& derivatives) const {
-  const Target& target = targets_[column];
-  const auto origin = static_cast<float>(centre(target));
-  const auto inverse_unit = static_cast<float>(1 / unit(target));
+  const LogitScale& scale = scales_[column];
+  const auto origin = static_cast<float>(scale.centre);
+  const auto inverse_unit = static_cast<float>(1 / scale.unit);
   const float share = 1 / static_cast<float>(targets_.size());
-  return with_loss(target, [&](auto loss) {
+  return with_loss(column, [&](auto loss) {
     // In blocks, so that each loop is simple enough to vectorise.
     constexpr std::size_t block = 256;
     std::array<float, block> outcomes;  // these are written before they are read
     std::array<float, block> weights;
-    std::array<float, block> losses;
+    std::array<float, block> values;
     double total = 0;
     for (std::size_t first = 0; first < examples.rows(); first += block) {
       const Examples part = examples.slice(first, std::min(block, examples.rows() - first));
       const std::size_t rows = part.rows();
-      for (std::size_t i = 0; i < rows; ++i) outcomes[i] = (part.labels(i, column) - origin) * inverse_unit;
+      if (is_logarithmic()) {
+        for (std::size_t i = 0; i < rows; ++i)
+          outcomes[i] = static_cast<float>(scale.outcome_of(part.labels(i, column)));
+      } else {
+        for (std::size_t i = 0; i < rows; ++i) outcomes[i] = (part.labels(i, column) - origin) * inverse_unit;
+      }
       for (std::size_t i = 0; i < rows; ++i) weights[i] = share * part.weight(i);
       const auto at = [&](std::size_t i) { return loss(part.logits(i, column), outcomes[i]); };
-      for (std::size_t i = 0; i < rows; ++i) losses[i] = at(i).loss;
-      total += kernels::dot({losses.data(), rows}, {weights.data(), rows});
+      for (std::size_t i = 0; i < rows; ++i) values[i] = at(i).loss;
+      total += kernels::dot({values.data(), rows}, {weights.data(), rows});
       if (!derivatives.gradient.empty()) {
         for (std::size_t i = 0; i < rows; ++i) derivatives.gradient(first + i, column) = weights[i] * at(i).slope;
       }
@@ -125,32 +99,52 @@ double RegressionHead::total_loss(const Examples& examples, const Derivatives& d
   return total;
 }
 
-double RegressionHead::target_loss_scale(const Target& target) const {
-  const double size = unit(target) * target.magnitude;
-  return loss_.kind == Kind::squared || loss_.kind == Kind::huber ? size * size : size;
+double RegressionHead::target_loss_scale(std::size_t column) const {
+  const double size = scales_[column].unit * (is_logarithmic() ? 1 : targets_[column].magnitude);
+  return is_quadratic() || loss_.kind == Kind::huber ? size * size : size;
+}
+
+Matrix RegressionHead::served_logits(ConstView logits) const {
+  Matrix served(logits);
+  for (std::size_t k = 0; k < targets_.size(); ++k) {
+    const std::optional<double> floor = loss_.kind == Kind::squared_log ? 0 : targets_[k].floor;
+    const float least = floor ? static_cast<float>(scales_[k].outcome_of(*floor)) : -HUGE_VALF;
+    const bool follows_a_quantile = k % loss_.quantiles.size() > 0;
+    for (std::size_t row = 0; row < served.rows(); ++row)
+      served(row, k) = std::max(served(row, k), follows_a_quantile ? served(row, k - 1) : least);
+  }
+  return served;
+}
+
+std::vector<double> RegressionHead::centred_predictions(ConstView logits) const {
+  const Matrix served = served_logits(logits);
+  std::vector<double> predictions(logits.size());
+  for (std::size_t i = 0; i < predictions.size(); ++i) {
+    const std::size_t k = i % targets_.size();
+    const double logit = served.flat()[i];
+    const bool is_linear = scales_[k].form == LogitScale::Form::linear;
+    predictions[i] = is_linear ? logit * scales_[k].unit : scales_[k].label_of(logit) - targets_[k].mean;
+  }
+  return predictions;
 }
 
 double RegressionHead::reported_loss(const Examples& examples) const {
-  Matrix logits(examples.logits);
-  for (std::size_t row = 0; row < logits.rows(); ++row) {
-    for (std::size_t k = 0; k < targets_.size(); ++k) logits(row, k) = floored(logits(row, k), targets_[k]);
-  }
+  const Matrix logits = served_logits(examples.logits);
   Examples predicted = examples;
   predicted.logits = logits;
   double total = 0;
-  for (std::size_t k = 0; k < targets_.size(); ++k)
-    total += target_loss(k, predicted, {}) * target_loss_scale(targets_[k]);
+  for (std::size_t k = 0; k < targets_.size(); ++k) total += target_loss(k, predicted, {}) * target_loss_scale(k);
   return total;
 }
 
 double RegressionHead::loss_scale() const {
   double sum = 0;
-  for (const Target& target : targets_) sum += target_loss_scale(target);
+  for (std::size_t k = 0; k < targets_.size(); ++k) sum += target_loss_scale(k);
   return sum / static_cast<double>(targets_.size());
 }
 
 double RegressionHead::dispersion(double mean_loss) const {
-  const bool laplace = loss_.kind == Kind::absolute || loss_.kind == Kind::quantile;
+  const bool laplace = loss_.kind == Kind::absolute || loss_.kind == Kind::quantile || loss_.kind == Kind::relative;
   return (laplace ? 1 : 2) * mean_loss / static_cast<double>(targets_.size());
 }
 
@@ -162,7 +156,7 @@ Matrix RegressionHead::outcomes(ConstView labels) const {
   Matrix values(labels);
   for (std::size_t row = 0; row < labels.rows; ++row) {
     for (std::size_t k = 0; k < targets_.size(); ++k) {
-      values(row, k) = static_cast<float>((labels(row, k) - centre(targets_[k])) / unit(targets_[k]));
+      values(row, k) = static_cast<float>(scales_[k].outcome_of(labels(row, k)));
     }
   }
   return values;
@@ -183,11 +177,11 @@ std::vector<float> RegressionHead::constant_logits(ConstView labels, std::span<c
       logits[k] = is_poisson() ? std::log(std::max(mean, 1e-6F)) : mean;
       continue;
     }
-    // The loss is convex, so bisection finds where its slope changes sign.
+    // The loss falls and then rises, so bisection finds where its slope changes sign.
     auto [low, high] = std::ranges::minmax(values.flat());
     for (int halving = 0; halving < 32; ++halving) {
       logits[k] = std::midpoint(low, high);
-      const float slope = with_loss(targets_[k], [&](auto loss) {
+      const float slope = with_loss(k, [&](auto loss) {
         return weighted_mean(k, [&](float outcome) { return loss(logits[k], outcome).slope; });
       });
       (slope < 0 ? low : high) = logits[k];
@@ -196,9 +190,24 @@ std::vector<float> RegressionHead::constant_logits(ConstView labels, std::span<c
   return logits;
 }
 
+Value RegressionHead::uncrossed(Value logits) const {
+  if (loss_.quantiles.size() == 1) return logits;
+  std::vector<Value> columns;
+  for (std::size_t k = 0; k < targets_.size(); ++k) {
+    const Value own = columns_of(logits, {k, 1});
+    columns.push_back(k % loss_.quantiles.size() == 0 ? own : maximum(own, columns.back()));
+  }
+  return concat(columns);
+}
+
 Value RegressionHead::predictions(Value logits) const {
-  const Value units = per_target(logits, targets_, [this](const Target& target) { return unit(target); });
+  logits = uncrossed(logits);
+  const Value units = per_target(logits, scales_, &LogitScale::unit);
   if (is_poisson()) return exponential(logits) * units;
+  if (is_logarithmic()) {
+    const Value shifted = exponential(logits * units + per_target(logits, scales_, &LogitScale::centre));
+    return relu(shifted - per_target(logits, scales_, &LogitScale::shift));
+  }
   const auto floor_of = [](const Target& target) { return target.floor.value_or(0); };
   const Value excess =
       logits * units + per_target(logits, targets_, [&](const Target& each) { return each.mean - floor_of(each); });
@@ -212,12 +221,13 @@ Value RegressionHead::predictions(Value logits) const {
 Value RegressionHead::logits_from_unscaled(Value output) const {
   if (is_poisson())
     return output - per_target(output, targets_, [](const Target& each) { return std::log(each.mean); });
-  return (output - per_target(output, targets_, [](const Target& target) { return target.mean; })) *
-         per_target(output, targets_, [](const Target& target) { return 1 / target.scale; });
+  return (output - per_target(output, scales_, &LogitScale::centre)) *
+         per_target(output, scales_, [](const LogitScale& scale) { return 1 / scale.unit; });
 }
 
 void RegressionHead::add_task_metrics(MetricSet& metrics) const {
-  metrics.add(std::make_unique<RegressionMetrics>(targets_, is_poisson() ? Link::log : Link::identity));
+  metrics.add(
+      std::make_unique<RegressionMetrics>(targets_, [this](ConstView logits) { return centred_predictions(logits); }));
 }
 
 }  // namespace adanet

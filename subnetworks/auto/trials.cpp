@@ -14,7 +14,7 @@ Trials::Trials(const GeneratorContext& context, const Families& families) {
     Trial trial{
         .report = &report,
         .family = *family,
-        .loss = average_loss(report.metrics),
+        .loss = loss_in(context.metric, report),
         .weight = std::abs(
             context.previous_ensemble.weight_of(subnetwork_name(report.iteration_number, report.name)).value_or(0))};
     const auto rehearsal = std::ranges::find(

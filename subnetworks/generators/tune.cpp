@@ -34,10 +34,13 @@ struct Draw {
 /// The trials so far, and what they suggest.
 class History {
  public:
-  History(std::span<const CandidateSpace> candidates, std::span<const Report> reports) : candidates_(candidates) {
+  History(std::span<const CandidateSpace> candidates, const GeneratorContext& context) : candidates_(candidates) {
+    const std::span<const Report> reports = context.all_reports;
     std::vector<const Report*> ranked;
     for (const Report& report : reports) ranked.push_back(&report);
-    std::ranges::stable_sort(ranked, {}, [](const Report* report) { return loss_of(*report); });
+    std::ranges::stable_sort(ranked, {}, [&](const Report* report) {
+      return report->failure.empty() ? loss_in(context.metric, *report) : HUGE_VAL;
+    });
     const auto good_count = static_cast<std::size_t>(std::ceil(good_share * static_cast<double>(reports.size())));
     for (const Report* report : ranked) {
       for (const CandidateSpace& candidate : candidates) {
@@ -80,11 +83,6 @@ class History {
   }
 
  private:
-  static double loss_of(const Report& report) {
-    const double loss = report.failure.empty() ? average_loss(report.metrics) : NAN;
-    return std::isnan(loss) ? INFINITY : loss;
-  }
-
   static std::string key_of(const Draw& draw) { return draw.candidate->name() + draw.options.to_string(); }
 
   Point joined(const CandidateSpace& candidate, const Point& own) const {
@@ -171,7 +169,7 @@ Builders Tune::generate(const GeneratorContext& context) const {
   if (time && !options_.trials_per_iteration) wanted = std::max(wanted, time->threads);
   if (options_.trials) wanted = std::min(wanted, std::max<std::size_t>(*options_.trials, done) - done);
 
-  History history(candidates_, context.all_reports);
+  History history(candidates_, context);
   Random random = Random(context.seed).fork("tune").fork(context.iteration);
   Builders builders;
   while (builders.size() < wanted) {

@@ -96,7 +96,12 @@ Problem with_training_rows(Dataset rows, const Problem& problem, std::size_t fol
   }
   rows.features.append(gather_rows(data.features, heldout));
   rows.labels.append(gather_rows(data.labels, heldout));
-  Problem result{.schema = problem.schema, .data = std::move(rows), .head = problem.head, .metrics = problem.metrics};
+  Problem result{.schema = problem.schema,
+                 .data = std::move(rows),
+                 .head = problem.head,
+                 .metrics = problem.metrics,
+                 .weighted_head = problem.weighted_head,
+                 .objective = problem.objective};
   result.splits.folds.assign(fold + 1, own);
   return result;
 }

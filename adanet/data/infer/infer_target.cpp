@@ -115,15 +115,22 @@ void move_positive_last(Target& target, const std::string& positive) {
   throw InputError(fmt::format("{}: the target {} {}", table.file, in_quotes(target.name), fault));
 }
 
-void fit_scale(const Table& table, const Column& column, bool nonnegative, Target& target) {
+void fit_scale(const Table& table, const Column& column, const TargetRequest& request, Target& target) {
+  const bool nonnegative = request.nonnegative;
   std::vector<double> labels =
       numbers_in(table, column, "correct it, list it in data.missing, or set the task to multiclass");
   const Spread written(labels);
   if (written.least == written.greatest) {
     refuse(table, target, fmt::format("is always {}, so there is nothing to learn", written.least));
   }
+  if (request.nonzero && written.least <= 0) {
+    refuse(table, target,
+           fmt::format("goes down to {}, but the relative loss, for mape, needs labels above 0", written.least));
+  }
   if (nonnegative && written.least < 0) {
-    refuse(table, target, fmt::format("goes down to {}, but a count or rate cannot be negative", written.least));
+    refuse(table, target,
+           fmt::format("goes down to {}, but under a loss for counts, rates or logarithms it cannot be negative",
+                       written.least));
   }
   target.offset = nonnegative ? 0 : centring_offset(labels);
   target.magnitude = magnitude_of(std::array{written.least, written.greatest}, target.offset);
@@ -156,7 +163,7 @@ Target infer_target(const Table& table, const TargetRequest& request, Notices& n
     refuse(table, target, fmt::format("{} {}, so there is nothing to learn", form, in_quotes(classes[0].spelling)));
   }
   if (target.task == Task::regression) {
-    fit_scale(table, column, request.nonnegative, target);
+    fit_scale(table, column, request, target);
   } else if (target.task == Task::binary && classes.size() != 2) {
     refuse(table, target,
            fmt::format("has {} values, but a binary task needs 2; use multiclass or regression", classes.size()));

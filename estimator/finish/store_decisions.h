@@ -1,0 +1,18 @@
+#pragma once
+
+#include "estimator/finish/finisher.h"
+#include "estimator/iteration/heldout_decisions.h"
+
+namespace adanet {
+
+/// Gives the model the threshold or offsets that are best for `search.metric` on the held-out rows.
+class StoreDecisions final : public FinishStep {
+ public:
+  Model apply(Model model, const FinishContext& context) const override {
+    set_decisions(model.schema, final_decisions(context.problem, context.state.best.logits));
+    return model;
+  }
+  bool suits_drafts() const override { return true; }
+};
+
+}  // namespace adanet

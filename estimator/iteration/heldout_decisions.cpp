@@ -1,0 +1,54 @@
+#include "estimator/iteration/heldout_decisions.h"
+
+#include <algorithm>
+#include <array>
+
+#include "adanet/base/parallel.h"
+#include "heads/objective/metric_sample.h"
+
+namespace adanet {
+namespace {
+
+Decisions tune_on(const Problem& problem, ConstView logits, std::span<const RowRange> ranges, Tuning tuning) {
+  const Objective& objective = *problem.objective;
+  const std::vector<Row> scored = problem.splits.scored_rows();
+  const MetricSample::Rows rows{problem.data, std::span(scored).subspan(problem.splits.validated().first), ranges};
+  if (!objective.is_built_in()) return MetricSample(objective, rows).tune(logits, tuning);
+  // The work for a row grows with the square of the classes.
+  const std::size_t width = problem.schema.prediction_width();
+  return MetricSample(objective, rows, std::max<std::size_t>(800'000 / (width * width), 4'000)).tune(logits, tuning);
+}
+
+}  // namespace
+
+bool tunes_decisions(const Problem& problem) { return problem.objective && problem.objective->reads_decisions(); }
+
+Decisions final_decisions(const Problem& problem, ConstView logits) {
+  if (!tunes_decisions(problem)) return decisions_of(problem.schema);
+  return tune_on(problem, logits, std::array{RowRange{0, logits.rows}}, Tuning::full);
+}
+
+// In order of time a part goes by the earlier ones, as its mixture does. The first has none, and goes by the rest.
+std::vector<DecidedPart> cross_fit_decisions(const Problem& problem, ConstView logits, Tuning tuning) {
+  const std::vector<CrossFit>& cross_fits = problem.splits.cross_fits;
+  if (!tunes_decisions(problem) || cross_fits.size() < 2) return {{{0, logits.rows}, final_decisions(problem, logits)}};
+  std::vector<DecidedPart> parts(cross_fits.size());
+  parallel_for(parts.size(), [&](std::size_t i) {
+    const RowRange own{cross_fits[i].validated.first - problem.splits.validated().first, cross_fits[i].validated.count};
+    const std::size_t end = own.first + own.count;
+    const bool takes_later_rows = problem.data.times.empty() || i == 0;
+    const std::array others{RowRange{0, own.first}, RowRange{end, takes_later_rows ? logits.rows - end : 0}};
+    parts[i] = {own, tune_on(problem, logits, others, tuning)};
+  });
+  return parts;
+}
+
+Matrix cross_fit_classes(const Problem& problem, ConstView logits, Tuning tuning) {
+  Matrix classes;
+  for (const auto& [rows, decisions] : cross_fit_decisions(problem, logits, tuning))
+    classes.append(
+        decide(problem.head->predict(logits.slice(rows.first, rows.count)), problem.schema.targets, decisions));
+  return classes;
+}
+
+}  // namespace adanet
