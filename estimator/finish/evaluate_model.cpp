@@ -11,10 +11,8 @@
 #include "heads/scorer.h"
 
 namespace adanet {
-namespace {
 
-std::unique_ptr<Head> head_of(const Model& model, const Registry& registry) {
-  const Schema& schema = model.schema;
+std::unique_ptr<Head> head_of(const Schema& schema, const Registry& registry) {
   if (schema.head.is_null()) return make_head(schema.targets);
   std::shared_ptr<const HeadType> type;
   try {
@@ -32,12 +30,9 @@ std::unique_ptr<Head> head_of(const Model& model, const Registry& registry) {
   return type->make(schema.targets);
 }
 
-}  // namespace
-
-Scores evaluate(const Model& model, const Dataset& data, const Registry& registry, Notices& notices) {
-  const std::unique_ptr<Head> head = head_of(model, registry);
+MetricFunctions metrics_of(const Schema& schema, const Registry& registry, Notices& notices) {
   MetricFunctions functions;
-  for (const Setting& choice : model.schema.metrics.items()) {
+  for (const Setting& choice : schema.metrics.items()) {
     const std::string& type = choice["type"].text();
     if (registry.find(MetricFunction::kind, type) == nullptr) {
       notices.push_back(fmt::format("the metric {} is left out; give its library with --plugin", in_quotes(type)));
@@ -45,6 +40,12 @@ Scores evaluate(const Model& model, const Dataset& data, const Registry& registr
       functions.push_back(registry.make(Choice<MetricFunction>{choice}));
     }
   }
+  return functions;
+}
+
+Scores evaluate(const Model& model, const Dataset& data, const Registry& registry, Notices& notices) {
+  const std::unique_ptr<Head> head = head_of(model.schema, registry);
+  const MetricFunctions functions = metrics_of(model.schema, registry, notices);
   const Predictor predictor(model, {.adds_logits = true});
   const Matrix outputs = predictor.predict(data.features);
   const std::size_t first_logit = model.schema.prediction_width() + predictor.extras().size();

@@ -4,12 +4,16 @@
 #include "adanet/data/file_format.h"
 #include "adanet/model/model.h"
 #include "adanet/registry/registry.h"
-#include "heads/metric.h"
+#include "heads/head.h"
+#include "heads/metric_function.h"
 
 namespace adanet {
 
-/// The metrics of the model's head and of its spec on labelled rows. A metric that the registry lacks is left out
-/// with a notice, and a head that it lacks is an InputError.
+/// Those of a model's spec. A head that the registry lacks is an InputError, and a metric is left out with a notice.
+std::unique_ptr<Head> head_of(const Schema& schema, const Registry& registry);
+MetricFunctions metrics_of(const Schema& schema, const Registry& registry, Notices& notices);
+
+/// The scores that they give on labelled rows.
 Scores evaluate(const Model& model, const Dataset& data, const Registry& registry, Notices& notices);
 
 }  // namespace adanet

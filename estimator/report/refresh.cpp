@@ -54,7 +54,7 @@ void complete_importance(const RefreshRequest& request, Findings& findings) {
     describe_search(problem, saved->state, reporting::curves_in(request.folder), findings);
     findings.seconds = checkpoints.clock().earlier_seconds;
   }
-  auto measured = reporting::measure_importance(problem, saved->state.best.ensemble, request.deadline);
+  auto measured = reporting::measure_importance(problem, saved->state.best, request.deadline);
   if (measured.rows >= findings.importance.rows) findings.importance = std::move(measured);
 }
 

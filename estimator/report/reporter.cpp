@@ -35,7 +35,8 @@ Reporter::Reporter(std::filesystem::path folder, reporting::CurveFinder find_cur
       clock_(clock),
       findings_{.spec = to_yaml(without_folders(to_setting(spec))),
                 .data = reporting::describe_data(loaded, spec),
-                .deciding_metric = spec.search.evaluator.metric} {
+                .deciding_metric = spec.search.evaluator.metric,
+                .searched_metric = spec.search.metric.value_or("")} {
   if (clock.earlier_seconds > 0) findings_.iteration_seconds = earlier_iteration_seconds(folder_);
 }
 
@@ -59,8 +60,7 @@ void Reporter::finish(const SearchState& state, const SearchSummary& summary, co
   findings_.test_scores = summary.test_scores.value_or(Scores());
   findings_.is_no_better_than_constant = !summary.beats_constant;
   findings_.is_model_compacted = !summary.model.description[compacted_from].is_null();
-  findings_.importance =
-      reporting::measure_importance(problem_, state.best.ensemble, importance_deadline().unless(interrupt));
+  findings_.importance = reporting::measure_importance(problem_, state.best, importance_deadline().unless(interrupt));
   save();
 }
 
@@ -68,7 +68,7 @@ std::string Reporter::page() const { return run_page(findings_); }
 
 // A search may overrun its limit by 5% and half a second, and has spent some of that on its last jobs.
 Deadline Reporter::importance_deadline() const {
-  const double share = std::max(0.008 * clock_.this_process.seconds(), 0.005);
+  const double share = std::max(0.012 * clock_.this_process.seconds(), 0.01);
   return Deadline::in(time_limit_ ? std::min(share, 1.02 * *time_limit_ + 0.2 - clock_.seconds()) : share);
 }
 

@@ -29,10 +29,11 @@ std::string run_page(const Findings& findings) {
   const DataFindings& data = findings.data;
   const Html subtitle = Html::of("{} · {} · {} · {}", name(data.file), how_many(data.rows, "row"),
                                  how_many(data.column_count, "input column"), validation_of(data));
-  const std::array<PageSection, 10> sections{{
+  const std::array<PageSection, 11> sections{{
       {"Summary", summary_section(findings)},
       {"Predictions", predictions_section(findings)},
       {"Column importance", importance_section(findings)},
+      {"Column effects", effects_section(findings)},
       {"Ensemble", ensemble_section(findings)},
       {"Learning curves", learning_section(findings)},
       {"Progress", progress_section(findings)},

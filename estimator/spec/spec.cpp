@@ -1,6 +1,7 @@
 #include "estimator/spec/spec.h"
 
 #include "adanet/registry/resolve.h"
+#include "estimator/spec/list_metric.h"
 #include "estimator/spec/make_part.h"
 #include "heads/builtins.h"
 
@@ -26,15 +27,6 @@ Setting with_head_for_metric(Setting written, const std::string& metric) {
   if (head["type"].is_null() || head["type"] == "auto") written.entry("head").entry("type") = "regression";
   if (written["head"]["type"] == "regression" && head["loss"].is_null()) written.entry("head").entry("loss") = *loss;
   return written;
-}
-
-// It goes first, so that a score of the same name from one of the user's own stands.
-void list_metric(const std::string& score, const Registry& registry, std::vector<Choice<MetricFunction>>& metrics) {
-  const std::string type =
-      registry.find(MetricFunction::kind, score) != nullptr ? score : score.substr(0, score.find('/'));
-  const auto is_of_type = [&](const Choice<MetricFunction>& choice) { return choice.setting["type"] == Setting(type); };
-  if (registry.find(MetricFunction::kind, type) != nullptr && std::ranges::none_of(metrics, is_of_type))
-    metrics.insert(metrics.begin(), {with_type(type)});
 }
 
 }  // namespace

@@ -1,13 +1,15 @@
 #include "heads/objective/metric_sample.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <limits>
+
+#include "adanet/base/random.h"
+#include "adanet/data/split/sample_positions.h"
 
 namespace adanet {
 namespace {
 
-constexpr std::size_t part_count = 12;
 /// A part may leave the metric undefined, as one of a single class does AUC.
 constexpr std::size_t fewest_parts = 8;
 /// A search makes hundreds of comparisons, so two would often be passed by luck.
@@ -18,9 +20,27 @@ std::vector<Row> positions_in(std::span<const RowRange> ranges, std::size_t most
   for (const auto [first, count] : ranges) {
     for (std::size_t i = 0; i < count; ++i) all.push_back(static_cast<Row>(first + i));
   }
-  std::vector<Row> positions = evenly_spaced(all.size(), most);
+  std::vector<Row> positions = sample_positions(all.size(), most);
   for (Row& position : positions) position = all[position];
   return positions;
+}
+
+// Rows of one group, or of one stretch of time, are not independent evidence, and so share a part.
+std::vector<std::vector<Row>> deal_into_parts(const MetricSample::Rows& rows, std::span<const Row> positions,
+                                              std::size_t count) {
+  const Dataset& data = rows.data;
+  std::vector<std::uint32_t> times;
+  for (std::size_t i = 0; i < positions.size() && !data.times.empty(); ++i)
+    times.push_back(data.times[rows.rows[positions[i]]]);
+  std::ranges::sort(times);
+  const auto part_of = [&](Row row) {
+    if (times.empty()) return Random(data.groups.empty() ? row : data.groups[row]).below(count);
+    return static_cast<std::size_t>(std::ranges::lower_bound(times, data.times[row]) - times.begin()) * count /
+           times.size();
+  };
+  std::vector<std::vector<Row>> parts(count);
+  for (const Row position : positions) parts[part_of(rows.rows[position])].push_back(position);
+  return parts;
 }
 
 std::size_t values_in_row(const Objective& objective) {
@@ -30,27 +50,15 @@ std::size_t values_in_row(const Objective& objective) {
 
 }  // namespace
 
-std::vector<Row> evenly_spaced(std::size_t count, std::size_t most) {
-  std::vector<Row> positions(std::min(count, most));
-  for (std::size_t i = 0; i < positions.size(); ++i) positions[i] = static_cast<Row>(i * count / positions.size());
-  return positions;
-}
-
 std::size_t rows_to_sample(std::size_t width) { return std::clamp<std::size_t>(2'000'000 / width, 2'000, 20'000); }
 
 MetricSample::MetricSample(const Objective& objective, const Rows& rows)
     : MetricSample(objective, rows, rows_to_sample(values_in_row(objective))) {}
 
-// Rows of one group, or of one stretch of time, are not independent evidence, and so share a part.
-MetricSample::MetricSample(const Objective& objective, const Rows& rows, std::size_t most_rows)
+MetricSample::MetricSample(const Objective& objective, const Rows& rows, std::size_t most_rows, std::size_t part_count)
     : objective_(objective) {
   const Dataset& data = rows.data;
-  const std::vector<Row> positions = positions_in(rows.ranges, most_rows);
-  std::array<std::vector<Row>, part_count> parts;
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    const std::size_t unit = data.groups.empty() ? i : data.groups[rows.rows[positions[i]]];
-    parts.at(data.times.empty() ? unit % part_count : i * part_count / positions.size()).push_back(positions[i]);
-  }
+  const std::vector<std::vector<Row>> parts = deal_into_parts(rows, positions_in(rows.ranges, most_rows), part_count);
   std::vector<Row> sampled;
   for (const std::vector<Row>& part : parts) {
     if (!part.empty()) parts_.push_back({positions_.size(), part.size()});
@@ -95,8 +103,7 @@ MetricSample::Entry MetricSample::score(ConstView logits, Decisions decisions) c
   return entry;
 }
 
-bool MetricSample::clearly_beats(const Entry& challenger, const Entry& holder) const {
-  if (!(challenger.loss < holder.loss)) return false;
+MetricSample::Lead MetricSample::lead_by_parts(const Entry& challenger, const Entry& holder) const {
   double parts = 0;
   double leads = 0;
   double squares = 0;
@@ -108,9 +115,14 @@ bool MetricSample::clearly_beats(const Entry& challenger, const Entry& holder) c
     leads += lead;
     squares += lead * lead;
   }
-  if (parts < fewest_parts) return false;
-  const double variance = std::max(squares - leads * leads / parts, 0.0) / (parts - 1);
-  return leads > standard_errors * std::sqrt(variance * parts);
+  if (parts < fewest_parts) return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
+  return {leads / parts, std::sqrt(std::max(squares - leads * leads / parts, 0.0) / (parts - 1) / parts)};
+}
+
+bool MetricSample::clearly_beats(const Entry& challenger, const Entry& holder) const {
+  if (!(challenger.loss < holder.loss)) return false;
+  const Lead lead = lead_by_parts(challenger, holder);
+  return lead.mean > standard_errors * lead.standard_error;
 }
 
 }  // namespace adanet

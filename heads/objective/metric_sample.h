@@ -5,8 +5,6 @@
 
 namespace adanet {
 
-/// Up to `most` positions below `count`, ascending.
-std::vector<Row> evenly_spaced(std::size_t count, std::size_t most);
 /// How many rows of this many values it is worth scoring over and over.
 std::size_t rows_to_sample(std::size_t width);
 
@@ -31,7 +29,17 @@ class MetricSample {
     double loss = 0;
   };
 
-  MetricSample(const Objective& objective, const Rows& rows, std::size_t most_rows);
+  /// How far one entry is ahead of another, on average over parts of the sample. NaN if the parts are too few.
+  struct Lead {
+    double mean = 0;
+    double standard_error = 0;
+  };
+
+  /// Few, since a metric such as AUC means little on a handful of rows.
+  static constexpr std::size_t usual_parts = 12;
+
+  MetricSample(const Objective& objective, const Rows& rows, std::size_t most_rows,
+               std::size_t part_count = usual_parts);
   /// Of as many rows as comparing needs.
   MetricSample(const Objective& objective, const Rows& rows);
 
@@ -45,7 +53,8 @@ class MetricSample {
   Entry score(ConstView logits, Decisions decisions) const;
   Examples examples(const Entry& entry) const;
 
-  /// Whether its lead is over three standard errors, as parts of the sample differ.
+  Lead lead_by_parts(const Entry& challenger, const Entry& holder) const;
+  /// Whether its lead is over three standard errors.
   bool clearly_beats(const Entry& challenger, const Entry& holder) const;
 
  private:

@@ -5,6 +5,7 @@
 
 #include "adanet/base/columns.h"
 #include "adanet/base/error.h"
+#include "adanet/data/split/sample_positions.h"
 #include "heads/builtins.h"
 #include "heads/metrics/columns.h"
 #include "heads/objective/metric_sample.h"
@@ -23,7 +24,7 @@ Objective::Objective(Schema schema, std::shared_ptr<const Head> head, const Metr
                      const Dataset& data)
     : schema_(std::move(schema)), head_(std::move(head)) {
   const std::size_t width = data.features.columns() + schema_.prediction_width();
-  const std::vector<Row> rows = evenly_spaced(data.rows(), rows_to_sample(width));
+  const std::vector<Row> rows = sample_positions(data.rows(), rows_to_sample(width));
   const Labels labels = gather_labels(data, rows);
   const Matrix features = gather_rows(data.features, rows);
   const Matrix logits = repeat_row(head_->constant_logits(labels.values, labels.weights), rows.size());
@@ -34,7 +35,7 @@ Objective::Objective(Schema schema, std::shared_ptr<const Head> head, const Metr
   find_source(functions, examples);
   if (better_ == Direction::neither) throw InputError(name() + " is neither better high nor better low");
   for (std::size_t k = 0; k < schema_.targets.size(); ++k) {
-    if (reads_decisions_of(k, examples)) decided_targets_.push_back(k);
+    if (depends_on_classes_of(k, examples)) decided_targets_.push_back(k);
   }
 }
 
@@ -52,7 +53,7 @@ void Objective::find_source(const MetricFunctions& functions, const Examples& ex
 }
 
 // It does if right classes score otherwise than wrong ones.
-bool Objective::reads_decisions_of(std::size_t target, Examples examples) const {
+bool Objective::depends_on_classes_of(std::size_t target, Examples examples) const {
   const std::size_t classes = schema_.targets[target].classes.size();
   if (classes == 0) return false;
   Matrix decided(examples.decisions);
@@ -80,10 +81,11 @@ bool Objective::follows_loss() const {
 }
 
 Score Objective::score(const Examples& examples) const {
+  // Without all the head's other metrics, of which AUC sorts the rows.
+  if (!function_ && name() == average_loss_metric)
+    return {name(), head_->reported_loss(examples) / examples.total_weight(), better_};
   return find_score(function_ ? scores_of(*function_->start(schema_), examples) : head_->score(examples), name());
 }
-
-double Objective::loss(const Examples& examples) const { return as_loss(score(examples)); }
 
 Decision Objective::tune_one(std::size_t target, Examples examples, Tuning tuning) const {
   const Target& own = schema_.targets[target];

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "adanet/data/dataset.h"
 #include "adanet/predict/decoder.h"
 #include "heads/head.h"
@@ -17,6 +19,7 @@ class Objective {
   Objective(Schema schema, std::shared_ptr<const Head> head, const MetricFunctions& functions, const Dataset& data);
 
   const std::string& name() const { return schema_.metric; }
+  Direction better() const { return better_; }
   const Schema& schema() const { return schema_; }
   const Head& head() const { return *head_; }
   /// Any other may read the features, and may be slow.
@@ -25,16 +28,17 @@ class Objective {
   bool follows_loss() const;
   /// Whether it is a metric of predicted classes.
   bool reads_decisions() const { return !decided_targets_.empty(); }
+  bool reads_decision_of(std::size_t target) const { return std::ranges::count(decided_targets_, target) > 0; }
 
-  /// The score, negated if higher is better. The examples have all that a metric function is given.
-  double loss(const Examples& examples) const;
+  /// The examples have all that a metric function is given.
+  Score score(const Examples& examples) const;
+  double loss(const Examples& examples) const { return as_loss(score(examples)); }
   /// The schema's decisions, with those that the metric reads tuned to it.
   Decisions tune(const Examples& examples, Tuning tuning) const;
 
  private:
-  Score score(const Examples& examples) const;
   void find_source(const MetricFunctions& functions, const Examples& examples);
-  bool reads_decisions_of(std::size_t target, Examples examples) const;
+  bool depends_on_classes_of(std::size_t target, Examples examples) const;
   Decision tune_one(std::size_t target, Examples examples, Tuning tuning) const;
 
   Schema schema_;

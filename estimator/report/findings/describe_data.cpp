@@ -4,7 +4,8 @@
 #include <cmath>
 #include <filesystem>
 
-#include "estimator/report/findings/column_spans.h"
+#include "adanet/data/split/sample_positions.h"
+#include "adanet/explain/column_spans.h"
 #include "estimator/report/html/axis.h"
 #include "estimator/report/html/markup.h"
 #include "estimator/spec/memory_table_name.h"
@@ -67,17 +68,6 @@ ColumnFindings describe_column(const Problem& problem, ColumnSpan span, std::spa
 }
 
 }  // namespace
-
-std::vector<Row> sample_positions(std::size_t count, std::size_t most) {
-  // One from each of equal stretches. A fixed stride could fall in step with a pattern in the file.
-  Random random;
-  std::vector<Row> positions(std::min(count, most));
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    const std::size_t first = i * count / positions.size();
-    positions[i] = static_cast<Row>(first + random.below((i + 1) * count / positions.size() - first));
-  }
-  return positions;
-}
 
 DataFindings describe_data(const LoadedData& loaded, const Spec& spec) {
   constexpr std::size_t most_columns = 300;

@@ -8,7 +8,4 @@ namespace adanet::reporting {
 /// The table as the search read it. `file` is the training table's path.
 DataFindings describe_data(const LoadedData& loaded, const Spec& spec);
 
-/// At most `most` of the positions below `count`, at random but always the same, ascending.
-std::vector<Row> sample_positions(std::size_t count, std::size_t most);
-
 }  // namespace adanet::reporting

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "estimator/report/findings/describe_data.h"
+#include "adanet/base/parallel.h"
+#include "adanet/data/split/sample_positions.h"
+#include "estimator/iteration/heldout_decisions.h"
 #include "estimator/report/findings/describe_trials.h"
 #include "estimator/report/findings/diagnose.h"
+#include "estimator/report/findings/thresholds.h"
 #include "estimator/spec/private_details.h"
 
 namespace adanet::reporting {
@@ -76,7 +79,9 @@ std::vector<MemberFindings> describe_members(const SearchState& state, const Fin
 }
 
 void diagnose_sample(const Problem& problem, ConstView validated_logits, Findings& findings) {
-  const std::size_t most_rows = std::clamp<std::size_t>(600'000 / problem.schema.prediction_width(), 2'000, 100'000);
+  const bool needs_features = tunes_decisions(problem) && !problem.objective->is_built_in();
+  const std::size_t width = problem.schema.prediction_width() + (needs_features ? problem.schema.features.size() : 0);
+  const std::size_t most_rows = std::clamp<std::size_t>(600'000 / width, 2'000, 100'000);
   const std::vector<Row> positions = sample_positions(validated_logits.rows, most_rows);
   const std::vector<Row> scored = problem.splits.scored_rows();
   const std::size_t first_validated = problem.splits.validated().first;
@@ -86,9 +91,18 @@ void diagnose_sample(const Problem& problem, ConstView validated_logits, Finding
   const Matrix logits = gather_rows(validated_logits, positions);
   const Matrix predictions = problem.head->predict(logits);
   const Labels labels = gather_labels(problem.data, rows);
-  findings.targets =
-      diagnose(problem.schema,
-               {.logits = logits, .labels = labels.values, .weights = labels.weights, .predictions = predictions});
+  const Matrix features = needs_features ? gather_rows(problem.data.features, rows) : Matrix();
+  const Matrix classes = tunes_decisions(problem)
+                             ? gather_rows(cross_fit_classes(problem, validated_logits), positions)
+                             : decide(predictions, problem.schema.targets, decisions_of(problem.schema));
+  const Examples examples{logits, labels.values, labels.weights, features, predictions, classes};
+  findings.targets = diagnose(problem.schema, examples);
+  const Decisions decisions = final_decisions(problem, validated_logits);
+  parallel_for(std::min(decisions.size(), most_charted_targets), [&](std::size_t k) {
+    findings.targets[k].decision = decisions[k];
+    if (problem.schema.targets[k].task == Task::binary)
+      findings.targets[k].by_threshold = scores_by_threshold(problem, k, examples, decisions[k]);
+  });
   findings.diagnosed_rows = rows.size();
 }
 
@@ -103,7 +117,8 @@ void describe_search(const Problem& problem, const SearchState& state, const Cur
 
   findings.scores = state.best.scores;
   findings.constant_scores = state.constant_scores;
-  findings.headline_metric = pick_headline(state.best.scores, findings.deciding_metric);
+  findings.headline_metric = pick_headline(
+      state.best.scores, findings.searched_metric.empty() ? findings.deciding_metric : findings.searched_metric);
   findings.iterations = describe_iterations(state, findings);
   findings.iteration_seconds.resize(state.iterations.size(), unknown);
   findings.has_bias = !state.best.ensemble.mixture.bias.empty();

@@ -26,7 +26,9 @@ struct Outcomes {
   std::span<const float> outputs(std::size_t row) const {
     return decoder.outputs_of(examples.predictions.row(row), index);
   }
-  std::size_t predicted_class(std::size_t row) const { return decoder.class_of(examples.predictions.row(row), index); }
+  std::size_t predicted_class(std::size_t row) const {
+    return static_cast<std::size_t>(examples.decisions(row, index));
+  }
   double predicted_number(std::size_t row) const { return decoder.number_of(examples.predictions.row(row), index); }
 };
 
@@ -153,7 +155,7 @@ void diagnose_classes(const Outcomes& outcomes, TargetFindings& found) {
   }
   if (is_binary) return;
   found.calibration =
-      calibration_of(forecasts_of(outcomes, [&](std::size_t row) { return outcomes.predicted_class(row); }));
+      calibration_of(forecasts_of(outcomes, [&](std::size_t row) { return likeliest_class(outcomes.outputs(row)); }));
 }
 
 void diagnose_number(const Outcomes& outcomes, TargetFindings& found) {

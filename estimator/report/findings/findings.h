@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "estimator/importance/ranking.h"
 #include "estimator/report/html/points.h"
 #include "heads/metric.h"
 
@@ -95,6 +96,20 @@ struct Confusion {
   double count = 0;
 };
 
+struct Curve {
+  std::string name;
+  Points points;
+};
+
+/// How often held-out labels fell within their intervals.
+struct CoverageFindings {
+  /// The share that did, against the one that was asked for.
+  Points by_level;
+  /// At 90%, against the mean prediction of each fifth of the rows: that share, and the intervals' mean width.
+  Points by_prediction;
+  Points widths;
+};
+
 struct TargetFindings {
   std::string name;
 
@@ -104,6 +119,10 @@ struct TargetFindings {
   std::vector<Confusion> confusions;
   /// How often a prediction came true, against its probability: the positive class's, or the likeliest's of many.
   Points calibration;
+  /// The model's own.
+  Decision decision;
+  /// For a binary target: metrics against the threshold.
+  std::vector<Curve> by_threshold;
 
   double rmse = unknown;
   double mae = unknown;
@@ -111,23 +130,38 @@ struct TargetFindings {
   Points fit;
   /// The share of rows against the middle of each bin of label less prediction.
   Points residual_shares;
+  CoverageFindings coverage;
+};
+
+struct Effects {
+  struct Column {
+    std::string name;
+    /// Of its numbers. May be empty.
+    std::string unit;
+    /// For a category, what each point of a curve is of.
+    std::vector<std::string> levels;
+    /// The mean prediction against the column's value: one for each of `classes`, or one for a number.
+    std::vector<Points> curves;
+  };
+
+  /// Most important first.
+  std::vector<Column> columns;
+  std::vector<std::string> classes;
+  std::size_t rows = 0;
+  bool is_complete = false;
 };
 
 struct Importance {
-  struct Column {
-    std::string name;
-    /// Of average_loss, when the column is shuffled.
-    double rise = 0;
-    double standard_error = 0;
-  };
-
   /// Largest first. Empty if it has not been measured.
-  std::vector<Column> columns;
+  std::vector<ColumnImportance> columns;
   std::size_t rows = 0;
   /// Whether more time would add nothing.
   bool is_complete = false;
   /// Why it is absent, or could not be completed.
   std::string obstacle;
+  std::string metric = average_loss_metric;
+  Direction better = Direction::lower;
+  Effects effects;
 };
 
 struct ColumnFindings {
@@ -164,6 +198,8 @@ struct Findings {
   std::vector<IterationFindings> iterations;
 
   std::string deciding_metric;
+  /// `search.metric`, or empty.
+  std::string searched_metric;
   std::string headline_metric;
   Scores scores;
   Scores constant_scores;

@@ -8,9 +8,17 @@
 #include "estimator/checkpoints/state_archive.h"
 #include "estimator/folder/run_files.h"
 
-namespace adanet::reporting {
-
 // Archive finds these by their arguments' namespace.
+
+namespace adanet {
+
+static void archive(Archive& file, ColumnImportance& column) {
+  file.field("name", column.name).field("rise", column.rise).field("standard_error", column.standard_error);
+}
+
+}  // namespace adanet
+
+namespace adanet::reporting {
 
 static void archive(Archive& file, Points& points) { file.field("x", points.x).field("y", points.y); }
 
@@ -55,19 +63,40 @@ static void archive(Archive& file, Confusion& cell) {
   file.field("actual", cell.actual).field("predicted", cell.predicted).field("count", cell.count);
 }
 
+static void archive(Archive& file, Curve& curve) { file.field("name", curve.name).field("points", curve.points); }
+
+static void archive(Archive& file, CoverageFindings& coverage) {
+  file.field("by_level", coverage.by_level)
+      .field("by_prediction", coverage.by_prediction)
+      .field("widths", coverage.widths);
+}
+
 static void archive(Archive& file, TargetFindings& target) {
   file.field("name", target.name).field("classes", target.classes).field("confusions", target.confusions);
   file.field("calibration", target.calibration).field("rmse", target.rmse).field("mae", target.mae);
   file.field("fit", target.fit).field("residual_shares", target.residual_shares);
+  if (file.is_loading() && !file.has("coverage")) return;
+  file.field("threshold", target.decision.threshold).field("offsets", target.decision.offsets);
+  file.field("by_threshold", target.by_threshold).field("coverage", target.coverage);
 }
 
-static void archive(Archive& file, Importance::Column& column) {
-  file.field("name", column.name).field("rise", column.rise).field("standard_error", column.standard_error);
+static void archive(Archive& file, Effects::Column& column) {
+  file.field("name", column.name)
+      .field("unit", column.unit)
+      .field("levels", column.levels)
+      .field("curves", column.curves);
+}
+
+static void archive(Archive& file, Effects& effects) {
+  file.field("columns", effects.columns).field("classes", effects.classes);
+  file.field("rows", effects.rows).field("is_complete", effects.is_complete);
 }
 
 static void archive(Archive& file, Importance& importance) {
   file.field("columns", importance.columns).field("rows", importance.rows);
   file.field("is_complete", importance.is_complete).field("obstacle", importance.obstacle);
+  if (file.is_loading() && !file.has("metric")) return;
+  file.field("metric", importance.metric).field("better", importance.better).field("effects", importance.effects);
 }
 
 static void archive(Archive& file, ColumnFindings& column) {
@@ -100,6 +129,7 @@ static void archive(Archive& file, Findings& findings) {
   file.field("is_no_better_than_constant", findings.is_no_better_than_constant).field("members", findings.members);
   file.field("has_bias", findings.has_bias).field("targets", findings.targets);
   file.field("diagnosed_rows", findings.diagnosed_rows).field("importance", findings.importance);
+  if (!file.is_loading() || file.has("searched_metric")) file.field("searched_metric", findings.searched_metric);
   if (!file.is_loading() || file.has("options")) file.field("options", findings.options);
   if (!file.is_loading() || file.has("is_model_compacted"))
     file.field("is_model_compacted", findings.is_model_compacted);

@@ -28,6 +28,7 @@ class Plot {
         y_(chart.y.value_or(extent_of(chart, &Points::y)), 6),
         right_(chart.width - 16),
         bottom_(chart.height - 40) {
+    if (has_slanted_levels()) bottom_ -= 30;
     right_ = std::min(right_, chart.width - 4 * static_cast<double>(x_.ticks().back().label.size()));
     for (const Axis::Tick& tick : y_.ticks())
       left_ = std::max(left_, 28 + 6.5 * static_cast<double>(tick.label.size()));
@@ -36,17 +37,19 @@ class Plot {
   Html frame() const {
     Html rules;
     Html labels;
-    for (const auto& [value, label] : x_.ticks()) {
+    for (const auto& [value, label] : x_ticks()) {
       rules += Html::of("M{:.0f} {}V{}", across(value), top, bottom_);
-      labels += Html::of(R"(<text x="{:.0f}" y="{}">{}</text>)", across(value), bottom_ + 16,
-                         chart_.x_is_logarithmic ? power_of_ten(value) : label);
+      labels += has_slanted_levels()
+                    ? Html::of(R"svg(<text text-anchor="end" transform="translate({:.0f} {})rotate(-30)">{}</text>)svg",
+                               across(value) + 4, bottom_ + 13, label)
+                    : Html::of(R"(<text x="{:.0f}" y="{}">{}</text>)", across(value), bottom_ + 16, label);
     }
     for (const auto& [value, label] : y_.ticks()) {
       rules += Html::of("M{} {:.0f}H{}", left_, up(value), right_);
       labels += Html::of(R"(<text x="{}" y="{:.0f}" text-anchor="end">{}</text>)", left_ - 6, up(value) + 4, label);
     }
-    labels +=
-        Html::of(R"(<text x="{}" y="{}">{}</text>)", (left_ + right_) / 2, bottom_ + 34, shortened(chart_.x_title, 40));
+    labels += Html::of(R"(<text x="{}" y="{}">{}</text>)", (left_ + right_) / 2, chart_.height - 6,
+                       shortened(chart_.x_title, 40));
     labels += Html::of(R"svg(<text transform="translate(11 {})rotate(-90)">{}</text>)svg", (top + bottom_) / 2,
                        shortened(chart_.y_title, 34));
     return Html::of(R"(<path class="rules" d="{}"/><g text-anchor="middle">{}</g>)", rules, labels);
@@ -56,7 +59,7 @@ class Plot {
     const Points& points = series.points;
     Html path;
     for (std::size_t i = 0; i < points.size(); ++i) {
-      if (!covers(x_, points.x[i]) || !covers(y_, points.y[i])) continue;
+      if ((chart_.x_levels.empty() && !covers(x_, points.x[i])) || !covers(y_, points.y[i])) continue;
       path += segment(series, across(points.x[i]), up(points.y[i]), path.empty());
     }
     constexpr std::array styles{"line", "line", "dots", "cloud", "bars", "guide"};
@@ -68,8 +71,28 @@ class Plot {
   static constexpr double top = 8;
 
   static bool covers(const Axis& axis, double value) { return std::abs(axis.share(value) - 0.5) < 0.501; }
-  double across(double x) const { return left_ + x_.share(x) * (right_ - left_); }
+  double across(double x) const {
+    const auto levels = static_cast<double>(chart_.x_levels.size());
+    return left_ + (levels > 0 ? (x + 0.5) / levels : x_.share(x)) * (right_ - left_);
+  }
   double up(double y) const { return bottom_ - y_.share(y) * (bottom_ - top); }
+
+  bool has_slanted_levels() const {
+    constexpr std::size_t characters_across = 36;
+    return std::ranges::any_of(chart_.x_levels, [&](const std::string& level) {
+      return level.size() * chart_.x_levels.size() > characters_across;
+    });
+  }
+
+  std::vector<Axis::Tick> x_ticks() const {
+    std::vector<Axis::Tick> ticks;
+    for (const std::string& level : chart_.x_levels)
+      ticks.push_back({static_cast<double>(ticks.size()), shortened(level, has_slanted_levels() ? 13 : 18)});
+    if (ticks.empty()) ticks = x_.ticks();
+    for (std::size_t i = 0; i < ticks.size() && chart_.x_is_logarithmic; ++i)
+      ticks[i].label = power_of_ten(ticks[i].value);
+    return ticks;
+  }
 
   Html segment(const Series& series, double x, double y, bool is_first) const {
     // A dot is a line of no length with round ends, which takes a third of a circle's bytes.

@@ -33,6 +33,8 @@ struct Chart {
   bool x_is_whole = false;
   /// The points have logarithms to base 10, and the axis shows what they are of.
   bool x_is_logarithmic = false;
+  /// If there are any, x is a position among these, and the axis shows them.
+  std::vector<std::string> x_levels;
   /// The size at which its text is as large as the page's small print.
   double width = 330;
   double height = 260;

@@ -63,7 +63,8 @@ Html confusion_matrix(const TargetFindings& target) {
       body += matrix_cell(counts[i * size + j], counts[i * size + j] / classes[i].actual, i == j, is_roomy);
     }
   }
-  Html caption = "Rows are actual classes and columns the likeliest predicted. Shades are shares of the row.";
+  Html caption = Html::of("Rows are actual classes and columns {}. Shades are shares of the row.",
+                          target.decision.is_set() ? "those that the model decides on" : "the likeliest predicted");
   if (size < target.classes.size()) caption += Html::of(" Only the {} most frequent classes are shown.", size);
   return figure("Confusion matrix",
                 Html::of(R"(<div class=scroll><table class="matrix{}"><thead><tr><th>{}<tbody>{}</table></div>)",
@@ -114,6 +115,27 @@ Html calibration_figure(const TargetFindings& target) {
   return figure("Calibration", draw_for(target, chart), "Each dot is a group of rows with similar probabilities.");
 }
 
+Html threshold_figure(const TargetFindings& target) {
+  const std::vector<Curve>& curves = target.by_threshold;
+  const double threshold = target.decision.threshold.value_or(0.5);
+  Chart chart{"Threshold", curves.size() == 1 ? curves.front().name : "Score"};
+  Extent scores;
+  for (const auto& [metric, points] : curves) {
+    chart.series.push_back({shortened(metric, 24), points, Series::Mark::line, chart.series.size()});
+    scores.include(points.y);
+  }
+  chart.series.push_back(
+      {"the model's", {{threshold, threshold}, {scores.low, scores.high}}, Series::Mark::guide, grey});
+  chart.width = 500;
+  return figure(
+      curves.size() == 1 ? Html::of("{} against the threshold", name(curves.front().name))
+                         : "Scores against the threshold",
+      draw(chart),
+      Html::of(
+          "The model predicts {} above a probability of {}. {}", name(target.classes[1].name), number(threshold),
+          target.decision.is_set() ? "It is stored in the model file." : "A search for f1, say, would tune that."));
+}
+
 Html class_table(const TargetFindings& target) {
   Grid grid({{"Class"}, numeric("Rows"), numeric("Precision"), numeric("Recall"), numeric("F1")});
   for (const ClassFindings& found : at_most(target.classes, 100)) {
@@ -138,8 +160,11 @@ Html commonest_mistakes(const TargetFindings& target) {
 
 Html class_figures(const TargetFindings& target) {
   const Html charts = roc_figure(target) + calibration_figure(target);
-  if (target.classes.size() <= few_classes)
-    return side_by_side(confusion_matrix(target) + charts) + class_table(target);
+  if (target.classes.size() <= few_classes) {
+    return side_by_side(confusion_matrix(target) + charts) +
+           (target.by_threshold.empty() ? class_table(target)
+                                        : side_by_side(threshold_figure(target) + class_table(target), 2));
+  }
   return confusion_matrix(target) + side_by_side(class_table(target) + commonest_mistakes(target) + charts, 2);
 }
 

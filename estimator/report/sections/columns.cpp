@@ -18,19 +18,28 @@ Html importance_section(const Findings& findings) {
   }
   if (importance.columns.empty()) return remark;
 
+  const auto known = [](double error) { return std::isnan(error) ? 0 : error; };
+  const bool is_higher_better = importance.better == Direction::higher;
   double full = 0;
-  for (const auto& column : importance.columns) full = std::max(full, column.rise + 2 * column.standard_error);
+  for (const auto& column : importance.columns) full = std::max(full, column.rise + 2 * known(column.standard_error));
   // The same decimals in every row let the eye compare them.
   const int decimals = std::isnormal(full) ? std::max(0, 3 - static_cast<int>(std::floor(std::log10(full)))) : 0;
   const auto fixed = [&](double value) {
     return decimals == 0 ? grouped(value) : fmt::format("{:.{}f}", value, decimals);
   };
-  Grid grid({{"Column"}, {""}, numeric("Rise in average_loss"), numeric("± 2 s.e.")});
+  Grid grid({{"Column"},
+             {""},
+             numeric(Html::of("{} in {}", is_higher_better ? "Fall" : "Rise", name(importance.metric))),
+             numeric("± 2 s.e.")});
   for (const auto& [column, rise, error] : at_most(importance.columns, 200)) {
-    grid.add({name(column), bar(rise / full, 2 * error / full), fixed(rise), fixed(2 * error)});
+    grid.add({name(column), bar(rise / full, 2 * known(error) / full), fixed(rise),
+              std::isnan(error) ? "–" : fixed(2 * error)});
   }
-  return note(Html::of("How much the loss rises when a column is shuffled, on {}. {} Columns that can stand in for "
+  return note(Html::of("How much {} when a column is shuffled, on {}. {} Columns that can stand in for "
                        "each other each seem to matter less.",
+                       importance.metric == average_loss_metric
+                           ? "the loss rises"
+                           : name(importance.metric) + (is_higher_better ? " falls" : " rises"),
                        how_many(importance.rows, findings.scored_on() + std::string(" row")),
                        findings.data.has_heldout
                            ? "Each is predicted by members that did not train on it."

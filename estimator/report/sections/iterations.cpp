@@ -93,6 +93,9 @@ Html iterations_section(const Findings& findings) {
                     "{}{}. Open one to see its leaderboard.",
                     name(findings.deciding_metric),
                     findings.deciding_metric == "adanet_loss" ? ": the loss plus a penalty for complexity" : ""));
+  if (!findings.searched_metric.empty() && findings.deciding_metric == "adanet_loss")
+    html +=
+        note(Html::of("An ensemble whose {} is clearly better is kept in its place.", name(findings.searched_metric)));
   Html later;
   for (std::size_t i = 0; i < shown.size(); ++i)
     (i < most_unfolded ? html : later) += describe_iteration(findings, shown[i]);

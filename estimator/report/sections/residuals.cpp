@@ -2,9 +2,39 @@
 #include "estimator/report/sections/sections.h"
 
 namespace adanet::reporting {
+namespace {
+
+using Mark = Series::Mark;
+
+Html coverage_figures(const CoverageFindings& coverage) {
+  if (coverage.by_level.size() == 0) return {};
+  const double least = coverage.by_level.x.front();
+  const Chart by_level{
+      "Share asked for",
+      "Share of labels covered",
+      {{"perfect", {{least, 1}, {least, 1}}, Mark::guide, grey}, {"model", coverage.by_level, Mark::dots}}};
+  Html figures =
+      figure("Coverage of intervals", draw(by_level), Html::of("As <code>predict --interval</code> gives them."));
+  const Points& fifths = coverage.by_prediction;
+  if (fifths.size() == 0) return figures;
+  Chart covered{"Predicted",
+                "Share of labels covered",
+                {{"", {{fifths.x.front(), fifths.x.back()}, {0.9, 0.9}}, Mark::guide, grey},
+                 {"", fifths},
+                 {"", fifths, Mark::dots}},
+                {},
+                Extent{0.8, 1}};
+  covered.y->include(fifths.y);
+  Chart widths{
+      "Predicted", "Upper − lower", {{"", coverage.widths}, {"", coverage.widths, Mark::dots}}, {}, Extent{0, 0}};
+  widths.y->include(coverage.widths.y);
+  return figures + figure("90% intervals, by prediction", draw(covered), "Each dot is a fifth of the rows.") +
+         figure("Width of 90% intervals", draw(widths), "The mean in each fifth.");
+}
+
+}  // namespace
 
 Html residual_figures(const TargetFindings& target) {
-  using Mark = Series::Mark;
   const Points& fit = target.fit;
   Points residuals;
   for (std::size_t i = 0; i < fit.size(); ++i) residuals.add(fit.x[i], fit.y[i] - fit.x[i]);
@@ -33,7 +63,7 @@ Html residual_figures(const TargetFindings& target) {
                       Html::of("RMSE {}, MAE {}. The end bars hold all that lie beyond them.", number(target.rmse),
                                number(target.mae)));
   }
-  return side_by_side(figures);
+  return side_by_side(figures + coverage_figures(target.coverage));
 }
 
 }  // namespace adanet::reporting

@@ -10,6 +10,7 @@ namespace adanet::reporting {
 Html summary_section(const Findings& findings);
 Html predictions_section(const Findings& findings);
 Html importance_section(const Findings& findings);
+Html effects_section(const Findings& findings);
 Html ensemble_section(const Findings& findings);
 Html learning_section(const Findings& findings);
 Html progress_section(const Findings& findings);

@@ -69,6 +69,7 @@ BOOST_AUTO_TEST_CASE(the_example_in_c_agrees_with_predict) {
     BOOST_TEST(name == column.name);
     BOOST_TEST(near(value, number_at(expected, column.name, 0), 1e-7));
   }
+  BOOST_TEST(mentions(read(".c_out"), {"class " + std::string(expected.column("prediction").text(0))}));
   BOOST_TEST(run_example("run a=tall") != 0);
   BOOST_TEST(mentions(read(".c_out"), {"cannot predict", "tall"}));
   BOOST_TEST(run_example("row.csv") != 0);

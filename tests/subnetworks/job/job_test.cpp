@@ -4,6 +4,7 @@
 #include "subnetworks/job/job.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
+#include "tests/support/objectives.h"
 #include "tests/support/problems.h"
 #include "tests/support/scripted.h"
 
@@ -65,6 +66,21 @@ BOOST_FIXTURE_TEST_CASE(the_step_counter_and_the_schedule_start_at_zero, Jobs) {
          return 0;
        }});
   BOOST_TEST(near(seen, {0, 0, 1, 0.25, 2, 0.5, 3, 0.75}));
+}
+
+BOOST_FIXTURE_TEST_CASE(early_stopping_follows_the_searchs_metric_where_it_clearly_differs_from_the_loss, Jobs) {
+  problem = sum_problem(1000, 1);
+  const Script script = overshooting({.max_steps = 30, .patience = 4});
+  BOOST_TEST(run(script).best_steps == 4);
+  for (const int wanted : {2, 7}) {
+    search_for(problem, [wanted](const Examples& batch, std::size_t row) {
+      return std::pow(batch.predictions(row, 0) - wanted / 4.0 * batch.labels(row, 0), 2);
+    });
+    const JobResult result = run(script);
+    BOOST_TEST(result.best_steps == wanted);
+    BOOST_TEST(result.steps < 15);
+    BOOST_TEST(near(result.outputs.flat(), outputs_at(wanted / 4.0)));
+  }
 }
 
 BOOST_FIXTURE_TEST_CASE(a_job_stops_when_its_input_ends, Jobs) {

@@ -5,7 +5,7 @@
 
 #include "adanet/data/schema.h"
 
-namespace adanet::reporting {
+namespace adanet {
 
 /// The features that come from one column of the table: several for a date or free text.
 struct ColumnSpan {
@@ -22,4 +22,4 @@ inline std::vector<ColumnSpan> column_spans(std::span<const Feature> features) {
   return spans;
 }
 
-}  // namespace adanet::reporting
+}  // namespace adanet
