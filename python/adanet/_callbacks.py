@@ -22,7 +22,7 @@ class Metric:
         ``function(y_true, y_pred)``, as scikit-learn's metrics are. It is also given ``sample_weight`` if the rows
         have weights.
     better : {"higher", "lower"}, optional
-        Which way it improves. Without this, it is reported but cannot choose the ensemble.
+        Which way it improves. Without this, it is reported but cannot be searched for.
     takes : {"probabilities", "classes"}
         What ``y_pred`` is for a target of classes. For one of two classes, the probabilities are those of the later.
     name : str, optional

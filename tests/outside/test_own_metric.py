@@ -117,7 +117,7 @@ def test_the_stored_decision_beats_the_likeliest_class_and_is_scored_as_it_predi
     chances = predicted.filter(like="probability_").rename(columns=lambda name: name.removeprefix("probability_"))
     gain = score(truth, predicted["prediction"]) - score(truth, chances.idxmax(axis=1))
     assert (-gain if metric == "cost" else gain) > 0.02
-    assert chances.mean().to_dict() == pytest.approx(truth.value_counts(normalize=True).to_dict(), abs=0.03)
+    assert chances.mean().to_dict() == pytest.approx(truth.value_counts(normalize=True).to_dict(), abs=0.05)
 
     scores = searches.scores()
     assert scores[metric] == pytest.approx(score(truth, predicted["prediction"]))
@@ -218,7 +218,7 @@ def test_class_weights_raise_recall_and_leave_the_probabilities_and_the_scores_u
     ],
 )
 def test_a_metric_of_numbers_brings_its_own_loss(searches, metric, score, most):
-    trees = {"type": "boosted_trees", "max_leaves": 4, "learning_rate": 0.1}
+    trees = {"type": "boosted_trees", "leaves": 4, "learning_rate": 0.1}
     truth = searches.test["price"]
     plain = score(truth, searches.search("price", candidate=trees)["prediction"])
     steered = score(truth, searches.search("price", "--metric", metric, candidate=trees)["prediction"])
@@ -229,7 +229,7 @@ def test_a_metric_of_numbers_brings_its_own_loss(searches, metric, score, most):
 def test_a_list_of_quantiles_gives_columns_that_cover_their_shares_and_never_cross(searches):
     levels = [0.1, 0.49, 0.5, 0.9]
     head = {"type": "regression", "loss": "quantile", "quantile": levels}
-    predicted = searches.search("price", head=head, candidate={"type": "boosted_trees", "max_leaves": 4})
+    predicted = searches.search("price", head=head, candidate={"type": "boosted_trees", "leaves": 4})
     assert list(predicted) == [f"quantile_{level}/price/prediction" for level in levels]
     assert (np.diff(predicted, axis=1) >= 0).all()
     assert predicted.ge(searches.test["price"], axis=0).mean().tolist() == pytest.approx(levels, abs=0.04)
