@@ -38,6 +38,8 @@ class ComplexityRegularized final : public Ensembler {
   bool needs_last_layer() const override { return options_.weights == Weight::Form::matrix; }
   bool may_be_steered() const override { return options_.learn && !needs_last_layer(); }
 
+  const ComplexityRegularizedOptions& options() const { return options_; }
+
  private:
   double price(const Member& member) const { return options_.lambda * member->complexity + options_.beta; }
   bool is_nonnegative() const { return options_.nonnegative.value_or(options_.weights == Weight::Form::scalar); }

@@ -13,6 +13,7 @@
 #include "adanet/system/temporary_folder.h"
 #include "estimator/problem/sample_problem.h"
 #include "subnetworks/job/job.h"
+#include "subnetworks/monotone/obedience.h"
 
 namespace adanet {
 namespace {
@@ -29,6 +30,7 @@ class Checks {
 
   std::string trains() {
     first_ = run(1, {});
+    require_obedient(first_.model.graph, first_.model.logits, problem_.schema, "its trained model");
     const Fold& fold = problem_.splits.folds.front();
     const Labels training = gather_labels(problem_.data, fold.training);
     const Labels scored = gather_labels(problem_.data, fold.scored());

@@ -13,6 +13,7 @@
 #include "subnetworks/job/frozen_inputs.h"
 #include "subnetworks/job/job_resources.h"
 #include "subnetworks/job/tensors.h"
+#include "subnetworks/monotone/restraints.h"
 
 namespace adanet {
 namespace {
@@ -159,6 +160,7 @@ class Minimize final : public TrainOp {
         benches_(make_benches(context, frozen_, loss, shards_)),
         variables_(variables_of(context.graph(), benches_.front().executor())),
         descent_(optimizer, variables_),
+        restraints_(context.graph()),
         averaging_(batches.averaging) {
     for (Shard& shard : std::span(shards_).subspan(1)) {
       for (const auto& variable : variables_) shard.gradients.emplace_back(variable.values.size());
@@ -172,6 +174,7 @@ class Minimize final : public TrainOp {
     rows_.fill(batch_);
     const double loss = compute_gradients(progress.fraction);
     descent_.step(progress.fraction);
+    restraints_.enforce();
     // Neighbouring steps differ little, so the average samples only some of them.
     constexpr std::int64_t interval = 4;
     if (average_ && progress.step % interval == 0) {
@@ -261,6 +264,7 @@ class Minimize final : public TrainOp {
   std::atomic<std::size_t> next_shard_ = 0;
   Variables variables_;
   Descent descent_;
+  Restraints restraints_;
   double averaging_;
   std::optional<Snapshot> average_;
   Snapshot saved_;

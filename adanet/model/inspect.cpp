@@ -30,6 +30,7 @@ Setting describe_columns(const Schema& schema) {
     Setting column = Map{{"name", feature.name}, {"type", column_kind(feature)}, {"has_missing", feature.has_missing}};
     if (const std::string_view unit = unit_of(feature.notation); !unit.empty())
       column.entry("unit") = std::string(unit);
+    if (feature.monotone) column.entry("monotone") = name_of(*feature.monotone);
     if (feature.type == ColumnType::categorical)
       column.entry("levels") = List(feature.levels.begin(), feature.levels.end());
     columns.push_back(std::move(column));

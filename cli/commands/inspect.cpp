@@ -33,8 +33,9 @@ void print_columns(const Setting& model) {
   std::cout << "\nColumns\n";
   TextTable rows;
   for (const Setting& column : model["columns"].items()) {
+    const std::string trend = column["monotone"].is_null() ? "" : ", monotone " + column["monotone"].text();
     rows.push_back({column["name"].text(),
-                    column["type"].text() + (column["has_missing"].flag() ? ", with missing values" : ""),
+                    column["type"].text() + trend + (column["has_missing"].flag() ? ", with missing values" : ""),
                     column["unit"].is_null() ? some_of(column["levels"]) : "in " + in_quotes(column["unit"].text())});
   }
   print_table(rows);

@@ -15,6 +15,7 @@
 #include "estimator/compact/lessons.h"
 #include "estimator/compact/thinning.h"
 #include "subnetworks/members/row_sketch.h"
+#include "subnetworks/monotone/obedience.h"
 
 namespace adanet {
 namespace compaction {
@@ -76,6 +77,8 @@ class Compactor {
     const auto fits = [this](const Model& model) { return is_allowed(model); };
     if (auto part = options_.uses_whole_limit ? thinned(ensemble_, fits) : std::nullopt) consider(std::move(*part));
     if (!ensemble_.members.empty()) teach();
+    require_obedient(best_.graph, best_.graph.network(ensemble_network).output(logits_output), ensemble_.schema,
+                     "the compact model");
     Setting::Map scores = rows_.allow_an_estimate ? estimator_.scores(best_) : Setting::Map();
     Model model = describe_compact(std::move(best_), ensemble_, std::move(scores));
     if (is_no_gain(model)) return ensemble_;

@@ -4,10 +4,9 @@
 #include <cmath>
 
 #include "adanet/graph/copier.h"
-#include "adanet/graph/layers.h"
-#include "adanet/graph/ops/features/interpolation.h"
 #include "adanet/options/declare.h"
 #include "subnetworks/minimize.h"
+#include "subnetworks/monotone/ordered_layers.h"
 #include "subnetworks/networks/inputs.h"
 
 namespace adanet::compaction {
@@ -84,25 +83,24 @@ Value StudentNetwork::inputs(const BuildContext& context) const {
   const CategoryEmbedding categories{.width = size_.for_a_category, .above_levels = size_.for_a_category};
   const Value plain = network_inputs(context, {.scaling = Scaling::clipped, .category_embedding = categories});
   if (size_.for_a_number == 0 || knots_.columns.empty()) return plain;
-  Shape shape{{0, static_cast<std::size_t>(size_.for_a_number)}};
-  for (const std::vector<float>& places : knots_.places) shape.dimensions.front() += places.size();
-  const Value table = normal_parameter(context.graph(), "numbers/table", shape, 0.01, {.rate_factor = 0.3F});
-  return concat(
-      {plain, interpolated_embedding(select_columns(context.features(), knots_.columns), table, knots_.places)});
+  const auto width = static_cast<std::size_t>(size_.for_a_number);
+  const OrderedLayers layers(context.schema());
+  return concat({plain, layers.embed(context.features(), knots_.columns, knots_.places, width, "numbers/table",
+                                     {.rate_factor = 0.3F})});
 }
 
 Subnetwork StudentNetwork::build(BuildContext& context) const {
-  Value x = inputs(context);
-  x = x * context.graph().parameter(input_scale, {{x.width()}}, Floats(x.width(), 1), {.rate_factor = 6});
+  const OrderedLayers layers(context.schema());
+  Value x = layers.scale(inputs(context), input_scale);
   std::size_t depth = 0;
   for (const int width : size_.hidden) {
-    x = dense(x, static_cast<std::size_t>(width), "hidden_" + std::to_string(++depth), {Initialization::scaled});
-    x = activate(x, activation_for(width, *context.problem().head));
+    x = layers.hidden(x, static_cast<std::size_t>(width), "hidden_" + std::to_string(++depth), {Initialization::scaled},
+                      activation_for(width, *context.problem().head));
   }
   DenseOptions output{Initialization::scaled};
   output.zero = true;
   output.bias = context.constant_logits();
-  return {.logits = dense(x, context.logits_dimension(), "logits", output), .complexity = std::sqrt(depth)};
+  return {.logits = layers.logits(x, context.logits_dimension(), output), .complexity = std::sqrt(depth)};
 }
 
 TrainOpSpec StudentNetwork::train_op(TrainContext& context) const {

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <set>
 #include "adanet/base/error.h"
+#include "ensemble/nonnegative.h"
 #include "estimator/spec/make_part.h"
+#include "subnetworks/monotone/obedience.h"
 
 namespace adanet {
 
@@ -13,6 +15,7 @@ bool Components::needs_library() const { return std::ranges::any_of(strategies, 
 bool Components::needs_last_layers() const { return std::ranges::any_of(ensemblers, &Ensembler::needs_last_layer); }
 
 void Components::check(const Problem& problem) const {
+  require_obedient_head(problem);
   generator->check(problem);
   for (const auto& ensembler : ensemblers) {
     if (!ensembler->needs_last_layer() || problem.splits.folds.size() == 1) continue;
@@ -31,7 +34,9 @@ Components make_components(const Spec& spec, const Registry& registry) {
   for (const auto& choice : spec.hooks) components.hooks.push_back(make_part(choice, registry));
   std::set<std::string> names;
   for (const auto& choice : spec.ensemblers) {
-    const std::string name = components.ensemblers.emplace_back(make_part(choice, registry))->name();
+    std::shared_ptr<const Ensembler>& ensembler = components.ensemblers.emplace_back(make_part(choice, registry));
+    if (!spec.data.monotone.empty()) ensembler = with_nonnegative_weights(ensembler);
+    const std::string name = ensembler->name();
     if (!names.insert(name).second) {
       throw InputError(fmt::format("ensemblers: two are named '{}'; give each a `name` of its own", name));
     }

@@ -16,6 +16,7 @@
 #include "estimator/jobs/job_failure.h"
 #include "subnetworks/job/job.h"
 #include "subnetworks/members/model_size.h"
+#include "subnetworks/monotone/obedience.h"
 
 namespace adanet {
 namespace {
@@ -116,7 +117,8 @@ class Scheduler {
     builders_[candidate]->check(common_.problem);
     const auto jobs_at_once = static_cast<double>(std::min(threads_, results_.size()));
     const double bytes = builders_[candidate]->job_bytes(common_.problem) * jobs_at_once;
-    if (bytes <= static_cast<double>(common_.free_bytes)) return;
+    if (bytes <= static_cast<double>(common_.free_bytes))
+      return require_obedient_start(*builders_[candidate], common_.problem, common_.previous_ensemble);
     failures_[candidate] = {Outcome::too_large,
                             fmt::format("it needs about {:.0f} MB, and search.memory_limit leaves {} MB",
                                         bytes / 1e6 + 0.5, common_.free_bytes / 1'000'000)};
@@ -205,6 +207,7 @@ class Scheduler {
   }
 
   void finish(std::size_t job, JobResult result) {
+    require_obedient(result.model.graph, result.model.logits, common_.problem.schema, "its trained model");
     const std::scoped_lock lock(mutex_);
     seconds_for_later_rows_ +=
         seconds_per_row(result) * static_cast<double>(common_.later_rows) / static_cast<double>(threads_);

@@ -17,6 +17,7 @@
 #include "adanet/data/infer/vocabulary.h"
 #include "adanet/data/limits.h"
 #include "adanet/text/text.h"
+#include "estimator/problem/monotone_columns.h"
 #include "heads/builtins.h"
 
 namespace adanet {
@@ -92,9 +93,9 @@ void check_given_type(const Spec& spec, const TargetRequest& request, const Targ
 
 std::optional<ColumnKind> given_kind(const Table& table, const Column& column, const Spec& spec) {
   if (const auto given = spec.data.types.find(column.name); given != spec.data.types.end()) return given->second;
-  // Times that count the rows are no identifier.
-  const bool may_count =
-      column.name == spec.validation.time && (column.is_spelt() || column.type == Column::Type::number);
+  // Numbers whose order the spec relies on are neither codes nor an identifier, even if they count the rows.
+  const bool is_ordered = column.name == spec.validation.time || spec.data.monotone.contains(column.name);
+  const bool may_count = is_ordered && (column.is_spelt() || column.type == Column::Type::number);
   if (may_count && Census(table, column, looks_like_number).failed == 0) return ColumnKind::numeric;
   return std::nullopt;
 }
@@ -244,6 +245,7 @@ Schema infer_schema(const Table& table, const Spec& spec, std::span<const Target
     throw InputError(fmt::format("{} has no column to learn from besides the target{}{}", table.file,
                                  notices.empty() ? "" : ": ", fmt::join(notices, "; ")));
   }
+  mark_monotone_columns(table, spec, schema, notices);
   if (!schema.image) leave_out_target_copies(table, columns_asked_for(spec), schema, notices);
   return schema;
 }

@@ -4,6 +4,7 @@
 
 #include "adanet/graph/layers.h"
 #include "adanet/graph/ops.h"
+#include "subnetworks/monotone/obedience.h"
 #include "subnetworks/networks/dnn.h"
 
 namespace adanet {
@@ -45,6 +46,12 @@ class ConnectedDnn final : public Dnn {
 };
 
 }  // namespace
+
+void Layerwise::check(const Problem& problem) const {
+  if (has_monotone_columns(problem.schema))
+    throw InputError("the layerwise generator cannot obey data.monotone; simple_dnn can");
+  options_.check_first_network(problem);
+}
 
 Builders Layerwise::generate(const GeneratorContext& context) const {
   const std::size_t depth = options_.depth_after(context.previous_ensemble);

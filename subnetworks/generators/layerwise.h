@@ -11,7 +11,7 @@ class Layerwise final : public Generator {
   explicit Layerwise(const SimpleDnnOptions& options) : options_(options) {}
 
   Builders generate(const GeneratorContext& context) const override;
-  void check(const Problem& problem) const override { options_.check_first_network(problem); }
+  void check(const Problem& problem) const override;
 
  private:
   SimpleDnnOptions options_;

@@ -7,6 +7,7 @@
 #include "adanet/base/error.h"
 #include "adanet/options/declare.h"
 #include "subnetworks/limits.h"
+#include "subnetworks/monotone/ordered_layers.h"
 
 namespace adanet {
 
@@ -52,21 +53,21 @@ Dnn::Dnn(DnnOptions options) : options_(std::move(options)) {
 }
 
 Subnetwork Dnn::build(BuildContext& context) const {
+  const OrderedLayers layers(context.schema());
   Value x = network_inputs(context, options_.inputs);
-  if (options_.input_scale) {
-    x = x * context.graph().parameter("input_scale", {{x.width()}}, Floats(x.width(), 1), {.rate_factor = 6});
-  }
+  if (options_.input_scale) x = layers.scale(x, "input_scale");
   std::size_t depth = 0;
   for (const int width : options_.hidden) {
-    x = dense(x, static_cast<std::size_t>(width), "hidden_" + std::to_string(++depth), {options_.initialization});
-    x = dropout(activate(x, options_.activation), options_.dropout, options_.dropout_fades);
+    x = layers.hidden(x, static_cast<std::size_t>(width), "hidden_" + std::to_string(++depth),
+                      {options_.initialization}, options_.activation);
+    x = dropout(x, options_.dropout, options_.dropout_fades);
   }
   DenseOptions output{options_.initialization};
   if (options_.initialization == Initialization::scaled) {
     output.zero = true;
     if (options_.training.standardize) output.bias = context.constant_logits();
   }
-  const Value logits = dense(x, context.logits_dimension(), "logits", output);
+  const Value logits = layers.logits(x, context.logits_dimension(), output);
   return {.last_layer = x,
           .logits = options_.training.logits(context, logits),
           .complexity = std::sqrt(depth),

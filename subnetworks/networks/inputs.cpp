@@ -6,6 +6,7 @@
 
 #include "adanet/graph/layers.h"
 #include "adanet/options/declare.h"
+#include "subnetworks/monotone/ordered_layers.h"
 #include "subnetworks/networks/column_statistics.h"
 
 namespace adanet {
@@ -104,6 +105,39 @@ Value embed_numbers(Value numbers, const NumericEmbedding& options) {
   return periodic_embedding(numbers, frequencies, phases, mixes);
 }
 
+/// A column's distinct quantiles, as far as the lengths between them and their inverses are normal numbers.
+std::vector<float> knots_at_quantiles(const ColumnStatistics& statistics) {
+  constexpr float shortest_piece = 1e-30F;
+  constexpr float farthest = 1e30F;
+  std::vector<float> knots;
+  for (const float value : statistics.quantiles) {
+    if (std::abs(value) < farthest && (knots.empty() || value - knots.back() > shortest_piece)) knots.push_back(value);
+  }
+  return knots;
+}
+
+/// The last of the parts has the scaled numbers. Waves go up and down, so a monotone column gets rising lines instead.
+void add_embedded_numbers(const BuildContext& context, const Plan& plan, const NumericEmbedding& options,
+                          std::vector<Value>& parts) {
+  Integers free_positions;
+  Integers monotone;
+  std::vector<std::vector<float>> knots;
+  for (std::int32_t position = 0; position < std::ssize(plan.numeric); ++position) {
+    const std::int32_t column = plan.numeric[position];
+    if (!context.schema().features[column].monotone) {
+      free_positions.push_back(position);
+    } else if (std::vector<float> own = knots_at_quantiles(column_statistics(context)[column]); own.size() > 2) {
+      monotone.push_back(column);
+      knots.push_back(std::move(own));
+    }
+  }
+  if (!free_positions.empty()) parts.push_back(embed_numbers(select_columns(parts.back(), free_positions), options));
+  if (monotone.empty()) return;
+  parts.push_back(OrderedLayers(context.schema())
+                      .embed(context.features(), monotone, knots, static_cast<std::size_t>(options.width),
+                             "numbers/table", embedding_learning));
+}
+
 // The table starts near zero, so a level that training hardly sees stays neutral.
 Value embed_categories(const BuildContext& context, const Plan& plan, int width) {
   const Shape shape{{sum(plan.table_sizes), static_cast<std::size_t>(width)}};
@@ -129,7 +163,7 @@ Value network_inputs(const BuildContext& context, const InputOptions& options) {
   std::vector<Value> parts;
   if (!plan.numeric.empty()) {
     parts.push_back(scaled_numbers(context, plan.numeric, options.scaling));
-    if (options.numeric_embedding.width > 0) parts.push_back(embed_numbers(parts.back(), options.numeric_embedding));
+    if (options.numeric_embedding.width > 0) add_embedded_numbers(context, plan, options.numeric_embedding, parts);
   }
   if (!plan.incomplete.empty()) parts.push_back(is_missing(select_columns(context.features(), plan.incomplete)));
   if (!plan.one_hot.empty()) {

@@ -9,6 +9,7 @@
 #include "adanet/registry/resolve.h"
 #include "adanet/registry/scalars.h"
 #include "subnetworks/job/names.h"
+#include "subnetworks/monotone/obedience.h"
 #include "subnetworks/wrappers/guarded.h"
 
 namespace adanet {
@@ -100,7 +101,8 @@ std::shared_ptr<const Builder> CandidateSpace::trial(Setting options, std::size_
 }
 
 void CandidateSpace::check(const Problem& problem) const {
-  if (!has_ranges()) check_before_training(*make(first_options_), problem);
+  if (!has_ranges()) return check_before_training(*make(first_options_), problem);
+  if (has_monotone_columns(problem.schema)) require_obedient_start(*make(first_options_), problem);
 }
 
 std::vector<CandidateSpace> candidate_spaces(std::span<const Choice<Builder>> candidates, const Registry& registry) {

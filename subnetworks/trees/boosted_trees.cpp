@@ -15,7 +15,7 @@ trees::TreeSumOptions settings_for(const BoostedTreesOptions& options, const Hea
   trees::TreeSumOptions settings = trees::shared_settings(options);
   settings.row_fraction = options.row_fraction;
   // Newton's step is exact for squared error, but overshoots for a class that the model finds unlikely.
-  settings.max_leaf_step =
+  settings.growth.max_leaf_step =
       options.max_leaf_step.value_or(head.is_quadratic() ? std::numeric_limits<double>::infinity() : 1);
   settings.shrinkage = options.learning_rate;
   settings.growth.min_leaf_rows = static_cast<std::size_t>(options.min_leaf_rows);

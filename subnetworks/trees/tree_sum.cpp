@@ -53,7 +53,7 @@ bool TreeSum::add_tree() {
   const View values{node_values_.data(), tree.size(), sums_.columns()};
   for (std::size_t i = 0; i < tree.size(); ++i) {
     if (!tree[i].is_leaf()) continue;
-    fit_leaf(tree[i].rows.sampled, values.row(i));
+    fit_leaf(i, tree[i].rows.sampled, values.row(i));
     add_to_rows(values.row(i), tree[i].rows.sampled, sums_);
     add_to_rows(values.row(i), tree[i].rows.carried, sums_);
   }
@@ -84,18 +84,15 @@ TreeRows TreeSum::draw_rows(Random random) {
 }
 
 // From the derivatives themselves: the cells' rounding can lose those of a rare class.
-void TreeSum::fit_leaf(std::span<const Row> rows, std::span<float> values) {
+void TreeSum::fit_leaf(std::size_t node, std::span<const Row> rows, std::span<float> values) {
   sum_over_rows(gradients_, rows, leaf_gradients_);
   sum_over_rows(hessians_, rows, leaf_hessians_);
   for (std::size_t k = 0; k < values.size(); ++k) {
     const double pull = std::abs(leaf_gradients_[k]) - options_.growth.l1;
     const double curvature = leaf_hessians_[k] + options_.growth.l2;
-    if (pull > 0) {
-      const double step = std::min(pull / curvature, options_.max_leaf_step);
-      values[k] = static_cast<float>(std::copysign(options_.shrinkage * step, -leaf_gradients_[k]));
-    } else {
-      values[k] = 0;
-    }
+    const double step =
+        pull > 0 ? std::copysign(std::min(pull / curvature, options_.growth.max_leaf_step), -leaf_gradients_[k]) : 0;
+    values[k] = static_cast<float>(options_.shrinkage * grower_.confine(node, k, step));
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <limits>
 #include <vector>
 
 #include "subnetworks/trees/tree_store.h"
@@ -11,8 +10,7 @@ struct TreeSumOptions {
   ColumnOptions columns;
   GrowthOptions growth;
   double row_fraction = 1;
-  /// A leaf's value is its Newton step, clipped to ± `max_leaf_step`, times `shrinkage`.
-  double max_leaf_step = std::numeric_limits<double>::infinity();
+  /// A leaf's value is its Newton step times this.
   double shrinkage = 1;
 };
 
@@ -46,7 +44,7 @@ class TreeSum {
 
  private:
   TreeRows draw_rows(Random random);
-  void fit_leaf(std::span<const Row> rows, std::span<float> values);
+  void fit_leaf(std::size_t node, std::span<const Row> rows, std::span<float> values);
 
   TreeSumOptions options_;
   Random random_;

@@ -7,6 +7,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/thrown.h"
 #include "subnetworks/job/names.h"
+#include "subnetworks/monotone/obedience.h"
 #include "subnetworks/wrappers/forwarding.h"
 
 namespace adanet {
@@ -77,6 +78,7 @@ Builders guarded_builders(const Builders& builders) {
 void check_before_training(const Builder& builder, const Problem& problem) {
   try {
     builder.check(problem);
+    require_obedient_start(builder, problem);
   } catch (const InputError&) {
     throw;
   } catch (...) {

@@ -24,7 +24,7 @@ Builders guarded_builders(std::span<const BuilderSource> sources);
 /// The same for builders that have been made.
 Builders guarded_builders(const Builders& builders);
 
-/// `Builder::check`, of which only an InputError gets through.
+/// `Builder::check` and that of `data.monotone`, of which only an InputError gets through.
 void check_before_training(const Builder& builder, const Problem& problem);
 
 }  // namespace adanet

@@ -45,6 +45,11 @@ std::vector<std::vector<float>> statistic_targets(const Problem& problem, std::s
   return targets;
 }
 
+float direction_of(const Feature& feature) {
+  if (!feature.monotone) return 0;
+  return feature.monotone == Trend::increasing ? 1 : -1;
+}
+
 class ColumnMaker {
  public:
   ColumnMaker(const BuildContext& context, const ColumnOptions& options)
@@ -106,7 +111,8 @@ class ColumnMaker {
 
   void add_ordered(Recipe recipe, const BinEdges& edges, std::vector<Bin> bins) {
     const bool has_missing = std::ranges::find(bins, edges.count()) != bins.end();
-    add({std::move(bins), edges.count(), has_missing, std::move(recipe), edges});
+    const float direction = recipe.kind == Kind::number ? direction_of(context_.schema().features[recipe.first]) : 0;
+    add({std::move(bins), edges.count(), has_missing, std::move(recipe), edges, direction});
   }
 
   void add_values(Recipe recipe, std::span<const float> values) {

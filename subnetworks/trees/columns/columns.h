@@ -25,6 +25,8 @@ struct Column {
   Recipe recipe;
   /// Unused for levels, whose bins are their codes.
   BinEdges edges;
+  /// 1 if the trees may only rise with it, −1 if they may only fall, and otherwise 0.
+  float direction = 0;
 
   std::size_t size() const { return values + (has_missing ? 1 : 0); }
   /// If not, a split parts one bin from all the others.

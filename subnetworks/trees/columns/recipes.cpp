@@ -75,6 +75,7 @@ std::vector<Recipe> generate_recipes(const Schema& schema, std::size_t count, Ra
   for (std::size_t tries = 0; tries < count * tries_per_recipe && recipes.size() < count; ++tries) {
     const auto [a, b] = std::minmax({random.below(features.size()), random.below(features.size())});
     if (a == b || features[a].type != features[b].type) continue;
+    if (features[a].monotone || features[b].monotone) continue;  // A split on the pair could break the order.
     const bool numeric = features[a].type == ColumnType::numeric;
     if (!numeric && code_count(features[a]) * code_count(features[b]) > most_crossed_codes) continue;
     const Kind kind = numeric ? operations.at(random.below(operations.size())) : Kind::cross;

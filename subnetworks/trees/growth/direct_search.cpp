@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace adanet::trees::HWY_NAMESPACE {
 
-template <class Ops>
+template <class Ops, bool Bounded>
 class RowScan {
  public:
   // NOLINTNEXTLINE(*-member-init): `occupied_` is written before it is read
@@ -79,7 +79,7 @@ class RowScan {
   }
 
   /// The score of parting the rows in `left` from the others, or zero if the rules forbid it.
-  HWY_INLINE float score(const Sum* left) const {
+  HWY_INLINE float score(const Sum* left, float direction) const {
     const SplitRules& rules = search_.rules;
     if (std::min(count(left), rows() - count(left)) < rules.min_rows) return 0;
     constexpr hn::CappedTag<float, Ops::has_one_output ? 1 : Ops::is_wide ? 16 : 4> floats;
@@ -95,7 +95,14 @@ class RowScan {
       };
       const auto sides =
           sides_of(floats, load(left), load(left + outputs()), load(search_.total), load(search_.total + outputs()));
-      scores += sides.score(rules.l1, rules.l2);
+      if constexpr (Bounded) {
+        const auto [lowest, highest, steps] = *search_.bounds;
+        scores += sides.gain_within(
+            {hn::LoadU(floats, lowest + k), hn::LoadU(floats, highest + k), hn::LoadU(floats, steps + k)},
+            hn::Set(floats, direction), rules);
+      } else {
+        scores += sides.score(rules.l1, rules.l2);
+      }
       left_hessian += sides.left_hessian;
       right_hessian += sides.right_hessian;
     }
@@ -107,14 +114,15 @@ class RowScan {
   HWY_INLINE void scan_levels(Split& best) const {
     for (std::size_t i = 0; i < occupied_count_; ++i) {
       const auto bin = static_cast<Bin>(occupied_[i]);
-      if (const float found = score(cell(bin)); found > best.score) best = {found, index_, bin, bin};
+      if (const float found = score(cell(bin), 0); found > best.score) best = {found, index_, bin, bin};
     }
   }
 
   HWY_INLINE void scan_thresholds(bool with_missing, Split& best) const {
     Sum* left = cell(most_bins);
     const auto consider = [&](std::size_t last_left, std::size_t first_right) HWY_ATTR {
-      if (const float found = score(left); found > best.score) {
+      const float direction = first_right == column_.values ? 0 : column_.direction;
+      if (const float found = score(left, direction); found > best.score) {
         const bool missing_go_left = missing() > 0 ? with_missing : 2 * count(left) >= rows();
         best = Cut{last_left, first_right, missing_go_left}.to_split(found, index_, column_);
       }
@@ -143,10 +151,18 @@ class RowScan {
   std::size_t occupied_count_ = 0;
 };
 
+template <bool Bounded>
+HWY_NOINLINE void scan_rows(const SplitSearch& search, std::uint32_t index, const Column& column, StridedBins bins,
+                            const RowCells& cells, Sum* scratch, Split& best) {
+  with_cell_ops(cells.layout(), [&](auto ops) HWY_ATTR {
+    RowScan<decltype(ops), Bounded>(search, index, column, ops, scratch).improve(bins, cells, best);
+  });
+}
+
 void search_rows(const SplitSearch& search, std::uint32_t index, const Column& column, StridedBins bins,
                  const RowCells& cells, Sum* scratch, Split& best) {
-  with_cell_ops(cells.layout(),
-                [&](auto ops) HWY_ATTR { RowScan(search, index, column, ops, scratch).improve(bins, cells, best); });
+  if (search.bounds == nullptr) return scan_rows<false>(search, index, column, bins, cells, scratch, best);
+  scan_rows<true>(search, index, column, bins, cells, scratch, best);
 }
 
 }  // namespace adanet::trees::HWY_NAMESPACE

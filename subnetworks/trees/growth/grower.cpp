@@ -42,7 +42,9 @@ Grower::Grower(std::span<const Column> columns, const RowCells& cells, const Gro
       options_(options),
       deadline_(deadline),
       width_(cells.layout().width()),
-      finder_(columns, cells, options.search) {}
+      finder_(columns, cells, options.search) {
+  if (std::ranges::any_of(columns, [](const Column& column) { return column.direction != 0; })) bounds_.emplace();
+}
 
 std::span<const TreeNode> Grower::grow(TreeRows rows, Random random) {
   rules_ = rules_for(options_, cells_);
@@ -54,6 +56,7 @@ std::span<const TreeNode> Grower::grow(TreeRows rows, Random random) {
 
   add_node(rows, 0);
   cells_.sum(rows.sampled, total(0));
+  if (bounds_) bounds_->start_tree(rules_, cells_, options_.max_leaf_step, total(0));
   if (may_split(0)) seek_split(0, finder_.build(rows.sampled, nullptr));
   while (!offers_.empty() && nodes_.size() + 1 < 2 * options_.leaves) {
     std::pop_heap(offers_.begin(), offers_.end());
@@ -77,10 +80,14 @@ bool Grower::may_split(std::size_t node) const {
 }
 
 void Grower::seek_split(std::size_t node, Sum* histogram) {
-  const float unsplit = unsplit_score(total(node), rules_);
-  const float floor = unsplit * (1 + 2e-6F);  // a smaller gain may be nothing but rounding
+  constexpr float rounding = 2e-6F;  // a smaller share of the score may be no gain at all
+  const float own = unsplit_score(total(node), rules_);
+  const float unsplit = bounds_ ? 0 : own;
+  const float floor = own * (bounds_ ? rounding : 1 + rounding);
+  const StepBounds bounds = bounds_ ? bounds_->of(node) : StepBounds();
   const Split best =
-      finder_.find({rules_, nodes_[node].rows.sampled, total(node), random_.fork(node)}, histogram, floor);
+      finder_.find({rules_, nodes_[node].rows.sampled, total(node), random_.fork(node), bounds_ ? &bounds : nullptr},
+                   histogram, floor);
   if (best.score <= floor) return finder_.release(histogram);
   nodes_[node].split = best;
   offers_.push_back({best.score - unsplit, node, histogram});
@@ -104,10 +111,18 @@ void Grower::split(const Offer& offer) {
   const std::size_t larger = left_is_smaller ? left + 1 : left;
   const bool smaller_may_split = may_split(smaller);
   const bool larger_may_split = may_split(larger);
-  if (!smaller_may_split && !larger_may_split) return finder_.release(offer.histogram);
+  const bool either_may_split = smaller_may_split || larger_may_split;
+  if (either_may_split || bounds_) {
+    cells_.sum(nodes_[smaller].rows.sampled, total(smaller));
+    std::transform(total(offer.node), total(offer.node) + width_, total(smaller), total(larger), std::minus());
+  }
+  if (bounds_) {
+    const Column& column = columns_[parent.split.column];
+    const bool only_missing_go_right = parent.split.low == column.values;
+    bounds_->divide(offer.node, only_missing_go_right ? 0 : column.direction, total(left), total(left + 1));
+  }
+  if (!either_may_split) return finder_.release(offer.histogram);
 
-  cells_.sum(nodes_[smaller].rows.sampled, total(smaller));
-  std::transform(total(offer.node), total(offer.node) + width_, total(smaller), total(larger), std::minus());
   Sum* smaller_histogram = nullptr;
   if (offer.histogram != nullptr && nodes_[larger].rows.sampled.size() >= rows_worth_a_histogram) {
     smaller_histogram = finder_.build(nodes_[smaller].rows.sampled, offer.histogram);

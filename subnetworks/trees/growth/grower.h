@@ -1,10 +1,12 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "adanet/base/clock.h"
+#include "subnetworks/trees/growth/leaf_bounds.h"
 #include "subnetworks/trees/growth/split_finder.h"
 
 namespace adanet::trees {
@@ -19,6 +21,8 @@ struct GrowthOptions {
   double l2 = 0;
   bool random_thresholds = false;
   SplitFinder::Options search;
+  /// A leaf's Newton step is clipped to ± this. Only monotone trees allow for that as they grow.
+  double max_leaf_step = std::numeric_limits<double>::infinity();
 };
 
 /// The rows that pass through a tree or one of its nodes. Growing reorders both lists.
@@ -47,6 +51,11 @@ class Grower {
 
   /// Fits a tree to the cells as they are now. The nodes start with the root, and last until the next call.
   std::span<const TreeNode> grow(TreeRows rows, Random random);
+
+  /// The nearest Newton step for a leaf of the last tree that keeps the monotone columns in order.
+  double confine(std::size_t node, std::size_t output, double step) const {
+    return bounds_ ? bounds_->confine(node, output, step) : step;
+  }
 
   void archive(Archive& state) { state.field("finder", finder_); }
 
@@ -77,6 +86,8 @@ class Grower {
   std::vector<TreeNode> nodes_;
   /// A cell for each node.
   Sums totals_;
+  /// Set if any column is monotone.
+  std::optional<LeafBounds> bounds_;
   /// A heap.
   std::vector<Offer> offers_;
   std::vector<Row> spare_rows_;

@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace adanet::trees::HWY_NAMESPACE {
 
-template <bool OneOutput>
+template <bool OneOutput, bool Bounded>
 class ColumnScan {
  public:
   ColumnScan(const SplitSearch& search, std::uint32_t index, const Column& column, const Sum* sums)
@@ -56,6 +56,19 @@ class ColumnScan {
     return hn::Load(sum_tag, sums + bin) + hn::Set(sum_tag, search_.total[channel] - sums[column_.values - 1]);
   }
 
+  HWY_INLINE Allowed<kernels::HWY_NAMESPACE::Tag> allowed(std::size_t output) const {
+    const StepBounds& bounds = *search_.bounds;
+    return {splat(bounds.lowest[output]), splat(bounds.highest[output]), splat(bounds.steps[output])};
+  }
+
+  /// A split that parts only the missing values from the others has none.
+  template <bool WithMissing>
+  HWY_INLINE Vector directions_at(SumVector left_rows) const {
+    if constexpr (WithMissing) return splat(column_.direction);
+    const auto only_missing_go_right = hn::Eq(left_rows, hn::Set(sum_tag, rows_ - missing_));
+    return hn::IfThenZeroElse(hn::RebindMask(tag, only_missing_go_right), splat(column_.direction));
+  }
+
   /// The scores of the splits at a vector of bins, and zero for those that the rules forbid.
   template <bool WithMissing>
   HWY_INLINE Vector scores_at(std::size_t bin) const {
@@ -70,7 +83,8 @@ class ColumnScan {
     for (std::size_t k = 0; k < outputs(); ++k) {
       const auto sides = sides_of(tag, left_sums<WithMissing>(k, bin), left_sums<WithMissing>(outputs() + k, bin),
                                   hn::Set(sum_tag, search_.total[k]), hn::Set(sum_tag, search_.total[outputs() + k]));
-      const Vector score = sides.score(rules.l1, rules.l2);
+      const Vector score = Bounded ? sides.gain_within(allowed(k), directions_at<WithMissing>(left_rows), rules)
+                                   : sides.score(rules.l1, rules.l2);
       scores = OneOutput ? score : scores + score;
       left_hessian = OneOutput ? sides.left_hessian : left_hessian + sides.left_hessian;
       right_hessian = OneOutput ? sides.right_hessian : right_hessian + sides.right_hessian;
@@ -117,13 +131,19 @@ class ColumnScan {
   Sum missing_;
 };
 
+template <bool Bounded>
+void scan_column(const SplitSearch& search, std::uint32_t index, const Column& column, const Sum* sums, Split& best) {
+  if (search.rules.layout.outputs == 1) {
+    ColumnScan<true, Bounded>(search, index, column, sums).improve(best);
+  } else {
+    ColumnScan<false, Bounded>(search, index, column, sums).improve(best);
+  }
+}
+
 void search_histogram(const SplitSearch& search, std::uint32_t index, const Column& column, const Sum* sums,
                       Split& best) {
-  if (search.rules.layout.outputs == 1) {
-    ColumnScan<true>(search, index, column, sums).improve(best);
-  } else {
-    ColumnScan<false>(search, index, column, sums).improve(best);
-  }
+  if (search.bounds == nullptr) return scan_column<false>(search, index, column, sums, best);
+  scan_column<true>(search, index, column, sums, best);
 }
 
 }  // namespace adanet::trees::HWY_NAMESPACE

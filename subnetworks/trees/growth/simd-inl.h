@@ -62,6 +62,14 @@ HWY_INLINE void with_cell_ops(CellLayout layout, const Body& body) {
   }
 }
 
+/// `StepBounds`, lane by lane.
+template <class Tag>
+struct Allowed {
+  hn::Vec<Tag> lowest;
+  hn::Vec<Tag> highest;
+  hn::Vec<Tag> step;
+};
+
 /// The two sides of a candidate split, lane by lane.
 template <class Tag>
 struct Sides {
@@ -78,6 +86,27 @@ struct Sides {
     const auto right_curvature = right_hessian + hn::Set(Tag(), l2);
     return hn::MulAdd(left * left, right_curvature, right * right * left_curvature) /
            (left_curvature * right_curvature);
+  }
+
+  /// What the split adds to the score when each side's step is kept within the node's bounds. It adds nothing where
+  /// the steps go against `direction`.
+  HWY_INLINE hn::Vec<Tag> gain_within(const Allowed<Tag>& allowed, hn::Vec<Tag> direction,
+                                      const SplitRules& rules) const {
+    const auto l1 = hn::Set(Tag(), rules.l1);
+    const auto l2 = hn::Set(Tag(), rules.l2);
+    const auto before = allowed.step;
+    // As a difference from the node's own step, so that a side which keeps that gains exactly nothing.
+    auto gain = hn::Neg(l2 * before * before + (l1 + l1) * hn::Abs(before));
+    const auto take_step = [&](hn::Vec<Tag> gradient, hn::Vec<Tag> hessian) HWY_ATTR {
+      const auto pull = hn::CopySign(hn::Max(hn::Abs(gradient) - l1, hn::Zero(Tag())), hn::Neg(gradient));
+      const auto step = hn::Clamp(pull / (hessian + l2), allowed.lowest, allowed.highest);
+      gain += (before - step) * hn::MulAdd(hessian + l2, before + step, gradient + gradient) +
+              (l1 + l1) * (hn::Abs(before) - hn::Abs(step));
+      return step;
+    };
+    const auto left = take_step(left_gradient, left_hessian);
+    const auto right = take_step(right_gradient, right_hessian);
+    return hn::IfThenZeroElse(hn::Lt((right - left) * direction, hn::Zero(Tag())), gain);
   }
 };
 

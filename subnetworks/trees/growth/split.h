@@ -12,7 +12,8 @@ namespace adanet::trees {
 /// The bins from `low` to `high` go right, and all others left. That covers a threshold with missing values on either
 /// side, and one level against the rest.
 struct Split {
-  /// Σ gradient² / (Hessian + l2) over both sides and all outputs, in the units of the cells.
+  /// Σ gradient² / (Hessian + l2) over both sides and all outputs, in the units of the cells. In a monotone tree, only
+  /// what the split adds to that.
   float score = 0;
   std::uint32_t column = 0;
   Bin low = 0;
@@ -33,6 +34,14 @@ struct SplitRules {
   bool random_thresholds = false;
 };
 
+/// For each output of a node in a monotone tree, in the units of the cells: the Newton steps that its leaves may take,
+/// and the one that it would take itself. Zeros follow each list, up to whole vectors.
+struct StepBounds {
+  const float* lowest = nullptr;
+  const float* highest = nullptr;
+  const float* steps = nullptr;
+};
+
 /// A node that seeks a split.
 struct SplitSearch {
   const SplitRules& rules;
@@ -41,6 +50,8 @@ struct SplitSearch {
   const Sum* total = nullptr;
   /// Forked for each column, so that the order in which columns are searched changes nothing.
   Random random;
+  /// Null unless some column is monotone.
+  const StepBounds* bounds = nullptr;
 
   /// The last bin to go left, for a column whose values in this node lie from `lowest` to `highest`.
   std::size_t random_threshold(std::uint32_t column, std::size_t lowest, std::size_t highest) const {
