@@ -30,7 +30,9 @@ void require_input_column(const std::string& name, const Table& table, const Spe
 
 void require_ordered(const Feature& feature) {
   if (feature.type == ColumnType::categorical)
-    refuse_monotone(feature.name, "is read as categories, which have no order; write its values as numbers");
+    refuse_monotone(
+        feature.name,
+        "is read as categories, which have no order; write it as numbers, and give it no other type in data.types");
   if (feature.part == Part::word || feature.part == Part::word_count)
     refuse_monotone(feature.name, "is read as free text, which has no order");
 }

@@ -9,7 +9,7 @@ namespace adanet {
 ///
 /// Each hidden unit rises with those columns, falls with them, or is free and does not read them. That fixes the sign
 /// of every weight from a unit that moves. A falling unit under a negative weight is concave where a rising one is
-/// convex, so the network can take any monotone shape. It has the ops of a plain one, and is served as fast.
+/// convex, so the network can bend both ways. It has the ops of a plain one, and is served as fast.
 class OrderedLayers {
  public:
   /// The schema must outlive it.

@@ -51,7 +51,10 @@ void check_obeys_and_learns(const Builder& builder, const Problem& problem, doub
 }
 
 NetworkTraining brief_training() {
-  return {.batch_size = 64, .optimizer = Adam{.learning_rate = 0.03}, .stopping = {.max_steps = 200, .patience = 5}, .averaging = 0.1};
+  return {.batch_size = 64,
+          .optimizer = Adam{.learning_rate = 0.03},
+          .stopping = {.max_steps = 200, .patience = 5},
+          .averaging = 0.1};
 }
 
 }  // namespace

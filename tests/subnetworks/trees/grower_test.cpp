@@ -50,12 +50,44 @@ struct Sample {
     return total;
   }
 
-  double best_score(std::span<const Row> rows, const GrowthOptions& options) const {
+  /// The fall in the penalised loss from a split of a node of a monotone tree, or 0 if a side is too small.
+  double bounded_gain(const Grower& grower, std::size_t node, std::span<const Row> rows, const Split& split,
+                      const GrowthOptions& options) const {
+    const Column& column = columns[split.column];
+    std::array<std::vector<Row>, 2> sides;
+    for (const Row row : rows) sides.at(split.goes_right(column.bins[row]) ? 1 : 0).push_back(row);
+    if (std::min(sides[0].size(), sides[1].size()) < options.min_leaf_rows) return 0;
+    const auto is_missing = [&](Row row) { return column.bins[row] == column.values; };
+    const bool is_free = std::ranges::all_of(sides[0], is_missing) || std::ranges::all_of(sides[1], is_missing);
+    double total = 0;
+    for (std::size_t k = 0; k < gradients.columns(); ++k) {
+      const auto step_and_loss = [&](std::span<const Row> some) {
+        double gradient = 0;
+        double hessian = options.l2;
+        for (const Row row : some) {
+          gradient += gradients(row, k);
+          hessian += hessians(row, k);
+        }
+        const double pull = std::copysign(std::max(std::abs(gradient) - options.l1, 0.0), -gradient);
+        const double step = grower.confine(node, k, pull / hessian);
+        return std::pair(step, (2 * gradient + hessian * step) * step + 2 * options.l1 * std::abs(step));
+      };
+      const auto [left, left_loss] = step_and_loss(sides[0]);
+      const auto [right, right_loss] = step_and_loss(sides[1]);
+      if (is_free || (right - left) * column.direction >= 0)
+        total += step_and_loss(rows).second - left_loss - right_loss;
+    }
+    return total;
+  }
+
+  /// The highest `measure` of any split.
+  template <class Measure>
+  double best_of(const Measure& measure) const {
     double best = 0;
     for (std::uint32_t index = 0; index < columns.size(); ++index) {
       const Column& column = columns[index];
       const auto consider = [&](std::size_t low, std::size_t high) {
-        best = std::max(best, score(rows, {0, index, static_cast<Bin>(low), static_cast<Bin>(high)}, options));
+        best = std::max(best, measure({0, index, static_cast<Bin>(low), static_cast<Bin>(high)}));
       };
       for (std::size_t bin = 0; bin < column.values; ++bin) {
         consider(bin, column.is_ordered() ? column.values - 1 : bin);
@@ -96,11 +128,38 @@ BOOST_AUTO_TEST_CASE(every_split_is_the_best_by_brute_force_however_many_histogr
         const GrowthOptions options{
             .leaves = 8, .min_leaf_rows = 4, .l1 = 0.3, .l2 = 0.5, .search = {.histograms = histograms}};
         sample.grow(options, [&](std::span<const Row> rows, const Split& split) {
-          BOOST_CHECK_LT(std::abs(sample.score(rows, split, options) / sample.best_score(rows, options) - 1), 1e-4);
+          const auto score = [&](const Split& any) { return sample.score(rows, any, options); };
+          BOOST_CHECK_LT(std::abs(score(split) / sample.best_of(score) - 1), 1e-4);
         });
       }
     }
   });
+}
+
+BOOST_AUTO_TEST_CASE(every_split_of_a_monotone_tree_is_the_best_within_its_bounds) {
+  for (const std::size_t outputs : {1, 3, 9}) {
+    Sample sample(outputs);
+    sample.columns.resize(7);
+    for (const std::size_t index : {0, 2, 4}) sample.columns[index].direction = 1;
+    for (const std::size_t index : {3, 5}) sample.columns[index].direction = -1;
+    for (const std::size_t histograms : {0, 12}) {
+      const GrowthOptions options{
+          .leaves = 12, .min_leaf_rows = 4, .l1 = 0.3, .l2 = 0.5, .search = {.histograms = histograms}};
+      testing::on_each_instruction_set([&] {
+        std::vector<Row> rows(row_count);
+        std::iota(rows.begin(), rows.end(), 0);
+        Grower grower(sample.columns, sample.cells, options);
+        const auto tree = grower.grow({.sampled = rows}, Random(5));
+        BOOST_CHECK_EQUAL(tree.size(), 2 * options.leaves - 1);
+        for (std::size_t node = 0; node < tree.size(); ++node) {
+          const auto gain = [&](const Split& any) {
+            return sample.bounded_gain(grower, node, tree[node].rows.sampled, any, options);
+          };
+          if (!tree[node].is_leaf()) BOOST_CHECK_LT(std::abs(gain(tree[node].split) / sample.best_of(gain) - 1), 1e-3);
+        }
+      });
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(random_thresholds_are_the_same_with_and_without_histograms) {
