@@ -7,7 +7,7 @@ adanet_add_layer(core FOLDERS ${core_folders} FILES data/*.cpp
 # The toolkit is the rest: threads, plugins, tables, training and export.
 adanet_add_layer(toolkit
   FOLDERS machine registry data/table data/arrow data/columns data/files data/csv data/read data/infer data/datasets
-          data/checks data/split optimizers events debug loop stream export
+          data/checks data/split optimizers events debug loop stream explain export
   EXCEPT /linked_library
   USES Boost::boost Iconv::Iconv ONNX::onnx_proto protobuf::libprotobuf TBB::tbb ZLIB::ZLIB utf8proc xtensor
        ${CMAKE_DL_LIBS})

@@ -65,6 +65,20 @@ struct PredictArguments {
 };
 void run_predict(const PredictArguments& arguments);
 
+struct ExplainArguments {
+  std::string model;
+  std::string table;
+  std::optional<std::string> background;
+  std::optional<std::string> explained_class;
+  std::optional<std::size_t> background_rows;
+  std::optional<std::size_t> evaluations;
+  std::string output;
+  std::vector<std::string> keep;
+  std::optional<std::size_t> threads;
+  std::vector<std::string> assignments;
+};
+void run_explain(const ExplainArguments& arguments);
+
 struct ExportArguments {
   std::string model;
   std::string output;

@@ -1,5 +1,8 @@
 #include "cli/file_format.h"
 
+#include <set>
+
+#include "adanet/data/read/arrow_file.h"
 #include "adanet/registry/resolve.h"
 #include "estimator/folder/run_files.h"
 #include "estimator/spec/spec_file.h"
@@ -37,6 +40,11 @@ FileFormat format_of(const std::filesystem::path& table, const std::filesystem::
   Setting written = keys_of_run(model, table);
   for (const std::string& assignment : assignments) assign_key(written, assignment);
   return resolve<Keys>(written, Registry()).data;
+}
+
+bool promises_other_than_csv(const std::filesystem::path& output) {
+  const std::set<std::string> binary{".bz2", ".gz", ".npy", ".xlsx", ".xz", ".zip", ".zst"};
+  return binary.contains(output.extension()) || arrow_format_named(output);
 }
 
 }  // namespace adanet::cli

@@ -12,4 +12,7 @@ namespace adanet::cli {
 FileFormat format_of(const std::filesystem::path& table, const std::filesystem::path& model,
                      std::span<const std::string> assignments);
 
+/// Whether other programs, which go by the extension, would fail on plain CSV under this name.
+bool promises_other_than_csv(const std::filesystem::path& output);
+
 }  // namespace adanet::cli

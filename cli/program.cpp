@@ -147,6 +147,28 @@ void add_predict(CLI::App& app) {
   add_output_choice(command, arguments.member, arguments.extras);
 }
 
+void add_explain(CLI::App& app) {
+  const auto [command, arguments] =
+      add_command(app, "explain", "Write what each column contributes to each prediction", run_explain);
+  const CLI::Validator count = CLI::Range(std::int64_t{1}, std::int64_t{1'000'000'000'000}).description("");
+  add_operand(command, "MODEL", arguments.model, model_help);
+  add_operand(command, "FILE", arguments.table, "A table with the model's columns, or - for standard input");
+  command.add_option("--background", arguments.background, "Rows to compare with; the run's training table by default")
+      ->type_name("FILE");
+  command.add_option("--class", arguments.explained_class, "Explain this class, not the positive or predicted one")
+      ->type_name("NAME");
+  command.add_option("--background-rows", arguments.background_rows, "The most to use; 64 to 256 by default")
+      ->check(count)
+      ->type_name("N");
+  command.add_option("--evaluations", arguments.evaluations, "Predictions for each row; more are more precise")
+      ->check(count)
+      ->type_name("N");
+  command.add_option("--output", arguments.output, "A .csv file; by default, standard output")->type_name("FILE");
+  add_repeatable(command, "--keep", "COLUMN", arguments.keep, "Copy this column to the output");
+  add_threads_option(command, arguments.threads, "All usable cores by default");
+  add_format_flag(command, arguments.assignments);
+}
+
 void add_export(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "export", "Write a model in another format", run_export);
   add_operand(command, "MODEL", arguments.model, model_help);
@@ -235,8 +257,8 @@ int run(int argc, char** argv, std::span<const std::string> program) {
   CLI::App app("Grows a complexity-regularised ensemble on a table, and predicts with it.", "adanet");
   app.set_version_flag("--version", "adanet " ADANET_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add :
-       {add_search, add_refit, add_compact, add_predict, add_evaluate, add_inspect, add_report, add_export})
+  for (const auto add : {add_search, add_refit, add_compact, add_predict, add_explain, add_evaluate, add_inspect,
+                         add_report, add_export})
     add(app);
   add_batch(app, program);
   for (const auto add : {add_runs, add_tensors, add_options, add_check}) add(app);

@@ -11,13 +11,9 @@
 #include "adanet/data/read/split_file.h"
 #include "adanet/model/model_file.h"
 #include "adanet/model/outputs.h"
-#include "adanet/registry/resolve.h"
 #include "adanet/text/text.h"
 #include "estimator/finish/evaluate_model.h"
-#include "estimator/folder/run_files.h"
 #include "estimator/iteration/describe.h"
-#include "estimator/spec/memory_table_name.h"
-#include "estimator/spec/spec_file.h"
 #include "subnetworks/members/row_sketch.h"
 
 namespace adanet {
@@ -25,19 +21,6 @@ namespace {
 
 /// The most of the time that scoring the ensemble may take.
 constexpr double share_for_testing = 0.15;
-
-struct TableKeys {
-  DataSpec data;
-
-  void declare(OptionList& options) { options.add("data", data, "The tables."); }
-};
-
-DataSpec resolved(const Setting& keys) { return resolve<TableKeys>(Setting::Map{{"data", keys}}, Registry()).data; }
-
-bool can_be_read_again(const Setting& table) {
-  std::error_code absent;
-  return table.is_text() && !is_memory_table(table.text()) && std::filesystem::is_regular_file(table.text(), absent);
-}
 
 Dataset some_of(const Dataset& data, std::span<const Row> rows) {
   Labels labels = gather_labels(data, rows);
@@ -96,7 +79,7 @@ class RunTables {
     }
     if (const Setting& file = spec_["validation"]["file"]; can_be_read_again(file)) {
       Notices told_already;
-      const Table table = read(FileSource(file.text()), resolved(stored_), features_plan(), told_already);
+      const Table table = read(FileSource(file.text()), resolve_data(stored_), features_plan(), told_already);
       seen.rows.append(Encoder(model_.schema).features(table));
     }
     seen.has_the_ensembles = covers_sketch(model_.training_row_sketch, seen.rows, model_.schema);
@@ -112,7 +95,7 @@ class RunTables {
     std::erase_if(kept, [](const auto& key) { return key.first == "split" || key.first.starts_with("test"); });
     Setting keys = std::move(kept);
     for (const auto& [key, value] : given_.is_map() ? given_.entries() : Setting::Map()) keys.entry(key) = value;
-    return resolved(keys);
+    return resolve_data(keys);
   }
 
   Table read(const DataSpec& data, ReadingPlan plan, Notices& notices) const {
@@ -127,7 +110,7 @@ class RunTables {
 
   // The search has already told of whatever is odd in it.
   Table training_table() const {
-    const DataSpec data = resolved(stored_);
+    const DataSpec data = resolve_data(stored_);
     Notices told_already;
     Table table = read(data, features_plan(), told_already);
     if (data.split) SplitFile(*data.split).keep(SplitFile::Part::train, table, told_already);
@@ -137,11 +120,11 @@ class RunTables {
   std::optional<Table> test_table(const ReadingPlan& plan) const {
     const bool is_given = !given_["test"].is_null();
     if (is_given || can_be_read_again(stored_["test"])) {
-      const DataSpec data = is_given ? with_given_keys() : resolved(stored_);
+      const DataSpec data = is_given ? with_given_keys() : resolve_data(stored_);
       return read(FileSource(data.test.value_or(""), data.test_labels), data, plan, notices_);
     }
     if (!can_be_read_again(stored_["split"]) || !can_be_read_again(stored_["train"])) return std::nullopt;
-    const DataSpec data = resolved(stored_);
+    const DataSpec data = resolve_data(stored_);
     Notices told_already;
     Table table = read(FileSource(data.train, data.train_labels), data, plan, told_already);
     SplitFile(stored_["split"].text()).keep(SplitFile::Part::test, table, told_already);
@@ -185,12 +168,6 @@ Dataset affordable_part(Dataset test, const Model& ensemble, double seconds, Not
 }
 
 }  // namespace
-
-Setting stored_spec(const std::filesystem::path& model) {
-  std::error_code absent;
-  const std::filesystem::path spec = model / run_files::spec;
-  return std::filesystem::exists(spec, absent) ? read_spec_file(spec) : Setting();
-}
 
 CompactedRun compact_run(const CompactRequest& request, const Registry& registry) {
   CompactedRun run{.ensemble = load_model(request.model)};

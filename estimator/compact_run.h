@@ -6,6 +6,7 @@
 #include "adanet/data/file_format.h"
 #include "adanet/registry/registry.h"
 #include "estimator/compact/compact.h"
+#include "estimator/folder/stored_tables.h"
 
 namespace adanet {
 
@@ -35,9 +36,6 @@ struct CompactedRun {
   std::optional<Tested> tested;
   Notices notices;
 };
-
-/// A run's spec as it was written. It is null for a model file.
-Setting stored_spec(const std::filesystem::path& model);
 
 /// Compacts a stored model on its training table, and scores both on any test table. It writes nothing.
 CompactedRun compact_run(const CompactRequest& request, const Registry& registry);

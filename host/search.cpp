@@ -132,11 +132,14 @@ SearchOutcome Search::run() {
   Setting written = order_.spec;
   SearchOutcome outcome;
   std::vector<Report> reports;
-  const SearchExtras extras{.tables = place_frames(order_, written), .on_details = [&](const SearchDetails& details) {
-                              reports = details.state.reports;
-                              outcome.heldout_predictions = heldout_predictions_of(details);
-                              outcome.report_page = details.report_page;
-                            }};
+  const auto keep_details = [&](const SearchDetails& details) {
+    const Problem& problem = details.loaded.problem;
+    reports = details.state.reports;
+    outcome.heldout_predictions = heldout_predictions_of(details);
+    outcome.report_page = details.report_page;
+    outcome.background = sample_background(problem.data, problem.splits.training_rows());
+  };
+  const SearchExtras extras{.tables = place_frames(order_, written), .on_details = keep_details};
   CallbackGuard guard(interrupt_);
   Registry registry = built_in_registry(plugins_of(written));
   register_callbacks(order_.callbacks, guard, registry);

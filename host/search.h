@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "adanet/base/clock.h"
+#include "adanet/explain/background.h"
 #include "adanet/model/model.h"
 #include "host/callbacks.h"
 #include "host/frame.h"
@@ -44,6 +45,8 @@ struct SearchOutcome {
   /// The columns of `heldout_predictions.csv`. Unset if no row was held out.
   std::optional<ArrowStream> heldout_predictions;
   std::string report_page;
+  /// A sample of the rows that it trained on, to explain its predictions against.
+  Background background;
 };
 
 struct Progress {

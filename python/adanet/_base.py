@@ -15,12 +15,13 @@ from sklearn.utils import Tags
 
 from adanet import _native
 from adanet._compacting import compare, require_positive
+from adanet._explaining import Effort, TrainingRows, explanation_of, make_explainer
 from adanet._fit_arguments import FitArguments
 from adanet._fitting import Fitted, Fitting, seed_of, threads_for
 from adanet._labels import complete_labels
 from adanet._report import Report
 from adanet._spec import Spec
-from adanet._tables import Layout, table_of
+from adanet._tables import Layout, Table, table_of
 from adanet._warnings import warn
 
 PARAMETERS = """
@@ -126,6 +127,39 @@ class AdaNetEstimator(BaseEstimator):
             return Report(page)
         raise ValueError("a model file holds no report; a run folder has it as report.html")
 
+    def explain(
+        self, X: Any, background: Any = None, *, background_rows: int | None = None, evaluations: int | None = None
+    ) -> Any:
+        """What each column contributes to each row's prediction, as Shapley values.
+
+        With its base value, a row's contributions add up to its predicted number, or to the log-odds of a class.
+
+        Parameters
+        ----------
+        X : frame or array
+        background : frame or array, optional
+            The rows to compare with. By default the training rows, which a model file and a pickle do not hold.
+        background_rows : int, optional
+            The most rows of the background to use. By default from 64 to 256, chosen to stand for all of it.
+        evaluations : int, optional
+            The predictions to make for each row. More are more precise, and enough are exact.
+
+        Returns
+        -------
+        shap.Explanation
+            Its `values` have the shape of `X`, and for two classes are about ``classes_[1]``. More classes or several
+            targets add a last axis, which `output_names` names. Without shap, a plain object with the same `values`,
+            `base_values`, `data`, `feature_names` and `output_names`.
+        """
+        fitted = self._require_fitted()
+        table = self._table_of(X, "X")
+        effort, threads = Effort(background_rows, evaluations), threads_for(self.n_jobs)
+        if background is None:
+            explainer = (fitted.training_rows or TrainingRows()).explainer(fitted.model, effort, threads)
+        else:
+            explainer = make_explainer(fitted.model, self._table_of(background, "background").frame(), effort, threads)
+        return explanation_of(explainer, fitted.model, fitted.labels, table, threads)
+
     def compact(self, X: Any, *, time_limit: float = 10, max_microseconds: float | None = None) -> Self:
         """Teaches a small, fast model to predict as this one does, which stays as it is.
 
@@ -153,7 +187,9 @@ class AdaNetEstimator(BaseEstimator):
             frame, seconds, max_microseconds, seed_of(self.random_state) or 0, threads_for(self.n_jobs)
         )
         warn(warnings)
-        compacted = copy.copy(self)._adopt(Fitted(small, fitted.labels))
+        compacted = copy.copy(self)._adopt(
+            Fitted(small, fitted.labels, training_rows=copy.deepcopy(fitted.training_rows))
+        )
         compacted.comparison_ = compare(fitted.model, small)
         return compacted
 
@@ -219,11 +255,14 @@ class AdaNetEstimator(BaseEstimator):
         except AttributeError:
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit first") from None
 
-    def _frame_of(self, X: Any) -> _native.Frame:
+    def _table_of(self, data: Any, title: str) -> Table:
         model = self._require_fitted().model
-        table = table_of(X, "X")
+        table = table_of(data, title)
         table.match(Layout(type(self).__name__, model.inputs(), model.is_positional(), model.image()))
-        return table.frame()
+        return table
+
+    def _frame_of(self, X: Any) -> _native.Frame:
+        return self._table_of(X, "X").frame()
 
     def _answers(self, X: Any, answer: _native.Answer) -> np.ndarray:
         model = self._require_fitted().model

@@ -9,6 +9,7 @@ import pandas as pd
 
 from adanet import _native
 from adanet._estimators import AdaNetModel, Estimator, estimator_for
+from adanet._explaining import TrainingRows
 from adanet._fitting import Fitted, Fitting
 from adanet._labels import noted_labels
 from adanet._spec import Spec, plain
@@ -91,10 +92,12 @@ def load(path: str | os.PathLike[str]) -> Estimator:
     AdaNetClassifier, AdaNetRegressor or AdaNetModel
         Fitted, and of the class that suits the targets.
     """
-    model = _native.FittedModel.load(Path(path).expanduser())
+    path = Path(path).expanduser()
+    model = _native.FittedModel.load(path)
     targets = model.targets()
     notes = model.described("labels") or [None] * len(targets)
-    return estimator_for(Fitted(model, [noted_labels(*pair) for pair in zip(targets, notes, strict=True)]))
+    labels = [noted_labels(*pair) for pair in zip(targets, notes, strict=True)]
+    return estimator_for(Fitted(model, labels, training_rows=TrainingRows(path.absolute())))
 
 
 def runs(

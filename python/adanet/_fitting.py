@@ -14,6 +14,7 @@ import pandas as pd
 import pyarrow as pa
 
 from adanet import _native
+from adanet._explaining import TrainingRows
 from adanet._labels import Amounts, Labels, Target, labels_of
 from adanet._running import run
 from adanet._spec import Spec, order_for, plain
@@ -22,7 +23,7 @@ from adanet._tables import Table
 
 @dataclass
 class Fitted:
-    """All but the first two come from the search, and so a loaded model lacks them."""
+    """A loaded model lacks what only the search knew, from the leaderboard to the report."""
 
     model: _native.FittedModel
     labels: list[Labels]
@@ -30,6 +31,7 @@ class Fitted:
     heldout_predictions: pd.DataFrame | None = None
     test_scores: dict[str, float] | None = None
     report_page: str = ""
+    training_rows: TrainingRows | None = None
 
 
 def threads_for(n_jobs: int | None) -> int | None:
@@ -121,6 +123,7 @@ class Fitting:
             leaderboard=outcome.leaderboard(),
             test_scores=outcome.test_scores(),
             report_page=outcome.report_page(),
+            training_rows=TrainingRows(outcome.take_background()),
         )
         if (heldout := outcome.take_heldout_predictions()) is not None:
             fitted.heldout_predictions = _as_given(pa.table(heldout).to_pandas(), fitted, heldout_table)

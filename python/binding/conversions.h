@@ -19,6 +19,12 @@ auto without_gil(const Work& work) {
   return work();
 }
 
+/// For work that has released the GIL: throws what a signal's handler raises, such as KeyboardInterrupt.
+inline void check_signals() {
+  const nb::gil_scoped_acquire gil;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
 /// From None, a bool, an int, a float, a str, or a list or dict of those.
 Setting setting_of(nb::handle value);
 nb::any object_of(const Setting& setting);

@@ -59,6 +59,7 @@ void bind(nb::module_& module) {
   module.attr("version") = ADANET_VERSION;
   bind_tables(module);
   bind_model(module);
+  bind_explaining(module);
   bind_search(module);
   module.def("find_runs", runs_in, "folder"_a, "conditions"_a, "sort"_a, "descending"_a, "offset"_a, "limit"_a.none());
   module.def(
