@@ -7,8 +7,8 @@
 namespace adanet {
 namespace {
 
-/// Beyond these log-odds, the lesser probability nears the end of float32's range and loses its digits.
-constexpr double surest_log_odds = 70;
+/// Not far beyond these log-odds, the lesser probability meets the end of float32's range.
+constexpr double surest_log_odds = 50;
 
 std::size_t logits_of(const Target& target) { return target.task == Task::multiclass ? target.classes.size() : 1; }
 
