@@ -6,6 +6,7 @@
 #include "adanet/base/thrown.h"
 #include "adanet/machine/machine.h"
 #include "adanet/machine/threads.h"
+#include "estimator/finish/add_intervals.h"
 #include "estimator/finish/evaluate_model.h"
 #include "estimator/finish/meet_speed_limit.h"
 #include "estimator/iteration/describe.h"
@@ -68,8 +69,9 @@ Prepared prepare(const SearchRequest& request, const Registry& registry, const T
 }
 
 // The speed limit comes last, so that it holds whatever the others add.
-FinishSteps later_steps(const Spec& spec, const SearchExtras& extras) {
+FinishSteps later_steps(const Spec& spec, const Problem& problem, const SearchExtras& extras) {
   FinishSteps steps = extras.finish_steps;
+  if (AddIntervals::suits(problem)) steps.push_back(std::make_shared<AddIntervals>(spec.search.time_limit));
   if (const auto limit = spec.search.max_predict_microseconds)
     steps.push_back(std::make_shared<MeetSpeedLimit>(*limit, spec));
   return steps;
@@ -87,7 +89,7 @@ class Search {
         store_(store),
         extras_(extras),
         estimator_(problem(), prepared.components, prepared.spec.search, prepared.spec.seed, observer),
-        finisher_(problem(), later_steps(prepared.spec, extras)) {}
+        finisher_(problem(), later_steps(prepared.spec, problem(), extras)) {}
 
   SearchSummary run() {
     store_.open({prepared_.spec, prepared_.loaded, estimator_, finisher_});

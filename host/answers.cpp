@@ -45,6 +45,13 @@ void append_answers(const Decoder& decoder, ConstView outputs, Answer answer, Gr
   }
 }
 
+void append_bounds(const Schema& schema, std::span<const std::size_t> targets, ConstView bounds, Grid& grid) {
+  for (std::size_t row = 0; row < bounds.rows; ++row, ++grid.rows) {
+    for (std::size_t i = 0; i < bounds.columns; ++i)
+      grid.values.push_back(schema.targets[targets[i / 2]].number_of(bounds(row, i)));
+  }
+}
+
 Setting describe_targets(const Schema& schema) {
   Setting::List described;
   for (std::size_t k = 0; k < schema.targets.size(); ++k) {

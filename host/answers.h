@@ -29,6 +29,8 @@ struct Grid {
 Grid grid_for(const Schema& schema, Answer answer);
 /// Adds a row for each row of a model's outputs.
 void append_answers(const Decoder& decoder, ConstView outputs, Answer answer, Grid& grid);
+/// The same for an `IntervalPredictor`'s bounds of these targets.
+void append_bounds(const Schema& schema, std::span<const std::size_t> targets, ConstView bounds, Grid& grid);
 
 /// A map for each target: its `name`, its `classes` by name and as typed `values`, and its held-out `columns` that hold
 /// labels.

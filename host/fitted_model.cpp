@@ -10,6 +10,7 @@
 #include "adanet/machine/machine.h"
 #include "adanet/machine/threads.h"
 #include "adanet/model/model_file.h"
+#include "adanet/predict/interval_predictor.h"
 #include "adanet/predict/session_pool.h"
 #include "adanet/stream/predict_source.h"
 #include "estimator/compact/compact.h"
@@ -65,6 +66,27 @@ bool encode_row(std::span<const PlacedEncoder> encoders, const Number* row, std:
   return true;
 }
 
+/// `append` is given each batch's features, and adds its rows to the grid.
+FittedModel::Prediction answer_in_batches(const Predictor& predictor, const Frame& frame, Grid grid,
+                                          const std::function<void(ConstView, Grid&)>& append,
+                                          std::optional<std::size_t> threads,
+                                          const std::function<void()>& between_batches) {
+  FittedModel::Prediction prediction{std::move(grid)};
+  prediction.answers.values.reserve(frame.rows() * prediction.answers.columns);
+  with_threads(threads_to_predict(frame.rows(), threads), [&] {
+    const auto& source = frame.source();
+    OpenSource open(predictor, source, {});
+    open.for_each_batch([&](const Table& /*batch*/, ConstView features) {
+      append(features, prediction.answers);
+      const FlushDenormals as_usual(false);
+      between_batches();
+      return true;
+    });
+    prediction.warnings = open.notices();
+  });
+  return prediction;
+}
+
 Model with_labels(Model model, const Setting& labels) {
   if (!labels.is_null()) model.description.entry("labels") = labels;
   return model;
@@ -99,17 +121,22 @@ Setting FittedModel::leaderboard() const { return host::leaderboard(model(), {})
 FittedModel::Prediction FittedModel::predict(const Frame& frame, Answer answer, std::optional<std::size_t> threads,
                                              const std::function<void()>& between_batches) const {
   const Predictor& predictor = engine_->predictor;
-  Prediction prediction{grid_for(predictor.schema(), answer)};
-  prediction.answers.values.reserve(frame.rows() * prediction.answers.columns);
-  with_threads(threads_to_predict(frame.rows(), threads), [&] {
-    prediction.warnings = predictor.predict(frame.source(), {}, [&](const Table& /*batch*/, ConstView outputs) {
-      append_answers(predictor.decoder(), outputs, answer, prediction.answers);
-      const FlushDenormals as_usual(false);
-      between_batches();
-      return true;
-    });
-  });
-  return prediction;
+  const auto append = [&](ConstView features, Grid& grid) {
+    append_answers(predictor.decoder(), predictor.predict(features), answer, grid);
+  };
+  return answer_in_batches(predictor, frame, grid_for(predictor.schema(), answer), append, threads, between_batches);
+}
+
+FittedModel::Prediction FittedModel::predict_interval(const Frame& frame, double level,
+                                                      std::optional<std::size_t> threads,
+                                                      const std::function<void()>& between_batches) const {
+  const Predictor& predictor = engine_->predictor;
+  const IntervalPredictor intervals(model(), level);
+  const auto append = [&](ConstView features, Grid& grid) {
+    append_bounds(model().schema, intervals.targets(), intervals.predict(features, predictor.predict(features)), grid);
+  };
+  return answer_in_batches(predictor, frame, {.columns = 2 * intervals.targets().size()}, append, threads,
+                           between_batches);
 }
 
 template <class Number>

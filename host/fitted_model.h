@@ -49,8 +49,12 @@ class FittedModel {
   Prediction predict(const Frame& frame, Answer answer, std::optional<std::size_t> threads,
                      const std::function<void()>& between_batches) const;
 
-  /// The same for a few rows of all the inputs, at the cost of the C API. Nothing if they are many, or if `predict`
-  /// might have something to say of them.
+  /// The same with a lower and an upper bound for each numeric target, which hold this share of the labels.
+  Prediction predict_interval(const Frame& frame, double level, std::optional<std::size_t> threads,
+                              const std::function<void()>& between_batches) const;
+
+  /// As `predict`, for a few rows of all the inputs, at the cost of the C API. Nothing if they are many, or if
+  /// `predict` might have something to say of them.
   template <class Number>
   std::optional<Grid> predict_quickly(NumberRows<Number> rows, Answer answer) const;
 

@@ -8,6 +8,7 @@
 #include "adanet/model/format/parse_file.h"
 #include "adanet/model/format/stored_graph.h"
 #include "adanet/model/format/stored_schema.h"
+#include "adanet/model/stored_intervals.h"
 #include "adanet/options/json.h"
 #include "adanet/system/files.h"
 #include "model.pb.h"
@@ -30,8 +31,16 @@ void check_graph_fits_schema(const Model& model) {
 }
 
 // A few bytes can describe a very wide op, and its buffers are allocated on the first prediction.
-void check_outputs(const Graph& graph) {
+void check_memory(const Graph& graph, std::span<const NodeId> outputs) {
   constexpr std::size_t most_floats = std::size_t{1} << 28U;
+  std::size_t floats = floats_per_row(graph, outputs);
+  for (const NodeId id : graph.needed_for(outputs)) {
+    if (const auto& op = graph.node(id).op) floats += op->workspace_size(graph.input_shapes(id));
+  }
+  require(floats <= most_floats, "predicting one row would take over 1 GB of memory");
+}
+
+void check_outputs(const Graph& graph) {
   std::vector<NodeId> outputs;
   for (const Network& network : graph.networks()) {
     for (const auto& [name, id] : network.outputs) {
@@ -39,11 +48,7 @@ void check_outputs(const Graph& graph) {
       outputs.push_back(id);
     }
   }
-  std::size_t floats = floats_per_row(graph, outputs);
-  for (const NodeId id : graph.needed_for(outputs)) {
-    if (const auto& op = graph.node(id).op) floats += op->workspace_size(graph.input_shapes(id));
-  }
-  require(floats <= most_floats, "predicting one row would take over 1 GB of memory");
+  check_memory(graph, outputs);
 }
 
 void store_members(const Model& model, stored::Model& message) {
@@ -88,6 +93,7 @@ std::string serialize_model(const Model& model) {
   store_graph(model.graph, *message.mutable_graph());
   message.set_description_json(to_json(model.description));
   store_members(model, message);
+  if (model.intervals) store_intervals(*model.intervals, *message.mutable_intervals());
   return seal(message);
 }
 
@@ -101,6 +107,10 @@ Model parse_model(std::string_view bytes) {
     message.has_training_row_sketch() ? load_members(message, model) : migrate_members(model);
     for (const MemberInfo& member : model.members) {
       model.graph.network(member.name).output(logits_output);  // throws if there is none
+    }
+    if (message.has_intervals()) {
+      model.intervals = std::make_shared<const Intervals>(load_intervals(message.intervals(), model.schema));
+      if (const auto& spreads = model.intervals->spread_model) check_memory(spreads->graph, {&spreads->output, 1});
     }
     return model;
   } catch (const GraphError& error) {

@@ -79,7 +79,7 @@ Work work_to_read_cells(const Model& model) {
 Model choose_outputs(const Model& model, const OutputChoice& choice) {
   std::vector<Network> networks = members_of(model, choice.member);
   Network ensemble = model.graph.network(ensemble_network);
-  Model chosen{model.schema, Graph(), model.description, model.members, model.training_row_sketch};
+  Model chosen{model.schema, Graph(), model.description, model.members, model.training_row_sketch, model.intervals};
   Copier copier(model.graph, chosen.graph);
   if (!choice.member.empty()) {
     const NodeId logits = ensemble.output(logits_output);
@@ -91,6 +91,7 @@ Model choose_outputs(const Model& model, const OutputChoice& choice) {
     copier.replace(logits, copier.copy(own));
     ensemble.outputs = {{logits_output, logits}, {predictions_output, ensemble.output(predictions_output)}};
     chosen.description = describe_alone(model.description, choice.member);
+    chosen.intervals = nullptr;  // Its errors are not the ensemble's.
     std::erase_if(chosen.members, [&](const MemberInfo& member) { return member.name != choice.member; });
     for (MemberInfo& member : chosen.members) member.weight = 1;
   }

@@ -11,7 +11,7 @@
 namespace adanet {
 
 struct OutputChoice {
-  /// Predict with this member alone, at weight 1 and without the ensemble's bias. Empty for the ensemble.
+  /// Predict with this member alone, at weight 1 and without the ensemble's bias or intervals. Empty for the ensemble.
   std::string member;
   /// `logits` or `last_layer`: each member that has it gives an extra output, "<member>/<that name>".
   std::vector<std::string> extras;

@@ -29,6 +29,14 @@ OpenSource::OpenSource(const Predictor& predictor, const TableSource& source, co
       batches(source.open(plan_for(encoder, input))),
       batch_rows(rows_in_batch(input.kept_columns.size() + predictor.schema().features.size() + predictor.width())) {}
 
+void OpenSource::for_each_batch(const std::function<bool(const Table&, ConstView)>& receive) {
+  Table batch = batches->next(batch_rows);
+  while (receive(batch, encoder.features(batch))) {
+    batch = batches->next(batch_rows);
+    if (batch.rows() == 0) break;
+  }
+}
+
 Notices OpenSource::notices() const {
   Notices all = batches->notices();
   std::ranges::move(encoder.warnings(), back_inserter(all));
@@ -37,11 +45,7 @@ Notices OpenSource::notices() const {
 
 Notices Predictor::predict(const TableSource& source, const Input& input, const Receiver& receive) const {
   OpenSource open(*this, source, input);
-  Table batch = open.batches->next(open.batch_rows);
-  while (receive(batch, predict(open.encoder.features(batch)))) {
-    batch = open.batches->next(open.batch_rows);
-    if (batch.rows() == 0) break;
-  }
+  open.for_each_batch([&](const Table& batch, ConstView features) { return receive(batch, predict(features)); });
   return open.notices();
 }
 

@@ -9,6 +9,9 @@ namespace adanet {
 struct OpenSource {
   OpenSource(const Predictor& predictor, const TableSource& source, const Predictor::Input& input);
 
+  /// Gives each batch and its features to `receive`, until that returns false. There is a first one even if it is
+  /// empty.
+  void for_each_batch(const std::function<bool(const Table&, ConstView)>& receive);
   /// Warnings about the cells so far.
   Notices notices() const;
 

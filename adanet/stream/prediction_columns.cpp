@@ -50,6 +50,18 @@ void PredictionColumns::write(std::span<const float> outputs, TableWriter& table
   }
 }
 
+void PredictionColumns::write_bounds_header(std::span<const std::size_t> targets, TableWriter& table) const {
+  for (const std::size_t k : targets) {
+    for (const char* side : {"lower", "upper"})
+      table.heading(output_prefix(schema_, k) + side, kind_of(schema_.targets[k]));
+  }
+}
+
+void PredictionColumns::write_bounds(std::span<const std::size_t> targets, std::span<const float> bounds,
+                                     TableWriter& table) const {
+  for (std::size_t i = 0; i < bounds.size(); ++i) write_label(schema_.targets[targets[i / 2]], bounds[i], table);
+}
+
 void PredictionColumns::write_label_header(TableWriter& table) const {
   for (std::size_t k = 0; k < schema_.targets.size(); ++k)
     table.heading(label_name(schema_, k), kind_of(schema_.targets[k]));

@@ -19,6 +19,11 @@ class PredictionColumns {
   void write_header(TableWriter& table) const;
   void write(std::span<const float> outputs, TableWriter& table) const;
 
+  /// `lower` and `upper` for each of these targets.
+  void write_bounds_header(std::span<const std::size_t> targets, TableWriter& table) const;
+  /// A row of an `IntervalPredictor`'s.
+  void write_bounds(std::span<const std::size_t> targets, std::span<const float> bounds, TableWriter& table) const;
+
   /// A `label` column for each target.
   void write_label_header(TableWriter& table) const;
   /// A row of encoded labels as the user knows them: classes' names, or numbers.

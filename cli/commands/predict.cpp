@@ -42,7 +42,10 @@ std::optional<ArrowStream> typed_columns(const std::filesystem::path& table, std
   }
 }
 
-Notices write_typed(const Predictor& predictor, const PredictArguments& arguments, Predictor::Input input,
+/// Writes the predictions for the command's table.
+using Predicting = std::function<Notices(const Predictor::Input&, TableWriter&)>;
+
+Notices write_typed(const Predicting& predict, const PredictArguments& arguments, Predictor::Input input,
                     ArrowFormat format, std::ostream& output) {
   const ArrowLibrary& library = arrow_library_for(arguments.output, format);
   std::vector<ArrowStream> parts;
@@ -51,18 +54,18 @@ Notices write_typed(const Predictor& predictor, const PredictArguments& argument
     input.kept_columns.clear();
   }
   ArrowWriter writer;
-  Notices notices = write_predictions(predictor, FileSource(arguments.table), input, writer);
+  Notices notices = predict(input, writer);
   parts.push_back(std::move(writer).finish());
   output << library.write(std::move(parts), format);
   return notices;
 }
 
-Notices write_to(std::ostream& output, const Predictor& predictor, const PredictArguments& arguments) {
+Notices write_to(std::ostream& output, const Predicting& predict, const PredictArguments& arguments) {
   const Predictor::Input input{format_of(arguments.table, arguments.model, arguments.assignments), arguments.keep};
   if (const auto format = arrow_format_named(arguments.output))
-    return write_typed(predictor, arguments, input, *format, output);
+    return write_typed(predict, arguments, input, *format, output);
   CsvWriter writer(output);
-  return write_predictions(predictor, FileSource(arguments.table), input, writer);
+  return predict(input, writer);
 }
 
 }  // namespace
@@ -72,16 +75,22 @@ void run_predict(const PredictArguments& arguments) {
       !(threshold >= 0 && threshold <= 1)) {  // so that NaN fails too
     throw InputError("--threshold must be a probability, from 0 to 1");
   }
+  if (arguments.interval && !arguments.member.empty())
+    throw InputError("--interval cannot go with --member, since only the whole ensemble's errors are known");
   refuse_other_extensions(arguments.output);
   protect_inputs(arguments.output, {arguments.table, arguments.model});
   Model model = choose_outputs(load_model(arguments.model), {arguments.member, arguments.extras});
   if (arguments.threshold) set_threshold(model.schema, *arguments.threshold);
+  const auto intervals = arguments.interval ? std::make_unique<IntervalPredictor>(model, *arguments.interval) : nullptr;
   std::optional<AtomicFile> file;
   if (!arguments.output.empty()) file.emplace(arguments.output);
   keep_free_memory();
   with_threads(arguments.threads ? threads_that_fit(*arguments.threads) : available_cores(), [&] {
     const Predictor predictor(model);
-    std::ranges::for_each(write_to(file ? file->stream() : data_output(), predictor, arguments), warn);
+    const Predicting predict = [&](const Predictor::Input& input, TableWriter& writer) {
+      return write_predictions(predictor, FileSource(arguments.table), input, writer, intervals.get());
+    };
+    std::ranges::for_each(write_to(file ? file->stream() : data_output(), predict, arguments), warn);
   });
   if (file) file->commit();
 }

@@ -9,6 +9,7 @@
 #include "adanet/graph/copier.h"
 #include "adanet/graph/execution/predict.h"
 #include "estimator/compact/imitation.h"
+#include "estimator/intervals/inherit_intervals.h"
 
 namespace adanet::compaction {
 namespace {
@@ -54,11 +55,14 @@ double disagreement(const Target& target, ConstView teacher, ConstView student, 
 ScoreEstimator::ScoreEstimator(const Model& teacher, ConstView rows, ConstView teacher_logits)
     : teacher_(teacher), rows_(rows), predictions_(predictions_from(teacher_logits, teacher)) {}
 
+Matrix ScoreEstimator::predictions_of(const Model& student) const {
+  return predict(student.graph, student.graph.network(ensemble_network).output(predictions_output), rows_);
+}
+
 Setting::Map ScoreEstimator::scores(const Model& student) const {
   if (teacher_.description["scored_on"] == "training") return {};
   const Setting& known = teacher_.description["metrics"];
-  const Matrix predicted =
-      predict(student.graph, student.graph.network(ensemble_network).output(predictions_output), rows_);
+  const Matrix predicted = predictions_of(student);
   struct Sum {
     double disagreement = 0;
     double targets = 0;
@@ -89,6 +93,14 @@ double ScoreEstimator::excess(const Model& student) const {
   for (const auto& [name, score] : estimated)
     sum += score.number() / teacher_.description["metrics"][name].number() - 1;
   return estimated.empty() ? std::numeric_limits<double>::infinity() : sum / static_cast<double>(estimated.size());
+}
+
+std::shared_ptr<const Intervals> ScoreEstimator::intervals(const Model& student) const {
+  if (!teacher_.intervals) return nullptr;
+  const Schema& schema = teacher_.schema;
+  return std::make_shared<const Intervals>(
+      conformal::inherit_intervals(*teacher_.intervals, rows_, predicted_numbers(schema, predictions_),
+                                   predicted_numbers(schema, predictions_of(student))));
 }
 
 }  // namespace adanet::compaction

@@ -17,8 +17,12 @@ class ScoreEstimator {
   Setting::Map scores(const Model& student) const;
   /// The mean share by which they are above the teacher's. Infinite if there are none.
   double excess(const Model& student) const;
+  /// The teacher's, widened on the same assumption. Null if it has none.
+  std::shared_ptr<const Intervals> intervals(const Model& student) const;
 
  private:
+  Matrix predictions_of(const Model& student) const;
+
   const Model& teacher_;
   ConstView rows_;
   Matrix predictions_;

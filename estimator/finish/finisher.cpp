@@ -22,12 +22,13 @@ double Finisher::seconds_needed(const SearchState& state) const {
 Model Finisher::draft(const SearchState& state) const {
   Model model = assemble_model(problem_, state.best.ensemble, state);
   for (const auto& step : steps_) {
-    if (step->suits_drafts()) model = step->apply(std::move(model), {problem_, state});
+    if (step->suits_drafts())
+      model = step->apply(std::move(model), {.problem = problem_, .state = state, .is_draft = true});
   }
   return model;
 }
 
-bool Finisher::are_drafts_final() const { return std::ranges::all_of(steps_, &FinishStep::suits_drafts); }
+bool Finisher::are_drafts_final() const { return std::ranges::all_of(steps_, &FinishStep::finishes_drafts); }
 
 Model Finisher::finish(const SearchState& state, Deadline deadline) const {
   Model model = assemble_model(problem_, state.best.ensemble, state);

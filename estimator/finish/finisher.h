@@ -10,6 +10,7 @@ struct FinishContext {
   const SearchState& state;
   /// A step that is still at work by then should settle for what it has.
   Deadline deadline;
+  bool is_draft = false;
 };
 
 /// Improves the model once the search has chosen its ensemble.
@@ -22,6 +23,8 @@ class FinishStep {
   virtual double seconds_needed(const Problem& /*problem*/, const SearchState& /*state*/) const { return 0; }
   /// Whether it is quick enough for the drafts too, which a run folder holds while its search goes on.
   virtual bool suits_drafts() const { return false; }
+  /// Whether it does all for a draft that it does for the final model.
+  virtual bool finishes_drafts() const { return suits_drafts(); }
 };
 
 using FinishSteps = std::vector<std::shared_ptr<const FinishStep>>;

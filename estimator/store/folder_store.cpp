@@ -159,7 +159,9 @@ std::string FolderStore::report_page() const {
 
 double FolderStore::closing_seconds() const {
   const double saving = opened_->records ? opened_->records->saving_seconds() : 0;
-  return growth_margin * saving + seconds_to_write_heldout(opened_->parts.loaded.problem);
+  // The last iteration's draft may have to be replaced.
+  const double saves = opened_->parts.finisher.are_drafts_final() ? 1 : 2;
+  return growth_margin * saves * saving + seconds_to_write_heldout(opened_->parts.loaded.problem);
 }
 
 }  // namespace adanet

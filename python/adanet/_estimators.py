@@ -1,5 +1,6 @@
 """The estimators, which differ in what they take their labels for."""
 
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -8,9 +9,21 @@ from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags
 
 from adanet._base import PARAMETERS, AdaNetEstimator
-from adanet._fitting import Fitted, Fitting
-from adanet._labels import Amounts, Classes, as_classes, decisions_by_target, probabilities_by_target, side_by_side
+from adanet._fitting import Fitted, Fitting, threads_for
+from adanet._labels import Amounts, Classes, Labels, as_classes, decisions_by_target, probabilities_by_target, side_by_side
 from adanet._native import Answer
+from adanet._warnings import warn
+
+
+def _bounds_by_target(estimator: AdaNetEstimator, X: Any, level: float) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """The lower bounds of each numeric target, and the upper ones."""
+    fitted = estimator._require_fitted()
+    if not isinstance(level, Real):
+        raise TypeError(f"level must be a number, such as 0.9, and not {level!r}")
+    bounds, warnings = fitted.model.predict_interval(estimator._frame_of(X), float(level), threads_for(estimator.n_jobs))
+    warn(warnings)
+    amounts: list[Labels] = [labels for labels in fitted.labels if isinstance(labels, Amounts)]
+    return decisions_by_target(amounts, bounds[:, 0::2]), decisions_by_target(amounts, bounds[:, 1::2])
 
 
 class AdaNetClassifier(ClassifierMixin, AdaNetEstimator):
@@ -56,6 +69,22 @@ class AdaNetRegressor(RegressorMixin, AdaNetEstimator):
         answers = self._answers(X, Answer.decision)
         return side_by_side(decisions_by_target(self._fitted.labels, answers))
 
+    def predict_interval(self, X: Any, level: float = 0.9) -> tuple[np.ndarray, np.ndarray]:
+        """Bounds that hold a share of the labels, and are wider where the model's errors are larger.
+
+        Parameters
+        ----------
+        level : float
+            The share, above 0 and below 1.
+
+        Returns
+        -------
+        lower, upper : ndarray
+            Each has the shape and type of `predict`'s result.
+        """
+        lower, upper = _bounds_by_target(self, X, level)
+        return side_by_side(lower), side_by_side(upper)
+
     def _configure_head(self, fitting: Fitting) -> None:
         if fitting.order.get_key("head", "type") in {None, "auto"} and fitting.order.get_key("head", "heads") is None:
             fitting.order.set_key("head.type", "regression")
@@ -87,6 +116,17 @@ class AdaNetModel(AdaNetEstimator):
             )
             if isinstance(each, Classes)
         }
+
+    def predict_interval(self, X: Any, level: float = 0.9) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The lower and the upper bounds that hold this share of the labels, with a column for each numeric target."""
+        lower, upper = _bounds_by_target(self, X, level)
+        targets = zip(self._target_names(), self._fitted.labels, strict=True)
+        names = [name for name, labels in targets if isinstance(labels, Amounts)]
+        index = X.index if isinstance(X, pd.DataFrame) else None
+        return (
+            pd.DataFrame(dict(zip(names, lower, strict=True)), index=index),
+            pd.DataFrame(dict(zip(names, upper, strict=True)), index=index),
+        )
 
     def _target_names(self) -> list[str]:
         return [target["output_name"] for target in self._fitted.model.targets()]

@@ -28,6 +28,13 @@ std::pair<Doubles, nb::typed<nb::list, nb::str>> predict_frame(const FittedModel
   return {array_of(std::move(answers)), list_of(warnings)};
 }
 
+std::pair<Doubles, nb::typed<nb::list, nb::str>> predict_interval(const FittedModel& model, const host::Frame& frame,
+                                                                  double level, std::optional<std::size_t> threads) {
+  auto [bounds, warnings] =
+      without_gil([&] { return model.predict_interval(frame, level, threads, raise_pending_signal); });
+  return {array_of(std::move(bounds)), list_of(warnings)};
+}
+
 template <class Number>
 std::optional<host::Grid> predict_rows(const FittedModel& model, const nb::ndarray<nb::ro>& array,
                                        host::Answer answer) {
@@ -98,6 +105,7 @@ void bind_model(nb::module_& module) {
           [](const FittedModel& self, const std::string& key) { return object_of(self.model().description[key]); },
           "key"_a)
       .def("predict", predict_frame, "frame"_a, "answer"_a, "threads"_a.none())
+      .def("predict_interval", predict_interval, "frame"_a, "level"_a, "threads"_a.none())
       .def("predict_quickly", predict_quickly, "rows"_a, "answer"_a)
       .def("compact", compact, "frame"_a, "seconds"_a, "max_microseconds"_a.none(), "seed"_a, "threads"_a.none())
       .def("costs", [](const FittedModel& self) { return object_of(self.costs()); })

@@ -1,0 +1,73 @@
+#include "estimator/intervals/choose_columns.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+
+namespace adanet::conformal {
+namespace {
+
+/// The trees would store a table of its levels, which would be most of their size.
+constexpr std::size_t most_levels = 256;
+
+/// Sorts a column's rows into a few cells: its commonest levels, or stretches of its numbers and missing values.
+class ColumnCells {
+ public:
+  ColumnCells(const Feature& feature, ConstView features, std::span<const Row> rows, std::size_t column) {
+    if (feature.type == ColumnType::categorical) return;
+    // A few rows' values part the rest about evenly, whatever their distribution.
+    for (std::size_t i = 0; i < edges_.size(); ++i) edges_[i] = features(rows[i * rows.size() / edges_.size()], column);
+  }
+
+  void add(float value, float size) {
+    const auto passed = std::ranges::count_if(edges_, [&](float edge) { return value > edge; });
+    // Two cells are for a value that equals the first edge, as most of a sparse column's do, and a missing one.
+    const std::size_t index = std::isnan(value) ? cells_.size() - 1 : (value == edges_[0] ? cells_.size() - 2 : passed);
+    cells_[index].sum += size;
+    ++cells_[index].rows;
+  }
+
+  /// The sum of squares that the cells' means explain, plus what is the same for every column.
+  double explained() const {
+    double total = 0;
+    for (const auto& [sum, rows] : cells_) total += rows > 0 ? sum * sum / rows : 0;
+    return total;
+  }
+
+ private:
+  struct Cell {
+    double sum = 0;
+    double rows = 0;
+  };
+
+  std::array<float, 8> edges_{0, 1, 2, 3, 4, 5, 6, 7};
+  std::array<Cell, 11> cells_{};
+};
+
+}  // namespace
+
+std::vector<std::int32_t> choose_columns(const Schema& schema, ConstView features, std::span<const Row> rows,
+                                         ConstView sizes, std::size_t most) {
+  std::vector<std::int32_t> columns;
+  for (std::size_t i = 0; i < schema.features.size(); ++i) {
+    if (schema.features[i].levels.size() <= most_levels) columns.push_back(static_cast<std::int32_t>(i));
+  }
+  if (columns.size() <= most) return columns;
+
+  std::vector<ColumnCells> cells;
+  for (std::size_t i = 0; i < schema.features.size(); ++i) cells.emplace_back(schema.features[i], features, rows, i);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    float size = 0;  // in logarithms, so that no few rows decide
+    for (const float each : sizes.row(i)) size += std::log(each);
+    for (const std::int32_t column : columns) cells[column].add(features(rows[i], column), size);
+  }
+  std::vector<double> explained(cells.size());
+  std::ranges::transform(cells, explained.begin(), &ColumnCells::explained);
+  std::ranges::stable_sort(columns, std::greater(), [&](std::int32_t column) { return explained[column]; });
+  columns.resize(most);
+  std::ranges::sort(columns);
+  return columns;
+}
+
+}  // namespace adanet::conformal
