@@ -98,9 +98,8 @@ double ScoreEstimator::excess(const Model& student) const {
 std::shared_ptr<const Intervals> ScoreEstimator::intervals(const Model& student) const {
   if (!teacher_.intervals) return nullptr;
   const Schema& schema = teacher_.schema;
-  return std::make_shared<const Intervals>(
-      conformal::inherit_intervals(*teacher_.intervals, rows_, predicted_numbers(schema, predictions_),
-                                   predicted_numbers(schema, predictions_of(student))));
+  return conformal::inherit_intervals(*teacher_.intervals, rows_, predicted_numbers(schema, predictions_),
+                                      predicted_numbers(schema, predictions_of(student)));
 }
 
 }  // namespace adanet::compaction

@@ -14,6 +14,11 @@ constexpr std::array tabled_levels{0.0,   0.2,  0.4,  0.5,  0.6,  0.7,  0.75,  0
 /// Errors in rising order, and how much weight they have.
 class Distribution {
  public:
+  Distribution() = default;
+  explicit Distribution(std::span<const ScaledError> errors) {
+    for (const ScaledError& error : errors) add(error);
+  }
+
   void add(const ScaledError& error) {
     values_.push_back(error.scaled);
     weight_before_.push_back(weight_before_.back() + error.weight);
@@ -23,6 +28,11 @@ class Distribution {
   /// As many equal rows would tell as much.
   double effective_rows() const { return squares_ > 0 ? total() * total() / squares_ : 0; }
   bool supports(double level) const { return spare_weight(level) >= 0; }
+  double highest_level() const {
+    constexpr double steps = 1e4;
+    const double rows = effective_rows();
+    return std::max(std::floor(steps * (rows - 1) / (rows + 1)) / steps, 0.0);
+  }
 
   // If it does not support the level, these are its extremes.
   float lower(double level) const {
@@ -72,37 +82,40 @@ std::vector<float> band_edges(std::span<const ScaledError> errors, double effect
   return edges;
 }
 
+// A copy is held out with its original, so held-out errors are all those of rows unlike any that the model knows. New
+// rows that repeat a known one are covered far more often, and make up for some misses among the rest. The credit is
+// limited, since the copies may be an accident of the table: 0.9 never becomes less than 0.886.
+double level_for_unknown_rows(double level, double share_of_copies) {
+  constexpr double most_credit = 0.15;
+  return level - std::min(share_of_copies, most_credit) * level * (1 - level);
+}
+
 }  // namespace
 
-double highest_level(std::span<const ScaledError> errors) {
-  constexpr double steps = 1e4;
-  Distribution all;
-  for (const ScaledError& error : errors) all.add(error);
-  const double rows = all.effective_rows();
-  return std::max(std::floor(steps * (rows - 1) / (rows + 1)) / steps, 0.0);
-}
+double highest_level(std::span<const ScaledError> errors) { return Distribution(errors).highest_level(); }
 
 void sort_errors(std::vector<ScaledError>& errors) {
   std::erase_if(errors, [](const ScaledError& error) { return !std::isfinite(error.scaled); });
   std::ranges::sort(errors, {}, &ScaledError::scaled);
 }
 
-ErrorTable calibrate(std::span<const ScaledError> errors, double top_level) {
-  Distribution all;
-  for (const ScaledError& error : errors) all.add(error);
+ErrorTable calibrate(std::span<const ScaledError> errors, const Calibration& options) {
+  const Distribution all(errors);
+  const double top_level = options.top_level.value_or(all.highest_level());
   ErrorTable table{{tabled_levels.begin(), std::ranges::lower_bound(tabled_levels, top_level)},
-                   band_edges(errors, all.effective_rows())};
+                   options.edges ? *options.edges : band_edges(errors, all.effective_rows())};
   table.levels.push_back(top_level);
 
   std::vector<Distribution> bands(table.edges.size() + 1);
   for (const ScaledError& error : errors) bands[table.band_of(error.prediction)].add(error);
   table.lower = table.upper = Matrix(bands.size(), table.levels.size());
   for (std::size_t b = 0; b < bands.size(); ++b) {
+    const Distribution& band = bands[b].effective_rows() > 0 ? bands[b] : all;
     for (std::size_t i = 0; i < table.levels.size(); ++i) {
-      const double level = table.levels[i];
-      const Distribution& backing = bands[b].supports(level) ? bands[b] : all;
-      table.lower(b, i) = std::min(bands[b].lower(level), backing.lower(level));
-      table.upper(b, i) = std::max(bands[b].upper(level), backing.upper(level));
+      const double level = level_for_unknown_rows(table.levels[i], options.share_of_copies);
+      const Distribution& backing = band.supports(level) ? band : all;
+      table.lower(b, i) = std::min(band.lower(level), backing.lower(level));
+      table.upper(b, i) = std::max(band.upper(level), backing.upper(level));
     }
   }
   return table;

@@ -21,7 +21,16 @@ double highest_level(std::span<const ScaledError> errors);
 /// Puts them in the order that `calibrate` needs, and leaves out any that is not finite.
 void sort_errors(std::vector<ScaledError>& errors);
 
-/// The conformal quantiles of sorted errors, up to a level that is above 0. The more rows there are, the more bands.
-ErrorTable calibrate(std::span<const ScaledError> errors, double top_level);
+struct Calibration {
+  /// Above 0. Unset: the highest that the errors support.
+  std::optional<double> top_level;
+  /// Unset: the more rows there are, the more bands.
+  std::optional<std::vector<float>> edges;
+  /// As `HeldoutErrors` has it.
+  double share_of_copies = 0;
+};
+
+/// The conformal quantiles of sorted errors, of which there is at least one.
+ErrorTable calibrate(std::span<const ScaledError> errors, const Calibration& options = {});
 
 }  // namespace adanet::conformal

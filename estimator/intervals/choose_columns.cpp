@@ -16,7 +16,7 @@ class ColumnCells {
  public:
   ColumnCells(const Feature& feature, ConstView features, std::span<const Row> rows, std::size_t column) {
     if (feature.type == ColumnType::categorical) return;
-    // A few rows' values part the rest about evenly, whatever their distribution.
+    // A few rows' values part the rest fairly, whatever their distribution. A missing one parts nothing.
     for (std::size_t i = 0; i < edges_.size(); ++i) edges_[i] = features(rows[i * rows.size() / edges_.size()], column);
   }
 

@@ -29,26 +29,21 @@ struct Trial {
 };
 
 struct CrossCalibration {
-  CrossCalibration(std::span<const ScaledError> errors, std::span<const Fold> folds) {
-    if (folds.empty()) return;
-    const std::size_t positions = std::ranges::max(errors, {}, &ScaledError::position).position + std::size_t{1};
+  CrossCalibration(std::span<const ScaledError> errors, const HeldoutErrors& heldout) {
     const auto among = [&](std::span<const Row> listed) {
-      std::vector<bool> is_listed(positions);
-      for (const Row position : listed) {
-        if (position < positions) is_listed[position] = true;
-      }
+      std::vector<bool> is_listed(heldout.rows.size());
+      for (const Row position : listed) is_listed[position] = true;
       return [is_listed = std::move(is_listed)](const ScaledError& error) { return is_listed[error.position]; };
     };
-    for (const Fold& fold : folds) {
+    for (const Fold& fold : heldout.folds) {
       std::vector<ScaledError> known;
       std::ranges::copy_if(errors, back_inserter(known), among(fold.training));
-      const double level = highest_level(known);
-      if (level == 0) continue;
+      if (highest_level(known) == 0) continue;
       const auto is_heldout = among(fold.heldout);
       for (const ScaledError& error : errors) {
         if (is_heldout(error)) trials.push_back({&error, tables.size()});
       }
-      tables.push_back(calibrate(known, level));
+      tables.push_back(calibrate(known, {.share_of_copies = heldout.share_of_copies}));
     }
   }
 
@@ -87,8 +82,8 @@ Summary summarize(const Target& target, std::span<const ErrorTable> tables, std:
 
 }  // namespace
 
-Setting describe_coverage(const Target& target, std::span<const ScaledError> errors, std::span<const Fold> folds) {
-  CrossCalibration cross(errors, folds);
+Setting describe_coverage(const Target& target, std::span<const ScaledError> errors, const HeldoutErrors& heldout) {
+  CrossCalibration cross(errors, heldout);
   Setting::List coverage;
   for (const double level : {0.5, 0.8, usual_level, 0.95, 0.99}) {
     if (!cross.supports(level)) break;

@@ -23,9 +23,17 @@ std::vector<Fold> folds_among(const Dataset& data, std::span<const Row> rows) {
   return count < 2 ? std::vector<Fold>() : splitter.folds(count).folds;
 }
 
+double share_with_a_copy(const Dataset& data) {
+  if (!data.groups_are_copies) return 0;
+  std::vector<std::uint32_t> sizes(std::ranges::max(data.groups) + std::size_t{1});
+  for (const std::uint32_t group : data.groups) ++sizes[group];
+  return 1 - static_cast<double>(std::ranges::count(sizes, 1U)) / static_cast<double>(data.rows());
+}
+
 }  // namespace
 
-HeldoutErrors::HeldoutErrors(const Problem& problem, ConstView logits, std::size_t most) {
+HeldoutErrors::HeldoutErrors(const Problem& problem, ConstView logits, std::size_t most)
+    : share_of_copies(share_with_a_copy(problem.data)) {
   const Dataset& data = problem.data;
   const std::vector<Row> scored = problem.splits.scored_rows();
   const std::span<const Row> validated = std::span(scored).subspan(problem.splits.validated().first);

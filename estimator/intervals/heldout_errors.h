@@ -18,6 +18,9 @@ struct HeldoutErrors {
   /// For cross-fitting, as positions among `rows`. Groups stay whole, and with times each trains only on earlier rows.
   /// Empty if the rows cannot be divided.
   std::vector<Fold> folds;
+  /// The share of the table's rows that have a copy, and so the chance that a new row is one. It is 0 if new rows are
+  /// to be of other groups or times.
+  double share_of_copies = 0;
 };
 
 }  // namespace adanet::conformal

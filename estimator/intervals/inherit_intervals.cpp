@@ -18,7 +18,8 @@ float draw_scaled_error(const ErrorTable& table, float prediction, std::size_t d
 
 }  // namespace
 
-Intervals inherit_intervals(const Intervals& taught, ConstView features, ConstView teacher, ConstView student) {
+std::shared_ptr<const Intervals> inherit_intervals(const Intervals& taught, ConstView features, ConstView teacher,
+                                                   ConstView student) {
   const std::size_t draws = std::max<std::size_t>(60'000 / taught.tables.size(), 10'000);
   const Matrix teacher_spreads = taught.spreads(features, teacher);
   const Matrix student_spreads = taught.spreads(features, student);
@@ -32,9 +33,10 @@ Intervals inherit_intervals(const Intervals& taught, ConstView features, ConstVi
       errors.push_back({student(row, j), teacher(row, j) - student(row, j) + noise, student_spreads(row, j)});
     }
     sort_errors(errors);
-    intervals.tables.push_back(calibrate(errors, std::min(table.levels.back(), highest_level(errors))));
+    if (errors.size() < draws) return nullptr;
+    intervals.tables.push_back(calibrate(errors, {.top_level = table.levels.back(), .edges = table.edges}));
   }
-  return intervals;
+  return std::make_shared<const Intervals>(std::move(intervals));
 }
 
 }  // namespace adanet::conformal

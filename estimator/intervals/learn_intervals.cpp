@@ -13,6 +13,7 @@ namespace {
 
 /// From fewer, trees learn little but noise.
 constexpr std::size_t fewest_rows_for_spreads = 400;
+constexpr double least_level_with_spreads = 0.99;
 
 /// For each numeric target, sorted.
 using ErrorLists = std::vector<std::vector<ScaledError>>;
@@ -35,12 +36,13 @@ class IntervalLearner {
 
     Setting::List described;
     for (std::size_t j = 0; j < targets_.size(); ++j) {
-      const ErrorTable& table = intervals.tables.emplace_back(calibrate(errors[j], highest_level(errors[j])));
+      const ErrorTable& table =
+          intervals.tables.emplace_back(calibrate(errors[j], {.share_of_copies = heldout_.share_of_copies}));
       Setting::Map entry{{"target", problem_.schema.output_name(targets_[j])},
                          {"rows", errors[j].size()},
                          {"highest_level", table.levels.back()},
                          {"reads_columns", intervals.spread_model.has_value()}};
-      std::ranges::copy(describe_coverage(target(j), errors[j], heldout_.folds).entries(), back_inserter(entry));
+      std::ranges::copy(describe_coverage(target(j), errors[j], heldout_).entries(), back_inserter(entry));
       described.emplace_back(std::move(entry));
     }
     model.description.entry("intervals") = std::move(described);
@@ -96,13 +98,13 @@ class IntervalLearner {
   bool gains(const ErrorLists& scaled) const {
     double change = 0;
     for (std::size_t j = 0; j < scaled.size(); ++j) {
-      const double level = highest_level(scaled[j]);
-      if (level < 0.99) return false;  // A few rows have most of the weight, or most rows are in no fold.
+      // A few rows may have most of the weight, or be all that the folds hold.
+      if (highest_level(scaled[j]) < least_level_with_spreads) return false;
       std::vector<ScaledError> plain;
       for (const ScaledError& row : scaled[j]) plain.push_back({row.prediction, row.error, 1, row.weight});
       sort_errors(plain);
-      const double without = interval_score(target(j), calibrate(plain, level), plain);
-      if (without > 0) change += interval_score(target(j), calibrate(scaled[j], level), scaled[j]) / without - 1;
+      const double without = interval_score(target(j), calibrate(plain), plain);
+      if (without > 0) change += interval_score(target(j), calibrate(scaled[j]), scaled[j]) / without - 1;
     }
     return change < 0;
   }

@@ -10,7 +10,15 @@ from sklearn.utils import Tags
 
 from adanet._base import PARAMETERS, AdaNetEstimator
 from adanet._fitting import Fitted, Fitting, threads_for
-from adanet._labels import Amounts, Classes, Labels, as_classes, decisions_by_target, probabilities_by_target, side_by_side
+from adanet._labels import (
+    Amounts,
+    Classes,
+    Labels,
+    as_classes,
+    decisions_by_target,
+    probabilities_by_target,
+    side_by_side,
+)
 from adanet._native import Answer
 from adanet._warnings import warn
 
@@ -20,7 +28,9 @@ def _bounds_by_target(estimator: AdaNetEstimator, X: Any, level: float) -> tuple
     fitted = estimator._require_fitted()
     if not isinstance(level, Real):
         raise TypeError(f"level must be a number, such as 0.9, and not {level!r}")
-    bounds, warnings = fitted.model.predict_interval(estimator._frame_of(X), float(level), threads_for(estimator.n_jobs))
+    bounds, warnings = fitted.model.predict_interval(
+        estimator._frame_of(X), float(level), threads_for(estimator.n_jobs)
+    )
     warn(warnings)
     amounts: list[Labels] = [labels for labels in fitted.labels if isinstance(labels, Amounts)]
     return decisions_by_target(amounts, bounds[:, 0::2]), decisions_by_target(amounts, bounds[:, 1::2])

@@ -1,8 +1,10 @@
 #include <boost/test/unit_test.hpp>
 
 #include "adanet/base/random.h"
+#include "adanet/model/model_file.h"
 #include "adanet/system/files.h"
 #include "tests/fuzz/targets.h"
+#include "tests/support/bounded_model.h"
 #include "tests/support/paths.h"
 #include "tests/support/scratch.h"
 
@@ -29,13 +31,16 @@ struct Damage : Scratch {
   /// Damages each file under `folder` whose name ends in `ending`, in `trials` ways.
   void try_on(bool (*use)(const std::string&), const char* folder, std::string_view ending, std::uint64_t trials) {
     for (const auto& seed : std::filesystem::recursive_directory_iterator(source_path(folder))) {
-      if (!seed.path().string().ends_with(ending)) continue;
-      BOOST_TEST(use(seed.path()), seed.path() << " is refused as it is");
-      const std::string bytes = read_file(seed.path());
-      for (std::uint64_t trial = 0; trial < trials; ++trial) {
-        BOOST_TEST_INFO_SCOPE(seed.path() << ", trial " << trial);
-        BOOST_CHECK_NO_THROW(++(use(write("damaged", damaged(bytes, Random(trial)))) ? used : refused));
-      }
+      if (seed.path().string().ends_with(ending)) try_on(use, seed.path(), trials);
+    }
+  }
+
+  void try_on(bool (*use)(const std::string&), const std::filesystem::path& seed, std::uint64_t trials) {
+    BOOST_TEST(use(seed), seed << " is refused as it is");
+    const std::string bytes = read_file(seed);
+    for (std::uint64_t trial = 0; trial < trials; ++trial) {
+      BOOST_TEST_INFO_SCOPE(seed << ", trial " << trial);
+      BOOST_CHECK_NO_THROW(++(use(write("damaged", damaged(bytes, Random(trial)))) ? used : refused));
     }
   }
 };
@@ -57,6 +62,12 @@ BOOST_FIXTURE_TEST_CASE(a_damaged_spec_or_batch_file_is_read_or_refused_as_bad_i
 
 BOOST_FIXTURE_TEST_CASE(a_damaged_model_runs_and_exports_or_is_refused_as_bad_input, Damage) {
   try_on(use_model, "tests/compatibility", ".adanet", 200);
+  BOOST_TEST(used > 20);
+  BOOST_TEST(refused > 100);
+}
+
+BOOST_FIXTURE_TEST_CASE(damaged_intervals_give_bounds_or_are_refused_as_bad_input, Damage) {
+  try_on(use_model, write("bounded.adanet", serialize_model(bounded_model())), 1500);
   BOOST_TEST(used > 20);
   BOOST_TEST(refused > 100);
 }

@@ -9,6 +9,7 @@
 #include "adanet/model/format/safetensors.h"
 #include "adanet/model/inspect.h"
 #include "adanet/model/model_file.h"
+#include "adanet/predict/interval_predictor.h"
 #include "adanet/serving/model.h"
 #include "adanet/system/files.h"
 #include "tests/fuzz/targets.h"
@@ -48,7 +49,9 @@ bool use_model(const std::string& path) {
   try {
     const Model model = parse_model(bytes);
     loaded = true;
-    graph_predictions(model, Matrix(3, model.schema.features.size()));
+    const Matrix rows(3, model.schema.features.size());
+    const Matrix predictions = graph_predictions(model, rows);
+    if (model.intervals) IntervalPredictor(model, 0.5).predict(rows, predictions);
     predict_odd_rows(serving::Model::parse(bytes));
     inspect(model);
     to_graphviz(model);
