@@ -21,9 +21,11 @@ class ColumnCells {
   }
 
   void add(float value, float size) {
-    const auto passed = std::ranges::count_if(edges_, [&](float edge) { return value > edge; });
-    // Two cells are for a value that equals the first edge, as most of a sparse column's do, and a missing one.
-    const std::size_t index = std::isnan(value) ? cells_.size() - 1 : (value == edges_[0] ? cells_.size() - 2 : passed);
+    // With no branch, since none could be foreseen. A value that equals an edge, as most of a sparse column's do, is in
+    // a cell between those on either side, and a missing one is in the first.
+    int index = 0;
+    for (const float edge : edges_) index += static_cast<int>(value > edge) + static_cast<int>(value >= edge);
+    index += static_cast<int>(!std::isnan(value));
     cells_[index].sum += size;
     ++cells_[index].rows;
   }
@@ -41,8 +43,10 @@ class ColumnCells {
     double rows = 0;
   };
 
-  std::array<float, 8> edges_{0, 1, 2, 3, 4, 5, 6, 7};
-  std::array<Cell, 11> cells_{};
+  static constexpr std::size_t edge_count = 8;
+
+  std::array<float, edge_count> edges_{1, 2, 3, 4, 5, 6, 7, 8};
+  std::array<Cell, 2 * edge_count + 2> cells_{};
 };
 
 }  // namespace

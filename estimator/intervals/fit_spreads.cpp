@@ -121,7 +121,7 @@ SpreadModel fit_spreads(const Problem& problem, const HeldoutErrors& heldout, st
 }
 
 double seconds_to_fit_a_row(const Schema& schema) {
-  constexpr double to_screen_a_cell = 6e-9;
+  constexpr double to_screen_a_cell = 1e-8;
   constexpr double to_grow_on_a_cell = 1.5e-9;
   constexpr std::size_t row_cost_in_cells = 16;
   const std::size_t features = schema.features.size();

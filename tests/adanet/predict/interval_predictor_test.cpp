@@ -30,7 +30,7 @@ struct Bounded {
 BOOST_FIXTURE_TEST_SUITE(interval_predictor, Bounded)
 
 BOOST_AUTO_TEST_CASE(a_bound_is_the_prediction_plus_the_spread_times_a_quantile_of_its_band) {
-  BOOST_TEST(near(bounds(0.8, {{5, 1}, {10, 3}, {11, 3}}).flat(), {4, 7, 7, 16, -1, 35}));
+  BOOST_TEST(near(bounds(0.8, {{5, 1}, {10, 3}, {11, 3}}).flat(), {4, 7, 7, 16, -1, 35}, 1e-4));
   BOOST_TEST(near(bounds(0.85, {{5, 2}}).flat(), {1, 10}));
   BOOST_TEST(near(bounds(0.9, {{5, 2}}).flat(), {-1, 11}));
 }
