@@ -25,6 +25,9 @@ struct ErrorTable {
   /// For each band and level, the quantiles that have that share between them, and as much below as above.
   Matrix lower;
   Matrix upper;
+  /// If most labels are 0, a value that hardly any other is below. A lower bound short of it would shut out the zeros
+  /// and gain nothing, so it becomes 0.
+  float gap_above_zero = 0;
 
   std::size_t band_of(float prediction) const;
   /// Between two levels it interpolates, and beyond the highest it stays there.

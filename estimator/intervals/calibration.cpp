@@ -82,6 +82,23 @@ std::vector<float> band_edges(std::span<const ScaledError> errors, double effect
   return edges;
 }
 
+float gap_above_zero(std::span<const ScaledError> errors) {
+  // One positive label in this many may be in the gap.
+  constexpr std::ptrdiff_t rarity = 100;
+  std::vector<float> positive;
+  std::size_t zeros = 0;
+  for (const ScaledError& row : errors) {
+    const float label = row.prediction + row.error;
+    if (label > 0) positive.push_back(label);
+    if (label == 0) ++zeros;
+  }
+  if (2 * zeros < errors.size() || positive.empty()) return 0;
+  const auto end_of_gap = positive.begin() + std::ssize(positive) / rarity;
+  std::ranges::nth_element(positive, end_of_gap);
+  // Bounds for rows that surely have this label lie just under it.
+  return *end_of_gap / 2;
+}
+
 // A copy is held out with its original, so held-out errors are all those of rows unlike any that the model knows. New
 // rows that repeat a known one are covered far more often, and make up for some misses among the rest. The credit is
 // limited, since the copies may be an accident of the table: 0.9 never becomes less than 0.886.
@@ -105,6 +122,7 @@ ErrorTable calibrate(std::span<const ScaledError> errors, const Calibration& opt
   ErrorTable table{{tabled_levels.begin(), std::ranges::lower_bound(tabled_levels, top_level)},
                    options.edges ? *options.edges : band_edges(errors, all.effective_rows())};
   table.levels.push_back(top_level);
+  table.gap_above_zero = gap_above_zero(errors);
 
   std::vector<Distribution> bands(table.edges.size() + 1);
   for (const ScaledError& error : errors) bands[table.band_of(error.prediction)].add(error);

@@ -35,6 +35,7 @@ std::shared_ptr<const Intervals> inherit_intervals(const Intervals& taught, Cons
     sort_errors(errors);
     if (errors.size() < draws) return nullptr;
     intervals.tables.push_back(calibrate(errors, {.top_level = table.levels.back(), .edges = table.edges}));
+    intervals.tables.back().gap_above_zero = table.gap_above_zero;
   }
   return std::make_shared<const Intervals>(std::move(intervals));
 }

@@ -81,6 +81,13 @@ def test_each_fifth_of_the_predictions_is_covered_whatever_the_target(kind):
         assert np.mean(upper - model.predict(x)) > 1.5 * np.mean(model.predict(x) - lower)
 
 
+def test_no_bound_misses_the_zeros_of_a_rare_amount_by_a_hair():
+    x, new = numbers(2000)[0], numbers(NEW_ROWS, seed=1)[0]
+    model = quick(adanet.AdaNetRegressor).fit(x, 5.5 * (x.a > 2))
+    assert (model.predict(new[new.a < 1.5]) > 0).mean() > 0.5
+    assert covered(model, new[new.a < 1.5], 0).all()
+
+
 def test_the_share_is_one_of_weight():
     def weighted(rows, seed):
         x, y = uneven(rows, seed)

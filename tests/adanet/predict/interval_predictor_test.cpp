@@ -44,6 +44,13 @@ BOOST_AUTO_TEST_CASE(a_target_that_was_never_negative_has_no_negative_bound) {
   BOOST_TEST(near(bounds(0.8, {{1, 3}, {5, 3}}).flat(), {0, 7, 2, 11}));
 }
 
+BOOST_AUTO_TEST_CASE(a_lower_bound_in_the_gap_above_zero_becomes_zero) {
+  Intervals intervals = *model.intervals;
+  intervals.tables[0].gap_above_zero = 3;
+  model.intervals = std::make_shared<const Intervals>(intervals);
+  BOOST_TEST(near(bounds(0.8, {{3, 1}, {5, 1}}).flat(), {0, 5, 4, 7}));
+}
+
 BOOST_AUTO_TEST_CASE(a_level_that_is_no_share_or_is_beyond_the_table_is_refused) {
   for (const double level : {0.0, 1.0, 90.0, std::nan("")})
     BOOST_TEST(refuses([&] { IntervalPredictor(model, level); }, {"above 0 and below 1"}));
