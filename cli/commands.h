@@ -79,6 +79,19 @@ struct ExplainArguments {
 };
 void run_explain(const ExplainArguments& arguments);
 
+struct ImportanceArguments {
+  std::string model;
+  std::string table;
+  std::optional<std::string> labels;
+  std::optional<std::string> metric;
+  std::uint64_t seed = 0;
+  std::optional<std::size_t> threads;
+  std::vector<std::string> assignments;
+  std::vector<std::string> plugins;
+  bool json = false;
+};
+void run_importance(const ImportanceArguments& arguments);
+
 struct ExportArguments {
   std::string model;
   std::string output;

@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -17,6 +18,18 @@ namespace {
 std::size_t characters(std::string_view text) {
   return static_cast<std::size_t>(
       std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; }));
+}
+
+std::string describe_decision(const Target& target) {
+  const auto& [threshold, offsets] = target.decision;
+  if (threshold)
+    return fmt::format("{} when its probability is above {}", in_quotes(target.classes[1]), brief(*threshold));
+  constexpr std::size_t most_classes = 6;
+  std::vector<std::string> shown;
+  for (std::size_t i = 0; i < std::min(offsets.size(), most_classes); ++i)
+    shown.push_back(fmt::format("{} {:+.2f}", in_quotes(target.classes[i]), offsets[i]));
+  if (offsets.size() > most_classes) shown.emplace_back("...");
+  return fmt::format("the class with the highest log probability plus its offset: {}", fmt::join(shown, ", "));
 }
 
 }  // namespace
@@ -117,6 +130,16 @@ void print_scores(const Setting& description, const Setting& test_scores) {
   }
   std::cout << "Scores\n";
   print_table(rows);
+}
+
+void print_aims(const Schema& schema) {
+  if (!schema.metric.empty()) std::cout << "The search was for " << printable(schema.metric) << ".\n";
+  for (std::size_t k = 0; k < schema.targets.size(); ++k) {
+    if (!schema.targets[k].decision.is_set()) continue;
+    std::cout << printable(fmt::format("For {} it predicts {}.", in_quotes(schema.output_name(k)),
+                                       describe_decision(schema.targets[k])))
+              << '\n';
+  }
 }
 
 }  // namespace adanet::cli

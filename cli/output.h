@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "adanet/base/setting.h"
+#include "adanet/data/schema.h"
 #include "adanet/graph/timing/estimate.h"
 
 namespace adanet::cli {
@@ -30,5 +31,8 @@ std::vector<std::string> main_scores(const Setting& scores);
 /// A model's members with their weights, and its scores beside the constant predictor's and any test scores.
 void print_members(const Setting& description);
 void print_scores(const Setting& description, const Setting& test_scores = {});
+
+/// The metric that a model was searched for, and the decisions that it stores. Nothing if it has neither.
+void print_aims(const Schema& schema);
 
 }  // namespace adanet::cli

@@ -169,6 +169,20 @@ void add_explain(CLI::App& app) {
   add_format_flag(command, arguments.assignments);
 }
 
+void add_importance(CLI::App& app) {
+  const auto [command, arguments] =
+      add_command(app, "importance", "Rank a model's columns by what shuffling each one costs", run_importance);
+  add_operand(command, "MODEL", arguments.model, model_help);
+  add_operand(command, "FILE", arguments.table, "A table with the model's columns and target");
+  command.add_option("--labels", arguments.labels, "The targets, if they have a file of their own")->type_name("FILE");
+  command.add_option("--metric", arguments.metric, "By default the search's, or else the loss")->type_name("NAME");
+  command.add_option("--seed", arguments.seed, "0 by default")->type_name("N");
+  add_threads_option(command, arguments.threads, "All usable cores by default");
+  add_format_flag(command, arguments.assignments);
+  add_plugin_option(command, arguments.plugins);
+  command.add_flag("--json", arguments.json, "Print JSON");
+}
+
 void add_export(CLI::App& app) {
   const auto [command, arguments] = add_command(app, "export", "Write a model in another format", run_export);
   add_operand(command, "MODEL", arguments.model, model_help);
@@ -257,8 +271,8 @@ int run(int argc, char** argv, std::span<const std::string> program) {
   CLI::App app("Grows a complexity-regularised ensemble on a table, and predicts with it.", "adanet");
   app.set_version_flag("--version", "adanet " ADANET_VERSION);
   app.require_subcommand(0, 1);
-  for (const auto add : {add_search, add_refit, add_compact, add_predict, add_explain, add_evaluate, add_inspect,
-                         add_report, add_export})
+  for (const auto add : {add_search, add_refit, add_compact, add_predict, add_explain, add_importance, add_evaluate,
+                         add_inspect, add_report, add_export})
     add(app);
   add_batch(app, program);
   for (const auto add : {add_runs, add_tensors, add_options, add_check}) add(app);

@@ -1,19 +1,18 @@
 #include "host/fitted_model.h"
 
 #include <algorithm>
-#include <future>
 #include <unordered_map>
 
 #include "adanet/base/denormals.h"
 #include "adanet/data/datasets/encoder.h"
 #include "adanet/export/export.h"
-#include "adanet/machine/machine.h"
 #include "adanet/machine/threads.h"
 #include "adanet/model/model_file.h"
 #include "adanet/predict/interval_predictor.h"
 #include "adanet/predict/session_pool.h"
 #include "adanet/stream/predict_source.h"
 #include "estimator/compact/compact.h"
+#include "host/interruptible.h"
 #include "host/leaderboard.h"
 
 namespace adanet::host {
@@ -161,27 +160,16 @@ template std::optional<Grid> FittedModel::predict_quickly(NumberRows<double>, An
 std::pair<FittedModel, std::vector<std::string>> FittedModel::compact(const Frame& frame, const Compacting& order,
                                                                       const std::function<void()>& now_and_then) const {
   const Stopwatch clock;
-  std::atomic<bool> interrupt = false;
-  CompactOptions options{.seed = order.seed, .interruptible = Deadline().unless(&interrupt)};
-  if (order.max_microseconds) options.limit = {*order.max_microseconds};
   Notices warnings;
   Model small;
-  const auto teach = [&] {
+  run_interruptibly(order.threads, now_and_then, [&](Deadline interruptible) {
+    CompactOptions options{.seed = order.seed, .interruptible = interruptible};
+    if (order.max_microseconds) options.limit = {*order.max_microseconds};
     const ReadingPlan plan = Encoder(model().schema).features_plan();
     const Matrix rows = rows_to_teach(model(), frame.source().read(plan, warnings), warnings);
     options.seconds = seconds_to_compact(order.seconds, clock.seconds());
     small = compact_or_refuse(model(), rows, options, warnings);
-  };
-  // The caller's thread stays free, since only it may hear of signals.
-  const std::size_t threads = order.threads ? threads_that_fit(*order.threads) : available_cores();
-  std::future<void> work = std::async(std::launch::async, [&] { with_threads(threads, teach); });
-  try {
-    while (work.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) now_and_then();
-  } catch (...) {
-    interrupt = true;
-    throw;
-  }
-  work.get();
+  });
   return {FittedModel(std::move(small), inputs()), std::move(warnings)};
 }
 

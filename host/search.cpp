@@ -93,7 +93,7 @@ class Search::Watcher final : public Observer {
     ended_iterations_ = static_cast<std::size_t>(round);
     share_of_iteration_ = 0;
     const Setting values = metrics;
-    const std::string& metric = limits_.evaluator.metric;
+    const std::string& metric = limits_.shown_metric();
     if (const Setting& score = values["evaluation/" + metric]; round > 0 && score.is_number())
       status_ = fmt::format("iteration {}, {} {:.5g}", round - 1, metric, score.number());
   }

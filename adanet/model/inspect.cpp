@@ -19,6 +19,9 @@ Setting describe_targets(const Schema& schema) {
     targets.emplace_back(Map{{"name", schema.output_name(targets.size())},
                              {"task", name_of(target.task)},
                              {"classes", List(target.classes.begin(), target.classes.end())}});
+    const auto& [threshold, offsets] = target.decision;
+    if (threshold) targets.back().entry("threshold") = *threshold;
+    if (!offsets.empty()) targets.back().entry("offsets") = List(offsets.begin(), offsets.end());
   }
   return targets;
 }
@@ -71,6 +74,7 @@ std::string layer_name(const Op& op) {
 
 Setting inspect(const Model& model) {
   Setting result = Map{{"targets", describe_targets(model.schema)}, {"columns", describe_columns(model.schema)}};
+  if (!model.schema.metric.empty()) result.entry("searched_metric") = model.schema.metric;
   if (const auto& image = model.schema.image)
     result.entry("image") = List{image->height, image->width, image->channels};
   for (const auto& [key, value] : model.description.entries()) result.entry(key) = value;

@@ -60,7 +60,8 @@ void print_member(const Setting& member) {
 }  // namespace
 
 void run_inspect(const InspectArguments& arguments) {
-  const Setting model = inspect(load_model(arguments.model));
+  const Model loaded = load_model(arguments.model);
+  const Setting model = inspect(loaded);
   if (arguments.json) {
     std::cout << to_json(model);
     return;
@@ -71,6 +72,7 @@ void run_inspect(const InspectArguments& arguments) {
   std::cout << "It takes " << speed_of(model) << ".\n";
   std::cout << '\n';
   print_scores(model);
+  print_aims(loaded.schema);
   for (const Setting& member : model["members"].items()) print_member(member);
   TextTable rows;
   for (const Setting& choice : model["iterations"].items()) {

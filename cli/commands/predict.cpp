@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <set>
 
 #include "adanet/data/arrow/arrow_writer.h"
 #include "adanet/data/csv/csv_writer.h"
@@ -22,10 +21,9 @@ namespace {
 
 // Other programs go by the extension, and would fail on CSV under one of these.
 void refuse_other_extensions(const std::filesystem::path& output) {
-  const std::set<std::string> binary{".bz2", ".gz", ".npy", ".xlsx", ".xz", ".zip", ".zst"};
-  if (const std::string extension = output.extension(); binary.contains(extension)) {
-    throw InputError("predictions are plain CSV, Parquet or Feather, so --output cannot end in " + extension +
-                     "; name such a file, or leave --output out and pipe them on");
+  if (promises_other_than_csv(output) && !arrow_format_named(output)) {
+    throw InputError("predictions are plain CSV, Parquet or Feather, so --output cannot end in " +
+                     output.extension().string() + "; name such a file, or leave --output out and pipe them on");
   }
 }
 

@@ -56,6 +56,7 @@ void print_summary(const SearchSummary& summary) {
   print_members(summary.model.description);
   std::cout << '\n';
   print_scores(summary.model.description, summary.test_scores ? describe(*summary.test_scores) : Setting());
+  print_aims(summary.model.schema);
   if (!summary.beats_constant) {
     std::cout << "\nThe model does not beat the constant predictor by more than chance would explain.\n";
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "estimator/finish/latest_level.h"
+#include "estimator/finish/store_decisions.h"
 #include "estimator/iteration/assemble.h"
 
 namespace adanet {
@@ -10,6 +11,7 @@ namespace adanet {
 Finisher::Finisher(const Problem& problem, const FinishSteps& more) : problem_(problem) {
   // This one assembles the model anew, and so must stay first.
   if (problem.splits.has_refit()) steps_.push_back(std::make_shared<LatestLevel>());
+  if (tunes_decisions(problem)) steps_.push_back(std::make_shared<StoreDecisions>());
   steps_.insert(steps_.end(), more.begin(), more.end());
 }
 

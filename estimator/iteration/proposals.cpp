@@ -77,7 +77,8 @@ Builders generate_builders(const Generator& generator, const Problem& problem, c
                                       .ensemble_losses = losses,
                                       .data = shape_of(problem),
                                       .budget = budget,
-                                      .seed = seed});
+                                      .seed = seed,
+                                      .metric = problem.objective ? problem.schema.metric : average_loss_metric});
   if (builders.empty() && state.iterations.empty()) throw InputError("the generator proposed no candidates");
   return builders;
 }

@@ -24,6 +24,21 @@ std::vector<double> earlier_iteration_seconds(const std::filesystem::path& folde
   }
 }
 
+void add_coverage(const Setting& intervals, std::span<reporting::TargetFindings> targets) {
+  targets = targets.first(std::min(targets.size(), reporting::most_charted_targets));
+  for (const Setting& described : intervals.items()) {
+    const auto target = std::ranges::find(targets, described["target"].text(), &reporting::TargetFindings::name);
+    if (target == targets.end()) continue;
+    auto& [by_level, by_prediction, widths] = target->coverage;
+    for (const Setting& each : described["coverage"].items())
+      by_level.add(each["level"].number(), each["covered"].number());
+    for (const Setting& fifth : described["fifths"].items()) {
+      by_prediction.add(fifth["prediction"].number(), fifth["covered"].number());
+      widths.add(fifth["prediction"].number(), fifth["width"].number());
+    }
+  }
+}
+
 }  // namespace
 
 Reporter::Reporter(std::filesystem::path folder, reporting::CurveFinder find_curves, const Spec& spec,
@@ -60,6 +75,7 @@ void Reporter::finish(const SearchState& state, const SearchSummary& summary, co
   findings_.test_scores = summary.test_scores.value_or(Scores());
   findings_.is_no_better_than_constant = !summary.beats_constant;
   findings_.is_model_compacted = !summary.model.description[compacted_from].is_null();
+  add_coverage(summary.model.description["intervals"], findings_.targets);
   findings_.importance = reporting::measure_importance(problem_, state.best, importance_deadline().unless(interrupt));
   save();
 }

@@ -18,9 +18,10 @@ from adanet._compacting import compare, require_positive
 from adanet._explaining import Effort, TrainingRows, explanation_of, make_explainer
 from adanet._fit_arguments import FitArguments
 from adanet._fitting import Fitted, Fitting, seed_of, threads_for
+from adanet._importance import importance_of
 from adanet._labels import complete_labels
 from adanet._report import Report
-from adanet._spec import Spec
+from adanet._spec import MetricChoice, Spec, order_for
 from adanet._tables import Layout, Table, table_of
 from adanet._warnings import warn
 
@@ -32,6 +33,9 @@ PARAMETERS = """
         Seconds for the whole fit. By default 60, or none if `max_iterations` is set.
     max_iterations : int, optional
         The most iterations to run. With this alone, the same data and seed give the same model at any `n_jobs`.
+    metric : str or Metric, optional
+        The score to search for, such as "f1", "auc" or "mae". For a metric of labels, `predict` uses a threshold or
+        offsets that are tuned to it. By default the loss.
     n_jobs : int, optional
         Threads for searching and predicting. By default, and for -1, all the cores that the process may use.
     random_state : int or RandomState, optional
@@ -69,6 +73,7 @@ class AdaNetEstimator(BaseEstimator):
         *,
         time_limit: float | None = None,
         max_iterations: int | None = None,
+        metric: MetricChoice = None,
         n_jobs: int | None = None,
         random_state: int | np.random.RandomState | None = None,
         verbose: bool | None = None,
@@ -78,6 +83,7 @@ class AdaNetEstimator(BaseEstimator):
     ) -> None:
         self.time_limit = time_limit
         self.max_iterations = max_iterations
+        self.metric = metric
         self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
@@ -159,6 +165,27 @@ class AdaNetEstimator(BaseEstimator):
         else:
             explainer = make_explainer(fitted.model, self._table_of(background, "background").frame(), effort, threads)
         return explanation_of(explainer, fitted.model, fitted.labels, table, threads)
+
+    def importance(self, X: Any, y: Any, sample_weight: Any = None, *, metric: MetricChoice = None) -> pd.DataFrame:
+        """How much worse the model scores on these rows when each column is shuffled.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            As for `fit`. Rows that it did not learn from tell what it relies on for new ones.
+        metric : str or Metric, optional
+            By default the one that it was searched for, or else its loss.
+
+        Returns
+        -------
+        DataFrame
+            Each column's ``importance`` and its ``standard_error``, largest first. ``attrs["metric"]`` names the metric.
+        """
+        fitted = self._require_fitted()
+        order = order_for(self.spec, self.metric if metric is None else metric, lambda _: fitted.labels)
+        table = self._table_of(X, "X")
+        seed, threads = seed_of(self.random_state) or 0, threads_for(self.n_jobs)
+        return importance_of(fitted, order, table, y, sample_weight, seed, threads)
 
     def compact(self, X: Any, *, time_limit: float = 10, max_microseconds: float | None = None) -> Self:
         """Teaches a small, fast model to predict as this one does, which stays as it is.

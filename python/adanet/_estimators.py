@@ -42,7 +42,10 @@ class AdaNetClassifier(ClassifierMixin, AdaNetEstimator):
     """
 
     def predict(self, X: Any) -> np.ndarray:
-        """The likeliest class of each row. For several targets, a column for each."""
+        """Each row's class: the likeliest, unless `metric` or class weights gave the model a decision of its own.
+
+        For several targets, a column for each.
+        """
         answers = self._answers(X, Answer.decision)
         return side_by_side(decisions_by_target(self._fitted.labels, answers))
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from adanet._fitting import Fitting
-from adanet._labels import targets_of
+from adanet._labels import columns_for, targets_of
 from adanet._tables import Layout, Table, array_of, table_of
 
 #: From a target's name and the user's labels to the column that the library is to learn from.
@@ -47,26 +47,16 @@ class FitArguments:
         self.validation = table_of(parts[0], "eval_set")
         self.validation.match(self.layout)
 
-        names, targets = self._order.targets, targets_of(parts[1], "eval_set's y")
-        if len(targets.names) != len(names):
-            raise ValueError(f"eval_set has {len(targets.names)} targets, but y has {len(names)}")
-        by_name = dict(zip(targets.names, targets.columns, strict=True))
-        in_order = [by_name[name] for name in names] if set(names) == set(by_name) else targets.columns
-        for name, column in zip(names, in_order, strict=True):
+        names = self._order.targets
+        for name, column in zip(names, columns_for(names, parts[1], "eval_set's y"), strict=True):
             self.validation.add(name, self._as_target(name, column))
         return parts[2] if len(parts) == 3 else None
 
     def add_weights(self, of_training: Any, of_validation: Any) -> None:
         name = self._name_column("sample_weight", "data", "weight")
         for table, given in [(self.training, of_training), (self.validation, of_validation)]:
-            if table is None:
-                continue
-            weights = np.asarray(1.0 if given is None else given, dtype=np.float64)
-            if weights.shape not in {(), (table.rows,)}:
-                raise ValueError(
-                    f"sample_weight has the shape {weights.shape}, but {table.title} has {table.rows} rows"
-                )
-            table.add(name, np.broadcast_to(weights, table.rows))
+            if table is not None:
+                table.add(name, weights_for(table, 1.0 if given is None else given))
 
     def add_groups(self, groups: Any) -> None:
         name = self._name_column("groups", "validation", "group")
@@ -86,6 +76,13 @@ class FitArguments:
         name = self.training.unused_name(parameter)
         self._order.set_key(f"{section}.{key}", name)
         return name
+
+
+def weights_for(table: Table, given: Any) -> np.ndarray:
+    weights = np.asarray(given, dtype=np.float64)
+    if weights.shape not in {(), (table.rows,)}:
+        raise ValueError(f"sample_weight has the shape {weights.shape}, but {table.title} has {table.rows} rows")
+    return np.broadcast_to(weights, table.rows)
 
 
 def _as_groups(codes: np.ndarray, first: int = 0) -> pa.DictionaryArray:

@@ -17,7 +17,7 @@ from adanet import _native
 from adanet._explaining import TrainingRows
 from adanet._labels import Amounts, Labels, Target, labels_of
 from adanet._running import run
-from adanet._spec import Spec, order_for, plain
+from adanet._spec import MetricChoice, Spec, order_for, plain
 from adanet._tables import Table
 
 
@@ -72,6 +72,7 @@ class Fitting:
         *,
         time_limit: float | None,
         max_iterations: int | None,
+        metric: MetricChoice,
         n_jobs: int | None,
         random_state: int | np.random.RandomState | None,
         verbose: bool | None,
@@ -82,7 +83,7 @@ class Fitting:
         self._started = time.monotonic()
         self._verbose = verbose
         self.labels = _GivenLabels()
-        self.order = order_for(spec, self.labels)
+        self.order = order_for(spec, metric, self.labels)
         for parameter, key, value in [
             ("time_limit", "search.time_limit", time_limit),
             ("max_iterations", "search.max_iterations", max_iterations),

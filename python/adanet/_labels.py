@@ -35,6 +35,15 @@ def targets_of(y: Any, title: str) -> Table:
     return table
 
 
+def columns_for(names: list[str], y: Any, title: str) -> list[Any]:
+    """The labels of these targets: by name if `y` has the same ones, and otherwise by position."""
+    targets = targets_of(y, title)
+    if len(targets.names) != len(names):
+        raise ValueError(f"{title} has {len(targets.names)} targets, but training had {len(names)}")
+    by_name = dict(zip(targets.names, targets.columns, strict=True))
+    return [by_name[name] for name in names] if set(names) == set(by_name) else targets.columns
+
+
 def complete_labels(name: str, column: Any) -> np.ndarray:
     """scikit-learn's rule: every row has a label."""
     values = np.asarray(column)

@@ -6,6 +6,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "host/explainer.h"
+#include "host/importance.h"
 #include "python/binding/bindings.h"
 #include "python/binding/conversions.h"
 
@@ -33,6 +34,15 @@ std::pair<Doubles, nb::typed<nb::list, nb::str>> explain_frame(
   return {array_of(std::move(grid)), list_of(warnings)};
 }
 
+std::pair<nb::object, nb::typed<nb::list, nb::str>> measure_importance(const host::FittedModel& model,
+                                                                       const host::Frame& frame,
+                                                                       const host::SearchOrder& order,
+                                                                       std::uint64_t seed, Count threads) {
+  const auto [described, warnings] =
+      without_gil([&] { return host::measure_importance(model, frame, order, seed, threads, check_signals); });
+  return {object_of(described), list_of(warnings)};
+}
+
 }  // namespace
 
 void bind_explaining(nb::module_& module) {
@@ -42,6 +52,7 @@ void bind_explaining(nb::module_& module) {
            "advice"_a, "threads"_a.none())
       .def("warnings", [](const FrameExplainer& self) { return list_of(self.warnings()); })
       .def("explain", explain_frame, "frame"_a, "columns"_a, "quantities"_a, "threads"_a.none());
+  module.def("measure_importance", measure_importance, "model"_a, "frame"_a, "order"_a, "seed"_a, "threads"_a.none());
 }
 
 }  // namespace adanet::python

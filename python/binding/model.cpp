@@ -16,22 +16,16 @@ using namespace nb::literals;
 using host::FittedModel;
 using Names = std::vector<std::string>;
 
-void raise_pending_signal() {
-  const nb::gil_scoped_acquire gil;
-  if (PyErr_CheckSignals() != 0) throw nb::python_error();
-}
-
 std::pair<Doubles, nb::typed<nb::list, nb::str>> predict_frame(const FittedModel& model, const host::Frame& frame,
                                                                host::Answer answer,
                                                                std::optional<std::size_t> threads) {
-  auto [answers, warnings] = without_gil([&] { return model.predict(frame, answer, threads, raise_pending_signal); });
+  auto [answers, warnings] = without_gil([&] { return model.predict(frame, answer, threads, check_signals); });
   return {array_of(std::move(answers)), list_of(warnings)};
 }
 
 std::pair<Doubles, nb::typed<nb::list, nb::str>> predict_interval(const FittedModel& model, const host::Frame& frame,
                                                                   double level, std::optional<std::size_t> threads) {
-  auto [bounds, warnings] =
-      without_gil([&] { return model.predict_interval(frame, level, threads, raise_pending_signal); });
+  auto [bounds, warnings] = without_gil([&] { return model.predict_interval(frame, level, threads, check_signals); });
   return {array_of(std::move(bounds)), list_of(warnings)};
 }
 
@@ -56,8 +50,8 @@ std::optional<Doubles> predict_quickly(const FittedModel& model, nb::handle rows
 std::pair<FittedModel, nb::typed<nb::list, nb::str>> compact(const FittedModel& model, const host::Frame& frame,
                                                              double seconds, std::optional<double> max_microseconds,
                                                              std::uint64_t seed, std::optional<std::size_t> threads) {
-  auto [small, warnings] = without_gil(
-      [&] { return model.compact(frame, {seconds, max_microseconds, seed, threads}, raise_pending_signal); });
+  auto [small, warnings] =
+      without_gil([&] { return model.compact(frame, {seconds, max_microseconds, seed, threads}, check_signals); });
   return {std::move(small), list_of(warnings)};
 }
 

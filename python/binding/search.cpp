@@ -60,10 +60,10 @@ void bind_order(nb::module_& module) {
           "write_spec", [](SearchOrder& self, nb::handle spec) { self.spec = setting_of(spec); }, "spec"_a)
       .def(
           "get_key",
-          [](const SearchOrder& self, const std::string& section, const std::string& key) {
-            return object_of(self.spec[section][key]);
+          [](const SearchOrder& self, const std::string& section, const std::optional<std::string>& key) {
+            return object_of(key ? self.spec[section][*key] : self.spec[section]);
           },
-          "section"_a, "key"_a)
+          "section"_a, "key"_a = nb::none())
       .def(
           "set_key",
           [](SearchOrder& self, const std::string& key, nb::handle value, std::string origin) {

@@ -11,6 +11,7 @@
 #include "adanet/graph/ops.h"
 #include "adanet/options/declare.h"
 #include "adanet/text/text.h"
+#include "heads/tasks/logit_scale.h"
 
 namespace adanet {
 namespace {
@@ -48,6 +49,13 @@ Affine between(const Encoding& from, const Encoding& to) {
   return {(convert(1) - convert(0)) * from.magnitude / to.magnitude, (convert(from.offset) - to.offset) / to.magnitude};
 }
 
+/// The loss of a target whose logit is no linear function of its prediction, or nothing.
+std::string curved_loss_of(const Target& target, const Schema& schema) {
+  const Setting& heads = schema.head["heads"];
+  const std::string loss = (heads.is_null() ? schema.head : heads[target.head])["loss"].to_string();
+  return loss == "poisson" || loss == "squared_log" || loss == "relative" ? loss : "";
+}
+
 /// Logit i is the saved logit sources[i], times factors[i], plus shifts[i].
 struct LogitMap {
   std::vector<std::int32_t> sources;
@@ -60,7 +68,7 @@ struct LogitMap {
     shifts.push_back(static_cast<float>(shift));
   }
 
-  void add_target(const Target& target, const Target& saved, Link link) {
+  void add_target(const Target& target, const Target& saved, Link link, std::string_view curved_loss) {
     const std::size_t first = sources.size();
     if (target.name != saved.name || target.task != saved.task ||
         !std::ranges::is_permutation(target.classes, saved.classes)) {
@@ -75,6 +83,11 @@ struct LogitMap {
       add(first, target.classes == saved.classes ? 1 : -1);
     } else if (const auto [factor, shift] = between(saved, target); link == Link::log) {
       add(first, 1, std::log(factor * saved.mean / target.mean));
+    } else if (!curved_loss.empty()) {
+      const double added = curved_loss == "squared_log" ? 1 : 0;
+      const LogitScale from = LogitScale::logarithmic(saved, added);
+      const LogitScale to = LogitScale::logarithmic(target, added);
+      add(first, from.unit / to.unit, (from.centre + std::log(factor) - to.centre) / to.unit);
     } else {
       add(first, factor * saved.scale / target.scale, (shift + factor * saved.mean - target.mean) / target.scale);
     }
@@ -137,11 +150,13 @@ Value logits_from_saved(Value logits, const Schema& saved, const Problem& proble
   }
   const std::vector<Link> links = problem.head->links();
   LogitMap map;
+  bool same_links = true;
   for (std::size_t k = 0; k < schema.targets.size(); ++k) {
+    const std::string curved_loss = curved_loss_of(schema.targets[k], schema);
+    same_links = same_links && curved_loss == curved_loss_of(saved.targets[k], saved);
     map.add_target(schema.targets[k], saved.targets[k],
-                   map.sources.size() < links.size() ? links[map.sources.size()] : Link::identity);
+                   map.sources.size() < links.size() ? links[map.sources.size()] : Link::identity, curved_loss);
   }
-  const bool same_links = (saved.head["loss"] == Setting("poisson")) == (schema.head["loss"] == Setting("poisson"));
   if (!same_links || map.sources.size() != logits.width() || map.sources.size() != problem.head->logits_dimension()) {
     throw InputError("its head's logits do not mean what this search's do");
   }
