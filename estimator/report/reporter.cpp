@@ -6,6 +6,7 @@
 #include "estimator/compact/compact.h"
 #include "estimator/report/findings/describe_data.h"
 #include "estimator/report/findings/describe_search.h"
+#include "estimator/report/findings/diagnose.h"
 #include "estimator/report/findings/findings_file.h"
 #include "estimator/report/findings/importance.h"
 #include "estimator/report/run_page.h"

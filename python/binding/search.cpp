@@ -71,7 +71,7 @@ void bind_order(nb::module_& module) {
             setting.set_origin(std::move(origin));
             set_key(self.spec, key, std::move(setting));
           },
-          "key"_a, "value"_a, "origin"_a = "")
+          "key"_a, "value"_a.none(), "origin"_a = "")
       .def("add_metric", add_metric, "type"_a, "name"_a, "better"_a, "wants"_a, "score"_a)
       .def("add_generator", add_generator, "type"_a, "generate"_a)
       .def_rw("training", &SearchOrder::training)

@@ -226,6 +226,18 @@ def test_a_metric_of_numbers_brings_its_own_loss(searches, metric, score, most):
     assert searches.scores()[metric] == pytest.approx(steered, rel=1e-5)
 
 
+@pytest.mark.parametrize("metric", ["mape", "rmsle"])
+def test_a_saved_model_of_logarithms_predicts_as_it_did_in_a_search_with_the_same_loss(searches, tmp_path, metric):
+    before = searches.search("price", "--metric", metric)["prediction"]
+    (searches.run / "model.adanet").rename(tmp_path / "old.adanet")
+    dearer = make_table(2, 1000).query("a > 0")
+    dearer[["a", "b", "noise", "price"]].to_csv(tmp_path / "dearer.csv", index=False)
+    settings = {"candidate": {"type": "saved_model", "file": "old.adanet"}, "ensemblers": ["mean"]}
+    after = searches.search("price", "--metric", metric, "--train", tmp_path / "dearer.csv", **settings)
+    assert after["prediction"].tolist() == pytest.approx(before.tolist(), rel=1e-4)
+    assert "do not mean" in searches.refusal("price", "--train", tmp_path / "dearer.csv", **settings)
+
+
 def test_a_list_of_quantiles_gives_columns_that_cover_their_shares_and_never_cross(searches):
     levels = [0.1, 0.49, 0.5, 0.9]
     head = {"type": "regression", "loss": "quantile", "quantile": levels}

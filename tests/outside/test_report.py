@@ -7,7 +7,7 @@ import shutil
 
 import numpy as np
 import pytest
-from report_pages import read_page, sample_columns, search, write_spec
+from report_pages import Page, read_page, sample_columns, search, write_spec
 from sklearn import metrics
 
 TREES = {"type": "boosted_trees"}
@@ -27,6 +27,17 @@ def importance(run):
 def paths(page, style):
     drawn = [attributes["d"] for _, attributes in page.elements if attributes.get("class") == style]
     return [np.array(re.findall(r"[ML]([\d.]+) ([\d.]+)", path), dtype=float) for path in drawn]
+
+
+def read_off(run, title, style):
+    """The points of the first such path in the figure with this title, by the labels on its axes."""
+    figures = re.findall("<figure.*?</figure>", (run / "report.html").read_text(), re.DOTALL)
+    figure = next(each for each in figures if f">{title}<" in each)
+    ticks_x = re.findall(r'<text x="(\d+)" y="\d+">([−\d.-]+)<', figure)
+    ticks_y = re.findall(r'<text x="[\d.]+" y="(\d+)" text-anchor="end">([−\d.-]+)<', figure)
+    pixels = paths(Page(figure), style)[0] + [0, 4]  # A label's baseline is below its line.
+    scales = [np.polyfit(*np.char.replace(ticks, "−", "-").astype(float).T, 1) for ticks in (ticks_x, ticks_y)]
+    return [np.polyval(scale, along) for scale, along in zip(scales, pixels.T, strict=True)]
 
 
 @pytest.mark.parametrize("target", ["flag", "kind"])
@@ -61,6 +72,34 @@ def test_residuals_agree_with_the_heldout_predictions(adanet, tmp_path):
     assert np.array(shown, dtype=float) == pytest.approx(
         [np.sqrt(np.mean(residuals**2)), np.abs(residuals).mean()], 1e-3
     )
+
+
+def test_the_curve_of_the_searched_metric_has_its_heldout_score_at_each_threshold(adanet, tmp_path):
+    run = search(adanet, tmp_path, "flag", "--metric", "f1", rows=2000)
+    actual, probability = heldout(run, "label", "probability_yes")
+    thresholds, scores = read_off(run, " against the threshold", "line c0")
+    expected = [metrics.f1_score(actual == "yes", probability.astype(float) > each) for each in thresholds]
+    assert len(scores) > 10
+    assert scores[thresholds < 0.8] == pytest.approx(np.array(expected)[thresholds < 0.8], abs=0.015)
+
+
+def test_an_effect_has_the_slope_that_made_the_labels(adanet, tmp_path):
+    run = search(adanet, tmp_path, "amount", rows=2000)
+    adanet("report", run)
+    slopes = [np.polyfit(*read_off(run, column, "line c0"), 1)[0] for column in ("a", "b")]
+    assert slopes == pytest.approx([3, 1], abs=0.1)
+
+
+def test_intervals_coverage_and_width_are_those_of_the_heldout_errors_and_outlast_a_rewrite(adanet, tmp_path):
+    run = search(adanet, tmp_path, "amount", rows=4000)
+    adanet("report", run)
+    levels, covered = read_off(run, "Coverage of intervals", "dots c0")
+    assert levels == pytest.approx([0.5, 0.8, 0.9, 0.95, 0.99], abs=0.005)
+    assert covered == pytest.approx(levels, abs=0.02)
+    _, widths = read_off(run, "Width of 90% intervals", "dots c0")
+    labels, predictions = np.array(heldout(run, "label", "prediction"), dtype=float)
+    fifths = np.split((labels - predictions)[predictions.argsort()], 5)
+    assert widths == pytest.approx([np.ptp(np.quantile(errors, [0.05, 0.95])) for errors in fifths], rel=0.15)
 
 
 def test_each_iteration_has_its_winner_and_reason_and_each_member_its_weight_and_curve(adanet, tmp_path):

@@ -122,5 +122,6 @@ void use_serving(const std::string& model_path) {
   expect(adanet_output_count(in_c) == 1 && adanet_output_name(in_c, 0) == std::string("prediction") &&
              adanet_output_class(in_c, 0) == nullptr,
          "C knows the outputs");
+  expect(adanet_target_count(in_c) == 1 && adanet_predicted_class(in_c, &again, 0) == nullptr, "a number has no class");
   adanet_free(in_c);
 }

@@ -75,6 +75,7 @@ class Stump final : public Builder {
     const Matrix logits = repeat_row(context.constant_logits(), rows.size());
     expect(context.head().mean_loss(Examples{logits, labels.values, labels.weights}) > 0, "a constant has a loss");
     expect(gather_rows(problem.data.features, rows).rows() == rows.size(), "rows can be gathered");
+    expect(!context.schema().features.front().monotone, "no column is monotone");
     context.warn("a stump learns nothing");
     const Value x = context.schema().image ? image_inputs(context) : context.features();
     return {.logits = forest(
@@ -100,6 +101,7 @@ class Stump final : public Builder {
 
 struct Both final : Generator {
   Builders generate(const GeneratorContext& context) const override {
+    expect(context.data.monotone_columns == 0 && !context.metric.empty(), "a generator knows what is asked");
     expect(context.all_reports.size() == 2 * context.iteration, "a generator has the reports so far");
     return {std::make_shared<Line>(LineOptions()), std::make_shared<Stump>()};
   }
@@ -150,6 +152,7 @@ struct Close final : MetricFunction {
   std::unique_ptr<Metric> start(const Schema& schema) const override {
     if (schema.targets.front().task != Task::regression) throw InputError("it needs a number");
     return mean_over_rows("close", Direction::higher, [](const Examples& batch, std::size_t row) {
+      expect(batch.decisions.rows <= batch.rows(), "a row has one decision at most");
       return std::abs(batch.predictions(row, 0) - batch.labels(row, 0)) < 0.1 ? 1.0 : 0.0;
     });
   }
