@@ -21,7 +21,8 @@ std::size_t characters(std::string_view text) {
 }
 
 std::string describe_decision(const Target& target) {
-  const auto& [threshold, offsets] = target.decision;
+  const auto& [threshold, offsets, costs] = target.decision;
+  if (!costs.empty()) return "the class of least expected cost";
   if (threshold)
     return fmt::format("{} when its probability is above {}", in_quotes(target.classes[1]), brief(*threshold));
   constexpr std::size_t most_classes = 6;

@@ -52,8 +52,7 @@ class Steering {
   Steering(const MixingTask& task, Mixture start, const MetricSample& sample)
       : task_(task),
         sample_(sample),
-        has_classes_(std::ranges::any_of(sample.objective().schema().targets,
-                                         [](const Target& target) { return !target.classes.empty(); })),
+        steers_level_(steers_level(sample.objective())),
         logits_(task.labels.values.rows(), task.head.logits_dimension()),
         best_{std::move(start)} {
     best_.entry = sample_.score(logits_of(best_.mixture));
@@ -66,7 +65,7 @@ class Steering {
     for (int round = 1; round < most_rounds && step >= last_step && !task_.deadline.passed(); ++round) {
       if (!move(step)) step /= 4;
     }
-    return has_classes_ ? calibrated(std::move(best_.mixture)) : std::move(best_.mixture);
+    return steers_level_ ? std::move(best_.mixture) : calibrated(std::move(best_.mixture));
   }
 
  private:
@@ -89,7 +88,7 @@ class Steering {
   /// Takes the most promising direction, as far as it gains, if that is clearly better.
   bool move(double step) {
     std::vector<Mixture> corners = members_alone(best_.mixture);
-    if (!has_classes_) add_scales_and_shifts(best_.mixture, 2 * typical_error_, corners);
+    if (steers_level_) add_scales_and_shifts(best_.mixture, 2 * typical_error_, corners);
     const Mixture* direction = nullptr;
     Point leader = best_;
     for (const Mixture& corner : corners) {
@@ -130,7 +129,7 @@ class Steering {
 
   const MixingTask& task_;
   const MetricSample& sample_;
-  bool has_classes_;
+  bool steers_level_;
   /// Of the mixture that was last tried.
   Matrix logits_;
   Point best_;
@@ -139,6 +138,12 @@ class Steering {
 };
 
 }  // namespace
+
+bool steers_level(const Objective& objective) {
+  const std::vector<Target>& targets = objective.schema().targets;
+  return std::ranges::count(targets, Task::regression, &Target::task) == std::ssize(targets) &&
+         (targets.size() == 1 || !objective.is_built_in());
+}
 
 std::optional<Mixture> steer(const MixingTask& task, Mixture mixture, const MetricSample& sample) {
   if (task.members.empty() || !sample.can_compare()) return std::nullopt;

@@ -7,6 +7,7 @@
 #include "adanet/data/read/file_source.h"
 #include "adanet/data/read/split_file.h"
 #include "estimator/folder/stored_tables.h"
+#include "estimator/lineage/lineage.h"
 #include "estimator/spec/memory_table_name.h"
 #include "subnetworks/members/row_sketch.h"
 
@@ -46,6 +47,8 @@ Background run_background(const std::filesystem::path& path, const Model& model,
         share_seen(model.training_row_sketch, rows.features, model.schema) < least_share_seen) {
       notices.push_back(
           fmt::format("the background is {}, which has few or none of the rows that the model trained on", data.train));
+    } else if (compare_table_files(run_folder_of(path).value_or(path), {.data = data}) == TableFileState::changed) {
+      notices.push_back(fmt::format("the background is {}, which has changed since the search", data.train));
     }
     return sample_background(rows, effort.background_rows);
   } catch (const InputError& error) {

@@ -10,12 +10,15 @@
 namespace adanet::host {
 namespace {
 
-Model as_ordered(Model model, const SearchOrder& order) {
+Model as_ordered(Model model, const Frame& frame, const SearchOrder& order) {
   Schema& schema = model.schema;
-  const Setting& weight = order.spec["data"]["weight"];
-  schema.weight_column = weight.is_null() ? "" : weight.text();
-  schema.weight_notation = {};
-  schema.weight_magnitude = 1;
+  if (const Setting& weight = order.spec["data"]["weight"]; !weight.is_null()) {
+    schema.weight_column = weight.text();
+    schema.weight_notation = {};
+    schema.weight_magnitude = 1;
+  } else if (std::ranges::count(frame.source().column_names(), schema.weight_column) == 0) {
+    schema.weight_column.clear();
+  }
   Setting::List metrics = schema.metrics.items();
   for (const MetricCallback& callback : order.callbacks.metrics) {
     if (std::ranges::count(metrics, with_type(callback.type)) == 0) metrics.push_back(with_type(callback.type));
@@ -29,7 +32,7 @@ Model as_ordered(Model model, const SearchOrder& order) {
 FrameImportance measure_importance(const FittedModel& model, const Frame& frame, const SearchOrder& order,
                                    std::uint64_t seed, std::optional<std::size_t> threads,
                                    const std::function<void()>& now_and_then) {
-  const Model ordered = as_ordered(model.model(), order);
+  const Model ordered = as_ordered(model.model(), frame, order);
   std::atomic<bool> has_failed = false;
   CallbackGuard guard(has_failed);
   Registry registry = built_in_registry(plugins_of(order.spec));

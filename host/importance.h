@@ -18,7 +18,8 @@ struct FrameImportance {
 };
 
 /// Permutation importance on a frame that has the model's columns and targets. Of the order it takes the callbacks, and
-/// the spec's `plugins`, `data.weight` and `search.metric`. `now_and_then` may throw to stop it.
+/// the spec's `plugins`, `data.weight` and `search.metric`. Without a weight there, the model's counts if the frame has
+/// it. `now_and_then` may throw to stop it.
 FrameImportance measure_importance(const FittedModel& model, const Frame& frame, const SearchOrder& order,
                                    std::uint64_t seed, std::optional<std::size_t> threads,
                                    const std::function<void()>& now_and_then);

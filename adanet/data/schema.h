@@ -130,14 +130,16 @@ struct ImageShape {
 enum class Task : std::uint8_t { regression, binary, multiclass };
 constexpr std::array<const char*, 3> names_of(Task /*any*/) { return {"regression", "binary", "multiclass"}; }
 
-/// How a target's probabilities become a class. With neither field set, the likeliest is predicted.
+/// How a target's probabilities become a class. With no field set, the likeliest is predicted.
 struct Decision {
   /// For a binary target: the positive class is predicted above this probability.
   std::optional<double> threshold;
   /// For any other: what is added to the logarithm of each class's probability, before the highest is taken.
   std::vector<double> offsets;
+  /// Or else, for each actual class in turn, the cost of predicting each. The least expected cost is then taken.
+  std::vector<double> costs;
 
-  bool is_set() const { return threshold || !offsets.empty(); }
+  bool is_set() const { return threshold || !offsets.empty() || !costs.empty(); }
   bool operator==(const Decision&) const = default;
 };
 

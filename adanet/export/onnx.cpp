@@ -44,10 +44,17 @@ std::vector<std::string> lower_graph(const Graph& graph, std::span<const NodeId>
 }
 
 // In doubles, as `decide` has it.
-std::string lower_decision(const Decision& decision, const std::string& probabilities, OnnxFile& onnx) {
+std::string lower_decision(const Decision& decision, std::size_t classes, const std::string& probabilities,
+                           OnnxFile& onnx) {
   if (decision.threshold) {
     const std::string positive = onnx.cast(onnx.columns(probabilities, {1}), Type::float64);
     return onnx.cast(onnx.node("Greater", {positive, onnx.float64(*decision.threshold)}), Type::int64);
+  }
+  if (!decision.costs.empty()) {
+    const std::string costs =
+        onnx.node("Reshape", {onnx.float64s(decision.costs), onnx.integers({static_cast<std::int64_t>(classes), -1})});
+    const std::string expected = onnx.node("MatMul", {onnx.cast(probabilities, Type::float64), costs});
+    return onnx.node("ArgMin", {expected}, {{"axis", std::int64_t{1}}});
   }
   std::string favoured = probabilities;
   if (!decision.offsets.empty()) {
@@ -67,7 +74,7 @@ void add_outputs(const Target& target, const std::string& prefix, const std::str
     return onnx.output(prediction, onnx.node("Add", {number, onnx.float64(target.offset)}), Type::float64, {1});
   }
   const std::vector<std::string>& classes = target.classes;
-  const std::string chosen = lower_decision(target.decision, values, onnx);
+  const std::string chosen = lower_decision(target.decision, classes.size(), values, onnx);
   const std::string label = onnx.node("ai.onnx.ml.LabelEncoder", {chosen},
                                       {{"keys_int64s", count_from(0, classes.size())}, {"values_strings", classes}});
   onnx.output(prediction, label, Type::string, {1});

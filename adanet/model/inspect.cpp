@@ -19,9 +19,10 @@ Setting describe_targets(const Schema& schema) {
     targets.emplace_back(Map{{"name", schema.output_name(targets.size())},
                              {"task", name_of(target.task)},
                              {"classes", List(target.classes.begin(), target.classes.end())}});
-    const auto& [threshold, offsets] = target.decision;
+    const auto& [threshold, offsets, costs] = target.decision;
     if (threshold) targets.back().entry("threshold") = *threshold;
     if (!offsets.empty()) targets.back().entry("offsets") = List(offsets.begin(), offsets.end());
+    if (!costs.empty()) targets.back().entry("costs") = List(costs.begin(), costs.end());
   }
   return targets;
 }

@@ -31,7 +31,7 @@ Bounds ErrorTable::bounds(const Target& target, float prediction, float spread, 
                 prediction + with_slack(std::max(scaled.upper * spread, 0.0))};
   if (bounds.lower > 0 && bounds.lower < gap_above_zero) bounds.lower = 0;
   // The floor itself may be above 0, and new labels below it.
-  if (target.floor) bounds.lower = std::max(bounds.lower, std::min(target.label_of(0), double{prediction}));
+  if (stops_at_zero(target)) bounds.lower = std::max(bounds.lower, std::min(target.label_of(0), double{prediction}));
   return bounds;
 }
 

@@ -28,6 +28,10 @@ struct ErrorTable {
   /// If most labels are 0, a value that hardly any other is below. A lower bound short of it would shut out the zeros
   /// and gain nothing, so it becomes 0.
   float gap_above_zero = 0;
+  bool never_negative = false;
+
+  /// Under a loss for counts or logarithms a target needs no floor, so the labels must tell.
+  bool stops_at_zero(const Target& target) const { return target.floor || never_negative; }
 
   std::size_t band_of(float prediction) const;
   /// Between two levels it interpolates, and beyond the highest it stays there.

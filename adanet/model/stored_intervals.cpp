@@ -37,6 +37,7 @@ ErrorTable load_error_table(const stored::ErrorTable& message) {
   require(rise_strictly(table.edges), "the intervals' bands are out of order");
   table.lower = load_quantiles(message.lower(), table);
   table.upper = load_quantiles(message.upper(), table);
+  table.never_negative = message.never_negative();
   table.gap_above_zero = message.gap_above_zero();
   require(std::isfinite(table.gap_above_zero) && table.gap_above_zero >= 0, "the intervals' gap above zero is no size");
   for (std::size_t band = 0; band < table.lower.rows(); ++band) {
@@ -78,6 +79,7 @@ void store_intervals(const Intervals& intervals, stored::Intervals& message) {
     kept.mutable_lower()->Add(table.lower.flat().begin(), table.lower.flat().end());
     kept.mutable_upper()->Add(table.upper.flat().begin(), table.upper.flat().end());
     kept.set_gap_above_zero(table.gap_above_zero);
+    kept.set_never_negative(table.never_negative);
   }
 }
 

@@ -8,10 +8,26 @@
 namespace adanet {
 namespace {
 
+template <class Number>
+std::size_t cheapest_class(std::span<const Number> probabilities, std::span<const double> costs) {
+  const std::size_t classes = probabilities.size();
+  std::size_t chosen = 0;
+  double least = HUGE_VAL;
+  for (std::size_t k = 0; k < classes; ++k) {
+    double expected = 0;
+    for (std::size_t actual = 0; actual < classes; ++actual)
+      expected += probabilities[actual] * costs[actual * classes + k];
+    if (expected < least) chosen = k;
+    least = std::min(least, expected);
+  }
+  return chosen;
+}
+
 // In doubles and by products, as the ONNX export has it.
 template <class Number>
 std::size_t decide_row(std::span<const Number> probabilities, const Decision& decision) {
   if (decision.threshold) return probabilities[1] > *decision.threshold ? 1 : 0;
+  if (!decision.costs.empty()) return cheapest_class(probabilities, decision.costs);
   std::size_t chosen = 0;
   double highest = 0;
   for (std::size_t k = 0; k < probabilities.size(); ++k) {

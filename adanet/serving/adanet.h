@@ -62,7 +62,7 @@ int adanet_predict(const adanet_model* model, const adanet_cell* cells, size_t r
 
 /* How many columns the model predicts. Most predict one, which is target 0. */
 size_t adanet_target_count(const adanet_model* model);
-/* The class that one row's outputs stand for, by the model's threshold or offsets. It need not be the likeliest. NULL
+/* The class that one row's outputs stand for, by the model's stored decision. It need not be the likeliest. NULL
  * for a target that is a number, or does not exist. */
 const char* adanet_predicted_class(const adanet_model* model, const double* row_outputs, size_t target);
 

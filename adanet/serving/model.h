@@ -44,7 +44,7 @@ class Model {
   void predict(std::span<const Cell> cells, std::span<double> results) const;
 
   std::size_t target_count() const;
-  /// The class that one row's results stand for, by the model's threshold or offsets. It need not be the likeliest.
+  /// The class that one row's results stand for, by the model's decision. It need not be the likeliest.
   /// Null for a target that is a number.
   const std::string* predicted_class(std::span<const double> row_results, std::size_t target = 0) const;
 

@@ -81,6 +81,7 @@ class Compactor {
                      "the compact model");
     Setting::Map scores = rows_.allow_an_estimate ? estimator_.scores(best_) : Setting::Map();
     Model model = describe_compact(std::move(best_), ensemble_, std::move(scores));
+    if (rows_.allow_an_estimate) model.intervals = estimator_.intervals(model);
     if (is_no_gain(model)) return ensemble_;
     return model;
   }

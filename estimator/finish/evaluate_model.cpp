@@ -35,7 +35,8 @@ MetricFunctions metrics_of(const Schema& schema, const Registry& registry, Notic
   for (const Setting& choice : schema.metrics.items()) {
     const std::string& type = choice["type"].text();
     if (registry.find(MetricFunction::kind, type) == nullptr) {
-      notices.push_back(fmt::format("the metric {} is left out; give its library with --plugin", in_quotes(type)));
+      const char* why = type.starts_with("python:") ? "it is a Python function" : "give its library with --plugin";
+      notices.push_back(fmt::format("the metric {} is left out; {}", in_quotes(type), why));
     } else {
       functions.push_back(registry.make(Choice<MetricFunction>{choice}));
     }

@@ -5,7 +5,7 @@
 
 namespace adanet {
 
-/// Gives the model the threshold or offsets that are best for `search.metric` on the held-out rows.
+/// Gives the model the decisions that are best for `search.metric` on the held-out rows.
 class StoreDecisions final : public FinishStep {
  public:
   Model apply(Model model, const FinishContext& context) const override {

@@ -8,7 +8,6 @@
 #include "adanet/base/random.h"
 #include "adanet/data/split/sample_positions.h"
 #include "adanet/predict/predictor.h"
-#include "adanet/text/text.h"
 #include "estimator/finish/evaluate_model.h"
 #include "estimator/spec/list_metric.h"
 #include "heads/metrics/columns.h"
@@ -33,11 +32,9 @@ Objective objective_for(const Model& model, const Dataset& data, const Importanc
   const std::shared_ptr<const Head> head = head_of(schema, registry);
   try {
     return {schema, head, functions, data};
-  } catch (const InputError&) {
+  } catch (const InputError& error) {
     if (left_out.empty()) throw;
-    if (request.metric)
-      throw InputError(fmt::format("there is no metric {}, unless it is from a plugin: {}", in_quotes(schema.metric),
-                                   left_out.front()));
+    if (request.metric) throw InputError(fmt::format("{}\n  Also, {}", error.what(), left_out.front()));
   }
   notices.push_back(fmt::format("{}. Importance is by {} instead", left_out.front(), average_loss_metric));
   schema.metric = average_loss_metric;

@@ -123,6 +123,8 @@ ErrorTable calibrate(std::span<const ScaledError> errors, const Calibration& opt
                    options.edges ? *options.edges : band_edges(errors, all.effective_rows())};
   table.levels.push_back(top_level);
   table.gap_above_zero = gap_above_zero(errors);
+  table.never_negative =
+      std::ranges::all_of(errors, [](const ScaledError& row) { return row.prediction + row.error >= 0; });
 
   std::vector<Distribution> bands(table.edges.size() + 1);
   for (const ScaledError& error : errors) bands[table.band_of(error.prediction)].add(error);

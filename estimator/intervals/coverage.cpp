@@ -18,7 +18,7 @@ Outcome outcome_of(const Target& target, const ErrorTable& table, const ScaledEr
   const auto [lower, upper] = table.bounds(target, row.prediction, row.spread, level);
   const double label = double{row.prediction} + row.error;
   // A label is never below the bound that its target's floor sets, but rounding its error may put it there.
-  const bool is_at_floor = target.floor && lower <= target.label_of(0);
+  const bool is_at_floor = table.stops_at_zero(target) && lower <= target.label_of(0);
   return {upper - lower, std::max({is_at_floor ? 0 : lower - label, label - upper, 0.0})};
 }
 

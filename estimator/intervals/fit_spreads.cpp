@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "adanet/graph/execution/predict.h"
 #include "adanet/graph/ops.h"
 #include "estimator/intervals/choose_columns.h"
 #include "subnetworks/job/job.h"
@@ -68,6 +69,51 @@ Matrix error_sizes(const HeldoutErrors& heldout, std::span<const Row> positions)
   return sizes;
 }
 
+/// The errors of an amount often grow as a power of it, which trees could not follow into the tail.
+struct PowerLaw {
+  /// In means of the amount. It keeps the spread of a prediction of 0 above 0.
+  static constexpr float least_base = 0.05F;
+
+  /// The label of an amount of 0, and 1 over the amount's mean.
+  float zero = 0;
+  float inverse_mean = 0;
+  float power = 0;
+  float log_factor = 0;
+
+  float log_base(float prediction) const {
+    return std::log(std::max(prediction - zero, 0.F) * inverse_mean + least_base);
+  }
+  Value log_spread(Value prediction) const {
+    return logarithm(relu(prediction + -zero) * inverse_mean + least_base) * power + log_factor;
+  }
+};
+
+/// Fits one to a target's sizes, and divides them by it. It is flat if a prediction is negative.
+PowerLaw take_out_power_law(const Target& target, ConstView predictions, View sizes, std::size_t j) {
+  const auto mean_of = [&](const auto& value) {
+    double sum = 0;
+    for (std::size_t i = 0; i < sizes.rows; ++i) sum += value(i);
+    return sum / static_cast<double>(sizes.rows);
+  };
+  PowerLaw law{.zero = static_cast<float>(target.label_of(0))};
+  const double mean = mean_of([&](std::size_t i) { return predictions(i, j) - law.zero; });
+  const double share_below_zero = mean_of([&](std::size_t i) { return predictions(i, j) < law.zero ? 1 : 0; });
+  if (!(mean > 0) || share_below_zero > 0) return {};
+  law.inverse_mean = static_cast<float>(1 / mean);
+
+  const auto x = [&](std::size_t i) { return double{law.log_base(predictions(i, j))}; };
+  const double centre = mean_of(x);
+  const double variance = mean_of([&](std::size_t i) { return std::pow(x(i) - centre, 2); });
+  const double covariance = mean_of([&](std::size_t i) { return (x(i) - centre) * std::log(sizes(i, j)); });
+  if (!(variance > 0 && covariance > 0)) return {};
+  law.power = static_cast<float>(std::min(covariance / variance, 1.0));
+  law.log_factor =
+      static_cast<float>(std::log(mean_of([&](std::size_t i) { return sizes(i, j) * std::exp(-law.power * x(i)); })));
+  for (std::size_t i = 0; i < sizes.rows; ++i)
+    sizes(i, j) /= std::exp(law.power * law.log_base(predictions(i, j)) + law.log_factor);
+  return law;
+}
+
 /// With only what trees need to know of a feature, and so with none of the user's constraints.
 Schema schema_of_inputs(const Schema& schema, std::span<const std::int32_t> columns, std::size_t targets) {
   Schema own{.targets = std::vector<Target>(targets)};
@@ -85,7 +131,11 @@ Schema schema_of_inputs(const Schema& schema, std::span<const std::int32_t> colu
 
 SpreadModel fit_spreads(const Problem& problem, const HeldoutErrors& heldout, std::span<const Row> positions) {
   const std::size_t targets = heldout.errors.columns();
+  const Matrix predictions = gather_rows(heldout.predictions, positions);
   Dataset data{.labels = error_sizes(heldout, positions)};
+  std::vector<PowerLaw> laws;
+  for (const std::size_t k : numeric_targets(problem.schema))
+    laws.push_back(take_out_power_law(problem.schema.targets[k], predictions, data.labels, laws.size()));
   std::vector<Row> rows;
   for (const Row position : positions) {
     const Row row = rows.emplace_back(heldout.rows[position]);
@@ -96,7 +146,7 @@ SpreadModel fit_spreads(const Problem& problem, const HeldoutErrors& heldout, st
   SpreadModel model{choose_columns(problem.schema, problem.data.features, rows, data.labels, most_features)};
   for (std::size_t j = 0; j < targets; ++j)
     model.columns.push_back(static_cast<std::int32_t>(problem.schema.features.size() + j));
-  data.features = model.inputs(problem.data.features, rows, gather_rows(heldout.predictions, positions));
+  data.features = model.inputs(problem.data.features, rows, predictions);
 
   Fold all{std::vector<Row>(rows.size())};
   std::iota(all.training.begin(), all.training.end(), 0);
@@ -116,7 +166,12 @@ SpreadModel fit_spreads(const Problem& problem, const HeldoutErrors& heldout, st
                             .stopping = {.max_steps = tree_count}});
   const FrozenEnsemble none;
   const FoldModel grown = run_job({.builder = trees, .problem = sizes, .previous_ensemble = none}).model;
-  model.output = sizes.head->predictions(model.graph.import(grown.graph, grown.logits)).id();
+  const Value inputs = model.graph.input(features_input, Shape::rows_of(model.columns.size()));
+  std::vector<Value> by_law;
+  for (std::size_t j = 0; j < targets; ++j)
+    by_law.push_back(
+        laws[j].log_spread(select_columns(inputs, {static_cast<std::int32_t>(inputs.width() - targets + j)})));
+  model.output = sizes.head->predictions(model.graph.import(grown.graph, grown.logits) + concat(by_law)).id();
   return model;
 }
 

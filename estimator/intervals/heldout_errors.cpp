@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "adanet/data/split/sample_positions.h"
 #include "adanet/data/split/splitter.h"
 #include "adanet/model/intervals.h"
-#include "subnetworks/trees/columns/bins.h"
 
 namespace adanet::conformal {
 namespace {
@@ -43,7 +43,7 @@ HeldoutErrors::HeldoutErrors(const Problem& problem, ConstView logits, std::size
   for (Row position = 0; position < validated.size(); ++position) {
     if (weight_of(validated[position]) > 0) weighty.push_back(position);
   }
-  std::vector<Row> positions = trees::sample_positions(weighty.size(), most);
+  std::vector<Row> positions = sample_positions(weighty.size(), most);
   for (Row& position : positions) {
     position = weighty[position];
     rows.push_back(validated[position]);

@@ -36,6 +36,7 @@ std::shared_ptr<const Intervals> inherit_intervals(const Intervals& taught, Cons
     if (errors.size() < draws) return nullptr;
     intervals.tables.push_back(calibrate(errors, {.top_level = table.levels.back(), .edges = table.edges}));
     intervals.tables.back().gap_above_zero = table.gap_above_zero;
+    intervals.tables.back().never_negative = table.never_negative;
   }
   return std::make_shared<const Intervals>(std::move(intervals));
 }

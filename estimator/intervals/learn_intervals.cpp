@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "adanet/base/parallel.h"
+#include "adanet/data/split/sample_positions.h"
 #include "estimator/intervals/coverage.h"
 #include "estimator/intervals/fit_spreads.h"
-#include "subnetworks/trees/columns/bins.h"
 
 namespace adanet::conformal {
 namespace {
@@ -53,7 +53,7 @@ class IntervalLearner {
   const Target& target(std::size_t j) const { return problem_.schema.targets[targets_[j]]; }
 
   SpreadModel fit(std::span<const Row> positions) const {
-    std::vector<Row> sample = trees::sample_positions(positions.size(), workload_.rows_for_spreads);
+    std::vector<Row> sample = sample_positions(positions.size(), workload_.rows_for_spreads);
     for (Row& drawn : sample) drawn = positions[drawn];
     return fit_spreads(problem_, heldout_, sample);
   }

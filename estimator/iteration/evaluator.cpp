@@ -10,6 +10,7 @@
 #include "adanet/kernels/arithmetic.h"
 #include "ensemble/steering.h"
 #include "estimator/iteration/heldout_decisions.h"
+#include "estimator/iteration/levels.h"
 #include "heads/scorer.h"
 
 namespace adanet {
@@ -165,7 +166,8 @@ ValidatedEnsemble Evaluator::constant() const {
 }
 
 bool Evaluator::clearly_beats(const ValidatedEnsemble& better, const ValidatedEnsemble& baseline) const {
-  const Examples ours = examples_of(labels_, validated_, better.logits);
+  const Matrix logits = shifted(better.logits, shift_that_undoes_steering(problem_, better.logits));
+  const Examples ours = examples_of(labels_, validated_, logits);
   const Examples theirs = examples_of(labels_, validated_, baseline.logits);
   // Rows of one group are not independent evidence.
   const std::vector<std::uint32_t>& groups = problem_.data.groups;

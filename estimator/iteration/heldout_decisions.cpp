@@ -4,6 +4,7 @@
 #include <array>
 
 #include "adanet/base/parallel.h"
+#include "estimator/iteration/levels.h"
 #include "heads/objective/metric_sample.h"
 
 namespace adanet {
@@ -19,19 +20,29 @@ Decisions tune_on(const Problem& problem, ConstView logits, std::span<const RowR
   return MetricSample(objective, rows, std::max<std::size_t>(800'000 / (width * width), 4'000)).tune(logits, tuning);
 }
 
+Decisions tune_on_all(const Problem& problem, ConstView logits) {
+  return tune_on(problem, logits, std::array{RowRange{0, logits.rows}}, Tuning::full);
+}
+
 }  // namespace
 
 bool tunes_decisions(const Problem& problem) { return problem.objective && problem.objective->reads_decisions(); }
 
 Decisions final_decisions(const Problem& problem, ConstView logits) {
   if (!tunes_decisions(problem)) return decisions_of(problem.schema);
-  return tune_on(problem, logits, std::array{RowRange{0, logits.rows}}, Tuning::full);
+  if (!problem.splits.has_refit() || !has_drifted(problem, logits)) return tune_on_all(problem, logits);
+  // The saved model is moved to the level of the latest rows, so its decision must suit those.
+  const RowRange latest = latest_stretch(problem.splits);
+  const std::vector<double> shift =
+      shift_to_level(problem, logits.slice(latest.first, latest.count), validated_rows(problem.splits, latest));
+  return tune_on(problem, shifted(logits, shift), std::array{latest}, Tuning::full);
 }
 
 // In order of time a part goes by the earlier ones, as its mixture does. The first has none, and goes by the rest.
 std::vector<DecidedPart> cross_fit_decisions(const Problem& problem, ConstView logits, Tuning tuning) {
   const std::vector<CrossFit>& cross_fits = problem.splits.cross_fits;
-  if (!tunes_decisions(problem) || cross_fits.size() < 2) return {{{0, logits.rows}, final_decisions(problem, logits)}};
+  if (!tunes_decisions(problem)) return {{{0, logits.rows}, decisions_of(problem.schema)}};
+  if (cross_fits.size() < 2) return {{{0, logits.rows}, tune_on_all(problem, logits)}};
   std::vector<DecidedPart> parts(cross_fits.size());
   parallel_for(parts.size(), [&](std::size_t i) {
     const RowRange own{cross_fits[i].validated.first - problem.splits.validated().first, cross_fits[i].validated.count};

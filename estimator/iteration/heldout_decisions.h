@@ -10,7 +10,8 @@ namespace adanet {
 
 bool tunes_decisions(const Problem& problem);
 
-/// What a model is to store: tuned on all the rows if the objective reads them, and otherwise the schema's.
+/// What a model is to store: the schema's, unless the objective reads them. They are then tuned on all the rows, or
+/// after a drift on the latest.
 Decisions final_decisions(const Problem& problem, ConstView logits);
 
 /// Some of the validated rows, counted from the first of those, and decisions that were not tuned on them.

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "adanet/base/error.h"
+#include "heads/builtins.h"
 #include "heads/objective/objective.h"
 #include "heads/tasks/class_weighted.h"
 
@@ -19,6 +22,11 @@ void weigh_training(Problem& problem, const ClassWeights& wanted) {
   problem.weighted_head = std::make_shared<ClassWeightedHead>(problem.head, std::move(weights));
 }
 
+bool learns_quantiles(const Setting& head) {
+  const auto does = [](const auto& named) { return learns_quantiles(named.second); };
+  return head["loss"] == "quantile" || std::ranges::any_of(head["heads"].entries(), does);
+}
+
 std::shared_ptr<const Objective> objective_of(const Problem& problem) {
   const std::string& name = problem.schema.metric;
   auto objective = std::make_shared<Objective>(problem.schema, problem.head, problem.metrics, problem.data);
@@ -27,12 +35,17 @@ std::shared_ptr<const Objective> objective_of(const Problem& problem) {
         "{} alone is best for a model that calls all rows positive, or next to none; use f1, balanced_accuracy or cost",
         name));
   }
+  if (objective->is_built_in() && loss_that_suits(name.substr(0, name.find('/'))) &&
+      learns_quantiles(problem.schema.head)) {
+    throw InputError(
+        fmt::format("{} would pull every quantile to the middle; leave it out, and the quantile loss steers", name));
+  }
   return objective->follows_loss() ? nullptr : objective;
 }
 
 }  // namespace
 
-void set_aims(Problem& problem, std::span<const TargetRequest> targets) {
+void set_aims(Problem& problem, std::span<const TargetRequest> targets, Notices& notices) {
   for (const TargetRequest& target : targets) {
     if (target.class_weights.is_set()) weigh_training(problem, target.class_weights);
   }
@@ -42,6 +55,8 @@ void set_aims(Problem& problem, std::span<const TargetRequest> targets) {
   } catch (const InputError& error) {
     throw InputError(fmt::format("search.metric: {}", error.what()));
   }
+  if (problem.objective && problem.objective->reads_decisions() && !problem.splits.has_heldout())
+    notices.emplace_back("with no rows held out, the decision is tuned on training rows, and may be far from the best");
 }
 
 }  // namespace adanet

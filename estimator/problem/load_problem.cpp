@@ -73,7 +73,7 @@ class Loader {
     problem().data = Encoder(problem().schema).labelled(tables_.front());
     if (sources_.validation) add_validation_rows();
     divide_rows();
-    set_aims(problem(), targets_);
+    set_aims(problem(), targets_, loaded_.notices);
     note_tables();
     release_scratch();
     std::ranges::copy(basis().notices, back_inserter(loaded_.notices));
@@ -116,11 +116,16 @@ class Loader {
     return table;
   }
 
-  Table read_and_infer() {
+  Table read_and_infer() try {
     Table table = read_training_table(for_next_table(training_plan(spec_, targets_)));
     drop_unusable_rows(table, targets_, spec_.data.weight.value_or(""), loaded_.notices);
     basis().schema = infer_schema(table, spec_, targets_, loading_.deadline, basis().notices);
     return table;
+  } catch (const InputError& error) {
+    const std::string metric = spec_.search.metric.value_or("");
+    const std::string target = in_quotes(targets_.front().name);
+    if (!loss_that_suits(metric) || std::string_view(error.what()).find(target) == std::string_view::npos) throw;
+    throw InputError(fmt::format("{}\n  The metric {} needs {} to be a number.", error.what(), metric, target));
   }
 
   Table read_by_basis() {

@@ -1,5 +1,7 @@
 #include "estimator/spec/spec.h"
 
+#include <fmt/format.h>
+
 #include "adanet/registry/resolve.h"
 #include "estimator/spec/list_metric.h"
 #include "estimator/spec/make_part.h"
@@ -24,7 +26,17 @@ Setting with_head_for_metric(Setting written, const std::string& metric) {
   const Setting head = written["head"];
   const std::optional<std::string> loss = loss_that_suits(metric);
   if (!loss || !head.is_map()) return written;
-  if (head["type"].is_null() || head["type"] == "auto") written.entry("head").entry("type") = "regression";
+  const auto is_users_own = [&](const Setting& listed) { return is_hosted_as(listed, metric); };
+  if (written["metrics"].is_list() && std::ranges::any_of(written["metrics"].items(), is_users_own)) return written;
+  if (head["type"].is_null() || head["type"] == "auto") {
+    if (head["target"].is_list() && head["target"].items().size() > 1) {
+      throw InputError(
+          fmt::format("search.metric: {0} is for numbers. If all the targets are, set head.type (--task) to "
+                      "regression; otherwise name one, as in {0}/{1}",
+                      metric, head["target"].items().back().to_string()));
+    }
+    written.entry("head").entry("type") = "regression";
+  }
   if (written["head"]["type"] == "regression" && head["loss"].is_null()) written.entry("head").entry("loss") = *loss;
   return written;
 }

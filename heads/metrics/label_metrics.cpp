@@ -61,14 +61,7 @@ class Cost final : public LabelMetric {
       : LabelMetric("cost", Direction::lower, Suits::classes), options_(std::move(options)) {}
 
   Formula formula_for(const Target& target) const override {
-    const std::size_t classes = target.classes.size();
-    std::vector<double> costs(classes * classes, 1);
-    for (std::size_t k = 0; k < classes; ++k) costs[k * classes + k] = 0;
-    const ClassFinder position_of(target, "metrics: cost");
-    for (const auto& [actual, row] : options_.matrix) {
-      for (const auto& [predicted, cost] : row) costs[position_of(actual) * classes + position_of(predicted)] = cost;
-    }
-    return [costs = std::move(costs)](const Confusion& confusion) {
+    return [costs = costs_for(target)](const Confusion& confusion) {
       double total = 0;
       double weight = 0;
       for (std::size_t cell = 0; cell < costs.size(); ++cell) {
@@ -80,7 +73,29 @@ class Cost final : public LabelMetric {
     };
   }
 
+  // Offsets cannot tell one wrong class from another.
+  std::optional<Decision> known_decision(const Target& target) const override {
+    if (target.task != Task::multiclass) return std::nullopt;
+    return Decision{.costs = costs_for(target)};
+  }
+
  private:
+  bool is_meant_for(const Target& target) const override {
+    const LevelIndex index(target.classes);
+    return std::ranges::all_of(options_.matrix, [&](const auto& row) { return index.find(row.first).has_value(); });
+  }
+
+  std::vector<double> costs_for(const Target& target) const {
+    const std::size_t classes = target.classes.size();
+    std::vector<double> costs(classes * classes, 1);
+    for (std::size_t k = 0; k < classes; ++k) costs[k * classes + k] = 0;
+    const ClassFinder position_of(target, "metrics: cost");
+    for (const auto& [actual, row] : options_.matrix) {
+      for (const auto& [predicted, cost] : row) costs[position_of(actual) * classes + position_of(predicted)] = cost;
+    }
+    return costs;
+  }
+
   CostOptions options_;
 };
 

@@ -36,6 +36,8 @@ class LabelMetric : public TargetMetric {
 
   /// Throws an InputError if the metric's options do not suit the target.
   virtual Formula formula_for(const Target& target) const = 0;
+  /// Set if the best decision for calibrated probabilities is one that tuning could not reach.
+  virtual std::optional<Decision> known_decision(const Target& /*target*/) const { return std::nullopt; }
 
  protected:
   LabelMetric(const char* name, Direction better, Suits suits) : TargetMetric(name, suits), better_(better) {}

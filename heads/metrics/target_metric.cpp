@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "adanet/base/error.h"
@@ -41,11 +42,14 @@ bool TargetMetric::suits(const Target& target) const {
 std::unique_ptr<Metric> TargetMetric::start(const Schema& schema) const {
   auto metrics = std::make_unique<MetricSet>();
   bool suited = false;
+  // If it is meant for none, each says why.
+  const bool picks =
+      std::ranges::any_of(schema.targets, [&](const Target& each) { return suits(each) && is_meant_for(each); });
   ColumnRange predictions;
   for (std::size_t k = 0; k < schema.targets.size(); ++k) {
     const Target& target = schema.targets[k];
     predictions = {predictions.end(), target.prediction_width()};
-    if (!suits(target)) continue;
+    if (!suits(target) || (picks && !is_meant_for(target))) continue;
     if (schema.targets.size() == 1) return start_one(target);
     metrics->add(
         on_columns(start_one(target), {.labels = {k, 1}, .predictions = predictions}, '/' + schema.output_name(k)));

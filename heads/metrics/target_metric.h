@@ -17,6 +17,8 @@ class TargetMetric : public MetricFunction {
 
   const char* name() const { return name_; }
   virtual std::unique_ptr<Metric> start_one(const Target& target) const = 0;
+  /// Of several targets that it could score, whether its options are about this one.
+  virtual bool is_meant_for(const Target& /*target*/) const { return true; }
   /// False if a head gives the plain name another meaning.
   virtual bool has_mean() const { return true; }
 

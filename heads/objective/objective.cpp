@@ -96,6 +96,7 @@ Decision Objective::tune_one(std::size_t target, Examples examples, Tuning tunin
   const Forecasts forecasts{probabilities, labels.flat(), examples.weights};
 
   if (const auto* const known = dynamic_cast<const LabelMetric*>(function_.get())) {
+    if (std::optional<Decision> best = known->known_decision(own)) return *best;
     const auto formula = [sign = better_ == Direction::higher ? -1 : 1,
                           of = known->formula_for(own)](const Confusion& confusion) { return sign * of(confusion); };
     return tune_decision(forecasts, judge_by_expectation(forecasts, formula), own.task, own.decision, tuning);

@@ -154,7 +154,8 @@ Decision tune_decision(const Forecasts& forecasts, const ClassesJudge& judge, Ta
   const bool is_full = tuning == Tuning::full;
   OffsetSearch search(forecasts, judge, offsets_of(start, classes));
   if (classes == 2) {
-    search.search(line_through_odds(forecasts.probabilities), is_full ? 13 : 7, is_full ? 5 : 3);
+    // Even numbers of points, since the middle one would be a tie where all the probabilities are equal.
+    search.search(line_through_odds(forecasts.probabilities), is_full ? 14 : 8, is_full ? 5 : 3);
   } else {
     search.search(line_towards_rare_classes(forecasts), is_full ? 5 : 3, 1);
     if (is_full && classes <= most_classes_to_tune_apart) {

@@ -182,7 +182,11 @@ class AdaNetEstimator(BaseEstimator):
             Each column's ``importance`` and its ``standard_error``, largest first. ``attrs["metric"]`` names the metric.
         """
         fitted = self._require_fitted()
-        order = order_for(self.spec, self.metric if metric is None else metric, lambda _: fitted.labels)
+        # The spec gives only plugins and functions, and its file may not have come with a pickle.
+        is_gone = isinstance(self.spec, str | os.PathLike) and not Path(self.spec).expanduser().exists()
+        order = order_for(
+            None if is_gone else self.spec, self.metric if metric is None else metric, lambda _: fitted.labels
+        )
         table = self._table_of(X, "X")
         seed, threads = seed_of(self.random_state) or 0, threads_for(self.n_jobs)
         return importance_of(fitted, order, table, y, sample_weight, seed, threads)

@@ -59,7 +59,13 @@ def add_metric(order: _native.SearchOrder, metric: Metric, name: str, labels_for
         parts = [part[:, 1] if part.shape[1:] == (2,) else part for part in parts]
         predicted = side_by_side(parts) if len(parts) == 1 or all(part.ndim == 1 for part in parts) else parts
         keywords: dict[str, Any] = {"sample_weight": weights[:, 0]} if weights.size else {}
-        return float(metric.function(side_by_side(decisions_by_target(labels, truth)), predicted, **keywords))
+        try:
+            return float(metric.function(side_by_side(decisions_by_target(labels, truth)), predicted, **keywords))
+        except ValueError:
+            # Steering scores small parts of the rows, and scikit-learn's log_loss refuses one that lacks a class.
+            if any(len(np.unique(truth[:, k])) < len(target["classes"]) for k, target in enumerate(targets)):
+                return np.nan
+            raise
 
     type_name = f"python:{name}"
     answer = _native.Answer.decision if takes_classes else _native.Answer.probabilities

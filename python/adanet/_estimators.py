@@ -65,7 +65,7 @@ class AdaNetClassifier(ClassifierMixin, AdaNetEstimator):
 
     def _check_tasks(self, fitted: Fitted) -> None:
         if not all(isinstance(labels, Classes) for labels in fitted.labels):
-            raise ValueError("the spec's head predicts a number; use AdaNetRegressor or AdaNetModel")
+            raise ValueError("the spec's head or the metric asks for a number; use AdaNetRegressor or AdaNetModel")
 
     def _adopt(self, fitted: Fitted) -> Self:
         super()._adopt(fitted)

@@ -97,7 +97,9 @@ def _with_named_metrics(spec: Mapping[str, Any], functions: _MetricFunctions) ->
 
     listed = spec.get("metrics") or []
     metrics = listed if isinstance(listed, list | tuple) else [listed]
-    types = [functions.add(each, position).type if _is_function(each) else each for position, each in enumerate(metrics)]
+    types = [
+        functions.add(each, position).type if _is_function(each) else each for position, each in enumerate(metrics)
+    ]
     named = {**spec, "metrics": types}
     if isinstance(search := with_name(spec.get("search")), Mapping):
         named["search"] = {key: with_name(value) if key == "evaluator" else value for key, value in search.items()}

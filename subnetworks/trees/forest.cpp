@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "adanet/data/split/sample_positions.h"
 #include "adanet/kernels/elementwise.h"
 #include "heads/metrics/columns.h"
 #include "subnetworks/trees/builders.h"
@@ -37,7 +38,7 @@ class ForestGrowth final : public TrainOp {
         gradients_(context.fold().training.size(), context.logits_dimension()),
         hessians_(gradients_.rows(), gradients_.columns()),
         votes_(context, settings_for(options, context.schema()), std::vector<float>(gradients_.columns())),
-        probe_rows_(trees::sample_positions(gradients_.rows(), probe_size)),
+        probe_rows_(sample_positions(gradients_.rows(), probe_size)),
         probe_logits_(probe_rows_.size(), gradients_.columns()),
         heldout_logits_(context.fold().heldout.size(), gradients_.columns()) {
     const Labels labels = gather_labels(context.problem().data, context.fold().training);

@@ -106,6 +106,8 @@ BOOST_AUTO_TEST_CASE(a_finished_run_can_be_compacted) {
 BOOST_AUTO_TEST_CASE(every_command_opens_a_finished_run) {
   for_each_release([](const Stored& stored) {
     stored.check_predictions("runs/finished", "table.csv", "runs/finished.csv");
+    if (stored.has("runs/intervals.csv"))
+      stored.check_predictions("runs/finished", "table.csv --interval 0.8", "runs/intervals.csv");
     BOOST_TEST(mentions(stored.succeed("evaluate runs/finished table.csv").out, {"rmse"}));
     BOOST_TEST(mentions(stored.succeed("runs runs --where user_defined/purpose==compatibility").out, {"1 run"}));
     BOOST_TEST(mentions(stored.succeed("tensors runs/finished").out, {"t1_dnn"}));

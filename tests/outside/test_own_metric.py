@@ -180,6 +180,26 @@ def test_c_onnx_and_the_compact_model_make_the_same_decision(searches, adanet, t
     )
 
 
+def test_costs_of_many_classes_pick_the_least_expected_cost_in_every_runtime(searches, adanet, tmp_path):
+    # The rare class is a cheap guess for either of the others, which no offset could say.
+    matrix = {"ant": {"bee": 4, "cat": 0.9}, "bee": {"ant": 4, "cat": 0.9}}
+    predicted = searches.search("kind", "--metric", "cost", metrics=[{"type": "cost", "matrix": matrix}])
+    expected = predicted.filter(like="probability_").to_numpy() @ [[0, 4, 0.9], [4, 0, 0.9], [1, 1, 0]]
+    cheapest = np.array(["ant", "bee", "cat"])[expected.argmin(axis=1)]
+    assert predicted["prediction"].tolist() == cheapest.tolist()
+    assert (cheapest == "cat").mean() > 2 * (searches.test["kind"] == "cat").mean()
+    rows = searches.test[["a", "b", "noise"]]
+    assert classes_from_c(searches.run / "model.adanet", rows) == cheapest.tolist()
+    adanet("export", searches.run, "--output", tmp_path / "model.onnx")
+    assert np.mean(classes_from_onnx(tmp_path / "model.onnx", rows) == cheapest) > 0.999
+    assert (searches.run / "model.adanet").read_bytes()[8] == 3
+
+
+def test_costs_are_of_the_target_whose_classes_they_name(searches):
+    predicted = searches.search(["flag", "kind"], "--metric", "cost", metrics=[{"type": "cost", "matrix": COSTS}])
+    assert searches.scores()["cost"] == pytest.approx(cost(searches.test["flag"], predicted["flag/prediction"]))
+
+
 def test_only_a_model_with_a_decision_has_the_newer_format_and_a_flag_overrides_it(searches):
     def format_version():
         return (searches.run / "model.adanet").read_bytes()[8]
@@ -189,6 +209,9 @@ def test_only_a_model_with_a_decision_has_the_newer_format_and_a_flag_overrides_
     tuned = searches.search("flag", "--metric", "f1")
     assert format_version() == 3
     threshold = searches.inspected()["targets"][0]["threshold"]
+    # The constant predictor is tuned too, and so calls every row positive.
+    share = searches.inspected()["metrics"]["label/mean"]
+    assert searches.inspected()["constant_metrics"]["f1"] == pytest.approx(2 * share / (1 + share))
     assert ((tuned["probability_yes"] > threshold) == (tuned["prediction"] == "yes")).all()
     assert (tuned["prediction"] != plain["prediction"]).mean() > 0.05
     assert searches.predict("--threshold", 0.5)["prediction"].equals(plain["prediction"])
@@ -275,6 +298,9 @@ def test_with_several_targets_the_plain_name_is_the_mean_and_a_suffix_picks_one(
         ("flag", "label/mean", {}, ["neither better"]),
         ("flag", "cost", {}, ["matrix", "required"]),
         ("flag", "cost", {"metrics": [{"type": "cost", "matrix": {"yes": {"nay": 2}}}]}, ["no class 'nay'"]),
+        ("flag", "mae", {}, ["mae needs 'flag' to be a number"]),
+        (["day", "price"], "mae", {}, ["--task", "mae/price"]),
+        ("price", "mae", {"head": {"loss": "quantile", "quantile": [0.1, 0.9]}}, ["every quantile"]),
         ("day", "mape", {}, ["goes down to 0", "mape"]),
         ("price", "average_loss", {"head": {"class_weights": "balanced"}}, ["class_weights", "classes"]),
         ("flag", "f1", {"head": {"class_weights": "even"}}, ["class_weights", "balanced"]),

@@ -263,6 +263,9 @@ def test_a_run_gives_the_rows_that_it_trained_on_as_it_read_them(program):
         np.testing.assert_allclose(contributions(read(program("explain", path, "rows.csv"))), truth, atol=1e-5)
     assert "would replace" in program("explain", "run", "rows.csv", "--output", "train.csv", status=2)
 
+    table.assign(a=x.a + (x.b > 0)).to_csv("train.csv", index=False, sep=";", decimal=",")
+    with pytest.warns(adanet.AdaNetWarning, match="has changed since the search"):
+        adanet.load("run").explain(x[:3])
     table.assign(a=x.a + 1).to_csv("train.csv", index=False, sep=";", decimal=",")
     with pytest.warns(adanet.AdaNetWarning, match="few or none of the rows that the model trained on"):
         adanet.load("run").explain(x[:3])

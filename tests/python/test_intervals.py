@@ -12,6 +12,7 @@ import adanet
 
 LINEAR = {"generator": {"type": "pool", "candidates": [{"type": "linear"}]}}
 FOREST = {"generator": {"type": "pool", "candidates": [{"type": "forest", "max_steps": 60}]}}
+BOOSTING = {"type": "pool", "candidates": ["boosted_trees"]}
 NEW_ROWS = 10_000
 
 
@@ -83,9 +84,34 @@ def test_each_fifth_of_the_predictions_is_covered_whatever_the_target(kind):
 
 def test_no_bound_misses_the_zeros_of_a_rare_amount_by_a_hair():
     x, new = numbers(2000)[0], numbers(NEW_ROWS, seed=1)[0]
-    model = quick(adanet.AdaNetRegressor).fit(x, 5.5 * (x.a > 2))
+    model = quick(adanet.AdaNetRegressor, {"generator": BOOSTING}).fit(x, 5.5 * (x.a > 2))
     assert (model.predict(new[new.a < 1.5]) > 0).mean() > 0.5
     assert covered(model, new[new.a < 1.5], 0).all()
+
+
+def test_the_largest_predictions_are_covered_where_errors_grow_with_the_amount():
+    def prices(rows, seed):
+        x = numbers(rows, seed)[0]
+        return x, np.exp(5 + 1.2 * x.a + 0.3 * np.random.default_rng(seed + 9).normal(size=rows))
+
+    model = quick(adanet.AdaNetRegressor, metric="rmsle").fit(*prices(6000, 0))
+    x, y = prices(30_000, 1)
+    assert covered(model, x, y)[np.argsort(model.predict(x))[-300:]].mean() > 0.8
+
+
+def test_a_count_under_its_own_loss_has_no_negative_bound():
+    x = numbers(2000)[0]
+    counts = np.random.default_rng(1).poisson(np.exp(0.5 + 0.8 * x.a))
+    model = quick(adanet.AdaNetRegressor, {"head": {"loss": "poisson"}}).fit(x, counts)
+    assert model.predict_interval(x, 0.99)[0].min() == 0
+
+
+def test_under_a_trend_the_next_rows_are_covered_though_the_folds_lagged():
+    x = numbers(8400)[0].assign(day=np.arange(8400))
+    y = 2 * np.sign(x.a) + x.day / 1000 + 0.3 * np.random.default_rng(4).normal(size=len(x))
+    spec = {"validation": {"time": "day", "holdout": 0.2}, "generator": BOOSTING}
+    model = quick(adanet.AdaNetRegressor, spec).fit(x[:8000], y[:8000])
+    assert covered(model, x[8000:], y[8000:]).mean() > 0.8
 
 
 def test_the_share_is_one_of_weight():

@@ -64,6 +64,43 @@ def test_a_metric_that_cannot_be_searched_for_is_refused(metric, error, message)
         quick(AdaNetClassifier, metric=metric).fit(X, Y)
 
 
+def test_a_function_that_refuses_rows_of_one_class_can_steer():
+    model = quick(AdaNetClassifier, metric=Metric(metrics.log_loss, better="lower")).fit(X[:300], Y[:300])
+    assert model.heldout_scores_["log_loss"] == pytest.approx(model.heldout_scores_["average_loss"], rel=1e-4)
+
+
+def test_a_function_may_have_the_name_of_a_built_in_metric_of_numbers():
+    model = quick(AdaNetClassifier, metric=Metric(f1, better="higher", takes="classes", name="mae")).fit(X, Y)
+    assert f1(NEW_Y, model.predict(NEW_X)) > 0.3
+
+
+IN_TIME = {"validation": {"time": "day", "folds": 4}}
+
+
+def test_in_time_the_threshold_suits_the_rate_that_the_latest_rows_have():
+    def days(first, last, seed):
+        x, _ = numbers(last - first, seed)
+        day = np.arange(first, last)
+        return x.assign(day=day), np.random.default_rng(seed + 50).logistic(size=len(x)) < x.a - 3 + 2 * (day > 7000)
+
+    model = quick(AdaNetClassifier, IN_TIME, metric="balanced_accuracy").fit(*days(0, 8000, 2))
+    x, y = days(8000, 12000, 3)
+    chances = model.predict_proba(x)[:, 1]
+    best = max(metrics.balanced_accuracy_score(y, chances > cut) for cut in np.quantile(chances, np.linspace(0, 1, 21)))
+    assert metrics.balanced_accuracy_score(y, model.predict(x)) > best - 0.04
+
+
+def test_in_time_a_metric_that_wants_high_numbers_keeps_them():
+    def high(truth, predicted):
+        return metrics.mean_pinball_loss(truth, predicted, alpha=0.9)
+
+    spec = IN_TIME | {"ensemblers": [{"type": "complexity_regularized", "use_bias": True}]}
+    x, y = numbers(6000)
+    x, y = x.assign(day=np.arange(len(x))), y + np.random.default_rng(5).normal(size=len(x))
+    model = quick(AdaNetRegressor, spec, metric=Metric(high, better="lower")).fit(x[:4000], y[:4000])
+    assert np.mean(y[4000:] < model.predict(x[4000:])) == pytest.approx(0.9, abs=0.05)
+
+
 def test_class_weights_are_keyed_by_the_users_labels():
     model = quick(AdaNetClassifier, {"head": {"class_weights": {1: 8}}}).fit(X, (Y == "late").astype(int))
     chances = model.predict_proba(NEW_X)[:, 1]

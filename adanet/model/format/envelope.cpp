@@ -32,7 +32,9 @@ std::uint32_t checksum_of(std::string_view payload) {
 
 // The oldest that has all which predicting goes by, so that a server need be upgraded only for a model that needs it.
 std::uint32_t version_for(const stored::Model& message) {
-  const auto decides = [](const stored::Target& each) { return each.has_threshold() || each.class_offsets_size() > 0; };
+  const auto decides = [](const stored::Target& each) {
+    return each.has_threshold() || each.class_offsets_size() > 0 || each.class_costs_size() > 0;
+  };
   return std::ranges::any_of(message.schema().targets(), decides) ? 3 : 2;
 }
 

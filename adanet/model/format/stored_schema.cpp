@@ -110,11 +110,13 @@ void store_target(const Target& target, stored::Target& kept) {
   store_reading(target, kept);
   if (target.decision.threshold) kept.set_threshold(*target.decision.threshold);
   kept.mutable_class_offsets()->Assign(target.decision.offsets.begin(), target.decision.offsets.end());
+  kept.mutable_class_costs()->Assign(target.decision.costs.begin(), target.decision.costs.end());
 }
 
 Decision load_decision(const stored::Target& kept, Task task) {
   constexpr double largest_offset = 100;
-  Decision decision{.offsets = {kept.class_offsets().begin(), kept.class_offsets().end()}};
+  Decision decision{.offsets = {kept.class_offsets().begin(), kept.class_offsets().end()},
+                    .costs = {kept.class_costs().begin(), kept.class_costs().end()}};
   if (kept.has_threshold()) decision.threshold = kept.threshold();
   require(!decision.threshold || (task == Task::binary && kept.threshold() >= 0 && kept.threshold() <= 1),
           "the threshold does not suit its target");
@@ -122,6 +124,11 @@ Decision load_decision(const stored::Target& kept, Task task) {
               (task == Task::multiclass && kept.class_offsets_size() == kept.classes_size() &&
                std::ranges::all_of(decision.offsets, [](double each) { return std::abs(each) <= largest_offset; })),
           "the classes' offsets do not suit their target");
+  const auto classes = static_cast<std::size_t>(kept.classes_size());
+  require(decision.costs.empty() ||
+              (task == Task::multiclass && decision.offsets.empty() && decision.costs.size() == classes * classes &&
+               std::ranges::all_of(decision.costs, [](double each) { return std::isfinite(each); })),
+          "the classes' costs do not suit their target");
   return decision;
 }
 

@@ -77,6 +77,7 @@ static void archive(Archive& file, TargetFindings& target) {
   file.field("fit", target.fit).field("residual_shares", target.residual_shares);
   if (file.is_loading() && !file.has("coverage")) return;
   file.field("threshold", target.decision.threshold).field("offsets", target.decision.offsets);
+  file.field("costs", target.decision.costs);
   file.field("by_threshold", target.by_threshold).field("coverage", target.coverage);
 }
 

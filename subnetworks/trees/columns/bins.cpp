@@ -7,6 +7,7 @@
 
 #include "adanet/base/parallel.h"
 #include "adanet/base/shared_cache.h"
+#include "adanet/data/split/sample_positions.h"
 
 namespace adanet::trees {
 namespace {
@@ -105,16 +106,6 @@ void BinEdges::assign(std::span<const float> values, std::span<Bin> bins) const 
 const std::vector<BinnedFeature>& shared_bins(const Problem& problem, std::size_t bins, Deadline deadline) {
   return problem.cache->get<std::vector<BinnedFeature>>(std::to_string(bins),
                                                         [&] { return bin_features(problem, bins, deadline); });
-}
-
-std::vector<Row> sample_positions(std::size_t size, std::size_t wanted) {
-  Random random;
-  std::vector<Row> positions(std::min(size, wanted));
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    const std::size_t first = i * size / positions.size();
-    positions[i] = static_cast<Row>(first + random.below((i + 1) * size / positions.size() - first));
-  }
-  return positions;
 }
 
 }  // namespace adanet::trees

@@ -44,7 +44,4 @@ struct BinnedFeature {
 /// One entry for each feature, empty for a categorical one. No label goes into them, so all jobs share them.
 const std::vector<BinnedFeature>& shared_bins(const Problem& problem, std::size_t bins, Deadline deadline);
 
-/// Up to `wanted` of the positions below `size`, ascending: one at random from each of that many equal stretches.
-std::vector<Row> sample_positions(std::size_t size, std::size_t wanted);
-
 }  // namespace adanet::trees

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <optional>
 
+#include "adanet/data/split/sample_positions.h"
 #include "subnetworks/trees/columns/target_statistics.h"
 
 namespace adanet::trees {
