@@ -179,7 +179,7 @@ class AdaNetEstimator(BaseEstimator):
         Returns
         -------
         DataFrame
-            Each column's ``importance`` and its ``standard_error``, largest first. ``attrs["metric"]`` names the metric.
+            Each column's ``importance`` and ``standard_error``, largest first. ``attrs["metric"]`` names the metric.
         """
         fitted = self._require_fitted()
         # The spec gives only plugins and functions, and its file may not have come with a pickle.

@@ -34,10 +34,10 @@ std::pair<Doubles, nb::typed<nb::list, nb::str>> explain_frame(
   return {array_of(std::move(grid)), list_of(warnings)};
 }
 
-std::pair<nb::object, nb::typed<nb::list, nb::str>> measure_importance(const host::FittedModel& model,
-                                                                       const host::Frame& frame,
-                                                                       const host::SearchOrder& order,
-                                                                       std::uint64_t seed, Count threads) {
+std::pair<nb::any, nb::typed<nb::list, nb::str>> measure_importance(const host::FittedModel& model,
+                                                                    const host::Frame& frame,
+                                                                    const host::SearchOrder& order, std::uint64_t seed,
+                                                                    Count threads) {
   const auto [described, warnings] =
       without_gil([&] { return host::measure_importance(model, frame, order, seed, threads, check_signals); });
   return {object_of(described), list_of(warnings)};

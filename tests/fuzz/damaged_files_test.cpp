@@ -67,7 +67,7 @@ BOOST_FIXTURE_TEST_CASE(a_damaged_model_runs_and_exports_or_is_refused_as_bad_in
 }
 
 BOOST_FIXTURE_TEST_CASE(damaged_intervals_give_bounds_or_are_refused_as_bad_input, Damage) {
-  try_on(use_model, write("bounded.adanet", serialize_model(bounded_model())), 600);
+  try_on(use_model, write("bounded.adanet", serialize_model(bounded_model())), 2000);
   BOOST_TEST(used > 20);
   BOOST_TEST(refused > 100);
 }

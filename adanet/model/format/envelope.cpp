@@ -38,7 +38,8 @@ std::uint32_t version_for(const stored::Model& message) {
   return std::ranges::any_of(message.schema().targets(), decides) ? 3 : 2;
 }
 
-std::string_view open_envelope(std::string_view bytes) {
+/// The payload is what follows it.
+Envelope open_envelope(std::string_view bytes) {
   if (!is_sealed(bytes)) throw InputError("this is not an adanet model file");
   Envelope envelope;
   if (bytes.size() < sizeof envelope) throw InputError("the model file is truncated");
@@ -56,7 +57,7 @@ std::string_view open_envelope(std::string_view bytes) {
   if (envelope.version == 0 || payload.size() != envelope.length || checksum_of(payload) != envelope.checksum) {
     throw InputError("the model file is damaged: its checksum does not match");
   }
-  return payload;
+  return envelope;
 }
 
 }  // namespace
@@ -73,12 +74,16 @@ std::string seal(const stored::Model& message) {
 }
 
 stored::Model unseal(std::string_view bytes) {
-  const std::string_view payload = open_envelope(bytes);
+  const Envelope envelope = open_envelope(bytes);
+  const std::string_view payload = bytes.substr(sizeof envelope);
   stored::Model message;
   if (payload.size() > std::numeric_limits<int>::max() ||
       !message.ParseFromArray(payload.data(), static_cast<int>(payload.size()))) {
     throw InputError("the model file is invalid: its contents cannot be decoded");
   }
+  // The checksum does not cover the version.
+  if (envelope.version > 1 && envelope.version != version_for(message))
+    throw InputError("the model file is damaged: its format version does not suit its contents");
   return message;
 }
 

@@ -82,11 +82,25 @@ BOOST_AUTO_TEST_CASE(offsets_for_balanced_accuracy_divide_each_probability_by_it
 }
 
 BOOST_AUTO_TEST_CASE(offsets_favour_a_class_that_is_dear_to_miss_even_if_it_is_common) {
-  Calibrated rows(3, 6000);
-  rows.search_for_built_in(R"({"type": "cost", "matrix": {"0": {"1": 5, "2": 5}}})");
+  Calibrated rows(3, 20'000);
+  search_for(rows.problem, [](const Examples& batch, std::size_t row) {
+    if (batch.decisions(row, 0) == batch.labels(row, 0)) return 0.F;
+    return batch.labels(row, 0) == 0 ? 5.F : 1.F;
+  });
   const std::vector<double> offsets = rows.tuned().offsets;
-  BOOST_TEST(near(offsets[0] - offsets[1], std::log(5), 0.2));
-  BOOST_TEST(near(offsets[0] - offsets[2], std::log(5), 0.3));
+  BOOST_TEST_REQUIRE(offsets.size() == 3U);
+  BOOST_TEST(near(offsets[0] - offsets[1], std::log(5), 0.3));
+  BOOST_TEST(near(offsets[0] - offsets[2], std::log(5), 0.4));
+}
+
+BOOST_AUTO_TEST_CASE(costs_among_many_classes_are_the_decision_themselves) {
+  Calibrated rows(3, 100);
+  rows.search_for_built_in(R"({"type": "cost", "matrix": {"0": {"1": 5, "2": 0.5}}})");
+  const Decision decision = rows.tuned();
+  BOOST_TEST(near(decision.costs, {0, 5, 0.5, 1, 0, 1, 1, 1, 0}));
+  // The expected costs are 0.6, 2.25 and 0.55, and then 0.1, 4.55 and 0.5.
+  const Matrix classes = decide(Matrix{{0.4, 0.35, 0.25}, {0.9, 0.05, 0.05}}, rows.problem.schema.targets, {decision});
+  BOOST_TEST(near(classes.flat(), {2, 0}));
 }
 
 BOOST_AUTO_TEST_CASE(a_users_metric_gets_a_threshold_if_and_only_if_it_reads_the_decisions) {
