@@ -89,6 +89,7 @@ def main() -> int:
             if table.name == "adult":
                 checks.append((f"{title}: a row, ms", found.row_milliseconds, float(MOST_MILLISECONDS[stem])))
                 checks.append((f"{title}: from converged, %", 100 * found.sampling_error, 5.0))
+                checks.append((f"{title}: from a large background, %", 100 * found.whole_error, 5.0))
     print_table(rows)
     return 0 if not checks or check_ceilings("adult", checks) else 1
 

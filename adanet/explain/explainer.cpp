@@ -5,6 +5,7 @@
 
 #include "adanet/base/error.h"
 #include "adanet/base/parallel.h"
+#include "adanet/explain/balance.h"
 #include "adanet/explain/representatives.h"
 #include "adanet/explain/walk.h"
 #include "adanet/model/outputs.h"
@@ -221,7 +222,10 @@ void Explainer::keep_representatives(std::size_t count, Deadline deadline) {
         [&](std::size_t row) { return reader_.value(quantity, background_outputs_.row(row)); });
   }
   const std::vector<Row> chosen = choose_representatives(traits, background_.shares, count, deadline);
-  background_ = evenly(background_.features, chosen);
+  const std::span<const Trait> all = traits;
+  background_ = {gather_rows(background_.features, chosen),
+                 balanced_shares(all.first(all.size() - quantities.size()), all.last(quantities.size()),
+                                 background_.shares, chosen)};
   background_outputs_ = gather_rows(background_outputs_, chosen);
 }
 

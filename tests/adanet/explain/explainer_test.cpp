@@ -144,6 +144,15 @@ BOOST_AUTO_TEST_CASE(a_few_chosen_rows_stand_for_a_large_weighted_table) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_rare_value_with_a_large_effect_counts_for_its_true_share) {
+  const Model model = model_of(2, [](const std::vector<Value>& x) { return weighted_sum(x, {1, 1}); });
+  Dataset table = normal_rows(4000, 2, 0);
+  for (std::size_t i = 0; i < table.rows(); ++i) table.features(i, 0) = i % 40 == 0 ? 40 : 0;
+  const Explainer explainer(model, sample_background(table), {.background_rows = 64});
+  // Its mean is 1. One such row among 64 equal ones would give 0.625, and two 1.25.
+  BOOST_TEST(near(explainer.explain(Matrix(1, 2), the_number)[0].contributions[0], -1, 0.03));
+}
+
 BOOST_AUTO_TEST_CASE(log_odds_are_accurate_however_sure_the_prediction) {
   const Background background = sample_background({Matrix{{0}, {1}}});
   const Target two{.task = Task::binary, .classes = {"no", "yes"}};
