@@ -70,7 +70,7 @@ def main() -> int:
     parser.add_argument("suite", type=Path, metavar="SUITE")
     parser.add_argument("keep", type=Path, metavar="KEEP")
     parser.add_argument("--only", nargs="+", default=["adult"], metavar="NAME", help="adult by default")
-    parser.add_argument("--rows", type=int, default=20, help="test rows to measure errors on; 20 by default")
+    parser.add_argument("--rows", type=int, default=60, help="test rows to measure errors on; 60 by default")
     arguments = parser.parse_args()
 
     rows = [["table", "model", "start, s", "a row, ms", "from converged", "from a large background"]]
