@@ -36,7 +36,7 @@ Dataset training_rows(const DataSpec& data, const Schema& schema) {
 
 }  // namespace
 
-Background run_background(const std::filesystem::path& path, const Model& model, const Effort& effort,
+Background run_background(const std::filesystem::path& path, const Model& model, const ExplainEffort& effort,
                           std::string_view advice, Notices& notices) {
   try {
     const DataSpec data = resolve_data(keys_of_training_table(path));

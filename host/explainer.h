@@ -21,7 +21,7 @@ class FrameExplainer {
   struct Order {
     /// A search's sample, a frame, or the path that the model was loaded from.
     std::variant<Background, Frame, std::filesystem::path> background;
-    Effort effort;
+    ExplainEffort effort;
     /// What to tell the user if that path leads to no training table.
     std::string advice;
   };

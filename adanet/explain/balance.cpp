@@ -24,7 +24,10 @@ std::vector<Row> bins_of(const Trait& column) {
   Row bin = 0;
   for (std::size_t i = 1, start = 0; i < order.size(); ++i) {
     const bool is_full = column.is_category || i - start >= rows_in_bin || std::isnan(values[order[i]]);
-    if (is_full && std::is_neq(compare(order[i - 1], order[i]))) std::tie(bin, start) = std::pair(bin + 1, i);
+    if (is_full && std::is_neq(compare(order[i - 1], order[i]))) {
+      ++bin;
+      start = i;
+    }
     bins[order[i]] = bin;
   }
   return bins;

@@ -25,7 +25,7 @@ Notices explain_source(const Explainer& explainer, const TableSource& source, co
 }
 
 Background read_background(const TableSource& source, const FileFormat& format, const Schema& schema,
-                           const Effort& effort, Notices& notices) {
+                           const ExplainEffort& effort, Notices& notices) {
   Encoder encoder(schema);
   const Dataset data{encoder.features(source.read(encoder.features_plan(format), notices))};
   for (const std::string& warning : encoder.warnings()) notices.push_back(source.name() + ": " + warning);

@@ -17,6 +17,6 @@ Notices explain_source(const Explainer& explainer, const TableSource& source, co
 
 /// A background from a source's rows, which need no targets and all weigh the same.
 Background read_background(const TableSource& source, const FileFormat& format, const Schema& schema,
-                           const Effort& effort, Notices& notices);
+                           const ExplainEffort& effort, Notices& notices);
 
 }  // namespace adanet

@@ -149,7 +149,7 @@ class Explainer::Comparison {
   std::vector<std::size_t> queue_;
 };
 
-Explainer::Explainer(const Model& model, Background background, const Effort& effort, Deadline deadline)
+Explainer::Explainer(const Model& model, Background background, const ExplainEffort& effort, Deadline deadline)
     : predictor_(model, {.adds_logits = true}),
       spans_(column_spans(model.schema.features)),
       read_columns_(columns_read(model, spans_)),

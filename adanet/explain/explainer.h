@@ -13,7 +13,7 @@
 namespace adanet {
 
 /// How much work a row gets. What is unset follows from the model's ops and the background, and never from a clock.
-struct Effort {
+struct ExplainEffort {
   /// The most rows of the background to use.
   std::optional<std::size_t> background_rows;
   /// The predictions to make for each explained row. Each background row gets at least two orders of the columns.
@@ -36,7 +36,7 @@ struct Explanation {
 class Explainer {
  public:
   /// It chooses the rows that are to stand for a large background, on all idle threads.
-  Explainer(const Model& model, Background background, const Effort& effort = {}, Deadline deadline = {});
+  Explainer(const Model& model, Background background, const ExplainEffort& effort = {}, Deadline deadline = {});
 
   const Predictor& predictor() const { return predictor_; }
   /// The names of the model's columns.

@@ -33,7 +33,7 @@ void check_files(const ExplainArguments& arguments, const std::filesystem::path&
 }
 
 Background background_for(const ExplainArguments& arguments, const std::filesystem::path& run, const Model& model,
-                          const Effort& effort) {
+                          const ExplainEffort& effort) {
   Notices notices;
   Background background =
       arguments.background
@@ -53,7 +53,7 @@ void run_explain(const ExplainArguments& arguments) {
   const Model model = load_model(arguments.model);
   const std::vector<Quantity> quantities = quantities_to_write(model.schema, arguments.explained_class);
   const Predictor::Input input{format_of(arguments.table, run, arguments.assignments), arguments.keep};
-  const Effort effort{arguments.background_rows, arguments.evaluations};
+  const ExplainEffort effort{arguments.background_rows, arguments.evaluations};
   std::optional<AtomicFile> file;
   if (!arguments.output.empty()) file.emplace(arguments.output);
   with_threads(arguments.threads ? threads_that_fit(*arguments.threads) : available_cores(), [&] {

@@ -12,6 +12,9 @@ class StoreDecisions final : public FinishStep {
     set_decisions(model.schema, final_decisions(context.problem, context.state.best.logits));
     return model;
   }
+  double seconds_needed(const Problem& problem, const SearchState& /*state*/) const override {
+    return seconds_to_settle_decisions(problem);
+  }
   bool suits_drafts() const override { return true; }
 };
 

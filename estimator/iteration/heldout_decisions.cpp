@@ -10,14 +10,18 @@
 namespace adanet {
 namespace {
 
+std::size_t most_rows_to_tune(const Problem& problem) {
+  // The work for a row grows with the square of the classes.
+  const std::size_t width = problem.schema.prediction_width();
+  return std::max<std::size_t>(800'000 / (width * width), 4'000);
+}
+
 Decisions tune_on(const Problem& problem, ConstView logits, std::span<const RowRange> ranges, Tuning tuning) {
   const Objective& objective = *problem.objective;
   const std::vector<Row> scored = problem.splits.scored_rows();
   const MetricSample::Rows rows{problem.data, std::span(scored).subspan(problem.splits.validated().first), ranges};
   if (!objective.is_built_in()) return MetricSample(objective, rows).tune(logits, tuning);
-  // The work for a row grows with the square of the classes.
-  const std::size_t width = problem.schema.prediction_width();
-  return MetricSample(objective, rows, std::max<std::size_t>(800'000 / (width * width), 4'000)).tune(logits, tuning);
+  return MetricSample(objective, rows, most_rows_to_tune(problem)).tune(logits, tuning);
 }
 
 Decisions tune_on_all(const Problem& problem, ConstView logits) {
@@ -27,6 +31,16 @@ Decisions tune_on_all(const Problem& problem, ConstView logits) {
 }  // namespace
 
 bool tunes_decisions(const Problem& problem) { return problem.objective && problem.objective->reads_decisions(); }
+
+double seconds_to_settle_decisions(const Problem& problem) {
+  // The model, the report and the held-out predictions each tune them, some for every fold.
+  constexpr double seconds_for_a_probability = 1e-8;
+  const std::size_t rows = std::min(problem.splits.validated().count, most_rows_to_tune(problem));
+  std::size_t probabilities = 0;
+  for (const Target& target : problem.schema.targets)
+    probabilities += rows * target.classes.size() * trials_to_tune(target.classes.size());
+  return seconds_for_a_probability * static_cast<double>(probabilities);
+}
 
 Decisions final_decisions(const Problem& problem, ConstView logits) {
   if (!tunes_decisions(problem)) return decisions_of(problem.schema);

@@ -9,6 +9,8 @@
 namespace adanet {
 
 bool tunes_decisions(const Problem& problem);
+/// What that adds to the end of a search, on the reference machine.
+double seconds_to_settle_decisions(const Problem& problem);
 
 /// What a model is to store: the schema's, unless the objective reads them. They are then tuned on all the rows, or
 /// after a drift on the latest.

@@ -167,4 +167,9 @@ Decision tune_decision(const Forecasts& forecasts, const ClassesJudge& judge, Ta
   return {.offsets = search.best()};
 }
 
+std::size_t trials_to_tune(std::size_t classes) {
+  if (classes == 2) return 25;
+  return 8 + (classes <= most_classes_to_tune_apart ? 14 * classes : 0);
+}
+
 }  // namespace adanet

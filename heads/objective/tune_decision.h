@@ -31,4 +31,7 @@ ClassesJudge judge_by_expectation(const Forecasts& forecasts, LabelMetric::Formu
 Decision tune_decision(const Forecasts& forecasts, const ClassesJudge& judge, Task task, const Decision& start,
                        Tuning tuning);
 
+/// About how often full tuning asks its judge.
+std::size_t trials_to_tune(std::size_t classes);
+
 }  // namespace adanet

@@ -30,6 +30,16 @@ LogitScale scale_for(const Target& target, Kind loss) {
   return loss == Kind::relative ? LogitScale::logarithmic(target, 0) : LogitScale::linear(target);
 }
 
+void write_outcomes(const LogitScale& scale, ConstView labels, std::size_t column, std::span<float> outcomes) {
+  if (scale.form == LogitScale::Form::logarithmic) {
+    for (std::size_t i = 0; i < labels.rows; ++i) outcomes[i] = static_cast<float>(scale.outcome_of(labels(i, column)));
+    return;
+  }
+  const auto origin = static_cast<float>(scale.centre);
+  const auto inverse_unit = static_cast<float>(1 / scale.unit);
+  for (std::size_t i = 0; i < labels.rows; ++i) outcomes[i] = (labels(i, column) - origin) * inverse_unit;
+}
+
 }  // namespace
 
 RegressionHead::RegressionHead(std::span<const Target> targets, RegressionLoss loss)
@@ -58,9 +68,6 @@ auto RegressionHead::with_loss(std::size_t column, const Use& use) const {
 }
 
 double RegressionHead::target_loss(std::size_t column, const Examples& examples, const Derivatives& derivatives) const {
-  const LogitScale& scale = scales_[column];
-  const auto origin = static_cast<float>(scale.centre);
-  const auto inverse_unit = static_cast<float>(1 / scale.unit);
   const float share = 1 / static_cast<float>(targets_.size());
   return with_loss(column, [&](auto loss) {
     // In blocks, so that each loop is simple enough to vectorise.
@@ -72,12 +79,7 @@ double RegressionHead::target_loss(std::size_t column, const Examples& examples,
     for (std::size_t first = 0; first < examples.rows(); first += block) {
       const Examples part = examples.slice(first, std::min(block, examples.rows() - first));
       const std::size_t rows = part.rows();
-      if (is_logarithmic()) {
-        for (std::size_t i = 0; i < rows; ++i)
-          outcomes[i] = static_cast<float>(scale.outcome_of(part.labels(i, column)));
-      } else {
-        for (std::size_t i = 0; i < rows; ++i) outcomes[i] = (part.labels(i, column) - origin) * inverse_unit;
-      }
+      write_outcomes(scales_[column], part.labels, column, outcomes);
       for (std::size_t i = 0; i < rows; ++i) weights[i] = share * part.weight(i);
       const auto at = [&](std::size_t i) { return loss(part.logits(i, column), outcomes[i]); };
       for (std::size_t i = 0; i < rows; ++i) values[i] = at(i).loss;

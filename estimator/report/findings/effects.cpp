@@ -17,8 +17,8 @@ constexpr std::size_t most_levels = 8;
 /// A rarer level, like the highest number, may be one person's.
 constexpr std::size_t fewest_rows_of_a_level = 5;
 constexpr std::size_t rows_for_values = 5'000;
-constexpr std::size_t rows_in_batch = 16;
-constexpr std::size_t enough_rows = 512;
+constexpr std::size_t rows_in_effects_batch = 16;
+constexpr std::size_t enough_rows_for_effects = 512;
 
 /// The values of one feature to try.
 struct Sweep {
@@ -147,7 +147,7 @@ Effects measure_effects(const Problem& problem, FoldEnsembles& folds, std::span<
   };
   try {
     // The first batch costs about what one of importance did, and without it the report would have no curves.
-    folds.for_each_batch(rows_in_batch, enough_rows, {}, [&](const FoldEnsembles::Batch& batch) {
+    folds.for_each_batch(rows_in_effects_batch, enough_rows_for_effects, {}, [&](const FoldEnsembles::Batch& batch) {
       if (effects.rows > 0) deadline.throw_if_passed();
       add(batch);
     });

@@ -121,7 +121,7 @@ BOOST_AUTO_TEST_CASE(a_row_is_explained_alike_in_any_company_and_on_any_threads)
   const Model model = model_of(8, tangled);
   const Background background = sample_background(normal_rows(600, 8, 1));
   const Matrix rows = normal_rows(5, 8, 2).features;
-  const Effort effort{.evaluations = 10'000};
+  const ExplainEffort effort{.evaluations = 10'000};
   std::vector<Explanation> together;
   with_threads(3, [&] { together = Explainer(model, background, effort).explain(rows, the_number); });
   const Explanation alone = Explainer(model, background, effort).explain(rows.view().slice(3, 1), the_number).front();
