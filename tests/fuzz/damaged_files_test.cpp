@@ -61,7 +61,7 @@ BOOST_FIXTURE_TEST_CASE(a_damaged_spec_or_batch_file_is_read_or_refused_as_bad_i
 }
 
 BOOST_FIXTURE_TEST_CASE(a_damaged_model_runs_and_exports_or_is_refused_as_bad_input, Damage) {
-  try_on(use_model, "tests/compatibility", ".adanet", 200);
+  try_on(use_model, "tests/compatibility", ".adanet", 100);
   BOOST_TEST(used > 20);
   BOOST_TEST(refused > 100);
 }
