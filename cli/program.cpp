@@ -116,9 +116,7 @@ void add_compact(CLI::App& app) {
   command.add_option("--test", arguments.test, "A table to score both models on; the run's by default")
       ->type_name("FILE");
   command.add_option("--output", arguments.output, "RUN/compact.adanet by default")->type_name("FILE");
-  command.add_option("--threads", arguments.threads, "All usable cores by default")
-      ->type_name("N")
-      ->check(CLI::Range(1, 1024).description(""));
+  add_threads_option(command, arguments.threads, "All usable cores by default");
   command.add_option("--seed", arguments.seed, "0 by default")->type_name("N");
   add_format_flag(command, arguments.assignments);
   add_plugin_option(command, arguments.plugins);

@@ -16,7 +16,7 @@ namespace adanet::host {
 inline void run_interruptibly(std::optional<std::size_t> threads, const std::function<void()>& now_and_then,
                               const std::function<void(Deadline)>& work) {
   std::atomic<bool> interrupt = false;
-  const std::size_t count = threads ? threads_that_fit(*threads) : available_cores();
+  const std::size_t count = threads_to_use(threads);
   std::future<void> done =
       std::async(std::launch::async, [&] { with_threads(count, [&] { work(Deadline().unless(&interrupt)); }); });
   try {

@@ -28,7 +28,7 @@ Background sample_background(const Dataset& data, std::span<const Row> rows, std
   if (rows.size() <= size) return {gather_rows(data.features, rows), std::move(shares)};
   std::vector<Row> drawn = draw_by_share(shares, size);
   for (Row& row : drawn) row = rows[row];
-  return evenly(data.features, drawn);
+  return {gather_rows(data.features, drawn), std::vector(size, 1 / static_cast<double>(size))};
 }
 
 Background sample_background(const Dataset& data, std::optional<std::size_t> wanted) {
@@ -49,10 +49,6 @@ std::vector<Row> draw_by_share(std::span<const double> shares, std::size_t count
     drawn.push_back(row);
   }
   return drawn;
-}
-
-Background evenly(ConstView features, std::span<const Row> rows) {
-  return {gather_rows(features, rows), std::vector(rows.size(), 1 / static_cast<double>(rows.size()))};
 }
 
 }  // namespace adanet

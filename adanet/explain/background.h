@@ -25,7 +25,4 @@ Background sample_background(const Dataset& data, std::optional<std::size_t> wan
 /// `count` positions in ascending order, each as often as its share makes likely.
 std::vector<Row> draw_by_share(std::span<const double> shares, std::size_t count);
 
-/// The listed rows, with equal shares.
-Background evenly(ConstView features, std::span<const Row> rows);
-
 }  // namespace adanet

@@ -54,6 +54,10 @@ std::size_t threads_that_fit(std::size_t wanted) {
   return std::min(wanted, static_cast<std::size_t>(std::max(*room / 2 / bytes_mapped_by_thread, 1.0)));
 }
 
+std::size_t threads_to_use(std::optional<std::size_t> wanted) {
+  return wanted ? threads_that_fit(*wanted) : available_cores();
+}
+
 std::size_t available_memory_bytes() {
   const std::size_t physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_bytes();
   return std::min(physical, read_quotas().memory_bytes.value_or(physical));

@@ -11,6 +11,8 @@ std::size_t available_cores();
 
 /// As many of them as take at most half of what `ulimit -v` and `-d` leave, and at least one.
 std::size_t threads_that_fit(std::size_t wanted);
+/// The same for a number that the user may have left unset, which then means all the usable cores.
+std::size_t threads_to_use(std::optional<std::size_t> wanted);
 
 /// Physical memory, or the quota where that is lower. Other processes may share it.
 std::size_t available_memory_bytes();

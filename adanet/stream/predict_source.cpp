@@ -53,7 +53,7 @@ std::size_t threads_to_predict(std::size_t rows, std::optional<std::size_t> most
   // Starting a thread costs more than fewer rows do, and so does asking how many cores there are.
   constexpr std::size_t rows_for_a_thread = 256;
   if (rows < rows_for_a_thread) return 1;
-  return std::min(1 + rows / rows_for_a_thread, most ? threads_that_fit(*most) : available_cores());
+  return std::min(1 + rows / rows_for_a_thread, threads_to_use(most));
 }
 
 }  // namespace adanet

@@ -117,8 +117,7 @@ void run_compact(const CompactArguments& arguments) {
   AtomicFile file(output);  // so that a place that cannot be written shows before the work
   const Registry registry = built_in_registry(arguments.plugins);
   CompactedRun run;
-  with_threads(arguments.threads ? threads_that_fit(*arguments.threads) : available_cores(),
-               [&] { run = compact_run(request, registry); });
+  with_threads(threads_to_use(arguments.threads), [&] { run = compact_run(request, registry); });
   for (const std::string& notice : run.notices) warn(notice);
   file.stream() << serialize_model(run.compact);
   file.commit();

@@ -56,7 +56,7 @@ void run_explain(const ExplainArguments& arguments) {
   const ExplainEffort effort{arguments.background_rows, arguments.evaluations};
   std::optional<AtomicFile> file;
   if (!arguments.output.empty()) file.emplace(arguments.output);
-  with_threads(arguments.threads ? threads_that_fit(*arguments.threads) : available_cores(), [&] {
+  with_threads(threads_to_use(arguments.threads), [&] {
     const Explainer explainer(model, background_for(arguments, run, model, effort), effort);
     CsvWriter writer(file ? file->stream() : data_output());
     std::ranges::for_each(write_explanations(explainer, FileSource(arguments.table), input, quantities, writer), warn);

@@ -35,7 +35,7 @@ void run_importance(const ImportanceArguments& arguments) {
   const Registry registry = built_in_registry(arguments.plugins);
   Notices notices;
   ModelImportance measured;
-  with_threads(arguments.threads ? threads_that_fit(*arguments.threads) : available_cores(), [&] {
+  with_threads(threads_to_use(arguments.threads), [&] {
     const Dataset data = read_dataset(FileSource(arguments.table, arguments.labels), model.schema, notices,
                                       format_of(arguments.table, arguments.model, arguments.assignments));
     measured = measure_importance(model, data, {arguments.metric, arguments.seed}, registry, notices);

@@ -83,7 +83,7 @@ void run_predict(const PredictArguments& arguments) {
   std::optional<AtomicFile> file;
   if (!arguments.output.empty()) file.emplace(arguments.output);
   keep_free_memory();
-  with_threads(arguments.threads ? threads_that_fit(*arguments.threads) : available_cores(), [&] {
+  with_threads(threads_to_use(arguments.threads), [&] {
     const Predictor predictor(model);
     const Predicting predict = [&](const Predictor::Input& input, TableWriter& writer) {
       return write_predictions(predictor, FileSource(arguments.table), input, writer, intervals.get());

@@ -6,6 +6,7 @@
 #include "adanet/data/split/sample_positions.h"
 #include "adanet/data/split/splitter.h"
 #include "adanet/model/intervals.h"
+#include "estimator/iteration/levels.h"
 
 namespace adanet::conformal {
 namespace {
@@ -35,8 +36,7 @@ double share_with_a_copy(const Dataset& data) {
 HeldoutErrors::HeldoutErrors(const Problem& problem, ConstView logits, std::size_t most)
     : share_of_copies(share_with_a_copy(problem.data)) {
   const Dataset& data = problem.data;
-  const std::vector<Row> scored = problem.splits.scored_rows();
-  const std::span<const Row> validated = std::span(scored).subspan(problem.splits.validated().first);
+  const std::vector<Row> validated = validated_rows(problem.splits, {0, logits.rows});
   const auto weight_of = [&](Row row) { return data.weights.empty() ? 1 : data.weights[row]; };
 
   std::vector<Row> weighty;

@@ -18,8 +18,8 @@ std::size_t most_rows_to_tune(const Problem& problem) {
 
 Decisions tune_on(const Problem& problem, ConstView logits, std::span<const RowRange> ranges, Tuning tuning) {
   const Objective& objective = *problem.objective;
-  const std::vector<Row> scored = problem.splits.scored_rows();
-  const MetricSample::Rows rows{problem.data, std::span(scored).subspan(problem.splits.validated().first), ranges};
+  const std::vector<Row> validated = validated_rows(problem.splits, {0, logits.rows});
+  const MetricSample::Rows rows{problem.data, validated, ranges};
   if (!objective.is_built_in()) return MetricSample(objective, rows).tune(logits, tuning);
   return MetricSample(objective, rows, most_rows_to_tune(problem)).tune(logits, tuning);
 }

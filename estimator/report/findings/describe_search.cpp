@@ -6,6 +6,7 @@
 #include "adanet/base/parallel.h"
 #include "adanet/data/split/sample_positions.h"
 #include "estimator/iteration/heldout_decisions.h"
+#include "estimator/iteration/levels.h"
 #include "estimator/report/findings/describe_trials.h"
 #include "estimator/report/findings/diagnose.h"
 #include "estimator/report/findings/thresholds.h"
@@ -83,10 +84,9 @@ void diagnose_sample(const Problem& problem, ConstView validated_logits, Finding
   const std::size_t width = problem.schema.prediction_width() + (needs_features ? problem.schema.features.size() : 0);
   const std::size_t most_rows = std::clamp<std::size_t>(600'000 / width, 2'000, 100'000);
   const std::vector<Row> positions = sample_positions(validated_logits.rows, most_rows);
-  const std::vector<Row> scored = problem.splits.scored_rows();
-  const std::size_t first_validated = problem.splits.validated().first;
+  const std::vector<Row> validated = validated_rows(problem.splits, {0, validated_logits.rows});
   std::vector<Row> rows;
-  for (const Row position : positions) rows.push_back(scored[first_validated + position]);
+  for (const Row position : positions) rows.push_back(validated[position]);
 
   const Matrix logits = gather_rows(validated_logits, positions);
   const Matrix predictions = problem.head->predict(logits);
