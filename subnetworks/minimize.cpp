@@ -93,12 +93,13 @@ struct Shard {
 };
 
 // The number of shards follows from the batch alone, so the sums are the same on any number of threads.
-std::vector<Shard> make_shards(const Random& random, std::size_t batch_size, std::size_t shard_rows) {
-  const std::size_t count = std::clamp<std::size_t>(batch_size / std::max<std::size_t>(shard_rows, 1), 1, 16);
+std::vector<Shard> make_shards(const Random& random, std::size_t batch_size, const Minibatches& batches) {
+  const std::size_t count = std::clamp<std::size_t>(batch_size / std::max<std::size_t>(batches.shard_rows, 1), 1, 16);
   std::vector<Shard> shards;
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t first = batch_size * i / count;
-    shards.push_back({{first, batch_size * (i + 1) / count - first}, {.random = random.fork("shard").fork(i)}});
+    shards.push_back({{first, batch_size * (i + 1) / count - first},
+                      {.random = random.fork("shard").fork(i), .rounds_products = batches.rounds_products}});
   }
   return shards;
 }
@@ -156,7 +157,7 @@ class Minimize final : public TrainOp {
         batch_(std::clamp<std::size_t>(batches.size, 1, context.fold().training.size())),
         rows_(context.fold().training, context.job().random.fork("rows")),
         frozen_(compute_frozen_inputs(context, loss)),
-        shards_(make_shards(context.job().random, batch_.size(), batches.shard_rows)),
+        shards_(make_shards(context.job().random, batch_.size(), batches)),
         benches_(make_benches(context, frozen_, loss, shards_)),
         variables_(variables_of(context.graph(), benches_.front().executor())),
         descent_(optimizer, variables_),

@@ -15,6 +15,8 @@ struct Minibatches {
   double averaging = 0;
   /// A batch splits into up to 16 shards of at least this many rows, which run side by side. Costly rows want fewer.
   std::size_t shard_rows = 512;
+  /// Whether dense layers may round their factors to bfloat16 in training steps, on a processor where that is faster.
+  bool rounds_products = false;
 };
 
 /// A train op that lowers `loss` by gradient descent on the job's own parameters, and no others.

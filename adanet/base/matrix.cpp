@@ -25,8 +25,14 @@ void gather_rows(ConstView source, std::span<const Row> rows, View destination) 
   }
   // Shuffled rows of a large table miss the cache, and the hardware cannot guess which comes next.
   constexpr std::size_t look_ahead = 8;
+  constexpr std::size_t cache_line = 16;
+  constexpr std::size_t announced_floats = 6 * cache_line;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (i + look_ahead < rows.size()) __builtin_prefetch(source.row(rows[i + look_ahead]).data());
+    if (i + look_ahead < rows.size()) {
+      const std::span<const float> later = source.row(rows[i + look_ahead]);
+      for (std::size_t at = 0; at < std::min(later.size(), announced_floats); at += cache_line)
+        __builtin_prefetch(&later[at]);
+    }
     std::ranges::copy(source.row(rows[i]), destination.row(i).begin());
   }
 }

@@ -196,6 +196,7 @@ void Executor::forward(std::size_t rows, TrainingStep* training) {
   }
   if (rows != rows_) set_rows(rows);
   if (!is_linked_) link_inputs();
+  rounds_products_ = training != nullptr && training->rounds_products;
   for (Step& step : steps_) {
     if (step.is_view) continue;
     const Op& op = *step.op;
@@ -210,9 +211,10 @@ void Executor::backward(float seed) {
   for (Step& step : std::views::reverse(steps_)) {
     const View gradient = slots_[step.id].gradient;
     if (gradient.empty()) continue;
-    if (!step.is_view)
-      step.op->backward(
-          {step.inputs, step.output, step.scratch, gradient, step.input_gradients, step.workspace, step.shapes, seed});
+    if (!step.is_view) {
+      step.op->backward({step.inputs, step.output, step.scratch, gradient, step.input_gradients, step.workspace,
+                         step.shapes, seed, rounds_products_});
+    }
     for (const std::size_t i : step.accumulated) {
       kernels::add_scaled(1, step.input_gradients[i].flat(), slots_[step.sources[i]].gradient.flat());
     }

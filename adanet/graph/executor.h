@@ -87,6 +87,7 @@ class Executor {
   std::size_t rows_;
   /// Whether the steps' views of their inputs are up to date.
   bool is_linked_ = false;
+  bool rounds_products_ = false;
   std::vector<Slot> slots_;
   std::vector<NodeId> inputs_;
   std::vector<NodeId> trained_;

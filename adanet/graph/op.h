@@ -46,6 +46,8 @@ struct TrainingStep {
   Random random;
   /// From 0 at the start of training to 1 at its end.
   double progress = 0;
+  /// Whether dense layers may round their factors to bfloat16.
+  bool rounds_products = false;
 };
 
 // In both passes a batched value is seen as batch × size, a parameter of several dimensions as its first dimension ×
@@ -75,6 +77,8 @@ struct Backward {
   std::span<const Shape> shapes;
   /// The gradient at the loss: the share of the step's rows that this pass sees.
   float share = 1;
+  /// As in the forward pass's training step.
+  bool rounds_products = false;
 };
 
 class OnnxWriter;

@@ -11,23 +11,21 @@
 HWY_BEFORE_NAMESPACE();
 namespace adanet::kernels::HWY_NAMESPACE {
 
-// In a batch, lanes run along the rows, so that any number of columns and waves fills them.
+// Going forward through a batch, lanes run along the rows, so that any number of columns and waves fills them.
 constexpr std::size_t block_rows = 256;
 using Strip = std::array<float, block_rows>;
 
-struct Phase {
-  Vector cos;
-  Vector sin;
-};
+// Of 2π · turns. Whole turns drop out exactly, and minimax polynomials are then good to 1e-6 and 6e-6. Highway's own
+// Sin and Cos take three times as long.
+HWY_INLINE Vector cos_of(Vector turns) {
+  const Vector rest = turns - hn::Round(turns);
+  return polynomial(rest * rest,
+                    std::array{0.999999222F, -19.7389825F, 64.9287267F, -85.2723973F, 58.7940393F, -21.0767822F});
+}
 
-// Of 2π · turns. Whole turns drop out exactly, and the half angle then lies within ±π/2, where Taylor series are good
-// to 4e-6. Highway's own Sin and Cos take over twice as long.
-HWY_INLINE Phase phase_of(Vector turns) {
-  const Vector half = (turns - hn::Round(turns)) * splat(std::numbers::pi_v<float>);
-  const Vector square = half * half;
-  const Vector sin = half * polynomial(square, std::array{1.F, -1.F / 6, 1.F / 120, -1.F / 5040, 1.F / 362880});
-  const Vector cos = polynomial(square, std::array{1.F, -1.F / 2, 1.F / 24, -1.F / 720, 1.F / 40320, -1.F / 3628800});
-  return {hn::NegMulAdd(sin + sin, sin, splat(1)), (sin + sin) * cos};
+HWY_INLINE Vector sin_of(Vector turns) {
+  const Vector rest = turns - hn::Round(turns);
+  return rest * polynomial(rest * rest, std::array{6.28305672F, -41.3312518F, 81.3672803F, -74.4802585F, 32.7851476F});
 }
 
 // Zero padding lets the loops use whole vectors.
@@ -47,9 +45,9 @@ void forward_column(ConstView values, std::size_t column, const Waves<const floa
     Vector sums[Outputs];  // std::array drops a vector type's alignment
     for (Vector& sum : sums) sum = hn::Zero(tag);
     for (std::size_t w = 0; w < count; ++w) {
-      const Phase phase = phase_of(hn::MulAdd(z, splat(waves.frequencies(column, w)), splat(waves.phases(column, w))));
+      const Vector cos = cos_of(hn::MulAdd(z, splat(waves.frequencies(column, w)), splat(waves.phases(column, w))));
       for (std::size_t o = 0; o < Outputs; ++o) {
-        sums[o] = hn::MulAdd(phase.cos, splat(waves.mixes(column, o * count + w)), sums[o]);
+        sums[o] = hn::MulAdd(cos, splat(waves.mixes(column, o * count + w)), sums[o]);
       }
     }
     for (std::size_t o = 0; o < Outputs; ++o) at.store(sums[o], outputs[o].data());
@@ -59,39 +57,44 @@ void forward_column(ConstView values, std::size_t column, const Waves<const floa
   }
 }
 
+// Here lanes run along the waves, so that the sums over rows need no adding across lanes.
 template <std::size_t Outputs>
 void backward_column(ConstView values, std::size_t column, const Waves<const float>& waves, ConstView result_gradient,
                      const Waves<float>& gradients) {
-  alignas(64) Strip inputs;
-  alignas(64) std::array<Strip, Outputs> upstream;
-  read_strip(values, column, inputs);
-  for (std::size_t o = 0; o < Outputs; ++o) read_strip(result_gradient, column * Outputs + o, upstream[o]);
-  const auto add = [column](View gradient, std::size_t index, Vector sums) HWY_ATTR {
-    if (!gradient.empty()) gradient(column, index) += sum_of_lanes(sums);
-  };
   const std::size_t count = waves.frequencies.columns;
-  for (std::size_t w = 0; w < count; ++w) {
+  for_each_vector(count, [&](auto at) HWY_ATTR {
+    const Vector frequencies = at.load(&waves.frequencies(column, 0));
+    const Vector phases = at.load(&waves.phases(column, 0));
+    Vector mixes[Outputs];
+    Vector by_mix[Outputs];
+    for (std::size_t o = 0; o < Outputs; ++o) {
+      mixes[o] = at.load(&waves.mixes(column, o * count));
+      by_mix[o] = hn::Zero(tag);
+    }
     Vector by_frequency = hn::Zero(tag);
     Vector by_phase = hn::Zero(tag);
-    Vector by_mix[Outputs];
-    for (Vector& sum : by_mix) sum = hn::Zero(tag);
-    for (Whole at; at.offset < values.rows; at.offset += lanes) {
-      const Vector z = at.load(inputs.data());
-      const Phase phase = phase_of(hn::MulAdd(z, splat(waves.frequencies(column, w)), splat(waves.phases(column, w))));
+    for (std::size_t row = 0; row < values.rows; ++row) {
+      const Vector z = splat(values(row, column));
+      const Vector turns = hn::MulAdd(z, frequencies, phases);
+      const Vector cos = cos_of(turns);
+      const float* upstream = &result_gradient(row, column * Outputs);
       Vector by_cos = hn::Zero(tag);
       for (std::size_t o = 0; o < Outputs; ++o) {
-        const Vector gradient = at.load(upstream[o].data());
-        by_mix[o] = hn::MulAdd(gradient, phase.cos, by_mix[o]);
-        by_cos = hn::MulAdd(gradient, splat(waves.mixes(column, o * count + w)), by_cos);
+        by_mix[o] = hn::MulAdd(splat(upstream[o]), cos, by_mix[o]);
+        by_cos = hn::MulAdd(splat(upstream[o]), mixes[o], by_cos);
       }
-      by_phase = hn::MulAdd(by_cos, phase.sin, by_phase);
-      by_frequency = hn::MulAdd(by_cos * phase.sin, z, by_frequency);
+      const Vector by_turns = by_cos * sin_of(turns);
+      by_phase += by_turns;
+      by_frequency = hn::MulAdd(by_turns, z, by_frequency);
     }
+    const auto add = [&](View gradient, std::size_t first, Vector sums) HWY_ATTR {
+      if (!gradient.empty()) at.store(at.load(&gradient(column, first)) + sums, &gradient(column, first));
+    };
     const Vector minus_two_pi = splat(-2 * std::numbers::pi_v<float>);
-    add(gradients.frequencies, w, by_frequency * minus_two_pi);
-    add(gradients.phases, w, by_phase * minus_two_pi);
-    for (std::size_t o = 0; o < Outputs; ++o) add(gradients.mixes, o * count + w, by_mix[o]);
-  }
+    add(gradients.frequencies, 0, by_frequency * minus_two_pi);
+    add(gradients.phases, 0, by_phase * minus_two_pi);
+    for (std::size_t o = 0; o < Outputs; ++o) add(gradients.mixes, o * count, by_mix[o]);
+  });
 }
 
 /// Calls `body(outputs, first row, rows, column)` with the number of outputs as a constant, to keep sums in registers.
@@ -139,9 +142,9 @@ void forward_row(std::span<const float> row, const RowWaves& waves, std::span<fl
     Vector sums[Outputs];
     for (Vector& sum : sums) sum = hn::Zero(tag);
     for (std::size_t w = 0; w < waves.count; ++w, next += (2 + Outputs) * lanes) {
-      const Phase phase = phase_of(hn::MulAdd(z, hn::Load(tag, next), hn::Load(tag, next + lanes)));
+      const Vector cos = cos_of(hn::MulAdd(z, hn::Load(tag, next), hn::Load(tag, next + lanes)));
       for (std::size_t o = 0; o < Outputs; ++o)
-        sums[o] = hn::MulAdd(phase.cos, hn::Load(tag, next + (2 + o) * lanes), sums[o]);
+        sums[o] = hn::MulAdd(cos, hn::Load(tag, next + (2 + o) * lanes), sums[o]);
     }
     std::array<std::array<float, lanes>, Outputs> outputs;
     for (std::size_t o = 0; o < Outputs; ++o) hn::StoreU(sums[o], tag, outputs[o].data());

@@ -1,9 +1,11 @@
 #include "adanet/graph/ops/common.h"
 #include "adanet/kernels/arithmetic.h"
-#include "adanet/kernels/matmul.h"
+#include "adanet/kernels/rounded_matmul.h"
 
 namespace adanet {
 namespace {
+
+auto* multiplier(bool rounds) { return rounds ? kernels::rounded_matmul : kernels::matmul; }
 
 class Affine final : public NamedOp<Affine> {
  public:
@@ -22,8 +24,9 @@ class Affine final : public NamedOp<Affine> {
 
   void forward(const Forward& pass) const override {
     const ConstView weights = pass.inputs[1];
-    kernels::matmul({with_columns(pass.inputs[0], weights.rows)}, {weights}, with_columns(pass.output, weights.columns),
-                    pass.inputs[2].flat());
+    const auto multiply = multiplier(pass.training != nullptr && pass.training->rounds_products);
+    multiply({with_columns(pass.inputs[0], weights.rows)}, {weights}, with_columns(pass.output, weights.columns),
+             pass.inputs[2].flat());
   }
 
   bool differentiable(std::size_t /*input*/) const override { return true; }
@@ -32,8 +35,9 @@ class Affine final : public NamedOp<Affine> {
     const ConstView weights = pass.inputs[1];
     const ConstView slopes = with_columns(pass.output_gradient, weights.columns);
     const auto gradients = pass.input_gradients;
-    kernels::matmul({slopes}, kernels::transposed(weights), with_columns(gradients[0], weights.rows));
-    kernels::matmul(kernels::transposed(with_columns(pass.inputs[0], weights.rows)), {slopes}, gradients[1]);
+    const auto multiply = multiplier(pass.rounds_products);
+    multiply({slopes}, kernels::transposed(weights), with_columns(gradients[0], weights.rows), {});
+    multiply(kernels::transposed(with_columns(pass.inputs[0], weights.rows)), {slopes}, gradients[1], {});
     if (!gradients[2].empty()) kernels::sum_rows(slopes, gradients[2].flat());
   }
 
