@@ -13,6 +13,10 @@ namespace {
 constexpr std::size_t rows_worth_a_histogram = 16;
 constexpr std::size_t rows_worth_reading_the_clock = 2048;
 
+bool has_monotone(std::span<const Column> columns) {
+  return std::ranges::any_of(columns, [](const Column& column) { return column.direction != 0; });
+}
+
 SplitRules rules_for(const GrowthOptions& options, const RowCells& cells) {
   constexpr double largest = 0x1p40;  // beyond any sum, and products of three stay finite
   const auto scaled = [&](double value, double scale) { return static_cast<float>(std::min(value * scale, largest)); };
@@ -42,8 +46,8 @@ Grower::Grower(std::span<const Column> columns, const RowCells& cells, const Gro
       options_(options),
       deadline_(deadline),
       width_(cells.layout().width()),
-      finder_(columns, cells, options.search) {
-  if (std::ranges::any_of(columns, [](const Column& column) { return column.direction != 0; })) bounds_.emplace();
+      finder_(columns, cells, options.search, options.random_thresholds && !has_monotone(columns)) {
+  if (has_monotone(columns)) bounds_.emplace();
 }
 
 std::span<const TreeNode> Grower::grow(TreeRows rows, Random random) {

@@ -36,7 +36,10 @@ void sweep(const HistogramPass& pass, const Ops ops) {
     for (std::size_t at = 0; at < ops.width(); at += ops.step) {
       const auto cell = hn::Load(ops.part_tag, cells + row * ops.width() + at);
       for (std::size_t i = 0; i < Columns; ++i) {
-        Sum* target = tallies + bins[i][row * stride] * ops.width() + i * tally_stride * ops.width() + at;
+        Sum* target = tallies + bins[i][row * stride] * ops.width() + at;
+        // Left to itself, GCC adds the column's offset before it scales, which takes twice the instructions.
+        asm("" : "+r"(target));
+        target += i * tally_stride * ops.width();
         hn::Store(hn::Load(ops.part_tag, target) + cell, ops.part_tag, target);
       }
     }

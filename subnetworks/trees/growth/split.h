@@ -42,20 +42,28 @@ struct StepBounds {
   const float* steps = nullptr;
 };
 
+/// Sixteen random bits, by arithmetic that a compiler can put in vectors.
+inline std::uint32_t draw_for(std::uint32_t column, std::uint32_t seed) {
+  std::uint32_t hash = (seed + column) * 0x9E3779B1U;
+  hash = (hash ^ (hash >> 15U)) * 0x85EBCA6BU;
+  return (hash ^ (hash >> 13U)) * 0xC2B2AE35U >> 16U;
+}
+
 /// A node that seeks a split.
 struct SplitSearch {
   const SplitRules& rules;
   std::span<const Row> rows;
   /// The cell of all its rows.
   const Sum* total = nullptr;
-  /// Forked for each column, so that the order in which columns are searched changes nothing.
+  /// Each column draws from it afresh, so that the order in which columns are searched changes nothing.
   Random random;
   /// Null unless some column is monotone.
   const StepBounds* bounds = nullptr;
 
+  std::uint32_t seed() const { return static_cast<std::uint32_t>(Random(random).bits()); }
   /// The last bin to go left, for a column whose values in this node lie from `lowest` to `highest`.
   std::size_t random_threshold(std::uint32_t column, std::size_t lowest, std::size_t highest) const {
-    return lowest + random.fork(column).below(highest - lowest);
+    return lowest + (draw_for(column, seed()) * (highest - lowest) >> 16U);
   }
 };
 

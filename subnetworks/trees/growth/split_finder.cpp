@@ -27,20 +27,22 @@ void draw(std::span<std::uint32_t> values, std::size_t count, Random& random) {
 
 }  // namespace
 
-SplitFinder::SplitFinder(std::span<const Column> columns, const RowCells& cells, const Options& options)
+SplitFinder::SplitFinder(std::span<const Column> columns, const RowCells& cells, const Options& options, bool free_cuts)
     : columns_(columns),
       cells_(cells),
-      bins_(columns, cells.rows()),
       tree_column_count_(share_of(columns.size(), options.column_fraction)),
       split_column_count_(share_of(tree_column_count_, options.split_column_fraction)),
+      bins_(columns, cells.rows()),
       order_(columns.size()),
-      parts_(tree_column_count_),
       offsets_(columns.size()),
       scratch_(1, Sums(scratch_size(cells.layout()))),
       column_bests_(columns.size()) {
   std::iota(order_.begin(), order_.end(), 0);
-  std::vector<std::size_t> sizes(columns.size());
-  std::ranges::transform(columns, sizes.begin(), padded_size);
+  // A band costs about as much as tallying one column, however few of its columns a node wants.
+  if (free_cuts && RandomCuts::suits(cells) && tree_column_count_ <= Band::width * split_column_count_)
+    cuts_.emplace(columns, cells);
+  std::vector<std::size_t> sizes;
+  for (const Column& column : columns) sizes.push_back(is_swept(column) ? 0 : padded_size(column));
   std::ranges::sort(sizes, std::greater());
   for (std::size_t i = 0; i < tree_column_count_; ++i) histogram_size_ += sizes[i] * cells.layout().channels();
   if (histogram_size_ > 0) {
@@ -51,18 +53,22 @@ SplitFinder::SplitFinder(std::span<const Column> columns, const RowCells& cells,
 std::size_t SplitFinder::bytes(std::size_t columns, std::size_t rows, CellLayout layout, const Options& options) {
   const std::size_t histogram = share_of(columns, options.column_fraction) * most_bins * layout.channels();
   return std::min(options.histograms * histogram * sizeof(Sum), histogram_budget_bytes) +
-         most_shards * scratch_size(layout) * sizeof(Sum) + BinReader::bytes(columns, rows);
+         most_shards * scratch_size(layout) * sizeof(Sum) + BinReader::bytes(columns, rows) +
+         rows * (columns + Band::width);
 }
 
 void SplitFinder::start_tree(Random& random) {
   draw(order_, tree_column_count_, random);
   std::ranges::sort(std::span(order_).first(tree_column_count_));
   std::size_t offset = 0;
-  for (std::size_t i = 0; i < parts_.size(); ++i) {
-    parts_[i] = {&columns_[order_[i]], offset};
-    offsets_[order_[i]] = offset;
-    offset += padded_size(*parts_[i].column) * cells_.layout().channels();
+  parts_.clear();
+  for (const std::uint32_t index : std::span(order_).first(tree_column_count_)) {
+    if (is_swept(columns_[index])) continue;
+    parts_.push_back({&columns_[index], offset});
+    offsets_[index] = offset;
+    offset += padded_size(columns_[index]) * cells_.layout().channels();
   }
+  if (cuts_) cuts_->start_tree(std::span(order_).first(tree_column_count_));
   free_.clear();
   for (Sums& histogram : histograms_) free_.push_back(histogram.data());
 }
@@ -91,6 +97,7 @@ std::size_t SplitFinder::pass_count(std::size_t rows) const {
 }
 
 Sum* SplitFinder::build(std::span<const Row> rows, Sum* remainder) {
+  if (parts_.empty()) return nullptr;
   if (free_.empty()) {
     if (histograms_.size() == most_histograms_) return nullptr;
     free_.push_back(histograms_.emplace_back(histogram_size_).data());
@@ -112,6 +119,7 @@ void SplitFinder::release(Sum* histogram) {
 Split SplitFinder::find(const SplitSearch& search, const Sum* histogram, float floor) {
   Split best{.score = floor};
   Random random = search.random;
+  if (cuts_) cuts_->start_node();
   // A sample of columns that cannot split the node must not end its growth, so another is drawn.
   for (auto untried = std::span(order_).first(tree_column_count_); !untried.empty() && best.score == floor;) {
     const std::size_t count = std::min(split_column_count_, untried.size());
@@ -124,14 +132,19 @@ Split SplitFinder::find(const SplitSearch& search, const Sum* histogram, float f
 
 void SplitFinder::search_columns(const SplitSearch& search, std::span<const std::uint32_t> indices,
                                  const Sum* histogram, Split& best) {
+  if (cuts_) cuts_->search(search, indices, best);
+  if (parts_.empty()) return;
   if (histogram != nullptr) {
-    for (const std::uint32_t i : indices) search_histogram(search, i, columns_[i], histogram + offsets_[i], best);
+    for (const std::uint32_t i : indices) {
+      if (!is_swept(columns_[i])) search_histogram(search, i, columns_[i], histogram + offsets_[i], best);
+    }
     return;
   }
   run_shards(indices.size(), search.rows.size() * indices.size(), [&](std::size_t i, Sum* scratch) {
     Split found = best;
     const std::uint32_t index = indices[i];
-    search_rows(search, index, columns_[index], bins_.for_node(index, search.rows.size()), cells_, scratch, found);
+    if (!is_swept(columns_[index]))
+      search_rows(search, index, columns_[index], bins_.for_node(index, search.rows.size()), cells_, scratch, found);
     column_bests_[i] = found;
   });
   for (std::size_t i = 0; i < indices.size(); ++i) {

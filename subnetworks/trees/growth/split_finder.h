@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "adanet/base/archive.h"
 #include "subnetworks/trees/growth/histogram.h"
+#include "subnetworks/trees/growth/random_cuts.h"
 
 namespace adanet::trees {
 
@@ -19,7 +21,8 @@ class SplitFinder {
     std::size_t histograms = 0;
   };
 
-  SplitFinder(std::span<const Column> columns, const RowCells& cells, const Options& options);
+  /// With `free_cuts`, thresholds are random and no column is monotone.
+  SplitFinder(std::span<const Column> columns, const RowCells& cells, const Options& options, bool free_cuts);
 
   /// About how much memory a finder takes.
   static std::size_t bytes(std::size_t columns, std::size_t rows, CellLayout layout, const Options& options);
@@ -41,15 +44,18 @@ class SplitFinder {
  private:
   void search_columns(const SplitSearch& search, std::span<const std::uint32_t> indices, const Sum* histogram,
                       Split& best);
+  bool is_swept(const Column& column) const { return cuts_ && column.is_ordered(); }
   std::size_t pass_count(std::size_t rows) const;
   template <class Task>
   void run_shards(std::size_t count, std::size_t updates, const Task& task);
 
   std::span<const Column> columns_;
   const RowCells& cells_;
-  BinReader bins_;
   std::size_t tree_column_count_;
   std::size_t split_column_count_;
+  /// If set, it searches the ordered columns, and histograms have only the others.
+  std::optional<RandomCuts> cuts_;
+  BinReader bins_;
   std::size_t most_histograms_ = 0;
   std::size_t histogram_size_ = 0;
 

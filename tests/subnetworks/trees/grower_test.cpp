@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "tests/support/checks.h"
 #include "tests/support/instruction_sets.h"
 
 namespace adanet::trees {
@@ -175,6 +176,37 @@ BOOST_AUTO_TEST_CASE(random_thresholds_are_the_same_with_and_without_histograms)
         return splits;
       };
       BOOST_TEST(splits_with(0) == splits_with(10), boost::test_tools::per_element());
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(sweeping_random_cuts_finds_the_splits_that_tallying_rows_does) {
+  testing::on_each_instruction_set([] {
+    for (const std::size_t outputs : {1, 3, 12}) {
+      Sample sample(outputs);
+      const std::vector<Column> once = sample.columns;
+      sample.columns.insert(sample.columns.end(), once.rbegin(), once.rend());
+      sample.columns.insert(sample.columns.end(), once.begin(), once.end());
+      const SplitFinder::Options options{.column_fraction = 0.9};
+      std::array finders{SplitFinder(sample.columns, sample.cells, options, true),
+                         SplitFinder(sample.columns, sample.cells, options, false)};
+      const SplitRules rules{.layout = {outputs}, .min_rows = 2, .random_thresholds = true};
+      for (std::size_t count = 4; count < row_count; count += count / 3) {
+        std::vector<Row> rows(count);
+        std::iota(rows.begin(), rows.end(), row_count - count);
+        Sums total(sample.cells.layout().width() + overread);
+        sample.cells.sum(rows, total.data());
+        std::array<Split, 2> found;
+        for (std::size_t i = 0; i < 2; ++i) {
+          Random random(count);
+          finders.at(i).start_tree(random);
+          found.at(i) = finders.at(i).find({rules, rows, total.data(), random}, nullptr, 0);
+        }
+        BOOST_TEST(testing::near(found[0].score, found[1].score, 1e-4));
+        // Few rows can be parted alike by several columns.
+        if (found[0].column == found[1].column)
+          BOOST_TEST((found[0].low == found[1].low && found[0].high == found[1].high));
+      }
     }
   });
 }
