@@ -2,6 +2,8 @@
 
 #include "adanet/debug/rules.h"
 #include "subnetworks/auto/auto.h"
+#include "subnetworks/bases/additive.h"
+#include "subnetworks/derived/derived_features.h"
 #include "subnetworks/generators/layerwise.h"
 #include "subnetworks/generators/pool.h"
 #include "subnetworks/generators/simple_dnn.h"
@@ -9,6 +11,7 @@
 #include "subnetworks/networks/cnn.h"
 #include "subnetworks/networks/dnn.h"
 #include "subnetworks/networks/linear.h"
+#include "subnetworks/networks/tabm.h"
 #include "subnetworks/trees/boosted_trees.h"
 #include "subnetworks/trees/forest.h"
 #include "subnetworks/wrappers/resampled.h"
@@ -22,9 +25,14 @@ void register_subnetworks(Registry& registry) {
 
   registry.add<Builder, Linear, LinearOptions>("linear", "A linear model: logistic regression for classes.");
   registry.add<Builder, Dnn, DnnOptions>("dnn", "A fully connected network.");
+  registry.add<Builder, Tabm, TabmOptions>("tabm", "An ensemble of networks that share weights and train as one.");
+  registry.add<Builder, Additive, AdditiveOptions>(
+      "additive", "A linear model, or a sum of smooth curves, that learns its own regularisation.");
   registry.add<Builder, Cnn, CnnOptions>("cnn", "A convolutional network, for images.");
   registry.add<Builder, BoostedTrees, BoostedTreesOptions>("boosted_trees", "Gradient-boosted trees.");
   registry.add<Builder, Forest, ForestOptions>("forest", "Extra trees, or a random forest.");
+  registry.add<Builder, DerivedFeatures, DerivedFeaturesOptions>(
+      DerivedFeatures::type, "Another builder, with formulas and target means that are chosen to help it.");
   registry.add<Builder, Resampled, ResampledOptions>(
       "resampled", "Another builder, on a bootstrap, a subsample or a file of its own.");
   registry.add<Builder, SavedModel, SavedModelOptions>("saved_model",

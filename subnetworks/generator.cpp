@@ -15,7 +15,13 @@ DataShape shape_of(const Problem& problem) {
   shape.training_rows /= scored.size();
   shape.heldout_rows /= scored.size();
   for (const Feature& feature : problem.schema.features) {
+    if (feature.part == Part::term) {
+      shape.terms += feature.levels.size();
+      continue;
+    }
     ++(feature.type == ColumnType::numeric ? shape.numeric_columns : shape.categorical_columns);
+    if (feature.part == Part::word) ++shape.word_flags;
+    shape.levels += feature.levels.size();
     if (feature.monotone) ++shape.monotone_columns;
   }
   return shape;

@@ -28,6 +28,15 @@ struct DataShape {
   std::size_t rows = 0;
   /// Those of `data.monotone`.
   std::size_t monotone_columns = 0;
+  /// Of all the categorical columns together.
+  std::size_t levels = 0;
+  /// In the vocabularies of all the columns of free text.
+  std::size_t terms = 0;
+  /// Those of the numeric columns that flag a word.
+  std::size_t word_flags = 0;
+
+  /// For a learner that reads the terms, and so not the flags.
+  std::size_t numbers_beside_terms() const { return numeric_columns - (terms > 0 ? word_flags : 0); }
 };
 
 DataShape shape_of(const Problem& problem);

@@ -33,9 +33,13 @@ enum class Part : std::uint8_t {
   /// Of free text: 1 if it has the feature's `word`, and otherwise 0.
   word,
   word_count,
+  /// Of free text: one of the terms that it has, as a position counted from 1 in the `levels` of the column's first
+  /// such
+  /// feature, or else 0. Together these list the terms, rarest first. They are codes, and no measure of anything.
+  term,
 };
-constexpr std::array<const char*, 9> names_of(Part /*any*/) {
-  return {"whole", "days", "month", "day", "weekday", "hour", "clock", "word", "word_count"};
+constexpr std::array<const char*, 10> names_of(Part /*any*/) {
+  return {"whole", "days", "month", "day", "weekday", "hour", "clock", "word", "word_count", "term"};
 }
 
 /// How a date such as 01/02/2024 is read.

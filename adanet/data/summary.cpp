@@ -33,6 +33,7 @@ std::string column_kind(const Feature& feature) {
   switch (feature.part) {
     case Part::whole: return feature.type == ColumnType::numeric ? "numeric" : "categorical";
     case Part::clock: return "time";
+    case Part::term:
     case Part::word:
     case Part::word_count: return "text";
     default: return "date";

@@ -212,6 +212,7 @@ void Explainer::keep_representatives(std::size_t count, Deadline deadline) {
   for (const std::size_t column : read_columns_) {
     const ColumnSpan span = spans_[column];
     for (std::size_t feature = span.first; feature < span.first + span.count; ++feature) {
+      if (schema.features[feature].part == Part::term) continue;
       add(schema.features[feature].type == ColumnType::categorical, 1 / static_cast<double>(span.count),
           [&](std::size_t row) { return background_.features(row, feature); });
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "adanet/export/alphabet.h"
@@ -21,14 +22,21 @@ Integers token_of(const Integers& symbol, const Integers& starts_word, const Int
 
 std::vector<std::string> words_of(std::span<const Feature> features) {
   std::vector<std::string> words;
-  for (const Feature& feature : features) words.push_back(feature.word);
+  for (const Feature& feature : features) {
+    words.push_back(feature.word);
+    words.insert(words.end(), feature.levels.begin(), feature.levels.end());
+  }
+  for (std::string& word : words) std::erase(word, ' ');
   return words;
 }
 
 class WordLowering {
  public:
   WordLowering(std::span<const Feature> features, OnnxFile& onnx)
-      : features_(features), alphabet_(words_of(features)), onnx_(onnx) {}
+      : features_(features),
+        term_features_(std::ranges::count(features, Part::term, &Feature::part)),
+        alphabet_(words_of(features)),
+        onnx_(onnx) {}
 
   std::string lower(const std::string& column, const std::vector<std::string>& missing) const {
     // With a last cell that is a word and a number, no operator meets a batch that is empty, or has none of those.
@@ -149,29 +157,63 @@ class WordLowering {
     const OnnxList tokens = token_of(with_numbers_zeroed(symbols, starts_word, ends_word), starts_word.as_integers(),
                                      ends_word.as_integers());
 
+    // Without the separators, one word's tokens follow the other's in a pair.
+    const OnnxList is_start = symbols.equals(Alphabet::cell_start);
+    const OnnxList kept = (is_start | !roles.equals(role(WordRole::separates))).positions();
+
     // Back into a row for each cell, filled up with the next one's `cell_start`. The last cell is not needed.
-    const OnnxList starts = symbols.equals(Alphabet::cell_start).positions();
+    const OnnxList starts = is_start[kept].positions();
     const OnnxList ends = starts.next(0);
     const OnnxList steps = ((ends - starts).greatest() + 1).count_up_to();
-    const OnnxList rows = tokens[(starts.upright() + steps).apply("Min", {ends.upright().tensor()})];
+    const OnnxList rows = tokens[kept][(starts.upright() + steps).apply("Min", {ends.upright().tensor()})];
 
-    const OnnxList words_so_far = starts_word.running_sum();
-    const std::string counts =
-        onnx_.cast((words_so_far[ends] - words_so_far[starts]).upright().tensor(), OnnxWriter::Type::float32);
+    const OnnxList words_so_far = starts_word[kept].running_sum();
+    std::vector<std::string> parts{
+        onnx_.cast((words_so_far[ends] - words_so_far[starts]).upright().tensor(), OnnxWriter::Type::float32)};
+    std::vector<std::string> words;
     Numbers places;
-    for (const Feature& feature : features_) places.push_back(feature.part == Part::word ? 1 + std::ssize(places) : 0);
-    return {onnx_, onnx_.columns(onnx_.concat({counts, has_words(rows).tensor()}), places)};
+    for (const Feature& feature : features_.first(features_.size() - term_features_)) {
+      if (feature.part == Part::word) words.push_back(' ' + feature.word + ' ');
+      places.push_back(feature.part == Part::word ? std::ssize(words) : 0);
+    }
+    parts.push_back(has_terms(rows, words).tensor());
+    parts = {onnx_.columns(onnx_.concat(parts), places)};
+    if (term_features_ > 0) parts.push_back(listed_terms(rows).tensor());
+    return {onnx_, onnx_.concat(parts)};
   }
 
-  /// For each row of tokens, 1 in the place of each feature whose word it has.
-  OnnxList has_words(const OnnxList& rows) const {
-    // By length. One that never occurs gives the result a place for every feature.
-    std::vector<std::map<Numbers, std::int64_t>> words{{{Numbers{-1}, std::ssize(features_)}}};
-    for (std::size_t place = 0; place < features_.size(); ++place) {
-      Numbers tokens = alphabet_.spell(features_[place].word);
-      for (std::size_t i = 0; i < tokens.size(); ++i) {
-        tokens[i] = token_of<std::int64_t>(tokens[i], i == 0 ? 1 : 0, i + 1 == tokens.size() ? 1 : 0);
+  OnnxList listed_terms(const OnnxList& rows) const {
+    const std::vector<std::string>& terms = features_.last(term_features_).front().levels;
+    std::vector<float> codes(terms.size() + 1);
+    std::iota(codes.begin(), codes.end(), 1.F);
+    const OnnxList listed = (has_terms(rows, terms) * OnnxList(onnx_, onnx_.floats(codes)))
+                                .apply("Pad", {onnx_.integers({0, 0, 0, static_cast<std::int64_t>(term_features_)})})
+                                .apply("TopK", {onnx_.integers({static_cast<std::int64_t>(term_features_)})});
+    onnx_.further_output();
+    return listed;
+  }
+
+  /// Of a term as `for_each_term` writes it.
+  Numbers tokens_of(std::string_view term) const {
+    Numbers tokens;
+    for (std::size_t first = term.find_first_not_of(' '); first != std::string_view::npos;) {
+      const std::size_t end = std::min(term.find(' ', first), term.size());
+      const Numbers symbols = alphabet_.spell(term.substr(first, end - first));
+      for (std::size_t i = 0; i < symbols.size(); ++i) {
+        tokens.push_back(token_of<std::int64_t>(symbols[i], i == 0 && first > 0 ? 1 : 0,
+                                                i + 1 == symbols.size() && end < term.size() ? 1 : 0));
       }
+      first = term.find_first_not_of(' ', end);
+    }
+    return tokens;
+  }
+
+  /// For each row of tokens, 1 in the place of each term that it has, and then a 0.
+  OnnxList has_terms(const OnnxList& rows, std::span<const std::string> terms) const {
+    // By length. One that never occurs gives the result a place for every term.
+    std::vector<std::map<Numbers, std::int64_t>> words{{{Numbers{-1}, std::ssize(terms)}}};
+    for (std::size_t place = 0; place < terms.size(); ++place) {
+      const Numbers tokens = tokens_of(terms[place]);
       words.resize(std::max(words.size(), tokens.size()));
       if (!tokens.empty()) words[tokens.size() - 1].emplace(tokens, place);
     }
@@ -196,6 +238,8 @@ class WordLowering {
   }
 
   std::span<const Feature> features_;
+  /// They come last.
+  std::size_t term_features_;
   Alphabet alphabet_;
   OnnxFile& onnx_;
 };

@@ -11,8 +11,10 @@ const OpTable& OpTable::built_in() {
     add_affine_op(ops);
     add_arithmetic_ops(ops);
     add_axis_ops(ops);
+    add_bag_op(ops);
     add_broadcast_op(ops);
     add_column_ops(ops);
+    add_combination_op(ops);
     add_convolution_op(ops);
     add_embedding_ops(ops);
     add_encoding_ops(ops);

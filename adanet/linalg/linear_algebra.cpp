@@ -57,4 +57,15 @@ bool solve_positive_definite(std::span<const double> matrix, std::span<double> v
   return true;
 }
 
+bool invert_positive_definite(std::span<double> matrix, std::size_t size) {
+  const auto rows = static_cast<xt::blas_index_t>(size);
+  const OneBlasThread one_thread;
+  if (cxxlapack::potrf('L', rows, matrix.data(), rows) != 0 || cxxlapack::potri('L', rows, matrix.data(), rows) != 0)
+    return false;
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = 0; j < i; ++j) matrix[i * size + j] = matrix[j * size + i];
+  }
+  return true;
+}
+
 }  // namespace adanet

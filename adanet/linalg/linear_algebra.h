@@ -15,4 +15,7 @@ void dot_rows(ConstView a, ConstView b, View product);
 /// Replaces `values` by the solution of matrix · x = values. False if the matrix is not positive definite.
 bool solve_positive_definite(std::span<const double> matrix, std::span<double> values);
 
+/// Replaces a symmetric matrix of `size` rows by its inverse. False if it is not positive definite.
+bool invert_positive_definite(std::span<double> matrix, std::size_t size);
+
 }  // namespace adanet

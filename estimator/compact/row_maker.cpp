@@ -54,7 +54,7 @@ RowMaker::RowMaker(const Schema& schema, ConstView rows, Random random)
   std::vector<std::vector<float>> samples(features.size());
   for (std::size_t i = 0; i < features.size(); ++i) {
     const Feature& feature = features[i];
-    if (feature.type == ColumnType::numeric) samples[i] = sample_of(rows, i);
+    if (feature.type == ColumnType::numeric && feature.part != Part::term) samples[i] = sample_of(rows, i);
     if (i > 0 && feature.name == features[i - 1].name && feature.part != Part::whole && !is_of_text(feature.part)) {
       units_.back() = {units_.back().first, units_.back().count + 1};
     } else {

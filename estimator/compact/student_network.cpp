@@ -66,7 +66,8 @@ Activation activation_for(int width, const Head& head) {
 Knots::Knots(const Schema& schema, ConstView rows) {
   constexpr std::size_t most_columns = 256;
   for (std::size_t column = 0; column < rows.columns; ++column) {
-    if (schema.features[column].type != ColumnType::numeric || schema.image) continue;
+    const Feature& feature = schema.features[column];
+    if (feature.type != ColumnType::numeric || feature.part == Part::term || schema.image) continue;
     const std::vector<Run> runs = runs_of(rows, column);
     if (runs.size() <= 2) continue;
     if (columns.size() == most_columns) {

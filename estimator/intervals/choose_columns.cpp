@@ -55,7 +55,8 @@ std::vector<std::int32_t> choose_columns(const Schema& schema, ConstView feature
                                          ConstView sizes, std::size_t most) {
   std::vector<std::int32_t> columns;
   for (std::size_t i = 0; i < schema.features.size(); ++i) {
-    if (schema.features[i].levels.size() <= most_levels) columns.push_back(static_cast<std::int32_t>(i));
+    if (const Feature& feature = schema.features[i]; feature.levels.size() <= most_levels && feature.part != Part::term)
+      columns.push_back(static_cast<std::int32_t>(i));
   }
   if (columns.size() <= most) return columns;
 

@@ -138,7 +138,7 @@ std::vector<Feature> features_of(const Table& table, std::span<const Column* con
   }
   add_first(10, std::move(of_constants), "constant columns", notices);
   add_first(30, std::move(of_others), "columns", notices);
-  share_words(features, table.rows());
+  share_text_features(features, table.rows());
   return features;
 }
 

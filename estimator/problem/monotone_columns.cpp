@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
+#include "adanet/data/encode/cell_encoder.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
@@ -33,8 +34,7 @@ void require_ordered(const Feature& feature) {
     refuse_monotone(
         feature.name,
         "is read as categories, which have no order; write it as numbers, and give it no other type in data.types");
-  if (feature.part == Part::word || feature.part == Part::word_count)
-    refuse_monotone(feature.name, "is read as free text, which has no order");
+  if (is_of_text(feature.part)) refuse_monotone(feature.name, "is read as free text, which has no order");
 }
 
 bool is_cyclic(Part part) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "subnetworks/auto/families/networks.h"
+#include "subnetworks/auto/families/network_plan.h"
 #include "subnetworks/auto/trials.h"
 
 namespace adanet::automatic {
@@ -18,6 +18,7 @@ constexpr double least_useful_time = 0.01;
 // A trial's share of the time. A small one lets many ideas be tried, but on a large table each needs more.
 constexpr double least_trial_share = 0.035;
 constexpr double most_trial_share = 0.11;
+constexpr double most_trials_at_a_full_share = 3;
 /// A learner that gets two thirds of the time that it needs is still worth trying.
 constexpr double most_shortfall = 1.5;
 /// For each option of a variation: most stay as the parent had them.
@@ -80,10 +81,12 @@ class Planner {
   }
 
   // These are in core-seconds, for all of a candidate's folds.
-  double fair_seconds() const { return seconds_for_a_fair_network(data_) * folds(); }
+  double fair_seconds() const { return seconds_for_a_fair_network(NetworkPlan::general(data_), data_) * folds(); }
   double trial_seconds() const {
-    return std::min(std::clamp(fair_seconds(), least_trial_share * total_, most_trial_share * total_),
-                    left_ / static_cast<double>(candidates_wanted()));
+    const auto wanted = static_cast<double>(candidates_wanted());
+    // Many threads train more candidates in an iteration, and must still leave iterations in which to learn from them.
+    const double shared = total_ * std::min(1.0, most_trials_at_a_full_share / wanted);
+    return std::min(std::clamp(fair_seconds(), least_trial_share * shared, most_trial_share * shared), left_ / wanted);
   }
 
   JobBudget job_budget(double candidate_seconds) const {

@@ -16,7 +16,8 @@ Trials::Trials(const GeneratorContext& context, const Families& families) {
         .family = *family,
         .loss = loss_in(context.metric, report),
         .weight = std::abs(
-            context.previous_ensemble.weight_of(subnetwork_name(report.iteration_number, report.name)).value_or(0))};
+            context.previous_ensemble.weight_of(subnetwork_name(report.iteration_number, report.name)).value_or(0)),
+        .data = widened(context.data, derivation_of(report))};
     const auto rehearsal = std::ranges::find(
         trials_, report.name, [](const Trial& earlier) { return earlier.report->name + std::string(replay_suffix); });
     if (rehearsal != trials_.end()) {

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "adanet/base/shared_cache.h"
+#include "subnetworks/job/sort_numbers.h"
 
 namespace adanet {
 namespace {
@@ -82,7 +83,7 @@ std::vector<std::vector<float>> sorted_samples(const BuildContext& context) {
   }
   for (std::vector<float>& sample : samples) {
     context.job().deadline.throw_if_passed();
-    std::ranges::sort(sample);
+    sort_numbers(sample);
   }
   return samples;
 }

@@ -31,13 +31,7 @@ void DnnOptions::declare(OptionList& options) {
               "`scaled` divides each layer by the root of its inputs and starts the output at zero. It wants Adam at "
               "a rate near 0.05.");
   options.add("input_scale", input_scale, "Learn a factor for each input, at 6 times the rate.");
-  options.add(
-      "scaling", inputs.scaling,
-      "How numbers are scaled. `standard` uses a winsorised mean and deviation and bends outliers to within 30, "
-      "`clipped` to within 3, `robust` does that by the median and quartiles, and `quantile` maps ranks to a bell "
-      "curve.");
-  options.add("numeric_embedding", inputs.numeric_embedding, "Learned features of each numeric column.");
-  options.add("category_embedding", inputs.category_embedding, "Learned vectors in place of one-hot categories.");
+  inputs.declare(options);
   training.declare(options);
 }
 
@@ -83,14 +77,7 @@ void Dnn::check(const Problem& problem) const {
 }
 
 double Dnn::job_bytes(const Problem& problem) const {
-  const NetworkSize size = size_of(options_, problem);
-  const std::size_t rows = options_.training.step_rows(problem);
-  // A parameter has a gradient in each shard, two moments, an average, a saved copy and a value in every fold. A unit
-  // has up to eight buffers.
-  const auto copies = static_cast<double>(5 + problem.splits.folds.size() + std::min<std::size_t>(rows / 512, 16));
-  return (copies * size.parameters + 8 * static_cast<double>(rows) * size.units +
-          static_cast<double>(problem.data.rows())) *
-         sizeof(float);
+  return options_.training.job_bytes(problem, size_of(options_, problem));
 }
 
 }  // namespace adanet

@@ -5,9 +5,11 @@
 #include <numeric>
 
 #include "adanet/graph/layers.h"
+#include "adanet/graph/ops/features/interpolation.h"
 #include "adanet/options/declare.h"
 #include "subnetworks/monotone/ordered_layers.h"
 #include "subnetworks/networks/column_statistics.h"
+#include "subnetworks/networks/text_inputs.h"
 
 namespace adanet {
 namespace {
@@ -30,11 +32,14 @@ struct Plan {
   Integers embedded;
   Integers table_sizes;
 
-  Plan(const Schema& schema, const CategoryEmbedding& embedding) {
+  /// Where the terms are embedded, flags for the commonest words would only repeat them.
+  Plan(const Schema& schema, const CategoryEmbedding& embedding, bool embeds_terms = false) {
     std::int32_t column = 0;
     for (const Feature& feature : schema.features) {
       const auto levels = static_cast<std::int32_t>(feature.levels.size());
-      if (feature.type == ColumnType::numeric) {
+      if (feature.part == Part::term || (feature.part == Part::word && embeds_terms)) {
+        // These go no way of their own.
+      } else if (feature.type == ColumnType::numeric) {
         numeric.push_back(column);
         if (feature.has_missing) incomplete.push_back(column);
       } else if (embedding.width > 0 && levels > embedding.above_levels) {
@@ -49,6 +54,17 @@ struct Plan {
     }
   }
 };
+
+std::size_t text_width(const Schema& schema, const InputOptions& options) {
+  constexpr std::size_t fewest = 4;
+  constexpr std::size_t most = 16;
+  return options.text_width.value_or(
+      std::clamp((schema.prediction_width() + fewest - 1) / fewest * fewest, fewest, most));
+}
+
+std::vector<TermList> embedded_lists(const Schema& schema, const InputOptions& options) {
+  return text_width(schema, options) > 0 ? term_lists(schema) : std::vector<TermList>();
+}
 
 std::size_t sum(const Integers& values) { return std::accumulate(values.begin(), values.end(), std::size_t{0}); }
 
@@ -93,7 +109,28 @@ Value scaled_numbers(const BuildContext& context, const Integers& columns, Scali
   return standardize(select_columns(context.features(), columns), centres, factors, bound_for(scaling));
 }
 
+// It is the pieces' rises that are learned, and not the heights between them, so the lines start and stay smooth.
+Value embed_in_pieces(Value numbers, std::size_t pieces, std::size_t width) {
+  constexpr float reach = 2.5;  // of scaled numbers
+  Graph& graph = numbers.graph();
+  std::vector<float> knots;
+  Matrix sums(pieces + 1, pieces);
+  for (std::size_t knot = 0; knot <= pieces; ++knot) {
+    knots.push_back(reach * (2 * static_cast<float>(knot) / static_cast<float>(pieces) - 1));
+    for (std::size_t piece = 0; piece < pieces; ++piece) sums(knot, piece) = piece < knot ? 0.5F : -0.5F;
+  }
+  const std::size_t columns = numbers.width();
+  const double size = 1 / std::sqrt(pieces);
+  const Value rises = normal_parameter(graph, "numbers/rises", {{pieces, columns * width}}, 0.3 * size,
+                                       {.rate_factor = static_cast<float>(size)});
+  const Value heights = matmul(constant(graph, {{pieces + 1, pieces}}, sums.flat()), rises);
+  const Value table =
+      reshape(swapaxes(reshape(heights, {pieces + 1, columns, width}), 0, 1), {columns * (pieces + 1), width});
+  return interpolated_embedding(numbers, table, std::vector(columns, knots));
+}
+
 Value embed_numbers(Value numbers, const NumericEmbedding& options) {
+  if (options.pieces) return embed_in_pieces(numbers, *options.pieces, options.width);
   Graph& graph = numbers.graph();
   const auto waves = static_cast<std::size_t>(options.waves);
   const Shape by_wave{{numbers.width(), waves}};
@@ -145,21 +182,7 @@ Value embed_categories(const BuildContext& context, const Plan& plan, int width)
   return embedding(select_columns(context.features(), plan.embedded), table, plan.table_sizes);
 }
 
-}  // namespace
-
-void NumericEmbedding::declare(OptionList& options) {
-  options.add("width", width, "Learned periodic features beside each number. 0 for none.").between(0, 8);
-  options.add("waves", waves, "Cosines that those features mix.").between(1, 256);
-  options.add("sigma", sigma, "The spread of the cosines' first frequencies. Higher finds finer detail.").above(0);
-}
-
-void CategoryEmbedding::declare(OptionList& options) {
-  options.add("width", width, "Learned values for each level. 0 keeps every column one-hot.").between(0, 256);
-  options.add("above_levels", above_levels, "Columns with at most this many levels stay one-hot.").between(0, 256);
-}
-
-Value network_inputs(const BuildContext& context, const InputOptions& options) {
-  const Plan plan(context.schema(), options.category_embedding);
+std::vector<Value> planned_inputs(const BuildContext& context, const Plan& plan, const InputOptions& options) {
   std::vector<Value> parts;
   if (!plan.numeric.empty()) {
     parts.push_back(scaled_numbers(context, plan.numeric, options.scaling));
@@ -170,7 +193,56 @@ Value network_inputs(const BuildContext& context, const InputOptions& options) {
     parts.push_back(one_hot(select_columns(context.features(), plan.one_hot), plan.first_codes, plan.indicator_counts));
   }
   if (!plan.embedded.empty()) parts.push_back(embed_categories(context, plan, options.category_embedding.width));
+  return parts;
+}
+
+}  // namespace
+
+void NumericEmbedding::declare(OptionList& options) {
+  options.add("width", width, "Learned features beside each number. 0 for none.").between(0, 8);
+  options.add("waves", waves, "Cosines that those features mix.").between(1, 256);
+  options.add("sigma", sigma, "The spread of the cosines' first frequencies. Higher finds finer detail.").above(0);
+  options.add("pieces", pieces, "Make the features of this many straight pieces, in place of cosines.").between(2, 128);
+}
+
+void CategoryEmbedding::declare(OptionList& options) {
+  options.add("width", width, "Learned values for each level. 0 keeps every column one-hot.").between(0, 256);
+  options.add("above_levels", above_levels, "Columns with at most this many levels stay one-hot.").between(0, 256);
+}
+
+void InputOptions::declare(OptionList& options) {
+  options.add(
+      "scaling", scaling,
+      "How numbers are scaled. `standard` uses a winsorised mean and deviation and bends outliers to within 30, "
+      "`clipped` to within 3, `robust` does that by the median and quartiles, and `quantile` maps ranks to a bell "
+      "curve.");
+  options.add("numeric_embedding", numeric_embedding, "Learned features of each numeric column.");
+  options.add("category_embedding", category_embedding, "Learned vectors in place of one-hot categories.");
+  options
+      .add("text_width", text_width,
+           "Learned values for each column of free text, from its terms. 0 reads only its commonest words. Unset: from "
+           "4 to 16, by the number of classes.")
+      .between(0, 256);
+}
+
+Value network_inputs(const BuildContext& context, const InputOptions& options) {
+  const std::vector<TermList> lists = embedded_lists(context.schema(), options);
+  const Plan plan(context.schema(), options.category_embedding, !lists.empty());
+  std::vector<Value> parts = planned_inputs(context, plan, options);
+  // The weights start near zero, so a term that training hardly sees stays neutral.
+  for (const TermList& list : lists)
+    parts.push_back(embed_terms(context, list, text_width(context.schema(), options), 0.02));
   return concat(parts);
+}
+
+Value inputs_beside_terms(const BuildContext& context, Scaling scaling) {
+  const Plan plan(context.schema(), {}, !term_lists(context.schema()).empty());
+  return concat(planned_inputs(context, plan, {.scaling = scaling}));
+}
+
+PlainInputs plain_inputs(const Schema& schema) {
+  const Plan plan(schema, {}, !term_lists(schema).empty());
+  return {plan.numeric, plan.incomplete.size(), plan.indicator_counts};
 }
 
 Value network_tokens(const BuildContext& context, std::size_t width) {
@@ -193,18 +265,22 @@ Value network_tokens(const BuildContext& context, std::size_t width) {
     const Value table = vectors("tokens/levels", sum(plan.table_sizes));
     parts.push_back(reshape(embedding(codes, table, plan.table_sizes), {plan.embedded.size(), width}));
   }
-  return concat(parts, 1) + vectors("tokens/columns", context.schema().features.size());
+  return concat(parts, 1) + vectors("tokens/columns", plan.numeric.size() + plan.embedded.size());
 }
 
 NetworkSize input_size(const Schema& schema, const InputOptions& options) {
-  const Plan plan(schema, options.category_embedding);
+  const std::vector<TermList> lists = embedded_lists(schema, options);
+  const Plan plan(schema, options.category_embedding, !lists.empty());
   const auto periodic = static_cast<std::size_t>(options.numeric_embedding.width);
-  const auto waves = static_cast<std::size_t>(options.numeric_embedding.waves);
+  const auto waves =
+      static_cast<std::size_t>(options.numeric_embedding.pieces.value_or(options.numeric_embedding.waves));
   const auto embedded = static_cast<std::size_t>(options.category_embedding.width);
-  const auto width = static_cast<double>(plan.numeric.size() * (1 + periodic) + plan.incomplete.size() +
-                                         sum(plan.indicator_counts) + plan.embedded.size() * embedded);
-  const std::size_t parameters =
+  const auto width =
+      static_cast<double>(plan.numeric.size() * (1 + periodic) + plan.incomplete.size() + sum(plan.indicator_counts) +
+                          plan.embedded.size() * embedded + lists.size() * text_width(schema, options));
+  std::size_t parameters =
       (periodic > 0 ? plan.numeric.size() * waves * (periodic + 2) : 0) + sum(plan.table_sizes) * embedded;
+  for (const TermList& list : lists) parameters += (list.vocabulary + 1) * text_width(schema, options);
   return {.width = width, .units = width, .parameters = static_cast<double>(parameters)};
 }
 

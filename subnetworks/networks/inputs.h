@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "subnetworks/builder.h"
 #include "subnetworks/networks/network_size.h"
@@ -16,6 +17,7 @@ struct NumericEmbedding {
   int width = 0;
   int waves = 16;
   double sigma = 0.1;
+  std::optional<int> pieces;
 
   void declare(OptionList& options);
 };
@@ -32,10 +34,27 @@ struct InputOptions {
   Scaling scaling = Scaling::standard;
   NumericEmbedding numeric_embedding;
   CategoryEmbedding category_embedding;
+  std::optional<int> text_width;
+
+  void declare(OptionList& options);
 };
 
-/// Numbers scaled, missing values filled and flagged, and categories one-hot or embedded, side by side.
+/// Numbers scaled, missing values filled and flagged, categories one-hot or embedded, and text embedded, side by side.
 Value network_inputs(const BuildContext& context, const InputOptions& options);
+
+/// `network_inputs` with no embeddings, for a learner that reads the terms of free text in its own way.
+Value inputs_beside_terms(const BuildContext& context, Scaling scaling);
+
+/// What that gives, in order.
+struct PlainInputs {
+  /// Positions among the features.
+  std::vector<std::int32_t> numbers;
+  std::size_t missing_flags = 0;
+  /// For each category.
+  std::vector<std::int32_t> indicator_counts;
+};
+
+PlainInputs plain_inputs(const Schema& schema);
 
 /// See `BuildContext::column_tokens`.
 Value network_tokens(const BuildContext& context, std::size_t width);

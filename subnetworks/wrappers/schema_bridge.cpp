@@ -12,6 +12,7 @@
 #include "adanet/options/declare.h"
 #include "adanet/text/text.h"
 #include "heads/tasks/logit_scale.h"
+#include "subnetworks/networks/text_inputs.h"
 
 namespace adanet {
 namespace {
@@ -22,11 +23,48 @@ Value row_constant(Value beside, const std::vector<float>& values) {
   return constant(beside.graph(), {{values.size()}}, values);
 }
 
-std::size_t find_feature(const Schema& schema, const Feature& wanted) {
+std::optional<std::size_t> feature_like(const Schema& schema, const Feature& wanted) {
   const auto found = std::ranges::find_if(schema.features, [&](const Feature& own) {
     return own.name == wanted.name && own.type == wanted.type && own.part == wanted.part && own.word == wanted.word;
   });
-  if (found != schema.features.end()) return static_cast<std::size_t>(found - schema.features.begin());
+  if (found == schema.features.end()) return std::nullopt;
+  return found - schema.features.begin();
+}
+
+std::optional<TermList> terms_of(const Schema& schema, const std::string& column) {
+  for (const TermList& list : term_lists(schema)) {
+    if (schema.features[list.first].name == column) return list;
+  }
+  return std::nullopt;
+}
+
+/// The feature that is in the same place in the same list of terms.
+std::size_t find_term(const Schema& schema, const Schema& saved, std::size_t wanted) {
+  const std::string& name = saved.features[wanted].name;
+  const std::optional<TermList> own = terms_of(schema, name);
+  const TermList theirs = terms_of(saved, name).value_or(TermList());
+  const std::size_t place = wanted - theirs.first;
+  if (own && std::cmp_less(place, own->count) &&
+      (place > 0 || schema.features[own->first].levels == saved.features[wanted].levels))
+    return own->first + place;
+  throw InputError(fmt::format("it and this search know different terms of the column {}", in_quotes(name)));
+}
+
+/// The flag of a word that this search has only among its terms. Unset if it has the flag too, or neither.
+Value flag_from_terms(Value features, const Schema& schema, const Feature& wanted) {
+  const std::optional<TermList> list = wanted.part == Part::word ? terms_of(schema, wanted.name) : std::nullopt;
+  if (!list || feature_like(schema, wanted)) return {};
+  const std::vector<std::string>& terms = schema.features[list->first].levels;
+  const auto found = std::ranges::find(terms, ' ' + wanted.word + ' ');
+  if (found == terms.end()) return {};
+  const auto code = static_cast<double>(found - terms.begin() + 1);
+  return max(equal(slice(features, 1, list->first, list->first + list->count), code), 1, true);
+}
+
+std::size_t find_feature(const Schema& schema, const Schema& saved, std::size_t index) {
+  const Feature& wanted = saved.features[index];
+  if (wanted.part == Part::term) return find_term(schema, saved, index);
+  if (const auto found = feature_like(schema, wanted)) return *found;
   throw InputError(fmt::format("it reads the {} column {}{}, which this search does not have", name_of(wanted.type),
                                in_quotes(wanted.name),
                                wanted.word.empty() ? "" : " for the word " + in_quotes(wanted.word)));
@@ -103,8 +141,17 @@ Value features_for_saved(Value features, const Schema& schema, const Schema& sav
   std::vector<std::int32_t> categories;
   std::vector<std::int32_t> sizes;
   std::vector<float> codes;
+  std::vector<Value> flags;
+  enum Source : std::uint8_t { number, category, flag };
+  std::vector<Source> sources;
   for (const Feature& wanted : saved.features) {
-    const std::size_t column = find_feature(schema, wanted);
+    if (const Value derived = flag_from_terms(features, schema, wanted)) {
+      flags.push_back(derived);
+      sources.push_back(flag);
+      continue;
+    }
+    const std::size_t column = find_feature(schema, saved, sources.size());
+    sources.push_back(wanted.type == ColumnType::numeric ? number : category);
     const Feature& own = schema.features[column];
     if (wanted.type == ColumnType::numeric) {
       numbers.push_back(narrow(column));
@@ -124,10 +171,8 @@ Value features_for_saved(Value features, const Schema& schema, const Schema& sav
   }
 
   std::vector<std::int32_t> order;
-  std::int32_t next_number = 0;
-  std::int32_t next_category = narrow(numbers.size());
-  for (const Feature& wanted : saved.features)
-    order.push_back(wanted.type == ColumnType::numeric ? next_number++ : next_category++);
+  std::array next{0, narrow(numbers.size()), narrow(numbers.size() + categories.size())};
+  for (const Source source : sources) order.push_back(next.at(source)++);
   std::vector<Value> parts;
   if (!numbers.empty()) {
     Value selected = select_columns(features, numbers);
@@ -139,6 +184,7 @@ Value features_for_saved(Value features, const Schema& schema, const Schema& sav
     parts.push_back(
         embedding(select_columns(features, categories), constant(features.graph(), {{codes.size(), 1}}, codes), sizes));
   }
+  parts.insert(parts.end(), flags.begin(), flags.end());
   return select_columns(concat(parts), order);
 }
 

@@ -28,6 +28,9 @@ BUILDERS = {
     "dnn": NETWORK,
     "boosted_trees": {"type": "boosted_trees", "generated_features": 12, "one_hot_levels": 4, "min_leaf_rows": 3},
     "forest": {"type": "forest"},
+    "additive": {"type": "additive", "waves": 2},
+    "tabm": {"type": "tabm", "members": 2, "hidden": [8], "target_bins": 6, "numeric_embedding": {"pieces": 4}},
+    "derived_features": {"type": "derived_features", "builder": {"type": "linear"}, "formulas": 6, "target_means": 6},
     "resampled": {"type": "resampled", "builder": {"type": "linear"}, "bootstrap": True},
 }
 EMBEDDINGS = {"numeric_embedding": {"width": 3, "sigma": 1}, "category_embedding": {"width": 4}}

@@ -10,6 +10,7 @@
 #include "adanet/data/cells/dates.h"
 #include "adanet/data/cells/number_reader.h"
 #include "adanet/data/cells/padding.h"
+#include "adanet/text/terms.h"
 #include "adanet/text/text.h"
 #include "adanet/text/unicode.h"
 
@@ -35,6 +36,8 @@ CellEncoder::CellEncoder(const Schema& schema, std::size_t first_feature)
       !takes_text() && first.part == Part::whole && first.offset == 0 && first.magnitude == 1 && sentinels_.empty();
   for (std::size_t i = 0; i < width(); ++i) {
     if (features_[i].part == Part::word) words_.emplace(features_[i].word, i);
+    if (features_[i].part != Part::term || term_features_++ > 0) continue;
+    for (float code = 0; const std::string& term : features_[i].levels) terms_.emplace(term, ++code);
   }
 }
 
@@ -55,6 +58,15 @@ CellEncoder::Found CellEncoder::encode_words(std::string_view text, std::span<fl
   for (const std::string& word : words) {
     if (const auto found = words_.find(word); found != words_.end()) features[found->second] = 1;
   }
+  if (term_features_ == 0) return Found::value;
+  std::vector<float> codes;
+  for_each_term(words, [&](std::string_view term) {
+    if (const auto found = terms_.find(term); found != terms_.end()) codes.push_back(found->second);
+  });
+  std::ranges::sort(codes, std::greater());
+  codes.erase(std::ranges::unique(codes).begin(), codes.end());
+  codes.resize(term_features_);
+  std::ranges::copy(codes, &features[width() - term_features_]);
   return Found::value;
 }
 

@@ -7,11 +7,12 @@
 
 #include "adanet/data/cells/level_index.h"
 #include "adanet/data/cells/numbers.h"
+#include "adanet/data/cells/text_map.h"
 #include "adanet/data/schema.h"
 
 namespace adanet {
 
-constexpr bool is_of_text(Part part) { return part == Part::word || part == Part::word_count; }
+constexpr bool is_of_text(Part part) { return part == Part::word || part == Part::word_count || part == Part::term; }
 
 /// Turns one column's cells into its features. Threads may share it, and plain numbers and known categories take no
 /// allocation. The schema must outlive it.
@@ -54,6 +55,9 @@ class CellEncoder {
   Sentinels sentinels_;
   LevelIndex levels_;
   std::unordered_map<std::string, std::size_t> words_;
+  /// Their codes, and how many of the last features list them.
+  TextMap<float> terms_;
+  std::size_t term_features_ = 0;
 };
 
 /// An encoder for each of the schema's columns, in order.

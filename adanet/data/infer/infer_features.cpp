@@ -187,11 +187,8 @@ class ColumnReading {
   }
 
   Features text() const {
-    Features features{{.name = column_.name, .part = Part::word_count}};
-    for (std::string& word : choose_words(column_)) {
-      features.push_back({.name = column_.name, .part = Part::word, .word = std::move(word)});
-    }
-    return features.size() > 1 ? features : drop("no word in its text recurs");
+    const Features features = text_features(column_);
+    return features.empty() ? drop("no word in its text recurs") : features;
   }
 
   Features categorical() const {

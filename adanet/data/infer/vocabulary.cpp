@@ -1,11 +1,74 @@
 #include "adanet/data/infer/vocabulary.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <unordered_set>
+#include <utility>
 
+#include "adanet/data/cells/text_map.h"
+#include "adanet/text/terms.h"
 #include "adanet/text/unicode.h"
 
 namespace adanet {
+namespace {
+
+constexpr std::size_t most_flagged_words = 100;
+constexpr std::size_t most_terms = 30'000;
+constexpr std::size_t longest_list = 512;
+
+/// Distinct cells, so that copies of one text do not make its terms recur.
+std::vector<std::string_view> sample_of(const Column& column) {
+  constexpr std::size_t most_bytes = 3'000'000;
+  std::size_t bytes = 0;
+  for (const std::string& cell : column.spellings) bytes += cell.size();
+  std::vector<std::string_view> cells;
+  for (std::size_t code = 0; code < column.spellings.size(); code += bytes / most_bytes + 1)
+    cells.emplace_back(column.spellings[code]);
+  return cells;
+}
+
+/// Commonest first. A term of few cells teaches little, and may be somebody's name.
+std::vector<std::string> recurring_terms(std::span<const std::string_view> cells) {
+  struct Count {
+    std::size_t cells = 0;
+    const std::string_view* latest = nullptr;
+  };
+  TextMap<Count> counts;
+  for (const std::string_view& cell : cells) {
+    for_each_term(split_words(cell), [&](std::string_view term) {
+      auto found = counts.find(term);
+      if (found == counts.end()) found = counts.emplace(term, Count()).first;
+      if (std::exchange(found->second.latest, &cell) != &cell) ++found->second.cells;
+    });
+  }
+  const std::size_t fewest_cells = std::clamp<std::size_t>(cells.size() / 100, 2, 3);
+  std::vector<std::pair<std::size_t, std::string_view>> by_absence;
+  for (const auto& [term, count] : counts) {
+    if (count.cells >= fewest_cells && count.cells < cells.size())
+      by_absence.emplace_back(cells.size() - count.cells, term);
+  }
+  std::ranges::sort(by_absence);
+  std::vector<std::string> terms;
+  for (std::size_t i = 0; i < std::min(by_absence.size(), most_terms); ++i) terms.emplace_back(by_absence[i].second);
+  return terms;
+}
+
+/// Enough for all but the longest few texts, which lose their commonest terms.
+std::size_t list_length(std::span<const std::string_view> cells, std::span<const std::string> terms) {
+  constexpr std::size_t most_measured = 1000;
+  const std::unordered_set<std::string_view> known(terms.begin(), terms.end());
+  std::vector<std::size_t> lengths;
+  for (std::size_t i = 0; i < cells.size(); i += cells.size() / most_measured + 1) {
+    std::unordered_set<const char*> found;
+    for_each_term(split_words(cells[i]), [&](std::string_view term) {
+      if (const auto entry = known.find(term); entry != known.end()) found.insert(entry->data());
+    });
+    lengths.push_back(found.size());
+  }
+  std::ranges::sort(lengths);
+  return std::clamp<std::size_t>(lengths[lengths.size() * 99 / 100], 1, longest_list);
+}
+
+}  // namespace
 
 bool is_free_text(const Column& column) {
   const std::vector<std::size_t> counts = column.counts();
@@ -21,39 +84,33 @@ bool is_free_text(const Column& column) {
   return 2 * words >= 5 * sample.size();
 }
 
-std::vector<std::string> choose_words(const Column& column) {
-  const std::vector<std::size_t> counts = column.counts();
-  std::unordered_map<std::string, std::size_t> rows_with;
-  for (std::size_t code = 0; code < counts.size(); ++code) {
-    std::vector<std::string> words = split_words(column.spellings[code]);
-    std::ranges::sort(words);
-    words.erase(std::unique(words.begin(), words.end()), words.end());
-    for (const std::string& word : words) rows_with[word] += counts[code];
+std::vector<Feature> text_features(const Column& column) {
+  const std::vector<std::string_view> cells = sample_of(column);
+  const std::vector<std::string> terms = recurring_terms(cells);
+  std::vector<Feature> features{{.name = column.name, .part = Part::word_count}};
+  for (const std::string& term : terms) {
+    const bool is_word = term.starts_with(' ') && term.find(' ', 1) == term.size() - 1;
+    if (is_word && features.size() <= most_flagged_words)
+      features.push_back({.name = column.name, .part = Part::word, .word = term.substr(1, term.size() - 2)});
   }
-  const std::size_t rows = column.codes.size();
-  const std::size_t least_rows = std::clamp<std::size_t>(rows / 100, 2, 5);
-  std::vector<std::string> chosen;
-  for (const auto& [word, count] : rows_with) {
-    if (count >= least_rows && count < rows) chosen.push_back(word);
-  }
-  std::ranges::sort(chosen, [&](const std::string& a, const std::string& b) {
-    const std::size_t with_a = rows_with.at(a);
-    const std::size_t with_b = rows_with.at(b);
-    return with_a != with_b ? with_a > with_b : a < b;
-  });
-  chosen.resize(std::min<std::size_t>(chosen.size(), 500));
-  return chosen;
+  if (features.size() == 1) return {};
+  const std::size_t first_term = features.size();
+  features.insert(features.end(), list_length(cells, terms), {.name = column.name, .part = Part::term});
+  features[first_term].levels = terms;
+  return features;
 }
 
-void share_words(std::vector<Feature>& features, std::size_t rows) {
+void share_text_features(std::vector<Feature>& features, std::size_t rows) {
   const auto columns = static_cast<std::size_t>(std::ranges::count(features, Part::word_count, &Feature::part));
   if (columns == 0) return;
   const std::size_t share = std::max<std::size_t>(100'000'000 / rows / columns, 50);
   std::vector<Feature> kept;
-  std::size_t words = 0;
+  std::size_t alike = 0;
   for (Feature& feature : features) {
-    words = feature.part == Part::word ? words + 1 : 0;
-    if (words <= share) kept.push_back(std::move(feature));
+    alike = !kept.empty() && kept.back().part == feature.part ? alike + 1 : 1;
+    const bool is_extra =
+        feature.part == Part::word ? alike > share / 4 : feature.part == Part::term && alike > share * 3 / 4;
+    if (!is_extra) kept.push_back(std::move(feature));
   }
   features = std::move(kept);
 }

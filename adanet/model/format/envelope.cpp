@@ -35,6 +35,13 @@ std::uint32_t version_for(const stored::Model& message) {
   const auto decides = [](const stored::Target& each) {
     return each.has_threshold() || each.class_offsets_size() > 0 || each.class_costs_size() > 0;
   };
+  const auto lists_terms = [](const stored::Feature& each) { return each.part() == "term"; };
+  const auto looks_up = [](const stored::Node& each) {
+    return each.op().type() == "find_combinations" || each.op().type() == "embedding_bag";
+  };
+  if (std::ranges::any_of(message.schema().features(), lists_terms) ||
+      std::ranges::any_of(message.graph().nodes(), looks_up))
+    return 4;
   return std::ranges::any_of(message.schema().targets(), decides) ? 3 : 2;
 }
 

@@ -12,7 +12,7 @@ class Model;
 }
 
 /// The newest that can be read.
-inline constexpr std::uint32_t model_format_version = 3;
+inline constexpr std::uint32_t model_format_version = 4;
 
 /// Whether the bytes start with the signature.
 bool is_sealed(std::string_view bytes);

@@ -18,6 +18,7 @@ const char* type_of(const Feature& feature) {
   switch (feature.part) {
     case Part::whole: return feature.type == ColumnType::numeric ? "number" : "category";
     case Part::clock: return "time of day";
+    case Part::term:
     case Part::word:
     case Part::word_count: return "text";
     default: return "date";

@@ -129,29 +129,33 @@ class Boosting final : public LearnerFamily<BoostedTrees, BoostedTreesOptions> {
     // With less of the ensemble's weight, boosting has shown that it does not suit the table.
     constexpr double least_useful_share = 0.05;
     const DataShape& data = standing.data;
-    const auto is_affordable = [&](const BoostedTreesOptions& options) {
-      return standing.affords(seconds_for_fair_boosting(options, data));
-    };
     std::vector<Recipe> recipes;
-    // However short the time, one tree model is tried, and first.
-    if (data.logits_dimension < many_logits && !is_affordable(random_boosting(data)))
-      recipes.push_back(recipe(0, general_boosting(data), standing.best, data));
-    if (standing.best != nullptr && standing.share <= least_useful_share) return recipes;
-
-    const auto offer = [&](int rank, const BoostedTreesOptions& options) {
-      if (is_affordable(options)) recipes.push_back(recipe(rank, options, standing.best, data));
+    const auto offer = [&](int rank, BoostedTreesOptions options, Derivation derivation = underived) {
+      if (!derivation.is_empty()) {
+        options.column_fraction = std::min(options.column_fraction, 0.4);
+        options.generated_features = 0;
+      }
+      if (standing.affords_deriving(derivation, seconds_for_fair_boosting(options, widened(data, derivation))))
+        recipes.push_back(recipe(rank, options, standing.best, data, derivation));
     };
-    offer(10, random_boosting(data));
-    offer(30, general_boosting(data));
-    if (data.numeric_columns > 1) offer(70, generated_boosting(data));
-    offer(90, shallow_boosting(data));
+    if (standing.best != nullptr && standing.share <= least_useful_share) return recipes;
+    offer(10, general_boosting(data), {.formulas = 24, .target_means = 24});
+    // However short the time, one tree model is tried, and first.
+    if (data.logits_dimension < many_logits && recipes.empty())
+      recipes.push_back(recipe(0, general_boosting(data), standing.best, data));
+    offer(30, random_boosting(data));
+    offer(50, shallow_boosting(data), {.formulas = 12, .target_means = 12});
+    offer(70, random_boosting(data), {.formulas = 24, .target_means = 24});
+    offer(110, general_boosting(data));
+    if (data.numeric_columns > 1) offer(160, generated_boosting(data));
+    offer(180, shallow_boosting(data));
     return recipes;
   }
 
   std::shared_ptr<const Builder> replay(const Trial& rehearsal) const override {
     BoostedTreesOptions options = options_of(rehearsal);
     options.stopping = rehearsal.stopping_at_best();
-    return make_replay(std::move(options));
+    return make_replay(std::move(options), rehearsal);
   }
 
   // Even one that converged would end a little lower at a lower rate.
@@ -199,7 +203,7 @@ class Boosting final : public LearnerFamily<BoostedTrees, BoostedTreesOptions> {
     double lowest_rate = lowest_first_rate;
     if (like != nullptr) {
       const BoostedTreesOptions theirs = options_of(*like);
-      if (like->seconds_per_step) round_seconds *= *like->seconds_per_step / seconds_per_round(theirs, data);
+      if (like->seconds_per_step) round_seconds *= *like->seconds_per_step / seconds_per_round(theirs, like->data);
       distance = distance_to_go(options, *like, theirs);
       lowest_rate = std::clamp(distance / most_planned_rounds, lowest_floor, highest_floor);
     }

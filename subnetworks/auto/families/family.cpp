@@ -10,7 +10,9 @@ bool Trial::wanted_more() const {
   return !report->stopped_for(StopReason::patience) && 10 * report->best_steps > 7 * report->steps;
 }
 
-bool Trial::overshot() const { return !from_setting<Stopping>(report->hparams).restore_best && !wanted_more(); }
+bool Trial::overshot() const {
+  return !from_setting<Stopping>(learner_hparams(*report)).restore_best && !wanted_more();
+}
 
 Stopping Trial::stopping_at_best() const {
   return {.max_steps = std::max<std::int64_t>(1, report->best_steps), .patience = 0};

@@ -2,8 +2,7 @@
 
 #include <functional>
 
-#include "subnetworks/auto/families/mutation.h"
-#include "subnetworks/generator.h"
+#include "subnetworks/auto/families/derivation.h"
 
 namespace adanet::automatic {
 
@@ -26,6 +25,8 @@ struct Trial {
   double weight = 0;
   /// For one step of one job, if the search is timed.
   std::optional<double> seconds_per_step;
+  /// The table as its learner saw it.
+  DataShape data;
 
   /// Whether it was still improving when its steps or its time ended.
   bool wanted_more() const;
@@ -59,6 +60,11 @@ struct Standing {
   /// Whether each job of a trial could have about this many nominal seconds.
   std::function<bool(double)> affords;
   std::uint64_t seed = 0;
+
+  /// Whether a trial could derive these features, and have `learner_seconds` left.
+  bool affords_deriving(Derivation derivation, double learner_seconds) const {
+    return affords(seconds_to_derive(data, derivation) + learner_seconds);
+  }
 };
 
 /// A candidate that `auto` tries once, before it varies any.
@@ -77,7 +83,7 @@ class Family {
 
   /// The builder's, as in a spec.
   virtual std::string_view type() const = 0;
-  virtual bool owns(const Report& report) const { return report.hparams["type"].to_string() == type(); }
+  virtual bool owns(const Report& report) const { return learner_hparams(report)["type"].to_string() == type(); }
   /// Those that suit the table and the time.
   virtual std::vector<Recipe> portfolio(const Standing& standing) const = 0;
   /// `number` tells it from every other variation of the search.

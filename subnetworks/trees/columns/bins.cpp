@@ -1,6 +1,7 @@
 #include "subnetworks/trees/columns/bins.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <string>
@@ -8,6 +9,7 @@
 #include "adanet/base/parallel.h"
 #include "adanet/base/shared_cache.h"
 #include "adanet/data/split/sample_positions.h"
+#include "subnetworks/job/sort_numbers.h"
 
 namespace adanet::trees {
 namespace {
@@ -19,7 +21,7 @@ struct Run {
 
 std::vector<Run> distinct_values(std::vector<float> sample) {
   std::erase_if(sample, [](float value) { return std::isnan(value); });
-  std::ranges::sort(sample);
+  sort_numbers(sample);
   std::vector<Run> runs;
   for (const float value : sample) {
     if (runs.empty() || runs.back().value != value) runs.push_back({.value = value});
@@ -43,7 +45,9 @@ std::vector<BinnedFeature> bin_features(const Problem& problem, std::size_t bins
 
   std::vector<BinnedFeature> features(values.columns());
   parallel_for(features.size(), [&](std::size_t column) {
-    if (problem.schema.features[column].type != ColumnType::numeric) return;
+    if (const Feature& feature = problem.schema.features[column];
+        feature.type != ColumnType::numeric || feature.part == Part::term)
+      return;
     deadline.throw_if_passed();
     std::vector<float> sample(sampled.size());
     std::ranges::transform(sampled, sample.begin(), [&](Row position) { return values(training[position], column); });
@@ -93,13 +97,18 @@ BinEdges::BinEdges(std::vector<float> sample, std::size_t bins) : BinEdges() {
 }
 
 void BinEdges::assign(std::span<const float> values, std::span<Bin> bins) const {
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    // A binary search without branches, which would be unpredictable.
-    std::size_t bin = 0;
-    for (std::size_t half = most_bins / 2; half > 0; half /= 2) {
-      bin += half * static_cast<std::size_t>(values[i] > uppers_[bin + half - 1]);
+  // Binary searches without branches, which would be unpredictable. Several take each step together, so that none
+  // waits.
+  constexpr std::size_t block = 64;
+  for (std::size_t first = 0; first < values.size(); first += block) {
+    const std::span<const float> some = values.subspan(first, std::min(block, values.size() - first));
+    std::array<std::uint32_t, block> found{};
+    for (auto half = static_cast<std::uint32_t>(std::bit_ceil(count_) / 2); half > 0; half /= 2) {
+      const float* uppers = &uppers_[half - 1];
+      for (std::size_t i = 0; i < some.size(); ++i) found[i] += some[i] > uppers[found[i]] ? half : 0;
     }
-    bins[i] = static_cast<Bin>(std::isnan(values[i]) ? count_ : bin);
+    for (std::size_t i = 0; i < some.size(); ++i)
+      bins[first + i] = static_cast<Bin>(std::isnan(some[i]) ? count_ : found[i]);
   }
 }
 

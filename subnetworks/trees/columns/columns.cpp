@@ -13,39 +13,6 @@ namespace {
 
 using Kind = Recipe::Kind;
 
-/// Only the first targets and commonest classes get a statistic, or they would multiply the columns without bound.
-constexpr std::size_t most_statistics = 8;
-
-std::size_t statistic_count(const Schema& schema) {
-  std::size_t count = 0;
-  for (const Target& target : schema.targets) count += target.task == Task::multiclass ? target.classes.size() : 1;
-  return std::min(count, most_statistics);
-}
-
-/// What categories are described by: each label, or for several classes their indicators.
-std::vector<std::vector<float>> statistic_targets(const Problem& problem, std::span<const Row> training) {
-  std::vector<std::vector<float>> targets;
-  for (std::size_t k = 0; k < problem.schema.targets.size() && targets.size() < most_statistics; ++k) {
-    std::vector<float> labels(training.size());
-    std::ranges::transform(training, labels.begin(), [&](Row row) { return problem.data.labels(row, k); });
-    const Target& target = problem.schema.targets[k];
-    if (target.task != Task::multiclass) {
-      targets.push_back(std::move(labels));
-      continue;
-    }
-    std::vector<std::size_t> counts(target.classes.size());
-    for (const float label : labels) ++counts[static_cast<std::size_t>(label)];
-    std::vector<std::size_t> commonest(counts.size());
-    std::iota(commonest.begin(), commonest.end(), 0);
-    std::ranges::stable_sort(commonest, std::greater(), [&](std::size_t label) { return counts[label]; });
-    commonest.resize(std::min(commonest.size(), most_statistics - targets.size()));
-    for (const std::size_t chosen : commonest) {
-      for (float& label : targets.emplace_back(labels)) label = static_cast<std::size_t>(label) == chosen ? 1 : 0;
-    }
-  }
-  return targets;
-}
-
 float direction_of(const Feature& feature) {
   if (!feature.monotone) return 0;
   return feature.monotone == Trend::increasing ? 1 : -1;
@@ -68,6 +35,7 @@ class ColumnMaker {
     const auto& shared = shared_bins(context_.problem(), options_.bins, context_.job().deadline);
     for (std::size_t i = 0; i < schema.features.size(); ++i) {
       const Feature& feature = schema.features[i];
+      if (feature.part == Part::term) continue;
       const auto index = static_cast<std::int32_t>(i);
       if (feature.type == ColumnType::numeric) {
         add_ordered({Kind::number, index}, shared[i].edges, per_row([&](Row row) { return shared[i].bins[row]; }));
@@ -140,7 +108,7 @@ class ColumnMaker {
     };
     for (const std::vector<float>& targets : targets_) {
       TargetStatistic statistic = history_->statistic(training_codes, code_count, targets);
-      add_lookup(std::move(statistic.table), std::move(statistic.ordered));
+      add_lookup(std::move(statistic.table), std::move(statistic.of_rows));
     }
     if (recipe.kind == Kind::cross) return;
     std::vector<float> frequencies(code_count);
@@ -170,6 +138,7 @@ std::size_t most_columns(const Schema& schema, const ColumnOptions& options) {
   std::size_t columns = 0;
   bool has_categories = false;
   for (const Feature& feature : schema.features) {
+    if (feature.part == Part::term) continue;
     columns += feature.levels.size() > options.one_hot_levels ? statistics + 1 : 1;
     has_categories = has_categories || feature.type == ColumnType::categorical;
   }

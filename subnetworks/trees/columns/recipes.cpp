@@ -72,8 +72,12 @@ std::vector<Recipe> generate_recipes(const Schema& schema, std::size_t count, Ra
   std::vector<Recipe> recipes;
   std::set<std::tuple<Kind, std::size_t, std::size_t>> taken;
   const auto& features = schema.features;
+  std::vector<std::size_t> usable;
+  for (std::size_t i = 0; i < features.size(); ++i) {
+    if (features[i].part != Part::term) usable.push_back(i);
+  }
   for (std::size_t tries = 0; tries < count * tries_per_recipe && recipes.size() < count; ++tries) {
-    const auto [a, b] = std::minmax({random.below(features.size()), random.below(features.size())});
+    const auto [a, b] = std::minmax({usable[random.below(usable.size())], usable[random.below(usable.size())]});
     if (a == b || features[a].type != features[b].type) continue;
     if (features[a].monotone || features[b].monotone) continue;  // A split on the pair could break the order.
     const bool numeric = features[a].type == ColumnType::numeric;

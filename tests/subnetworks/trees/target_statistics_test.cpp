@@ -18,7 +18,7 @@ TargetStatistic statistic_of(const Dataset& data, const std::vector<float>& targ
 bool learns_from(const Dataset& data, std::size_t rows, std::size_t row, std::size_t source) {
   std::vector<float> targets(rows);
   targets[source] = 1;
-  return statistic_of(data, targets).ordered[row] > 1.001F / static_cast<float>(rows);
+  return statistic_of(data, targets).of_rows[row] > 1.001F / static_cast<float>(rows);
 }
 
 }  // namespace
@@ -28,14 +28,14 @@ BOOST_AUTO_TEST_SUITE(target_statistics)
 BOOST_AUTO_TEST_CASE(a_row_sees_strictly_earlier_rows_and_the_table_sees_all) {
   // The prior is 4.
   const TargetStatistic statistic = statistic_of({.times = {2, 0, 1, 1}}, {7, 2, 1, 6});
-  BOOST_TEST(statistic.ordered == (std::vector<float>{(9 + 4) / 4.F, 4, (2 + 4) / 2.F, (2 + 4) / 2.F}));
+  BOOST_TEST(statistic.of_rows == (std::vector<float>{(9 + 4) / 4.F, 4, (2 + 4) / 2.F, (2 + 4) / 2.F}));
   BOOST_TEST(statistic.table == (std::vector<float>{4, (16 + 4) / 5.F}));
 }
 
 BOOST_AUTO_TEST_CASE(weights_count_relative_to_their_mean) {
   // The weights become 1.5 and 0.5, and the prior is 1.
   const TargetStatistic statistic = statistic_of({.weights = {30, 10}, .times = {0, 1}}, {0, 4});
-  BOOST_TEST(statistic.ordered == (std::vector<float>{1, 1 / 2.5F}));
+  BOOST_TEST(statistic.of_rows == (std::vector<float>{1, 1 / 2.5F}));
 }
 
 BOOST_AUTO_TEST_CASE(of_two_rows_exactly_one_learns_from_the_other) {

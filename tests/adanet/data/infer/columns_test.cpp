@@ -210,11 +210,13 @@ BOOST_FIXTURE_TEST_CASE(a_time_of_day_is_its_seconds, Fitted) {
   BOOST_CHECK(schema.features.at(0).part == Part::clock);
 }
 
-BOOST_FIXTURE_TEST_CASE(free_text_gives_its_length_and_its_recurring_words, Fitted) {
-  fit("note\n" + rows_of(30, [](int i) { return fmt::format("the {} thing{}", i % 3 == 0 ? "Bad" : "good", i); }));
-  BOOST_REQUIRE(schema.features.size() == 3);
-  BOOST_TEST(schema.features[1].word == "good");
-  BOOST_TEST(near(encode("note\n\"BAD, really bad\"\n\"\"\n"), {3, 0, 1, 0, 0, 0}));
+BOOST_FIXTURE_TEST_CASE(free_text_gives_its_length_its_common_words_and_its_terms_rarest_first, Fitted) {
+  fit("note\n" + rows_of(30, [](int i) { return fmt::format("so {} x{}", i % 3 == 0 ? "Bad" : "fine", i); }));
+  BOOST_TEST(schema.features.at(1).word == "fine");
+  const std::vector<std::string> terms{" fin", " fine ", " so fine ", "ine ", " bad ", " so bad "};
+  BOOST_TEST(schema.features.at(3).levels == terms, boost::test_tools::per_element());
+  BOOST_TEST(near(encode("note\n\"BAD, so bad\"\n\"\"\nFind mine\nso fine so bad\n"),
+                  {3, 0, 1, 6, 5, 0, 0, /**/ 0, 0, 0, 0, 0, 0, 0, /**/ 2, 0, 0, 4, 1, 0, 0, /**/ 4, 1, 1, 6, 5, 4, 3}));
 }
 
 BOOST_FIXTURE_TEST_CASE(one_cell_encodes_as_it_does_in_a_table, Fitted) {
@@ -302,15 +304,16 @@ BOOST_FIXTURE_TEST_CASE(a_point_between_tabs_is_trusted_only_in_a_column_that_ha
   BOOST_TEST(refuses([&] { encode(later); }, {"'n'", "data.decimal"}));
 }
 
-BOOST_AUTO_TEST_CASE(columns_of_text_share_one_budget_of_words) {
+BOOST_AUTO_TEST_CASE(columns_of_text_share_one_budget_of_features) {
   std::vector<Feature> features;
   for (const char* name : {"a", "b", "c", "d"}) {
     features.push_back({.name = name, .part = Part::word_count});
-    features.insert(features.end(), 500, {.name = name, .part = Part::word});
+    features.insert(features.end(), 100, {.name = name, .part = Part::word});
+    features.insert(features.end(), 300, {.name = name, .part = Part::term});
   }
-  share_words(features, 50'000);
-  BOOST_TEST(features.size() == 4 * 501U);
-  share_words(features, 250'000);
+  share_text_features(features, 50'000);
+  BOOST_TEST(features.size() == 4 * 401U);
+  share_text_features(features, 250'000);
   BOOST_TEST(features.size() == 4 * 101U);
 }
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "subnetworks/builder.h"
+
+namespace adanet::derived {
+
+/// What a few trees leave unexplained on a sample of a fold's training rows. A feature is worth deriving if it explains
+/// some of that.
+struct Residuals {
+  /// In random order. Rows with large residuals are the likeliest to be drawn, and count for less in proportion.
+  std::vector<Row> rows;
+  /// For each of a few logits, a row: the loss's gradients, and the variances that they would have by chance.
+  Matrix gradients;
+  Matrix variances;
+};
+
+/// They depend on the search's seed and the fold alone, so all candidates share them.
+const Residuals& shared_residuals(const BuildContext& context);
+
+/// The random stream for one kind of work that a fold's candidates share.
+Random shared_stream(const BuildContext& context, std::string_view work);
+
+/// A feature derived from a monotone one could break its order.
+inline bool may_derive_from(const Feature& feature) { return !feature.monotone && feature.part != Part::term; }
+
+/// One feature's values in these rows.
+std::vector<float> column_of(const Dataset& data, std::size_t column, std::span<const Row> rows);
+
+}  // namespace adanet::derived

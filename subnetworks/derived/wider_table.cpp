@@ -1,0 +1,81 @@
+#include "subnetworks/derived/wider_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "adanet/base/shared_cache.h"
+#include "adanet/graph/execution/predict.h"
+#include "adanet/graph/ops.h"
+#include "subnetworks/derived/formula_search.h"
+#include "subnetworks/derived/target_means.h"
+
+namespace adanet::derived {
+namespace {
+
+/// A search's first choices are the same however many follow, so candidates that want up to 32 share one.
+template <class Found>
+const Found& shared_search(const BuildContext& context, int wanted, Found (*search)(const BuildContext&, std::size_t)) {
+  const std::size_t count = std::max(wanted, 32);
+  return context.problem().cache->get<Found>(fmt::format("{} in fold {}", count, context.job().fold),
+                                             [&] { return search(context, count); });
+}
+
+std::string describe(const ColumnSet& set, const Schema& schema) {
+  std::vector<std::string> names;
+  for (const GridColumn& grid : set.columns)
+    names.push_back((grid.cells_per_unit > 0 ? "about " : "") + name_in_formulas(schema.features[grid.column]));
+  return fmt::format("target by {}", fmt::join(names, ", "));
+}
+
+void add_derived_features(Schema& schema, ConstView values) {
+  for (std::size_t column = schema.features.size(); column < values.columns; ++column)
+    schema.features.push_back({.name = fmt::format("derived feature {}", column)});
+  for (std::size_t row = 0; row < values.rows; ++row) {
+    for (std::size_t column = 0; column < values.columns; ++column) {
+      if (std::isnan(values(row, column))) schema.features[column].has_missing = true;
+    }
+  }
+  schema.image.reset();
+}
+
+}  // namespace
+
+WiderTable::WiderTable(const BuildContext& context, const Derivation& derivation) {
+  const Problem& narrow = context.problem();
+  std::vector<Value> parts{context.features()};
+  if (derivation.formulas > 0) {
+    const Formulas& found = shared_search(context, derivation.formulas, search_formulas);
+    const std::size_t count = std::min<std::size_t>(found.formulas.size(), derivation.formulas);
+    if (count > 0) parts.push_back(found.compute(context.features(), count));
+    for (std::size_t i = 0; i < count; ++i)
+      descriptions_.emplace_back(found.describe(found.formulas[i], narrow.schema));
+  }
+  std::span<const Columns> sets;
+  if (derivation.target_means > 0) sets = shared_search(context, derivation.target_means, search_sets);
+  const TargetMeans means(context, sets.first(std::min<std::size_t>(sets.size(), derivation.target_means)),
+                          derivation.min_rows);
+  if (!means.sets().empty()) parts.push_back(means.compute(context.features()));
+  for (const ColumnSet& set : means.sets()) descriptions_.emplace_back(describe(set, narrow.schema));
+  features_ = concat(parts);
+
+  Matrix values = predict(context.graph(), features_.id(), narrow.data.features);
+  const ConstView for_training = means.for_training();
+  for (std::size_t i = 0; i < for_training.columns; ++i) {
+    const std::span<float> row = values.row(context.fold().training[i]).last(for_training.rows);
+    for (std::size_t k = 0; k < row.size(); ++k) row[k] = for_training(k, i);
+  }
+  const Dataset& data = narrow.data;
+  problem_ = {.schema = narrow.schema,
+              .data = {std::move(values), data.labels, data.weights, data.groups, data.groups_are_copies, data.times},
+              .splits = {.folds = std::vector(context.job().fold + 1, context.fold())},
+              .head = narrow.head,
+              .metrics = narrow.metrics,
+              .max_iteration_steps = narrow.max_iteration_steps,
+              .weighted_head = narrow.weighted_head,
+              .objective = narrow.objective};
+  add_derived_features(problem_.schema, problem_.data.features);
+}
+
+}  // namespace adanet::derived
