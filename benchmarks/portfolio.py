@@ -1,7 +1,8 @@
 """Orders the recipes of `auto`'s portfolio by what each adds to a mixture of those before it, for its cost.
 
 Each table of each SUITE gets one search, whose candidates' held-out and test logits are kept in KEEP. With those there,
-a run takes seconds. Weights are fitted on the held-out rows, and a gain is the fall in test loss.
+a run takes seconds. Weights are fitted on the held-out rows, and a gain is the fall in test loss, so give it no
+split that is to rate the search.
 """
 
 import json

@@ -4,7 +4,7 @@
 
 #include "adanet/kernels/arithmetic.h"
 #include "adanet/kernels/elementwise.h"
-#include "adanet/kernels/matmul.h"
+#include "adanet/kernels/products/matmul.h"
 
 namespace adanet {
 namespace {

@@ -5,7 +5,7 @@
 #include "adanet/base/columns.h"
 #include "adanet/kernels/arithmetic.h"
 #include "adanet/kernels/elementwise.h"
-#include "adanet/kernels/matmul.h"
+#include "adanet/kernels/products/matmul.h"
 #include "adanet/linalg/linear_algebra.h"
 
 namespace adanet {

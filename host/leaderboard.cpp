@@ -5,6 +5,7 @@
 #include <set>
 
 #include "estimator/iteration/describe.h"
+#include "subnetworks/derived/derived_features.h"
 #include "subnetworks/job/job.h"
 
 namespace adanet::host {
@@ -13,7 +14,7 @@ namespace {
 /// `entry` has the keys of a member in a model's description.
 Setting row_of(const Setting& entry) {
   Setting row = Setting::Map{{"name", entry["name"]},
-                             {"type", entry["hparams"]["type"]},
+                             {"type", without_derivation(entry["hparams"])["type"]},
                              {"iteration", entry["iteration_number"]},
                              {"weight", entry["weight"]}};
   const std::set<std::string> taken{"name",  "type",    "iteration", "weight", "complexity",

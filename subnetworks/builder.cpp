@@ -39,7 +39,7 @@ class IfTraining final : public Op {
 
 Value BuildContext::features() const { return graph_.input(features_input, Shape::rows_of(schema().features.size())); }
 
-Value BuildContext::dense_features() const { return network_inputs(*this, {}); }
+Value BuildContext::dense_features() const { return network_inputs(*this, {.text_width = 0}); }
 
 Value BuildContext::column_tokens(std::size_t width) const { return network_tokens(*this, width); }
 

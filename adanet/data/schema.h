@@ -33,9 +33,8 @@ enum class Part : std::uint8_t {
   /// Of free text: 1 if it has the feature's `word`, and otherwise 0.
   word,
   word_count,
-  /// Of free text: one of the terms that it has, as a position counted from 1 in the `levels` of the column's first
-  /// such
-  /// feature, or else 0. Together these list the terms, rarest first. They are codes, and no measure of anything.
+  /// Of free text: the code of one of its terms, and no measure of anything. It is a position, counted from 1, in the
+  /// `levels` of the column's first such feature. Together they list the highest codes that it has, and then zeros.
   term,
 };
 constexpr std::array<const char*, 10> names_of(Part /*any*/) {

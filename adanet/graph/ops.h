@@ -101,6 +101,7 @@ Value is_missing(Value x);
 Value one_hot(Value codes, std::vector<std::int32_t> first_codes, std::vector<std::int32_t> widths);
 
 /// For each column i, the row of `table` that its code picks from the next sizes[i] rows. Other codes pick the first.
+/// With one size, all the columns share the table.
 Value embedding(Value codes, Value table, std::vector<std::int32_t> sizes);
 
 /// For each column z, a few linear mixes of cos(2π(frequency · z + phase)) over several frequencies.

@@ -50,7 +50,7 @@ int values_for_a_number(std::size_t columns) {
 int values_for_a_category(const Schema& schema) {
   constexpr std::size_t many_levels = 2000;
   std::size_t levels = 0;
-  for (const Feature& feature : schema.features) levels += feature.levels.size();
+  for (const Feature& feature : schema.features) levels += feature.part == Part::term ? 0 : feature.levels.size();
   return levels > many_levels ? 4 : 8;
 }
 

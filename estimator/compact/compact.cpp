@@ -14,6 +14,7 @@
 #include "estimator/compact/imitation.h"
 #include "estimator/compact/lessons.h"
 #include "estimator/compact/thinning.h"
+#include "subnetworks/derived/derived_features.h"
 #include "subnetworks/members/row_sketch.h"
 #include "subnetworks/monotone/obedience.h"
 
@@ -52,7 +53,7 @@ bool could_trees_help(const Model& ensemble, std::size_t logits) {
   constexpr std::size_t most_logits = 8;
   double trees_less_others = 0;
   for (const Setting& member : ensemble.description["members"].items()) {
-    const Setting& type = member["hparams"]["type"];
+    const Setting& type = without_derivation(member["hparams"])["type"];
     trees_less_others += (type == "boosted_trees" || type == "forest" ? 1 : -1) * std::abs(member["weight"].number());
   }
   return logits <= most_logits && trees_less_others > 0;

@@ -61,6 +61,12 @@ RowMaker::RowMaker(const Schema& schema, ConstView rows, Random random)
       units_.push_back({.first = i, .can_lie_between = is_continuous(samples[i])});
     }
   }
+  for (const TermList& list : term_lists(schema)) {
+    Text& text = texts_.emplace_back(Text{list});
+    for (std::size_t i = list.first; i-- > 0 && features[i].part == Part::word;) {
+      if (const auto code = code_of_word(schema, list, features[i].word)) text.flags.emplace_back(i, *code);
+    }
+  }
   parallel_blocks(rows.rows, 1024, [&](std::size_t first, std::size_t count) {
     for (std::size_t i = 0; i < features.size(); ++i) {
       for (std::size_t row = first; row < first + count && features[i].type == ColumnType::numeric; ++row)
@@ -120,6 +126,15 @@ void RowMaker::fill(std::span<float> row, const Mix& mix, Random& random) const 
     if (can_lie_between && random.uniform() < in_between * reach && !std::isnan(own[first] + neighbour[first]))
       row[first] = std::lerp(own[first], neighbour[first], static_cast<float>(random.uniform()));
   }
+  for (const Text& text : texts_) text.tidy(row);
+}
+
+void RowMaker::Text::tidy(std::span<float> row) const {
+  const std::span<float> codes = row.subspan(list.first, list.count);
+  std::ranges::sort(codes, std::greater());
+  std::ranges::fill(std::ranges::unique(codes), 0.F);
+  for (const auto& [feature, code] : flags)
+    row[feature] = std::ranges::binary_search(codes, code, std::greater()) ? 1 : 0;
 }
 
 Matrix RowMaker::make(std::size_t count, const Mix& mix, const Random& random) const {

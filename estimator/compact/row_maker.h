@@ -5,6 +5,7 @@
 #include "adanet/base/matrix.h"
 #include "adanet/base/random.h"
 #include "adanet/data/schema.h"
+#include "subnetworks/networks/text_inputs.h"
 
 namespace adanet::compaction {
 
@@ -32,12 +33,23 @@ class RowMaker {
     bool can_lie_between = false;
   };
 
+  /// A column of free text, whose terms are mixed one by one.
+  struct Text {
+    TermList list;
+    /// Each flag's feature, and the code of its word.
+    std::vector<std::pair<std::size_t, float>> flags;
+
+    /// Lists each term once, and flags the words that are listed.
+    void tidy(std::span<float> row) const;
+  };
+
   void arrange(std::span<Row> rows, Random& random) const;
   std::size_t neighbour_of(std::size_t place, Random& random) const;
   void fill(std::span<float> row, const Mix& mix, Random& random) const;
 
   ConstView rows_;
   std::vector<Unit> units_;
+  std::vector<Text> texts_;
   /// Each row as ranks from 0 to 1 and categories' codes, by which distances are measured.
   Matrix points_;
   /// All the rows, in an order that keeps near ones together.

@@ -41,15 +41,19 @@ Graph assemble_graph(const Problem& problem, const FrozenEnsemble& frozen) {
   return graph;
 }
 
+// In any builder, a plugin's too, an option that is a path is named `file`, and what it wraps `builder`.
+bool reads_a_file(const Setting& hparams) {
+  return !hparams["file"].is_null() || (hparams["builder"].is_map() && reads_a_file(hparams["builder"]));
+}
+
 std::vector<MemberInfo> list_members(const FrozenEnsemble& ensemble, const SearchState& state) {
   std::vector<MemberInfo> listed;
   for (std::size_t j = 0; j < ensemble.members.size(); ++j) {
     const Weight& weight = ensemble.mixture.weights[j];
     if (weight.is_zero()) continue;
     const FrozenSubnetwork& member = *ensemble.members[j];
-    // In any builder, a plugin's too, an option that is a path is named `file`.
-    const bool reads_a_file = !state.report_of(member).hparams["file"].is_null();
-    listed.push_back({member.name, weight.strength(), member.complexity, member.final_models().size(), reads_a_file});
+    listed.push_back({member.name, weight.strength(), member.complexity, member.final_models().size(),
+                      reads_a_file(state.report_of(member).hparams)});
   }
   return listed;
 }

@@ -17,8 +17,13 @@ void check(int status) {
 
 using Handle = std::unique_ptr<void, int (*)(void*)>;
 
-Handle matrix_of(const Dataset& data, std::span<const Row> rows) {
-  const Matrix values = gather_rows(data.features, rows);
+Handle matrix_of(const Problem& problem, std::span<const Row> rows) {
+  Matrix values = gather_rows(problem.data.features, rows);
+  // The terms of free text are codes, which no threshold can make sense of.
+  for (std::size_t column = 0; column < values.columns(); ++column) {
+    if (problem.schema.features[column].part != Part::term) continue;
+    for (std::size_t row = 0; row < values.rows(); ++row) values(row, column) = NAN;
+  }
   DMatrixHandle handle = nullptr;
   check(XGDMatrixCreateFromMat(values.flat().data(), values.rows(), values.columns(), NAN, &handle));
   return {handle, XGDMatrixFree};
@@ -48,8 +53,8 @@ class BoostingRound final : public TrainOp {
       : context_(context),
         max_depth_(options.max_depth),
         labels_(gather_labels(context.problem().data, context.fold().training)),
-        training_(matrix_of(context.problem().data, context.fold().training)),
-        scored_(matrix_of(context.problem().data, context.fold().scored())),
+        training_(matrix_of(context.problem(), context.fold().training)),
+        scored_(matrix_of(context.problem(), context.fold().scored())),
         booster_(booster_on({training_.get(), scored_.get()})) {
     const std::map<std::string, std::string> parameters{{"max_depth", std::to_string(options.max_depth)},
                                                         {"eta", std::to_string(options.learning_rate)},

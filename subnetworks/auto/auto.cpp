@@ -28,6 +28,7 @@ void AutoOptions::declare(OptionList& options) {
   for (const automatic::Family* family : automatic::built_in_families()) types.words.emplace_back(family->type());
   options.add("candidates", candidates, "More builders to try, vary and mix. Any of their options may be a range.")
       .with_ranges();
+  options.add("derive_features", derive_features, "False tries no formulas and no target means of sets of columns.");
 }
 
 Problems AutoOptions::check() const {
@@ -36,7 +37,7 @@ Problems AutoOptions::check() const {
 }
 
 // The user's come first, since a built-in family would claim any report of its type.
-Auto::Auto(const AutoOptions& options, const Registry& registry) {
+Auto::Auto(const AutoOptions& options, const Registry& registry) : may_derive_(options.derive_features.value_or(true)) {
   for (const CandidateSpace& candidate : candidate_spaces(options.candidates, registry)) {
     families_.push_back(users_families_.emplace_back(automatic::family_of(candidate)).get());
   }
@@ -46,7 +47,7 @@ Auto::Auto(const AutoOptions& options, const Registry& registry) {
 }
 
 Builders Auto::generate(const GeneratorContext& context) const {
-  return has_stalled(context.ensemble_losses) ? Builders() : automatic::plan_iteration(context, families_);
+  return has_stalled(context.ensemble_losses) ? Builders() : automatic::plan_iteration(context, families_, may_derive_);
 }
 
 void Auto::check(const Problem& problem) const {

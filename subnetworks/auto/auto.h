@@ -8,12 +8,13 @@ namespace adanet {
 struct AutoOptions {
   std::optional<std::vector<std::string>> families;
   std::vector<Choice<Builder>> candidates;
+  std::optional<bool> derive_features;
 
   void declare(OptionList& options);
   Problems check() const;
 };
 
-/// Tries a portfolio of trees and networks, then variations of those that the ensemble leans on, and gives the last
+/// Tries a portfolio of learners, then variations of those that the ensemble leans on, and gives the last
 /// of the time to longer runs of the best. docs/auto.md has the reasons.
 class Auto final : public Generator {
  public:
@@ -28,6 +29,7 @@ class Auto final : public Generator {
  private:
   std::vector<std::shared_ptr<const automatic::Family>> users_families_;
   automatic::Families families_;
+  bool may_derive_ = true;
 };
 
 }  // namespace adanet

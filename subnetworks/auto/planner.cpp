@@ -45,11 +45,19 @@ constexpr std::size_t few_heldout_rows = 500;
 constexpr double fewest_trials_to_rehearse = 30;
 constexpr std::size_t fewest_iterations_to_rehearse = 10;
 
+/// Such a search is short of time, or an earlier release began it. Either way it goes on as it began.
+bool began_with_plain_boosting(std::span<const Report> reports) {
+  const auto derives = [](const Report& report) { return !derivation_of(report).is_empty(); };
+  return !reports.empty() && reports.front().hparams["type"] == Setting("boosted_trees") &&
+         std::ranges::none_of(reports, derives);
+}
+
 class Planner {
  public:
-  Planner(const GeneratorContext& context, const Families& families)
+  Planner(const GeneratorContext& context, const Families& families, bool may_derive)
       : context_(context),
         families_(families),
+        may_derive_(may_derive && !began_with_plain_boosting(context.all_reports)),
         data_(context.data),
         trials_(context, families),
         random_(Random(context.seed).fork("auto").fork(context.iteration)) {
@@ -107,8 +115,9 @@ class Planner {
     const auto affords = [=, this](double job_seconds) { return job_seconds * folds() < affordable_seconds; };
     std::vector<Recipe> recipes;
     for (const Family* family : families_) {
-      std::ranges::move(family->portfolio({data_, trials_.best(family), trials_.share(family), affords, context_.seed}),
-                        back_inserter(recipes));
+      std::ranges::move(
+          family->portfolio({data_, trials_.best(family), trials_.share(family), affords, context_.seed, may_derive_}),
+          back_inserter(recipes));
     }
     std::ranges::stable_sort(recipes, {}, &Recipe::rank);
     for (const Recipe& recipe : recipes) {
@@ -163,6 +172,7 @@ class Planner {
 
   const GeneratorContext& context_;
   const Families& families_;
+  bool may_derive_;
   const DataShape& data_;
   Trials trials_;
   Random random_;
@@ -174,8 +184,8 @@ class Planner {
 
 }  // namespace
 
-Builders plan_iteration(const GeneratorContext& context, const Families& families) {
-  return Planner(context, families).plan();
+Builders plan_iteration(const GeneratorContext& context, const Families& families, bool may_derive) {
+  return Planner(context, families, may_derive).plan();
 }
 
 }  // namespace adanet::automatic

@@ -5,6 +5,6 @@
 namespace adanet::automatic {
 
 /// One iteration's candidates: the next of the portfolio, variations, longer runs or replays. None once time is up.
-Builders plan_iteration(const GeneratorContext& context, const Families& families);
+Builders plan_iteration(const GeneratorContext& context, const Families& families, bool may_derive);
 
 }  // namespace adanet::automatic

@@ -8,6 +8,7 @@
 namespace adanet::automatic {
 
 Trials::Trials(const GeneratorContext& context, const Families& families) {
+  std::size_t first_to_derive = context.iteration;
   for (const Report& report : context.all_reports) {
     const auto family = std::ranges::find_if(families, [&](const Family* each) { return each->owns(report); });
     if (!report.failure.empty() || family == families.end()) continue;
@@ -25,9 +26,12 @@ Trials::Trials(const GeneratorContext& context, const Families& families) {
       rehearsal->weight += trial.weight;
       continue;
     }
+    const Derivation derivation = derivation_of(report);
+    if (!derivation.is_empty()) first_to_derive = std::min(first_to_derive, report.iteration_number);
     if (report.seconds) {
-      trial.seconds_per_step =
-          *report.seconds / static_cast<double>(context.data.folds) / static_cast<double>(report.steps);
+      const double job = *report.seconds / static_cast<double>(context.data.folds);
+      const double deriving = seconds_to_derive(context.data, derivation, report.iteration_number == first_to_derive);
+      trial.seconds_per_step = std::max(job - deriving, job / 2) / static_cast<double>(report.steps);
     }
     trials_.push_back(trial);
   }

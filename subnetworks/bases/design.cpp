@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "adanet/data/split/sample_positions.h"
 #include "adanet/graph/execution/predict.h"
 #include "adanet/kernels/arithmetic.h"
-#include "adanet/kernels/matmul.h"
+#include "adanet/kernels/products/matmul.h"
 
 namespace adanet {
 
@@ -71,20 +72,26 @@ std::vector<double> Design::dense_curvature(ConstView hessians, std::size_t logi
   constexpr std::size_t rows_for_each_column = 40;
   constexpr std::size_t block = 512;  // short enough for float32 sums
   const std::size_t size = dense_columns();
-  const std::size_t stride = rows() / (rows_for_each_column * size + 20'000) + 1;
+  const std::vector<Row> sample = sample_positions(rows(), rows_for_each_column * size + 20'000);
+  const float stands_for = static_cast<float>(rows()) / static_cast<float>(sample.size());
   std::vector<double> sums(size * size);
   Matrix scaled(block, size);
   Matrix part(size, size);
-  for (std::size_t row = 0; row < rows();) {
-    std::size_t filled = 0;
-    for (; filled < block && row < rows(); row += stride) {
-      const float weight = static_cast<float>(stride) * std::max(hessians(row, logit), 0.F);
-      kernels::scale(std::sqrt(weight), dense_.row(row), scaled.row(filled++));
+  for (std::size_t first = 0; first < sample.size(); first += block) {
+    const View some = scaled.view().slice(0, std::min(block, sample.size() - first));
+    for (std::size_t i = 0; i < some.rows; ++i) {
+      const Row row = sample[first + i];
+      kernels::scale(std::sqrt(stands_for * std::max(hessians(row, logit), 0.F)), dense_.row(row), some.row(i));
     }
-    const ConstView some = scaled.view().slice(0, filled);
     kernels::matmul(kernels::transposed(some), {some}, part);
     std::ranges::transform(sums, part.flat(), sums.begin(), std::plus());
   }
+  // The sample may miss a rare level, whose step would then be far too long.
+  std::vector<double> diagonal(size);
+  for (std::size_t row = 0; row < rows() && stands_for > 1; ++row) {
+    for (std::size_t i = 0; i < size; ++i) diagonal[i] += hessians(row, logit) * dense_(row, i) * dense_(row, i);
+  }
+  for (std::size_t i = 0; i < size; ++i) sums[i * (size + 1)] = std::max(sums[i * (size + 1)], diagonal[i]);
   return sums;
 }
 

@@ -24,7 +24,7 @@ class Design {
   /// designᵀ · values
   Matrix transposed_times(ConstView values) const;
 
-  /// Σ hessians(row, logit) · x · xᵀ over the rows' dense parts x. Of many rows an even sample stands for all.
+  /// Σ hessians(row, logit) · x · xᵀ over the rows' dense parts x. Of many rows a sample stands for all.
   std::vector<double> dense_curvature(ConstView hessians, std::size_t logit) const;
   /// The diagonal of the same for the sparse columns, and zeros for the others. It has a column for each logit.
   Matrix sparse_curvature(ConstView hessians) const;

@@ -146,7 +146,7 @@ class PenalizedFit final : public TrainOp {
       }
     });
     for (std::size_t term = 0; term < terms_.size(); ++term) {
-      if (!learns_prior(terms_[term])) continue;
+      if (terms_[term].width == 0 || !learns_prior(terms_[term])) continue;
       const Evidence& of_kind = pooled.at(terms_[term].kind);
       const double usual_variance = of_kind.squares / std::max(of_kind.determined, 0.1);
       const double precision = (own[term].determined + pooling_) / (own[term].squares + pooling_ * usual_variance);

@@ -5,6 +5,8 @@
 #include "adanet/graph/copier.h"
 #include "subnetworks/derived/wider_table.h"
 #include "subnetworks/job/names.h"
+#include "subnetworks/job/tensors.h"
+#include "subnetworks/monotone/obedience.h"
 #include "subnetworks/trees/builders.h"
 #include "subnetworks/trees/columns/target_statistics.h"
 
@@ -39,6 +41,9 @@ class OnWiderTable final : public TrainOp {
 
   std::vector<Tensor> tensors() const override {
     std::vector<Tensor> tensors = spec_.op->tensors();
+    // Hooks know only the outer graph, so they could not tell inputs from activations.
+    const std::vector<bool> learns = nodes_after_parameters(graph_);
+    std::erase_if(tensors, [&](const Tensor& tensor) { return tensor.node && !learns[*tensor.node]; });
     for (Tensor& tensor : tensors) tensor.node.reset();
     return tensors;
   }
@@ -120,13 +125,23 @@ Setting DerivedFeatures::hparams() const {
   return values;
 }
 
+void DerivedFeatures::check(const Problem& problem) const {
+  inner_->check(problem);
+  require_obedient_start(*inner_, problem, {});
+}
+
+const Setting& without_derivation(const Setting& hparams) {
+  return hparams["type"] == Setting(DerivedFeatures::type) ? hparams["builder"] : hparams;
+}
+
 double DerivedFeatures::job_bytes(const Problem& problem) const {
   const Derivation& derivation = options_.derivation;
-  const auto own = static_cast<double>(problem.schema.features.size());
-  const auto means = static_cast<double>(derivation.target_means * (1 + trees::statistic_count(problem.schema)));
-  const double columns = own + derivation.formulas + means;
-  return inner_->job_bytes(problem) * columns / own +
-         (columns + means) * static_cast<double>(problem.data.rows() * sizeof(float));
+  // Each value is in the wider table and in the means for training, and a learner makes bins or a basis of it.
+  constexpr std::size_t bytes_for_a_derived_value = 24;
+  const std::size_t derived =
+      derivation.formulas + derivation.target_means * (1 + trees::statistic_count(problem.schema));
+  const std::size_t row_bytes = problem.schema.features.size() * sizeof(float) + derived * bytes_for_a_derived_value;
+  return inner_->job_bytes(problem) + static_cast<double>(problem.data.rows() * row_bytes);
 }
 
 }  // namespace adanet

@@ -38,6 +38,7 @@ class DerivedFeatures final : public ForwardingBuilder {
   Subnetwork build(BuildContext& context) const override;
   TrainOpSpec train_op(TrainContext& context) const override;
   Setting hparams() const override;
+  void check(const Problem& problem) const override;
   double job_bytes(const Problem& problem) const override;
 
  private:
@@ -46,5 +47,8 @@ class DerivedFeatures final : public ForwardingBuilder {
   DerivedFeaturesOptions options_;
   std::shared_ptr<const Builder> inner_;
 };
+
+/// A candidate's `hparams`, or those of the builder inside it if it derives features.
+const Setting& without_derivation(const Setting& hparams);
 
 }  // namespace adanet

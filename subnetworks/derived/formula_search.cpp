@@ -17,6 +17,7 @@ using Offers = std::vector<Scored<Formula>>;
 constexpr std::array operations{Arithmetic::add, Arithmetic::subtract, Arithmetic::multiply, Arithmetic::divide};
 constexpr std::size_t most_numbers = 256;
 constexpr std::size_t most_group_means = 128;
+constexpr std::size_t most_averaged_rows = 30'000;
 /// A formula is first tried on this many rows, and only the best on all.
 constexpr std::size_t screening_rows = 4096;
 
@@ -102,10 +103,14 @@ class FormulaSearch {
       for (std::int32_t number = 0; std::cmp_less(number, numbers_); ++number) pairs.emplace_back(number, category);
     }
     random_.shuffle(std::span(pairs));
+    // The residuals' rows will not do, since their labels helped to draw them.
+    const std::vector<Row> averaged = some_training_rows(context_, most_averaged_rows);
+    const Dataset& data = context_.problem().data;
     for (const auto& [number, category] : std::span(pairs).first(std::min(pairs.size(), most_group_means))) {
-      std::vector<float> values = column_of(context_.problem().data, category, residuals_.rows);
       const std::size_t codes = context_.schema().features[category].levels.size() + 1;
-      std::vector<float> means = means_by_code(values_[number], values, codes);
+      std::vector<float> means = means_by_code(column_of(data, operands_[number].number, averaged),
+                                               column_of(data, category, averaged), codes);
+      std::vector<float> values = column_of(data, category, residuals_.rows);
       for (float& value : values) value = means[static_cast<std::size_t>(value)];
       const auto mean = static_cast<std::int32_t>(operands_.size());
       operands_.push_back({operands_[number].number, category, std::move(means)});

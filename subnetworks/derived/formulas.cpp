@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 
 #include "adanet/graph/ops.h"
@@ -13,6 +14,9 @@ namespace {
 
 using kernels::Arithmetic;
 using Positions = std::vector<std::int32_t>;
+
+/// Some threads read them as zero, and a ratio would make much of the difference.
+Value without_denormals(Value x) { return x * greater_equal(maximum(x, -x), std::numeric_limits<float>::min()); }
 
 /// The operands that some formulas use, side by side after a 0 and a 1.
 class OperandRow {
@@ -46,7 +50,7 @@ class OperandRow {
     }
     Graph& graph = features.graph();
     std::vector<Value> parts{for_each_row(constant(graph, {{2}}, std::array{0.F, 1.F}), features)};
-    if (!numbers.empty()) parts.push_back(select_columns(features, numbers));
+    if (!numbers.empty()) parts.push_back(without_denormals(select_columns(features, numbers)));
     if (!categories.empty())
       parts.push_back(
           embedding(select_columns(features, categories), constant(graph, {{means.size(), 1}}, means), sizes));

@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include "adanet/base/shared_cache.h"
+#include "adanet/data/split/sample_positions.h"
+#include "adanet/data/split/subset.h"
 #include "subnetworks/trees/tree_sum.h"
 
 namespace adanet::derived {
@@ -18,13 +20,25 @@ struct Slopes {
   Matrix hessians;
 };
 
-/// Those of each training row, after a short run of boosting.
-Slopes slopes_after_boosting(const BuildContext& context) {
+/// These rows alone, all for training.
+Problem problem_on(const Problem& whole, std::span<const Row> rows) {
+  Problem problem{.schema = whole.schema,
+                  .data = subset(whole.data, rows),
+                  .head = whole.head,
+                  .weighted_head = whole.weighted_head};
+  problem.splits.folds = {{.training = std::vector<Row>(rows.size())}};
+  std::iota(problem.splits.folds[0].training.begin(), problem.splits.folds[0].training.end(), 0);
+  return problem;
+}
+
+/// Those of each of the rows, after a short run of boosting on them.
+Slopes slopes_after_boosting(const BuildContext& context, std::span<const Row> training) {
   constexpr int rounds = 24;
   constexpr double root_of_rows_per_leaf = 6;
   const Head& head = context.head();
-  const Labels labels = gather_labels(context.problem().data, context.fold().training);
-  const std::size_t rows = labels.values.rows();
+  const Problem problem = problem_on(context.problem(), training);
+  const Labels labels{problem.data.labels, problem.data.weights};
+  const std::size_t rows = training.size();
   const double mean_weight =
       Examples{labels.values, labels.values, labels.weights}.total_weight() / static_cast<double>(rows);
   const auto leaves = static_cast<std::size_t>(std::clamp(std::sqrt(rows) / root_of_rows_per_leaf, 4.0, 32.0));
@@ -35,9 +49,10 @@ Slopes slopes_after_boosting(const BuildContext& context) {
   options.growth.max_leaf_step = head.is_quadratic() ? HUGE_VAL : 2;
   options.growth.search = {.column_fraction = 0.6, .histograms = leaves};
 
-  BuildContext::Job job = context.job();
-  job.random = shared_stream(context, "residuals");
-  trees::TreeSum logits(BuildContext(job, context.graph()), options, context.constant_logits());
+  const BuildContext::Job job{problem, context.previous_ensemble(), 0, shared_stream(context, "residuals"),
+                              context.job().deadline};
+  const BuildContext on_sample(job, context.graph());
+  trees::TreeSum logits(on_sample, options, on_sample.constant_logits());
   Slopes slopes{Matrix(rows, head.logits_dimension()), Matrix(rows, head.logits_dimension())};
   for (int round = 0;; ++round) {
     job.deadline.throw_if_passed();
@@ -74,9 +89,9 @@ std::vector<Logit> worst_fitted_logits(const Slopes& slopes) {
 }
 
 Residuals sample_residuals(const BuildContext& context) {
-  const Slopes slopes = slopes_after_boosting(context);
+  const std::vector<Row> training = some_training_rows(context, most_boosted_rows(context.logits_dimension()));
+  const Slopes slopes = slopes_after_boosting(context, training);
   const std::vector<Logit> logits = worst_fitted_logits(slopes);
-  const std::vector<Row>& training = context.fold().training;
   if (logits.empty()) return {};
   // The Hessian alone would make much of one wild row, and the square alone would cap what a few rows can show.
   const auto variance = [&](Row i, const Logit& logit) {
@@ -119,6 +134,13 @@ const Residuals& shared_residuals(const BuildContext& context) {
 
 Random shared_stream(const BuildContext& context, std::string_view work) {
   return Random(context.job().seed).fork("derived").fork(work).fork(context.job().fold);
+}
+
+std::vector<Row> some_training_rows(const BuildContext& context, std::size_t most) {
+  const std::vector<Row>& training = context.fold().training;
+  std::vector<Row> rows = sample_positions(training.size(), most);
+  for (Row& row : rows) row = training[row];
+  return rows;
 }
 
 std::vector<float> column_of(const Dataset& data, std::size_t column, std::span<const Row> rows) {

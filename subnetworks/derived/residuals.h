@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "subnetworks/builder.h"
@@ -16,6 +17,9 @@ struct Residuals {
   Matrix variances;
 };
 
+/// Of a larger fold, the trees see a sample.
+inline std::size_t most_boosted_rows(std::size_t logits) { return std::max<std::size_t>(200'000 / logits, 1000); }
+
 /// They depend on the search's seed and the fold alone, so all candidates share them.
 const Residuals& shared_residuals(const BuildContext& context);
 
@@ -24,6 +28,9 @@ Random shared_stream(const BuildContext& context, std::string_view work);
 
 /// A feature derived from a monotone one could break its order.
 inline bool may_derive_from(const Feature& feature) { return !feature.monotone && feature.part != Part::term; }
+
+/// At most `most` of the fold's training rows, drawn without regard to their labels.
+std::vector<Row> some_training_rows(const BuildContext& context, std::size_t most);
 
 /// One feature's values in these rows.
 std::vector<float> column_of(const Dataset& data, std::size_t column, std::span<const Row> rows);

@@ -14,7 +14,7 @@
 namespace adanet::derived {
 namespace {
 
-/// A search's first choices are the same however many follow, so candidates that want up to 32 share one.
+/// Candidates that want up to 32 share one search, and each takes the first of its choices.
 template <class Found>
 const Found& shared_search(const BuildContext& context, int wanted, Found (*search)(const BuildContext&, std::size_t)) {
   const std::size_t count = std::max(wanted, 32);

@@ -6,23 +6,12 @@
 #include "adanet/debug/debugger.h"
 #include "adanet/graph/op.h"
 #include "subnetworks/builder.h"
+#include "subnetworks/job/tensors.h"
 
 namespace adanet {
 namespace {
 
 using debug::Watched;
-
-// What comes before a job's own parameters is its input, where a NaN is just a missing value.
-std::vector<bool> nodes_after_parameters(const Graph& graph) {
-  std::vector<bool> after(graph.nodes().size());
-  for (NodeId id = 0; id < after.size(); ++id) {
-    const Node& node = graph.node(id);
-    after[id] = node.kind == Node::Kind::parameter
-                    ? graph.parameter(id).learning.trainable
-                    : std::ranges::any_of(node.inputs, [&](NodeId input) { return after[input]; });
-  }
-  return after;
-}
 
 bool is_relu(const Node& node) {
   if (!node.op || node.op->type() != "activate") return false;

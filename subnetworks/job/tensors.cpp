@@ -1,5 +1,7 @@
 #include "subnetworks/job/tensors.h"
 
+#include <algorithm>
+
 #include "subnetworks/job/names.h"
 
 namespace adanet {
@@ -21,6 +23,17 @@ std::vector<Tensor> tensors_of(const Executor& executor, NodeId loss, const Buil
     if (graph.node(id).op && graph.node(id).shape.batched) add(id, Tensor::Role::activation, executor.value(id));
   }
   return tensors;
+}
+
+std::vector<bool> nodes_after_parameters(const Graph& graph) {
+  std::vector<bool> after(graph.nodes().size());
+  for (NodeId id = 0; id < after.size(); ++id) {
+    const Node& node = graph.node(id);
+    after[id] = node.kind == Node::Kind::parameter
+                    ? graph.parameter(id).learning.trainable
+                    : std::ranges::any_of(node.inputs, [&](NodeId input) { return after[input]; });
+  }
+  return after;
 }
 
 }  // namespace adanet

@@ -25,7 +25,7 @@ class RowHasher {
   explicit RowHasher(std::size_t features) : values_(features) {}
   explicit RowHasher(const Schema& schema) : RowHasher(schema.features.size()) {
     for (std::size_t i = 0; i < schema.features.size(); ++i) {
-      if (schema.features[i].offset != 0) with_offsets_.push_back(i);
+      if (schema.features[i].offset != 0 || schema.features[i].part == Part::term) unstable_.push_back(i);
     }
   }
 
@@ -33,13 +33,13 @@ class RowHasher {
     // Adding zero turns −0 into 0, and all missing values get one spelling.
     std::ranges::transform(row, values_.begin(),
                            [](float x) { return std::isnan(x) ? std::numeric_limits<float>::max() : x + 0.F; });
-    // These round differently when they pass from one schema to another.
-    for (const std::size_t column : with_offsets_) values_[column] = 0;
+    // These round or sort differently when they pass from one schema to another.
+    for (const std::size_t column : unstable_) values_[column] = 0;
     return hash_of(std::as_bytes(std::span(values_))) & highest_hash;
   }
 
  private:
-  std::vector<std::size_t> with_offsets_;
+  std::vector<std::size_t> unstable_;
   std::vector<float> values_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "adanet/graph/ops.h"
 #include "adanet/graph/ops/features/interpolation.h"

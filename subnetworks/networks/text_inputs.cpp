@@ -1,5 +1,6 @@
 #include "subnetworks/networks/text_inputs.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -34,6 +35,14 @@ std::vector<TermList> term_lists(const Schema& schema) {
     ++lists.back().count;
   }
   return lists;
+}
+
+std::optional<std::size_t> code_of_word(const Schema& schema, TermList list, const std::string& word) {
+  const std::vector<std::string>& terms = schema.features[list.first].levels;
+  // The commonest words come last.
+  const auto found = std::find(terms.rbegin(), terms.rend(), ' ' + word + ' ');
+  if (found == terms.rend()) return std::nullopt;
+  return terms.rend() - found;
 }
 
 const std::vector<float>& term_weights(const Problem& problem, TermList list) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "subnetworks/builder.h"
@@ -14,6 +15,9 @@ struct TermList {
 };
 
 std::vector<TermList> term_lists(const Schema& schema);
+
+/// Among the list's codes, that of a word.
+std::optional<std::size_t> code_of_word(const Schema& schema, TermList list, const std::string& word);
 
 /// For each code, its inverse document frequency. No label goes into them, so all folds share them.
 const std::vector<float>& term_weights(const Problem& problem, TermList list);

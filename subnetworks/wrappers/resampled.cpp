@@ -10,25 +10,11 @@
 #include "adanet/base/shared_cache.h"
 #include "adanet/data/datasets/encoder.h"
 #include "adanet/data/read/file_source.h"
+#include "adanet/data/split/subset.h"
 #include "subnetworks/members/row_sketch.h"
 
 namespace adanet {
 namespace {
-
-template <class T>
-std::vector<T> gather(const std::vector<T>& values, std::span<const Row> rows) {
-  std::vector<T> gathered;
-  for (std::size_t i = 0; i < rows.size() && !values.empty(); ++i) gathered.push_back(values[rows[i]]);
-  return gathered;
-}
-
-Dataset subset(const Dataset& data, std::span<const Row> rows) {
-  return {.features = gather_rows(data.features, rows),
-          .labels = gather_rows(data.labels, rows),
-          .weights = gather(data.weights, rows),
-          .groups = gather(data.groups, rows),
-          .times = gather(data.times, rows)};
-}
 
 // A row that is drawn several times gets that weight. Copies of it would show each other their label in trees'
 // target statistics.

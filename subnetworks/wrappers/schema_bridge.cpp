@@ -7,6 +7,7 @@
 
 #include "adanet/base/error.h"
 #include "adanet/data/cells/notation.h"
+#include "adanet/data/cells/text_map.h"
 #include "adanet/data/datasets/encoder.h"
 #include "adanet/graph/ops.h"
 #include "adanet/options/declare.h"
@@ -38,32 +39,38 @@ std::optional<TermList> terms_of(const Schema& schema, const std::string& column
   return std::nullopt;
 }
 
-/// The feature that is in the same place in the same list of terms.
-std::size_t find_term(const Schema& schema, const Schema& saved, std::size_t wanted) {
-  const std::string& name = saved.features[wanted].name;
-  const std::optional<TermList> own = terms_of(schema, name);
-  const TermList theirs = terms_of(saved, name).value_or(TermList());
-  const std::size_t place = wanted - theirs.first;
-  if (own && std::cmp_less(place, own->count) &&
-      (place > 0 || schema.features[own->first].levels == saved.features[wanted].levels))
-    return own->first + place;
-  throw InputError(fmt::format("it and this search know different terms of the column {}", in_quotes(name)));
+/// A saved model's list of terms, from this search's. A term that only one of the two knows is left out.
+Value recoded_terms(Value features, const Schema& schema, TermList own, const Schema& saved, TermList theirs) {
+  TextMap<float> saved_codes;
+  for (float code = 0; const std::string& term : saved.features[theirs.first].levels) saved_codes.emplace(term, ++code);
+  std::vector<float> codes{0};
+  for (const std::string& term : schema.features[own.first].levels) codes.push_back(saved_codes[term]);
+  const Value listed = slice(features, 1, own.first, own.first + std::min(own.count, theirs.count));
+  const Value recoded =
+      embedding(listed, constant(features.graph(), {{codes.size(), 1}}, codes), {narrow(codes.size())});
+  if (own.count >= theirs.count) return recoded;
+  return concat(
+      {recoded, for_each_row(row_constant(features, std::vector<float>(theirs.count - own.count)), features)});
 }
 
-/// The flag of a word that this search has only among its terms. Unset if it has the flag too, or neither.
-Value flag_from_terms(Value features, const Schema& schema, const Feature& wanted) {
-  const std::optional<TermList> list = wanted.part == Part::word ? terms_of(schema, wanted.name) : std::nullopt;
-  if (!list || feature_like(schema, wanted)) return {};
-  const std::vector<std::string>& terms = schema.features[list->first].levels;
-  const auto found = std::ranges::find(terms, ' ' + wanted.word + ' ');
-  if (found == terms.end()) return {};
-  const auto code = static_cast<double>(found - terms.begin() + 1);
-  return max(equal(slice(features, 1, list->first, list->first + list->count), code), 1, true);
-}
-
-std::size_t find_feature(const Schema& schema, const Schema& saved, std::size_t index) {
+/// Saved features from `index` on that follow from this search's terms: a list of terms, or the flag of a word that has
+/// none here. Unset for any other.
+Value from_terms(Value features, const Schema& schema, const Schema& saved, std::size_t index) {
   const Feature& wanted = saved.features[index];
-  if (wanted.part == Part::term) return find_term(schema, saved, index);
+  if (wanted.part != Part::term && (wanted.part != Part::word || feature_like(schema, wanted))) return {};
+  const std::optional<TermList> own = terms_of(schema, wanted.name);
+  if (!own) return {};
+  if (wanted.part == Part::term) {
+    const auto is_here = [index](TermList list) { return std::cmp_equal(list.first, index); };
+    const std::vector<TermList> lists = term_lists(saved);
+    return recoded_terms(features, schema, *own, saved, *std::ranges::find_if(lists, is_here));
+  }
+  const std::optional<std::size_t> code = code_of_word(schema, *own, wanted.word);
+  if (!code) return {};
+  return max(equal(slice(features, 1, own->first, own->first + own->count), static_cast<double>(*code)), 1, true);
+}
+
+std::size_t find_feature(const Schema& schema, const Feature& wanted) {
   if (const auto found = feature_like(schema, wanted)) return *found;
   throw InputError(fmt::format("it reads the {} column {}{}, which this search does not have", name_of(wanted.type),
                                in_quotes(wanted.name),
@@ -141,16 +148,17 @@ Value features_for_saved(Value features, const Schema& schema, const Schema& sav
   std::vector<std::int32_t> categories;
   std::vector<std::int32_t> sizes;
   std::vector<float> codes;
-  std::vector<Value> flags;
-  enum Source : std::uint8_t { number, category, flag };
+  std::vector<Value> of_text;
+  enum Source : std::uint8_t { number, category, text };
   std::vector<Source> sources;
-  for (const Feature& wanted : saved.features) {
-    if (const Value derived = flag_from_terms(features, schema, wanted)) {
-      flags.push_back(derived);
-      sources.push_back(flag);
+  while (sources.size() < saved.features.size()) {
+    if (const Value part = from_terms(features, schema, saved, sources.size())) {
+      of_text.push_back(part);
+      sources.insert(sources.end(), part.width(), text);
       continue;
     }
-    const std::size_t column = find_feature(schema, saved, sources.size());
+    const Feature& wanted = saved.features[sources.size()];
+    const std::size_t column = find_feature(schema, wanted);
     sources.push_back(wanted.type == ColumnType::numeric ? number : category);
     const Feature& own = schema.features[column];
     if (wanted.type == ColumnType::numeric) {
@@ -184,7 +192,7 @@ Value features_for_saved(Value features, const Schema& schema, const Schema& sav
     parts.push_back(
         embedding(select_columns(features, categories), constant(features.graph(), {{codes.size(), 1}}, codes), sizes));
   }
-  parts.insert(parts.end(), flags.begin(), flags.end());
+  parts.insert(parts.end(), of_text.begin(), of_text.end());
   return select_columns(concat(parts), order);
 }
 

@@ -120,7 +120,8 @@ BOOST_AUTO_TEST_CASE(auto_varies_a_candidates_ranges_or_else_what_was_left_unset
 
 BOOST_AUTO_TEST_CASE(auto_keeps_to_the_families_that_are_named_however_short_the_time) {
   run(spec_for("amount",
-               "generator: {type: auto, families: [forest]}\nsearch: {max_iterations: 2, max_iteration_steps: 3}"));
+               "generator: {type: auto, families: [forest], derive_features: false}\nsearch: {max_iterations: 2, "
+               "max_iteration_steps: 3}"));
   BOOST_TEST(reports().size() > 1);
   for (const Setting& report : reports()) BOOST_TEST(report["hparams"]["type"].text() == "forest");
   const FrozenEnsemble none;

@@ -117,7 +117,7 @@ def search(adanet, folder, table, **spec):
 
 
 LINEAR = {
-    "generator": {"type": "pool", "candidates": ["linear"]},
+    "generator": {"type": "pool", "candidates": ["additive"]},
     "search": {"max_iterations": 1},
     "validation": {"holdout": 0.2},
 }

@@ -15,36 +15,48 @@ constexpr std::size_t most_flagged_words = 100;
 constexpr std::size_t most_terms = 30'000;
 constexpr std::size_t longest_list = 512;
 
-/// Distinct cells, so that copies of one text do not make its terms recur.
-std::vector<std::string_view> sample_of(const Column& column) {
+enum class TermKind : std::uint8_t { run, pair, word };
+
+TermKind kind_of(const std::string& term) {
+  if (!term.starts_with(' ') || !term.ends_with(' ')) return TermKind::run;
+  return std::ranges::count(term, ' ') > 2 ? TermKind::pair : TermKind::word;
+}
+
+struct CountedText {
+  std::string_view cell;
+  std::size_t rows = 0;
+};
+
+std::vector<CountedText> sample_of(const Column& column) {
   constexpr std::size_t most_bytes = 3'000'000;
   std::size_t bytes = 0;
   for (const std::string& cell : column.spellings) bytes += cell.size();
-  std::vector<std::string_view> cells;
-  for (std::size_t code = 0; code < column.spellings.size(); code += bytes / most_bytes + 1)
-    cells.emplace_back(column.spellings[code]);
-  return cells;
+  const std::vector<std::size_t> rows = column.counts();
+  std::vector<CountedText> texts;
+  for (std::size_t code = 0; code < rows.size(); code += bytes / most_bytes + 1)
+    texts.push_back({column.spellings[code], rows[code]});
+  return texts;
 }
 
-/// Commonest first. A term of few cells teaches little, and may be somebody's name.
-std::vector<std::string> recurring_terms(std::span<const std::string_view> cells) {
+/// Commonest first. A term of few rows teaches little, and may be somebody's name.
+std::vector<std::string> recurring_terms(std::span<const CountedText> texts, std::size_t fewest_rows) {
   struct Count {
-    std::size_t cells = 0;
-    const std::string_view* latest = nullptr;
+    std::size_t rows = 0;
+    const CountedText* latest = nullptr;
   };
   TextMap<Count> counts;
-  for (const std::string_view& cell : cells) {
-    for_each_term(split_words(cell), [&](std::string_view term) {
+  std::size_t all_rows = 0;
+  for (const CountedText& text : texts) {
+    all_rows += text.rows;
+    for_each_term(split_words(text.cell), [&](std::string_view term) {
       auto found = counts.find(term);
       if (found == counts.end()) found = counts.emplace(term, Count()).first;
-      if (std::exchange(found->second.latest, &cell) != &cell) ++found->second.cells;
+      if (std::exchange(found->second.latest, &text) != &text) found->second.rows += text.rows;
     });
   }
-  const std::size_t fewest_cells = std::clamp<std::size_t>(cells.size() / 100, 2, 3);
   std::vector<std::pair<std::size_t, std::string_view>> by_absence;
   for (const auto& [term, count] : counts) {
-    if (count.cells >= fewest_cells && count.cells < cells.size())
-      by_absence.emplace_back(cells.size() - count.cells, term);
+    if (count.rows >= fewest_rows && count.rows < all_rows) by_absence.emplace_back(all_rows - count.rows, term);
   }
   std::ranges::sort(by_absence);
   std::vector<std::string> terms;
@@ -52,14 +64,14 @@ std::vector<std::string> recurring_terms(std::span<const std::string_view> cells
   return terms;
 }
 
-/// Enough for all but the longest few texts, which lose their commonest terms.
-std::size_t list_length(std::span<const std::string_view> cells, std::span<const std::string> terms) {
+/// Enough for all but the longest few texts.
+std::size_t list_length(std::span<const CountedText> texts, std::span<const std::string> terms) {
   constexpr std::size_t most_measured = 1000;
   const std::unordered_set<std::string_view> known(terms.begin(), terms.end());
   std::vector<std::size_t> lengths;
-  for (std::size_t i = 0; i < cells.size(); i += cells.size() / most_measured + 1) {
+  for (std::size_t i = 0; i < texts.size(); i += texts.size() / most_measured + 1) {
     std::unordered_set<const char*> found;
-    for_each_term(split_words(cells[i]), [&](std::string_view term) {
+    for_each_term(split_words(texts[i].cell), [&](std::string_view term) {
       if (const auto entry = known.find(term); entry != known.end()) found.insert(entry->data());
     });
     lengths.push_back(found.size());
@@ -85,17 +97,20 @@ bool is_free_text(const Column& column) {
 }
 
 std::vector<Feature> text_features(const Column& column) {
-  const std::vector<std::string_view> cells = sample_of(column);
-  const std::vector<std::string> terms = recurring_terms(cells);
+  const std::vector<CountedText> texts = sample_of(column);
+  std::vector<std::string> terms = recurring_terms(texts, std::clamp<std::size_t>(column.codes.size() / 100, 2, 5));
+  // A full list loses its lowest codes: runs of characters, then pairs, and last of all the commonest words.
+  std::ranges::stable_sort(terms, {}, kind_of);
+  const auto words = std::ranges::equal_range(terms, TermKind::word, {}, kind_of);
   std::vector<Feature> features{{.name = column.name, .part = Part::word_count}};
-  for (const std::string& term : terms) {
-    const bool is_word = term.starts_with(' ') && term.find(' ', 1) == term.size() - 1;
-    if (is_word && features.size() <= most_flagged_words)
-      features.push_back({.name = column.name, .part = Part::word, .word = term.substr(1, term.size() - 2)});
+  for (const std::string& word : words) {
+    if (features.size() > most_flagged_words) break;
+    features.push_back({.name = column.name, .part = Part::word, .word = word.substr(1, word.size() - 2)});
   }
+  std::ranges::reverse(words);
   if (features.size() == 1) return {};
   const std::size_t first_term = features.size();
-  features.insert(features.end(), list_length(cells, terms), {.name = column.name, .part = Part::term});
+  features.insert(features.end(), list_length(texts, terms), {.name = column.name, .part = Part::term});
   features[first_term].levels = terms;
   return features;
 }

@@ -2,9 +2,9 @@
 
 #include "adanet/graph/ops/common.h"
 #include "adanet/kernels/activation.h"
-#include "adanet/kernels/matmul.h"
 #include "adanet/kernels/periodic.h"
-#include "adanet/kernels/row_product.h"
+#include "adanet/kernels/products/matmul.h"
+#include "adanet/kernels/products/row_product.h"
 
 namespace adanet {
 namespace {

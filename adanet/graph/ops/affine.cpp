@@ -1,6 +1,6 @@
 #include "adanet/graph/ops/common.h"
 #include "adanet/kernels/arithmetic.h"
-#include "adanet/kernels/rounded_matmul.h"
+#include "adanet/kernels/products/rounded_matmul.h"
 
 namespace adanet {
 namespace {

@@ -1,4 +1,4 @@
-#include "adanet/kernels/matmul.h"
+#include "adanet/kernels/products/matmul.h"
 
 #include <fmt/format.h>
 

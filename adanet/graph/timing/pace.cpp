@@ -5,7 +5,7 @@
 
 #include "adanet/base/clock.h"
 #include "adanet/graph/ops/forest/forms.h"
-#include "adanet/kernels/matmul.h"
+#include "adanet/kernels/products/matmul.h"
 
 namespace adanet {
 namespace {

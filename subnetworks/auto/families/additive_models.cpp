@@ -24,10 +24,10 @@ class AdditiveModels final : public LearnerFamily<Additive, AdditiveOptions> {
     if (data.terms > 0 && standing.affords(seconds_to_fit({}, data))) {
       recipes.push_back(recipe(15, {}, nullptr, data));
     } else {
-      offer(65, {}, underived);
+      offer(110, {}, underived);
     }
-    offer(105, {.waves = 4}, {.formulas = 8, .target_means = 8});
-    offer(135, {.name = "ridge", .waves = 0, .pooling = 100}, underived);
+    offer(65, {.waves = 4}, {.formulas = 8, .target_means = 8});
+    offer(55, {.name = "ridge", .waves = 0, .pooling = 100}, underived);
     return recipes;
   }
 

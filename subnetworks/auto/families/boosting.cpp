@@ -144,11 +144,10 @@ class Boosting final : public LearnerFamily<BoostedTrees, BoostedTreesOptions> {
     if (data.logits_dimension < many_logits && recipes.empty())
       recipes.push_back(recipe(0, general_boosting(data), standing.best, data));
     offer(30, random_boosting(data));
-    offer(50, shallow_boosting(data), {.formulas = 12, .target_means = 12});
-    offer(70, random_boosting(data), {.formulas = 24, .target_means = 24});
-    offer(110, general_boosting(data));
-    if (data.numeric_columns > 1) offer(160, generated_boosting(data));
-    offer(180, shallow_boosting(data));
+    offer(70, shallow_boosting(data), {.formulas = 12, .target_means = 12});
+    if (data.numeric_columns > 1) offer(130, generated_boosting(data));
+    offer(140, general_boosting(data));
+    offer(160, shallow_boosting(data));
     return recipes;
   }
 

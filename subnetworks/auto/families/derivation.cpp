@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "adanet/options/declare.h"
+#include "subnetworks/derived/residuals.h"
 
 namespace adanet::automatic {
 namespace {
-
-bool derives(const Report& report) { return report.hparams["type"].to_string() == DerivedFeatures::type; }
 
 /// Each set has a mean for each of the first few logits, and a count.
 std::size_t derived_columns(const DataShape& data, Derivation derivation) {
@@ -18,12 +17,9 @@ std::size_t derived_columns(const DataShape& data, Derivation derivation) {
 
 }  // namespace
 
-const Setting& learner_hparams(const Report& report) {
-  return derives(report) ? report.hparams["builder"] : report.hparams;
-}
-
 Derivation derivation_of(const Report& report) {
-  return derives(report) ? from_setting<Derivation>(report.hparams) : underived;
+  return report.hparams["type"] == Setting(DerivedFeatures::type) ? from_setting<Derivation>(report.hparams)
+                                                                  : underived;
 }
 
 DataShape widened(DataShape data, Derivation derivation) {
@@ -31,14 +27,18 @@ DataShape widened(DataShape data, Derivation derivation) {
   return data;
 }
 
-double seconds_to_derive(const DataShape& data, Derivation derivation) {
+double seconds_to_derive(const DataShape& data, Derivation derivation, bool searches) {
   constexpr double seconds_to_search_a_row = 1.2e-5;
+  constexpr double seconds_to_boost_a_logit = 5e-7;
   constexpr std::size_t most_searched_rows = 15'000;
   constexpr double seconds_per_cell = 2.5e-8;
   if (derivation.is_empty()) return 0;
   const std::size_t columns = data.numeric_columns + data.categorical_columns + derived_columns(data, derivation);
-  return seconds_to_search_a_row * static_cast<double>(std::min(data.training_rows, most_searched_rows)) +
-         seconds_per_cell * static_cast<double>(data.rows * columns);
+  const double widening = seconds_per_cell * static_cast<double>(data.rows * columns);
+  if (!searches) return widening;
+  const std::size_t boosted = std::min(data.training_rows, derived::most_boosted_rows(data.logits_dimension));
+  return widening + seconds_to_search_a_row * static_cast<double>(std::min(boosted, most_searched_rows)) +
+         seconds_to_boost_a_logit * static_cast<double>(boosted * data.logits_dimension);
 }
 
 // A candidate without any stays so: it is there for a table on which they do harm.

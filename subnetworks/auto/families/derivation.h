@@ -10,14 +10,12 @@ namespace adanet::automatic {
 
 inline constexpr Derivation underived{.formulas = 0, .target_means = 0};
 
-/// A candidate's own options, or those of the builder inside it if it derives features.
-const Setting& learner_hparams(const Report& report);
 Derivation derivation_of(const Report& report);
 
 /// The table as a learner sees it, if all the features are found.
 DataShape widened(DataShape data, Derivation derivation);
-/// What a job spends before its learner starts, on a nominal machine. The search, which candidates share, counts too.
-double seconds_to_derive(const DataShape& data, Derivation derivation);
+/// What a job spends before its learner starts, on a nominal machine. Only a fold's first has to search.
+double seconds_to_derive(const DataShape& data, Derivation derivation, bool searches = true);
 
 void mutate(Derivation& derivation, Mutation& mutation);
 

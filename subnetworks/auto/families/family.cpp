@@ -11,7 +11,7 @@ bool Trial::wanted_more() const {
 }
 
 bool Trial::overshot() const {
-  return !from_setting<Stopping>(learner_hparams(*report)).restore_best && !wanted_more();
+  return !from_setting<Stopping>(without_derivation(report->hparams)).restore_best && !wanted_more();
 }
 
 Stopping Trial::stopping_at_best() const {

@@ -60,10 +60,11 @@ struct Standing {
   /// Whether each job of a trial could have about this many nominal seconds.
   std::function<bool(double)> affords;
   std::uint64_t seed = 0;
+  bool may_derive = true;
 
   /// Whether a trial could derive these features, and have `learner_seconds` left.
   bool affords_deriving(Derivation derivation, double learner_seconds) const {
-    return affords(seconds_to_derive(data, derivation) + learner_seconds);
+    return (may_derive || derivation.is_empty()) && affords(seconds_to_derive(data, derivation) + learner_seconds);
   }
 };
 
@@ -83,7 +84,9 @@ class Family {
 
   /// The builder's, as in a spec.
   virtual std::string_view type() const = 0;
-  virtual bool owns(const Report& report) const { return learner_hparams(report)["type"].to_string() == type(); }
+  virtual bool owns(const Report& report) const {
+    return without_derivation(report.hparams)["type"].to_string() == type();
+  }
   /// Those that suit the table and the time.
   virtual std::vector<Recipe> portfolio(const Standing& standing) const = 0;
   /// `number` tells it from every other variation of the search.

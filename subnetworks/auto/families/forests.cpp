@@ -16,10 +16,10 @@ class Forests final : public LearnerFamily<Forest, ForestOptions> {
   std::vector<Recipe> portfolio(const Standing& standing) const override {
     if (!standing.affords(seconds_to_settle(standing.data))) return {};
     const ForestOptions options{.name = "extra_trees", .leaves = 2048};
-    std::vector<Recipe> recipes{recipe(140, options, nullptr, standing.data)};
+    std::vector<Recipe> recipes{recipe(45, options, nullptr, standing.data)};
     if (const Derivation derivation{16, 16};
         standing.affords_deriving(derivation, 2 * seconds_to_settle(standing.data)))
-      recipes.push_back(recipe(90, options, nullptr, standing.data, derivation));
+      recipes.push_back(recipe(120, options, nullptr, standing.data, derivation));
     return recipes;
   }
 

@@ -25,7 +25,9 @@ class LearnerFamily : public Family {
   virtual void fit_to_budget(Options& options, const Trial* like, const DataShape& data,
                              const JobBudget& budget) const = 0;
 
-  static Options options_of(const Trial& trial) { return from_setting<Options>(learner_hparams(*trial.report)); }
+  static Options options_of(const Trial& trial) {
+    return from_setting<Options>(without_derivation(trial.report->hparams));
+  }
 
   Recipe recipe(int rank, Options options, const Trial* like, const DataShape& data,
                 Derivation derivation = underived) const {

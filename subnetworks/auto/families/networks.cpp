@@ -67,21 +67,25 @@ class Networks final : public NetworkFamily<Dnn, DnnOptions> {
   std::vector<Recipe> portfolio(const Standing& standing) const override {
     // On a noisy target, networks pass their best well before this many steps.
     constexpr std::int64_t steps_of_a_clean_target = 120;
-    const auto& [data, best, share, affords, seed] = standing;
+    const DataShape& data = standing.data;
+    const Trial* best = standing.best;
     std::vector<Recipe> recipes;
     const auto offer = [&](int rank, const DnnOptions& options, Derivation derivation) {
-      if (standing.affords_deriving(derivation, seconds_to_derive(standing.data, derivation)))
-        recipes.push_back(recipe(rank, options, standing.best, standing.data, derivation));
+      // A network learns something in any time, so it need only have as long as deriving takes.
+      const double least_seconds = seconds_to_derive(data, derivation);
+      if (standing.affords_deriving(derivation, least_seconds))
+        recipes.push_back(recipe(rank, options, best, data, derivation));
     };
     offer(20, general_network(data), {.formulas = 16, .target_means = 16});
-    offer(40, smooth_network(data), {.formulas = 12, .target_means = 12});
-    offer(80, cautious_network(data), {.formulas = 8, .target_means = 8});
     const bool goes_first = data.logits_dimension >= many_logits;
-    recipes.push_back(recipe(goes_first ? 0 : recipes.empty() ? 20 : 60, general_network(data), best, data));
+    const int plain_rank = recipes.empty() ? 20 : 100;
+    recipes.push_back(recipe(goes_first ? 0 : plain_rank, general_network(data), best, data));
     recipes.push_back(recipe(goes_first ? 1 : 150, smooth_network(data), best, data));
-    if (data.numbers_beside_terms() > 0) recipes.push_back(recipe(120, detailed_network(data), best, data));
+    offer(40, smooth_network(data), {.formulas = 12, .target_means = 12});
+    if (data.numeric_columns > 0) recipes.push_back(recipe(50, detailed_network(data), best, data));
+    offer(60, cautious_network(data), {.formulas = 8, .target_means = 8});
     if (best != nullptr && best->report->best_steps >= steps_of_a_clean_target)
-      recipes.push_back(recipe(170, exact_network(data), nullptr, data));
+      recipes.push_back(recipe(90, exact_network(data), nullptr, data));
     return recipes;
   }
 

@@ -25,9 +25,7 @@ class SharedNetworks final : public NetworkFamily<Tabm, TabmOptions> {
     plan.members = 8;
     plan.hidden = {narrow_width, narrow_width};
     plan.dropout = 0.1;
-    offer(100, plan.applied_to(TabmOptions()), {.formulas = 8, .target_means = 8});
-    plan.inputs.numeric_embedding.pieces = 32;
-    offer(130, plan.applied_to(TabmOptions()), underived);
+    offer(80, plan.applied_to(TabmOptions()), {.formulas = 8, .target_means = 8});
     return recipes;
   }
 

@@ -18,6 +18,7 @@ struct Tally {
 
   /// The rows of one moment must come together.
   void add(double target, double row_weight, std::uint64_t moment) {
+    if (row_weight == 0) return;
     sum += row_weight * target;
     weight += row_weight;
     if (moments == 0 || moment != last_moment) ++moments;

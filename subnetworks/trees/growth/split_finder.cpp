@@ -27,7 +27,7 @@ void draw(std::span<std::uint32_t> values, std::size_t count, Random& random) {
 
 }  // namespace
 
-SplitFinder::SplitFinder(std::span<const Column> columns, const RowCells& cells, const Options& options, bool free_cuts)
+SplitFinder::SplitFinder(std::span<const Column> columns, const RowCells& cells, const Options& options, bool may_sweep)
     : columns_(columns),
       cells_(cells),
       tree_column_count_(share_of(columns.size(), options.column_fraction)),
@@ -39,7 +39,7 @@ SplitFinder::SplitFinder(std::span<const Column> columns, const RowCells& cells,
       column_bests_(columns.size()) {
   std::iota(order_.begin(), order_.end(), 0);
   // A band costs about as much as tallying one column, however few of its columns a node wants.
-  if (free_cuts && RandomCuts::suits(cells) && tree_column_count_ <= Band::width * split_column_count_)
+  if (may_sweep && RandomCuts::suits(cells) && tree_column_count_ <= Band::width * split_column_count_)
     cuts_.emplace(columns, cells);
   std::vector<std::size_t> sizes;
   for (const Column& column : columns) sizes.push_back(is_swept(column) ? 0 : padded_size(column));

@@ -21,8 +21,8 @@ class SplitFinder {
     std::size_t histograms = 0;
   };
 
-  /// With `free_cuts`, thresholds are random and no column is monotone.
-  SplitFinder(std::span<const Column> columns, const RowCells& cells, const Options& options, bool free_cuts);
+  /// `may_sweep` allows `RandomCuts`, and so needs random thresholds and no monotone column.
+  SplitFinder(std::span<const Column> columns, const RowCells& cells, const Options& options, bool may_sweep);
 
   /// About how much memory a finder takes.
   static std::size_t bytes(std::size_t columns, std::size_t rows, CellLayout layout, const Options& options);

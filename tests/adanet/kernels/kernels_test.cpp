@@ -3,7 +3,7 @@
 
 #include "adanet/kernels/activation.h"
 #include "adanet/kernels/arithmetic.h"
-#include "adanet/kernels/matmul.h"
+#include "adanet/kernels/products/matmul.h"
 #include "tests/support/checks.h"
 #include "tests/support/instruction_sets.h"
 #include "tests/support/numbers.h"

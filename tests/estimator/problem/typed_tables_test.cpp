@@ -100,7 +100,7 @@ BOOST_AUTO_TEST_CASE(a_declared_type_is_obeyed_whatever_the_cells_look_like) {
   }
   const Schema schema = load(all_typed(), "data: {types: {size: categorical}}").problem.schema;
   BOOST_CHECK(schema.targets.at(0).task == Task::multiclass);
-  BOOST_CHECK(schema.features.back().part == Part::word);
+  BOOST_CHECK(schema.features.back().part == Part::term);
 
   training.columns.back() = Column::of_strings("grade", notes);
   validation.columns.back() = Column::of_strings("grade", std::span(notes).first(40));

@@ -56,9 +56,11 @@ struct Planning {
   void use_few_rows() { data = {.training_rows = 700, .heldout_rows = 100, .folds = 8, .numeric_columns = 10}; }
 };
 
+Setting options_of(const std::shared_ptr<const Builder>& builder) { return without_derivation(builder->hparams()); }
+
 std::vector<std::string> types_of(const Builders& builders) {
   std::vector<std::string> types;
-  for (const auto& builder : builders) types.push_back(builder->hparams()["type"].text());
+  for (const auto& builder : builders) types.push_back(options_of(builder)["type"].text());
   return types;
 }
 
@@ -89,6 +91,16 @@ BOOST_AUTO_TEST_CASE(it_starts_with_boosting_and_a_network_however_short_the_tim
   BOOST_TEST(types_of(generate()) == expected);
 }
 
+BOOST_AUTO_TEST_CASE(features_are_derived_unless_time_is_short_or_the_spec_forbids_it) {
+  const auto derives = [](const auto& builder) { return builder->hparams()["type"].text() == DerivedFeatures::type; };
+  BOOST_TEST(std::ranges::all_of(generate(), derives));
+  const Auto forbidden({.derive_features = false}, Registry());
+  BOOST_TEST(std::ranges::none_of(forbidden.generate({.previous_ensemble = ensemble, .data = data, .budget = budget}),
+                                  derives));
+  budget.time = {.seconds = 0.5, .seconds_left = 0.5, .threads = 2};
+  BOOST_TEST(std::ranges::none_of(generate(), derives));
+}
+
 BOOST_AUTO_TEST_CASE(many_classes_start_with_networks) {
   data.logits_dimension = 26;
   BOOST_TEST(types_of(generate()) == (std::vector<std::string>{"dnn", "dnn"}));
@@ -100,8 +112,9 @@ BOOST_AUTO_TEST_CASE(trees_for_many_classes_are_kept_to_a_modest_size) {
   for (int i = 0; i < 10; ++i) iterate();
   int checked = 0;
   for (const Report& report : reports) {
-    if (report.hparams["type"].text() == "dnn") continue;
-    BOOST_TEST(report.hparams["leaves"].number() * report.hparams["max_steps"].number() * 8 * 100 * 4 < 30e6);
+    const Setting& options = without_derivation(report.hparams);
+    if (options["leaves"].is_null()) continue;
+    BOOST_TEST(options["leaves"].number() * options["max_steps"].number() * 8 * 100 * 4 < 30e6);
     ++checked;
   }
   BOOST_TEST(checked >= 2);
@@ -112,11 +125,11 @@ BOOST_AUTO_TEST_CASE(a_small_table_replays_each_rehearsal_once_up_to_its_best_st
   const Builders rehearsals = iterate();
   const Builders next = iterate();
   for (const auto& rehearsal : rehearsals) {
-    BOOST_TEST(!rehearsal->hparams()["restore_best"].flag());
+    BOOST_TEST(!options_of(rehearsal)["restore_best"].flag());
     const auto replay = std::ranges::find(next, rehearsal->name() + "_replay", &Builder::name);
     BOOST_REQUIRE(replay != next.end());
-    BOOST_TEST((*replay)->hparams()["max_steps"].number() == 100);
-    BOOST_TEST((*replay)->hparams()["patience"].number() == 0);
+    BOOST_TEST(options_of(*replay)["max_steps"].number() == 100);
+    BOOST_TEST(options_of(*replay)["patience"].number() == 0);
   }
   for (const auto& builder : iterate()) BOOST_TEST(!builder->name().ends_with("_replay_replay"));
 }
@@ -126,40 +139,42 @@ BOOST_AUTO_TEST_CASE(a_replayed_network_follows_its_rehearsals_learning_rates) {
   iterate();
   iterate();
   const auto factor = [&](const char* name, double step) {
-    const auto options = from_setting<DnnOptions>(std::ranges::find(reports, name, &Report::name)->hparams);
+    const auto options =
+        from_setting<DnnOptions>(without_derivation(std::ranges::find(reports, name, &Report::name)->hparams));
     const auto steps = static_cast<double>(options.training.stopping.max_steps.value_or(0));
     return std::get<AdamW>(options.training.optimizer).schedule.factor(step / steps);
   };
-  for (const double step : {40, 70, 99}) BOOST_TEST(std::abs(factor("dnn_replay", step) - factor("dnn", step)) < 1e-6);
+  for (const double step : {40, 70, 99})
+    BOOST_TEST(std::abs(factor("derived_dnn_replay", step) - factor("derived_dnn", step)) < 1e-6);
 }
 
 BOOST_AUTO_TEST_CASE(a_large_table_or_a_search_of_few_iterations_has_no_rehearsals) {
-  for (const auto& builder : generate()) BOOST_TEST(builder->hparams()["restore_best"].flag());
+  for (const auto& builder : generate()) BOOST_TEST(options_of(builder)["restore_best"].flag());
   use_few_rows();
   budget = {.iterations = 1};
-  for (const auto& builder : generate()) BOOST_TEST(builder->hparams()["restore_best"].flag());
+  for (const auto& builder : generate()) BOOST_TEST(options_of(builder)["restore_best"].flag());
 }
 
 BOOST_AUTO_TEST_CASE(a_new_family_takes_its_place_in_the_portfolio_and_is_varied) {
   families.push_back(&automatic::the_family<Lines>());
   BOOST_TEST(types_of(iterate()) == (std::vector<std::string>{"boosted_trees", "linear"}));
   BOOST_TEST(lean_on("line").hparams["max_steps"].integer() == 77);
-  for (int i = 1; i < 10; ++i) iterate(1 - 0.01 * i);
+  for (int i = 1; i < 18; ++i) iterate(1 - 0.01 * i);
   const auto is_variation = [](const Report& report) { return report.name.starts_with("linear_"); };
   BOOST_TEST(std::ranges::count_if(reports, is_variation) > 6);
 }
 
 BOOST_AUTO_TEST_CASE(a_member_of_a_family_that_it_does_not_know_is_never_varied) {
   iterate();
-  lean_on("dnn").hparams = with_type("of_a_later_release");
-  for (int i = 1; i < 10; ++i) {
+  lean_on("derived_dnn").hparams = with_type("of_a_later_release");
+  for (int i = 1; i < 18; ++i) {
     for (const auto& builder : iterate(1 - 0.01 * i)) BOOST_TEST(!builder->name().starts_with("of_a_later"));
   }
 }
 
 BOOST_AUTO_TEST_CASE(late_in_the_search_a_heavy_member_that_time_held_back_gets_most_of_the_rest) {
   iterate();
-  Report& member = lean_on("dnn");
+  Report& member = lean_on("derived_dnn");
   member.seconds = 5;
   budget.time = {.seconds = 60, .seconds_left = 20, .threads = 2};
   BOOST_TEST(generate().front()->name() != "dnn_2");  // It had peaked, so the portfolio goes on.
@@ -167,7 +182,7 @@ BOOST_AUTO_TEST_CASE(late_in_the_search_a_heavy_member_that_time_held_back_gets_
   member.best_steps = member.steps;
   const auto longer = generate().front();
   BOOST_TEST(longer->name() == "dnn_2");
-  BOOST_TEST(longer->hparams()["max_steps"].integer() > 3 * member.steps);
+  BOOST_TEST(options_of(longer)["max_steps"].integer() > 3 * member.steps);
 }
 
 BOOST_AUTO_TEST_CASE(it_goes_on_while_the_loss_falls_and_ends_when_it_stalls) {

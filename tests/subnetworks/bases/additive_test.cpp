@@ -41,13 +41,18 @@ BOOST_AUTO_TEST_CASE(with_waves_it_follows_a_curve) {
                   {1, std::cos(1.5) + 0.5, std::cos(2.4)}, 0.06));
 }
 
-// Least squares would have 1.5 times the noise's loss with the slopes alone.
 BOOST_AUTO_TEST_CASE(it_learns_to_ignore_useless_columns) {
   const auto mostly_noise = [](std::span<const float> x, Random& random) { return 3 * x[0] + random.normal(); };
   const Problem problem = labelled_by(mostly_noise, 240, 40);
-  const double own = relative_loss(train(Additive({.waves = 2, .pooling = 0.2}), problem), problem);
-  BOOST_TEST(own < 1.3 * 0.25);
-  BOOST_TEST(own < relative_loss(train(Additive({.waves = 2, .pooling = 1000}), problem), problem));
+  const double own = relative_loss(train(Additive({.waves = 0, .pooling = 0.2}), problem), problem);
+  const Problem one_column = [&] {
+    Matrix first(240, 1);
+    for (std::size_t row = 0; row < 240; ++row) first(row, 0) = problem.data.features(row, 0);
+    return problem_of(first, {problem.data.labels.flat().begin(), problem.data.labels.flat().end()}, 0, 120);
+  }();
+  // Least squares would have 1.5 times its loss.
+  BOOST_TEST(own < 1.25 * relative_loss(train(Additive({.waves = 0}), one_column), one_column));
+  BOOST_TEST(own < relative_loss(train(Additive({.waves = 0, .pooling = 1000}), problem), problem));
 }
 
 BOOST_AUTO_TEST_CASE(the_scale_of_the_rows_weights_changes_nothing) {

@@ -39,6 +39,9 @@ std::string lower_cells(OnnxWriter& onnx, const std::string& x, const GridColumn
     const std::string from_origin = onnx.node("Sub", {values, onnx.scalar(grid.origin)});
     cells = onnx.node("Floor", {onnx.node("Mul", {from_origin, onnx.scalar(grid.cells_per_unit)})});
   }
+  const std::string is_zero =
+      onnx.node("Less", {onnx.node("Abs", {cells}), onnx.scalar(std::numeric_limits<float>::min())});
+  cells = onnx.node("Where", {is_zero, onnx.scalar(0), cells});
   return onnx.node("Where", {onnx.node("IsNaN", {values}), onnx.scalar(GridColumn::missing), cells});
 }
 

@@ -23,7 +23,9 @@ struct GridColumn {
 
   float cell_of(float value) const {
     if (std::isnan(value)) return missing;
-    return (cells_per_unit > 0 ? std::floor((value - origin) * cells_per_unit) : value) + 0.F;  // −0 becomes 0
+    const float cell = cells_per_unit > 0 ? std::floor((value - origin) * cells_per_unit) : value;
+    // Some threads read denormal numbers as zero, so all must. −0 becomes 0 too.
+    return std::abs(cell) < std::numeric_limits<float>::min() ? 0 : cell;
   }
   auto operator<=>(const GridColumn&) const = default;
 };

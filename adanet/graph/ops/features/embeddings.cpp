@@ -15,11 +15,12 @@ class Embedding final : public NamedOp<Embedding> {
   Attributes attributes() const override { return {{"sizes", sizes_}}; }
 
   Shape output_shape(std::span<const Shape> inputs) const override {
-    require(inputs.size() == 2 && inputs[0] == Shape::rows_of(sizes_.size()), "expected codes with a size a column");
+    require(inputs.size() == 2 && is_rows(inputs[0]) && (sizes_.size() == 1 || sizes_.size() == inputs[0].size()),
+            "expected codes with a size a column");
     const Shape& table = inputs[1];
     require(!table.batched && table.dimensions.size() == 2 && table.dimensions[0] == total_size(sizes_),
             "expected a table of shape [sum of the sizes, width]");
-    return Shape::rows_of(sizes_.size() * table.dimensions[1]);
+    return Shape::rows_of(inputs[0].size() * table.dimensions[1]);
   }
 
   void forward(const Forward& pass) const override {
@@ -41,7 +42,7 @@ class Embedding final : public NamedOp<Embedding> {
   }
 
   Work work_per_row(std::span<const Shape> inputs) const override {
-    return sizes_.size() * (1 + inputs[1].dimensions[1]) * cost::pick;
+    return inputs[0].size() * (1 + inputs[1].dimensions[1]) * cost::pick;
   }
 
   Work work_for_one_row(std::span<const Shape> inputs) const override { return work_per_row(inputs); }
@@ -56,14 +57,13 @@ class Embedding final : public NamedOp<Embedding> {
     OnnxWriter::Int64s firsts(sizes_.size());
     std::exclusive_scan(sizes_.begin(), sizes_.end(), firsts.begin(), std::int64_t{0});
     const std::string rows = onnx.node("Gather", {inputs[1].tensor, onnx.node("Add", {picks, onnx.integers(firsts)})});
-    return onnx.reshape_rows(rows, {sizes_.size() * inputs[1].shape.dimensions[1]});
+    return onnx.reshape_rows(rows, {inputs[0].shape.size() * inputs[1].shape.dimensions[1]});
   }
 
  private:
   template <class Visit>
   void for_each_pick(ConstView codes, const Visit& visit) const {
-    std::size_t cell = 0;
-    for (std::size_t row = 0; row < codes.rows; ++row) {
+    for (std::size_t cell = 0; cell < codes.size();) {
       std::size_t first = 0;
       for (const std::int32_t size : sizes_) {
         const double code = codes.data[cell];

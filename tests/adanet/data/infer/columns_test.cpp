@@ -210,13 +210,13 @@ BOOST_FIXTURE_TEST_CASE(a_time_of_day_is_its_seconds, Fitted) {
   BOOST_CHECK(schema.features.at(0).part == Part::clock);
 }
 
-BOOST_FIXTURE_TEST_CASE(free_text_gives_its_length_its_common_words_and_its_terms_rarest_first, Fitted) {
+BOOST_FIXTURE_TEST_CASE(free_text_gives_its_length_its_common_words_and_its_terms_with_words_first, Fitted) {
   fit("note\n" + rows_of(30, [](int i) { return fmt::format("so {} x{}", i % 3 == 0 ? "Bad" : "fine", i); }));
   BOOST_TEST(schema.features.at(1).word == "fine");
-  const std::vector<std::string> terms{" fin", " fine ", " so fine ", "ine ", " bad ", " so bad "};
+  const std::vector<std::string> terms{" fin", "ine ", " so fine ", " so bad ", " bad ", " fine "};
   BOOST_TEST(schema.features.at(3).levels == terms, boost::test_tools::per_element());
   BOOST_TEST(near(encode("note\n\"BAD, so bad\"\n\"\"\nFind mine\nso fine so bad\n"),
-                  {3, 0, 1, 6, 5, 0, 0, /**/ 0, 0, 0, 0, 0, 0, 0, /**/ 2, 0, 0, 4, 1, 0, 0, /**/ 4, 1, 1, 6, 5, 4, 3}));
+                  {3, 0, 1, 5, 4, 0, 0, /**/ 0, 0, 0, 0, 0, 0, 0, /**/ 2, 0, 0, 2, 1, 0, 0, /**/ 4, 1, 1, 6, 5, 4, 3}));
 }
 
 BOOST_FIXTURE_TEST_CASE(one_cell_encodes_as_it_does_in_a_table, Fitted) {

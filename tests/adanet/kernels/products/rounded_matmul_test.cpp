@@ -1,4 +1,4 @@
-#include "adanet/kernels/rounded_matmul.h"
+#include "adanet/kernels/products/rounded_matmul.h"
 
 #include <boost/test/unit_test.hpp>
 #include <cmath>

@@ -1,7 +1,7 @@
 // One instruction adds two products of bfloat16 numbers to each lane. Both factors are therefore packed as 32-bit pairs
 // of neighbours along the depth. Highway has no such instruction yet, so this file uses AVX-512's own.
 
-#include "adanet/kernels/rounded_matmul.h"
+#include "adanet/kernels/products/rounded_matmul.h"
 
 #if defined(__x86_64__)
 

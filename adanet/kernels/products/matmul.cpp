@@ -1,7 +1,7 @@
-#include "adanet/kernels/matmul.h"
+#include "adanet/kernels/products/matmul.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "adanet/kernels/matmul.cpp"
+#define HWY_TARGET_INCLUDE "adanet/kernels/products/matmul.cpp"
 #include <hwy/foreach_target.h>
 
 #include "adanet/kernels/simd-inl.h"

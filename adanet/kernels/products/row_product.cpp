@@ -1,7 +1,7 @@
-#include "adanet/kernels/row_product.h"
+#include "adanet/kernels/products/row_product.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "adanet/kernels/row_product.cpp"
+#define HWY_TARGET_INCLUDE "adanet/kernels/products/row_product.cpp"
 #include <hwy/foreach_target.h>
 
 #include "adanet/kernels/simd-inl.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adanet/kernels/matmul.h"
+#include "adanet/kernels/products/matmul.h"
 
 namespace adanet::kernels {
 
