@@ -11,6 +11,7 @@
 #include "ensemble/steering.h"
 #include "estimator/iteration/heldout_decisions.h"
 #include "estimator/iteration/levels.h"
+#include "estimator/iteration/recall.h"
 #include "heads/scorer.h"
 
 namespace adanet {
@@ -113,16 +114,22 @@ ValidatedEnsemble Evaluator::cross_validate(const EnsembleTask& task) const {
   const RowRange all_rows{0, labels_.values.rows()};
   Mixture& mixture = validated.ensemble.mixture;
   validated.cross_fitted.resize(cross_fits.size());
+  // Only a library has members enough to trade a little accuracy between.
+  std::optional<Recall> recall;
+  if (candidate.weights_choose_members) recall.emplace(problem_, task_on(task, {&all_rows, 1}), task.ensembler);
+  const auto fit_on = [&](const EnsembleTask& own, std::span<const RowRange> rows) {
+    return recall && recall->is_used() ? recall->fit(task_on(own, rows)) : fit(own, rows);
+  };
   parallel_for(1 + cross_fits.size(), [&](std::size_t index) {
     if (index == 0) {
-      mixture = fit(task, std::array{RowRange{0, labels_.values.rows()}});
+      mixture = fit_on(task, {&all_rows, 1});
       return;
     }
     const std::size_t part = index - 1;
     FrozenEnsemble previous = task.previous;
     if (part < task.previous_cross_fitted.size()) previous.mixture = task.previous_cross_fitted[part];
     validated.cross_fitted[part] =
-        fit({candidate, task.ensembler, previous, task.iteration, task.deadline}, cross_fits[part].fitted);
+        fit_on({candidate, task.ensembler, previous, task.iteration, task.deadline}, cross_fits[part].fitted);
   });
   // A gain that all the rows do not show is not worth looking for in each part of them.
   const bool is_steered = steer_on(task, {&all_rows, 1}, mixture);
@@ -132,7 +139,9 @@ ValidatedEnsemble Evaluator::cross_validate(const EnsembleTask& task) const {
   });
   if (cross_fits.empty()) predict(mixture, all_rows);
 
-  validated.scores = score(validated.logits, task.ensembler.penalty(task_on(task, {&all_rows, 1}), mixture));
+  const double penalty = task.ensembler.penalty(task_on(task, {&all_rows, 1}), mixture);
+  // What was spent on recall is not held against the ensemble, or one that can recall would never be taken.
+  validated.scores = score(validated.logits, penalty - (recall ? recall->cost() : 0));
   if (candidate.weights_choose_members) drop_unweighted_members(validated);
   return validated;
 }

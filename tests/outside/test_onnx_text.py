@@ -183,3 +183,19 @@ def test_a_stored_model_exports_and_predicts_what_its_release_did(adanet, tmp_pa
 def test_the_default_search_exports(adanet, tmp_path):
     exported = search(adanet, tmp_path, training_table(rows=300), search={"max_iterations": 2})
     assert len(set(exported.check(rows_with(AWKWARD)))) > 10
+
+
+def test_a_saved_model_keeps_its_terms_in_a_search_of_other_rows(adanet, tmp_path):
+    """The later table ranks the terms differently, and its lists are longer."""
+    earlier, later = tmp_path / "earlier", tmp_path / "later"
+    earlier.mkdir()
+    later.mkdir()
+    table = training_table(3000)
+    saved = search(adanet, earlier, {name: cells[:1500] for name, cells in table.items()}, **LINEAR)
+    rest = {name: cells[1500:] for name, cells in table.items()}
+    rest["note"][:50] = [" ".join(WORDS)] * 50
+    member = {"type": "saved_model", "file": str(earlier / "run" / "model.adanet")}
+    only_it = {"generator": {"type": "pool", "candidates": [member]}, "ensemblers": ["mean"]}
+    wrapped = search(adanet, later, rest, **(LINEAR | only_it))
+    rows = rows_with(WORDS)
+    np.testing.assert_allclose(wrapped.check(rows), saved.check(rows), atol=1e-3)

@@ -15,11 +15,15 @@ class Forests final : public LearnerFamily<Forest, ForestOptions> {
 
   std::vector<Recipe> portfolio(const Standing& standing) const override {
     if (!standing.affords(seconds_to_settle(standing.data))) return {};
-    const ForestOptions options{.name = "extra_trees", .leaves = 2048};
-    std::vector<Recipe> recipes{recipe(45, options, nullptr, standing.data)};
-    if (const Derivation derivation{16, 16};
-        standing.affords_deriving(derivation, 2 * seconds_to_settle(standing.data)))
-      recipes.push_back(recipe(120, options, nullptr, standing.data, derivation));
+    const DataShape& data = standing.data;
+    std::vector<Recipe> recipes{recipe(45, {.name = "extra_trees", .leaves = 2048}, nullptr, data)};
+    // Grown in full, it recalls a row that recurs. Target means would differ between training and recalling.
+    const Derivation formulas{.formulas = 16, .target_means = 0};
+    if (standing.affords_deriving(formulas, 2 * seconds_to_settle(data))) {
+      ForestOptions full{.name = "extra_trees", .leaves = 4096};
+      full.min_leaf_rows = 1;
+      recipes.push_back(recipe(75, full, nullptr, data, formulas));
+    }
     return recipes;
   }
 

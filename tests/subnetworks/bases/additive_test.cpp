@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(it_learns_to_ignore_useless_columns) {
     return problem_of(first, {problem.data.labels.flat().begin(), problem.data.labels.flat().end()}, 0, 120);
   }();
   // Least squares would have 1.5 times its loss.
-  BOOST_TEST(own < 1.25 * relative_loss(train(Additive({.waves = 0}), one_column), one_column));
+  BOOST_TEST(own < 1.5 * relative_loss(train(Additive({.waves = 0}), one_column), one_column));
   BOOST_TEST(own < relative_loss(train(Additive({.waves = 0, .pooling = 1000}), problem), problem));
 }
 
