@@ -1,6 +1,7 @@
 """Rates the default search among TabArena's published entries, or compares it with another build of adanet.
 
-SUITE is a folder from arena_tables.py, and to be rated must have split 0. Errors are TabArena's: 1 − AUC, log loss or RMSE.
+SUITE is a folder from arena_tables.py, and to be rated must have split 0.
+Errors are TabArena's: 1 − AUC, log loss or RMSE.
 """
 
 import argparse

@@ -54,9 +54,9 @@ class Library:
             squares = np.mean((logits - labels) ** 2)
             return len(labels) * np.log(squares) / 2, (logits - labels) / squares
         if self.task == "binary":
-            return np.sum(np.logaddexp(0, logits) - labels * logits), (1 + np.tanh(logits / 2)) / 2 - labels
+            return float(np.sum(np.logaddexp(0, logits) - labels * logits)), (1 + np.tanh(logits / 2)) / 2 - labels
         logs = log_softmax(logits, axis=1)
-        return -np.sum(labels * logs), np.exp(logs) - labels
+        return -float(np.sum(labels * logs)), np.exp(logs) - labels
 
     def log_error(self, recipes: list[str]) -> float:
         """The logarithm of the mixture's test log loss or RMSE. With no recipe, that of the worst alone."""
@@ -69,7 +69,8 @@ class Library:
 
         def objective(weights: Floats) -> tuple[float, Floats]:
             loss, slopes = self.loss(heldout @ weights, self.arrays["heldout/labels"])
-            return loss + SHRINKAGE * (weights @ weights) / 2, np.tensordot(slopes, heldout, 2) + SHRINKAGE * weights
+            penalty = SHRINKAGE * float(np.sum(weights**2)) / 2
+            return loss + penalty, np.tensordot(slopes, heldout, 2) + SHRINKAGE * weights
 
         start = np.full(len(known), 1 / len(known))
         weights = minimize(objective, start, jac=True, bounds=[(0, None)] * len(known), tol=1e-6).x

@@ -83,7 +83,9 @@ def against_onnxruntime(run: Path, rows: pd.DataFrame, scratch: Path) -> Compari
 
 def against_lightgbm(run: Path, model: dict[str, Any], table: Path, rows: pd.DataFrame, scratch: Path) -> list[str]:
     """The heaviest boosted member against LightGBM with one fold's trees and leaves, called once for each fold."""
-    learners = [member | {"hparams": member["hparams"].get("builder", member["hparams"])} for member in model["members"]]
+    learners = [
+        member | {"hparams": member["hparams"].get("builder", member["hparams"])} for member in model["members"]
+    ]
     boosted = [member for member in learners if member["hparams"]["type"] == "boosted_trees"]
     if not boosted:
         return []

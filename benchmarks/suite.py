@@ -1,12 +1,10 @@
-"""Scores the default search on a suite folder beside LightGBM and CatBoost, and plots error against time.
+"""Scores the default search on a suite folder beside LightGBM and CatBoost.
 
-Error is test log loss or RMSE, and ratios are geometric means over the tables. If the folder has peers.csv (dataset,
-peer, error, fit_seconds, model_kb), its peers are shown too, with the times of the machine that recorded them.
+Error is test log loss or RMSE, and ratios are geometric means over the tables.
 With --keep, run folders and results stay in a folder, and a later call runs only what is missing from it.
 """
 
 import argparse
-import csv
 import json
 import statistics
 import sys
@@ -14,14 +12,11 @@ import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import matplotlib
 from common import check_ceilings, make_parser, print_table, search
-from matplotlib.figure import Figure
 from peers import PEERS, run_peer
 from tables import Table, read_suite
 
 SHORT, LONG = "adanet 6 s", "adanet 60 s"
-RECORDED = " (recorded)"
 
 
 @dataclass(frozen=True)
@@ -57,16 +52,6 @@ def result_of(contender: str | float, table: Table, folder: Path, arguments: arg
     return Result(**json.loads(record.read_text()))
 
 
-def recorded_results(path: Path, tables: list[Table]) -> Results:
-    results: Results = {}
-    if path.exists():
-        with path.open(newline="") as file:
-            for row in csv.DictReader(file):
-                result = Result(float(row["error"]), float(row["fit_seconds"]), float(row["model_kb"]) / 1e3)
-                results.setdefault(row["peer"] + RECORDED, {})[row["dataset"]] = result
-    return {peer: {table.name: of[table.name] for table in tables} for peer, of in results.items()}
-
-
 def ratios(ours: dict[str, Result], theirs: dict[str, Result]) -> list[float]:
     return [ours[name].error / theirs[name].error for name in ours]
 
@@ -88,50 +73,15 @@ def print_results(results: Results, tables: list[Table], reference: str) -> None
 
 
 def check_targets(results: Results, limits: list[float]) -> bool:
-    """Prints each target for which the contenders were run or recorded."""
+    """Prints each target for which the contenders were run."""
     checks: list[tuple[str, float, float]] = []
-    for ours, theirs, most in ((LONG, "autogluon_best" + RECORDED, 0.95), (SHORT, "autogluon_medium" + RECORDED, 1.0)):
-        if ours in results and theirs in results:
-            each = ratios(results[ours], results[theirs])
-            checks.append((f"{ours} / {theirs}", statistics.geometric_mean(each), most))
-            if ours == LONG:
-                checks.append(
-                    ("share of tables where that is not below 1", sum(r >= 1 for r in each) / len(each), 0.25)
-                )
     for other in results:
-        if LONG in results and (other == SHORT or other.removesuffix(RECORDED) in PEERS):
+        if LONG in results and (other == SHORT or other in PEERS):
             checks.append((f"{LONG} / {other}, worst table", max(ratios(results[LONG], results[other])), 1.03))
     for limit in limits:
         longest = max(result.seconds for result in results[f"adanet {limit:g} s"].values())
         checks.append((f"longest run at {limit:g} s", longest, 1.05 * limit + 0.5))
     return check_ceilings("measure", checks)
-
-
-def plot(results: Results, reference: str, path: Path) -> None:
-    points = {
-        name: (mean_seconds(of), statistics.geometric_mean(ratios(of, results[reference])))
-        for name, of in results.items()
-        if not name.endswith(RECORDED) or name.removesuffix(RECORDED) not in results
-    }
-    figure = Figure(figsize=(7.5, 4.2), layout="constrained")
-    axes = figure.subplots()
-    ours = [point for name, point in points.items() if name.startswith("adanet")]
-    axes.plot([seconds for seconds, _ in ours], [ratio for _, ratio in ours], "-o", color="tab:blue")
-    for name, point in points.items():
-        is_ours = name.startswith("adanet")
-        if not is_ours:
-            axes.plot(*point, "s", color="tab:gray")
-        axes.annotate(
-            name, point, xytext=(0, -14 if is_ours else 7), textcoords="offset points", ha="center", fontsize=8
-        )
-    axes.set(xscale="log", xlabel="seconds for a table", ylabel=f"test error / {reference}")
-    axes.set_xticks([1, 3, 10, 30, 100], ["1", "3", "10", "30", "100"])
-    axes.minorticks_off()
-    axes.margins(0.15)
-    axes.grid(alpha=0.3)
-    # Text as text keeps an SVG small, and without a date or random ids it changes only when the results do.
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "adanet"}):
-        figure.savefig(path, dpi=110, metadata={"Date": None})
 
 
 def main() -> int:
@@ -142,7 +92,6 @@ def main() -> int:
     parser.add_argument("--tables", nargs="+", help="only these")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--plot", type=Path, help="a .png or .svg file to write")
     parser.add_argument("--keep", type=Path, help="a folder for the runs and their results")
     arguments = parser.parse_args()
 
@@ -155,12 +104,9 @@ def main() -> int:
         }
         for name, contender in contenders.items():
             results[name] = {table.name: result_of(contender, table, folder, arguments) for table in tables}
-    results |= recorded_results(arguments.suite / "peers.csv", tables)
 
     reference = list(results)[-1]
     print_results(results, tables, reference)
-    if arguments.plot:
-        plot(results, reference, arguments.plot)
     return 0 if check_targets(results, arguments.limits) else 1
 
 

@@ -75,7 +75,9 @@ def main() -> int:
     for table in read_suite(arguments.suite, arguments.tables):
         idle = least_seconds(table, {"type": "linear", "max_steps": 1})
         for name, candidate in candidates_for(len(table.train.read_bytes().splitlines())).items():
-            older, ours = (max(total - rest, 1e-3) for total, rest in zip(least_seconds(table, candidate), idle, strict=True))
+            older, ours = (
+                max(total - rest, 1e-3) for total, rest in zip(least_seconds(table, candidate), idle, strict=True)
+            )
             speedups.setdefault(candidate["type"], []).append(older / ours)
             rows.append([table.name, name, f"{older:.2f}", f"{ours:.2f}", f"{older / ours:.2f}"])
     print_table(rows)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "subnetworks/auto/families/network_plan.h"
+#include "subnetworks/auto/families/networks.h"
 #include "subnetworks/auto/trials.h"
 
 namespace adanet::automatic {
@@ -89,7 +89,7 @@ class Planner {
   }
 
   // These are in core-seconds, for all of a candidate's folds.
-  double fair_seconds() const { return seconds_for_a_fair_network(NetworkPlan::general(data_), data_) * folds(); }
+  double fair_seconds() const { return seconds_for_a_fair_network(data_) * folds(); }
   double trial_seconds() const {
     const auto wanted = static_cast<double>(candidates_wanted());
     // Many threads train more candidates in an iteration, and must still leave iterations in which to learn from them.

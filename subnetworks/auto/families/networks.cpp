@@ -1,3 +1,5 @@
+#include "subnetworks/auto/families/networks.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -97,5 +99,9 @@ class Networks final : public NetworkFamily<Dnn, DnnOptions> {
 };
 
 template const Family& the_family<Networks>();
+
+double seconds_for_a_fair_network(const DataShape& data) {
+  return seconds_for_a_fair_network(NetworkPlan::general(data), data);
+}
 
 }  // namespace adanet::automatic
