@@ -197,5 +197,5 @@ def test_a_saved_model_keeps_its_terms_in_a_search_of_other_rows(adanet, tmp_pat
     member = {"type": "saved_model", "file": str(earlier / "run" / "model.adanet")}
     only_it = {"generator": {"type": "pool", "candidates": [member]}, "ensemblers": ["mean"]}
     wrapped = search(adanet, later, rest, **(LINEAR | only_it))
-    rows = rows_with([f"{word} {WORDS[-1]}" for word in WORDS])  # well above either model's floor
+    rows = rows_with(WORDS) | {"x": [1.0] * len(WORDS)}  # which is above either model's floor
     np.testing.assert_allclose(wrapped.check(rows), saved.check(rows), atol=1e-3)
