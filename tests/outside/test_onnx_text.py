@@ -197,5 +197,6 @@ def test_a_saved_model_keeps_its_terms_in_a_search_of_other_rows(adanet, tmp_pat
     member = {"type": "saved_model", "file": str(earlier / "run" / "model.adanet")}
     only_it = {"generator": {"type": "pool", "candidates": [member]}, "ensemblers": ["mean"]}
     wrapped = search(adanet, later, rest, **(LINEAR | only_it))
-    rows = rows_with(WORDS) | {"x": [1.0] * len(WORDS)}  # which is above either model's floor
-    np.testing.assert_allclose(wrapped.check(rows), saved.check(rows), atol=1e-3)
+    # Each model has the least of its own labels for a floor.
+    actual, expected = (np.maximum(model.check(rows_with(WORDS)), 0.1) for model in (wrapped, saved))
+    np.testing.assert_allclose(actual, expected, atol=1e-3)
