@@ -1,14 +1,11 @@
 #pragma once
 
-#include <hwy/contrib/sort/vqsort.h>
-
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <span>
 
 namespace adanet {
 
-/// Several times as fast as `std::sort`. None may be NaN.
-inline void sort_numbers(std::span<float> numbers) {
-  hwy::Sorter()(numbers.data(), numbers.size(), hwy::SortAscending());
-}
+/// Faster than `std::sort`. None may be NaN. Highway's sort is faster still, but in 1.0 it misplaces infinities.
+inline void sort_numbers(std::span<float> numbers) { boost::sort::pdqsort_branchless(numbers.begin(), numbers.end()); }
 
 }  // namespace adanet

@@ -60,6 +60,15 @@ BOOST_AUTO_TEST_CASE(a_large_table_reads_the_same_bins_for_small_and_large_nodes
   }
 }
 
+BOOST_AUTO_TEST_CASE(infinities_among_many_numbers_get_the_first_and_last_bins) {
+  std::vector<float> values{-HUGE_VALF, HUGE_VALF};
+  for (int i = 0; i < 200; ++i) values.push_back(static_cast<float>(i * 37 % 200));
+  std::vector<Bin> bins(values.size());
+  BinEdges(values, 255).assign(values, bins);
+  BOOST_TEST((bins[0] == 0 && bins[1] == 201));
+  for (std::size_t i = 2; i < values.size(); ++i) BOOST_TEST(bins[i] == values[i] + 1);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace adanet::trees::fixtures
