@@ -1,6 +1,7 @@
 """Times the same candidates in this build and in an older one, on one thread. They are like `auto`'s.
 
-A time is the least of several runs of the whole process, less that of a search that takes one step of a linear model.
+A time is the least of several runs. It is what the search reports for the candidate: preparing its columns, training
+and predicting the held-out rows, in all its folds.
 """
 
 import math
@@ -50,11 +51,12 @@ def seconds_of(program: Path, table: Table, candidate: Candidate) -> float:
         "generator": {"type": "pool", "candidates": [candidate]},
         "validation.folds": 4,
         "search.max_iterations": 1,
+        "search.time_limit": 3600,  # Only a search with a limit reads the clock.
     }
     command = (*table.search_flags(), "--threads", 1)
     with tempfile.TemporaryDirectory() as scratch:
         run = search(program, Path(scratch) / "run", *command, settings=settings)
-    return run.seconds
+        return float(run.reports()[0]["attributes"]["seconds"])
 
 
 def main() -> int:
@@ -73,11 +75,8 @@ def main() -> int:
     speedups: dict[str, list[float]] = {}
     rows = [["table", "candidate", "older, s", "this, s", "times as fast"]]
     for table in read_suite(arguments.suite, arguments.tables):
-        idle = least_seconds(table, {"type": "linear", "max_steps": 1})
         for name, candidate in candidates_for(len(table.train.read_bytes().splitlines())).items():
-            older, ours = (
-                max(total - rest, 1e-3) for total, rest in zip(least_seconds(table, candidate), idle, strict=True)
-            )
+            older, ours = least_seconds(table, candidate)
             speedups.setdefault(candidate["type"], []).append(older / ours)
             rows.append([table.name, name, f"{older:.2f}", f"{ours:.2f}", f"{older / ours:.2f}"])
     print_table(rows)

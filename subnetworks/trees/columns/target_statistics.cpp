@@ -7,9 +7,6 @@
 namespace adanet::trees {
 namespace {
 
-/// Only the first targets and commonest classes get a statistic, or they would multiply the columns without bound.
-constexpr std::size_t most_statistics = 8;
-
 struct Tally {
   double sum = 0;
   double weight = 0;

@@ -9,6 +9,9 @@
 
 namespace adanet::trees {
 
+/// Only the first targets and commonest classes get a statistic, or they would multiply the columns without bound.
+inline constexpr std::size_t most_statistics = 8;
+
 /// What categories are described by: each label, or for several classes the indicators of the commonest.
 std::vector<std::vector<float>> statistic_targets(const Problem& problem, std::span<const Row> training);
 /// How many those are.

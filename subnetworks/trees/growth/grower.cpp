@@ -59,9 +59,11 @@ std::span<const TreeNode> Grower::grow(TreeRows rows, Random random) {
   offers_.clear();
 
   add_node(rows, 0);
-  cells_.sum(rows.sampled, total(0));
+  const bool root_may_split = may_split(0);
+  Sum* histogram = root_may_split ? finder_.build(rows.sampled, nullptr) : nullptr;
+  finder_.sum(rows.sampled, histogram, total(0));
   if (bounds_) bounds_->start_tree(rules_, cells_, options_.max_leaf_step, total(0));
-  if (may_split(0)) seek_split(0, finder_.build(rows.sampled, nullptr));
+  if (root_may_split) seek_split(0, histogram);
   while (!offers_.empty() && nodes_.size() + 1 < 2 * options_.leaves) {
     std::pop_heap(offers_.begin(), offers_.end());
     const Offer best = offers_.back();
@@ -116,8 +118,11 @@ void Grower::split(const Offer& offer) {
   const bool smaller_may_split = may_split(smaller);
   const bool larger_may_split = may_split(larger);
   const bool either_may_split = smaller_may_split || larger_may_split;
+  Sum* smaller_histogram = nullptr;
+  if (either_may_split && offer.histogram != nullptr && nodes_[larger].rows.sampled.size() >= rows_worth_a_histogram)
+    smaller_histogram = finder_.build(nodes_[smaller].rows.sampled, offer.histogram);
   if (either_may_split || bounds_) {
-    cells_.sum(nodes_[smaller].rows.sampled, total(smaller));
+    finder_.sum(nodes_[smaller].rows.sampled, smaller_histogram, total(smaller));
     std::transform(total(offer.node), total(offer.node) + width_, total(smaller), total(larger), std::minus());
   }
   if (bounds_) {
@@ -127,10 +132,6 @@ void Grower::split(const Offer& offer) {
   }
   if (!either_may_split) return finder_.release(offer.histogram);
 
-  Sum* smaller_histogram = nullptr;
-  if (offer.histogram != nullptr && nodes_[larger].rows.sampled.size() >= rows_worth_a_histogram) {
-    smaller_histogram = finder_.build(nodes_[smaller].rows.sampled, offer.histogram);
-  }
   Sum* larger_histogram = smaller_histogram != nullptr ? offer.histogram : nullptr;
   if (larger_histogram == nullptr) finder_.release(offer.histogram);
 

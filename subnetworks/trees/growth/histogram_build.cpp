@@ -22,7 +22,7 @@ void sweep(const HistogramPass& pass, const Ops ops) {
   for (std::size_t i = 0; i < Columns; ++i) bins[i] = pass.parts[i].bins.first;
   const std::size_t stride = pass.parts[0].bins.stride;
   const Sum* cells = pass.cells.data();
-  Sum* const tallies = pass.scratch;
+  auto* tallies = reinterpret_cast<std::byte*>(pass.scratch);
   const std::span<const Row> rows = pass.rows;
   const std::size_t announced = pass.parts[0].bins.is_far() || ops.is_wide ? rows.size() : 0;
   for (std::size_t next = 0; next < rows.size(); ++next) {
@@ -36,10 +36,10 @@ void sweep(const HistogramPass& pass, const Ops ops) {
     for (std::size_t at = 0; at < ops.width(); at += ops.step) {
       const auto cell = hn::Load(ops.part_tag, cells + row * ops.width() + at);
       for (std::size_t i = 0; i < Columns; ++i) {
-        Sum* target = tallies + bins[i][row * stride] * ops.width() + at;
-        // Left to itself, GCC adds the column's offset before it scales, which takes twice the instructions.
-        asm("" : "+r"(target));
-        target += i * tally_stride * ops.width();
+        std::size_t offset = (bins[i][row * stride] * ops.width() + at) * sizeof(Sum);
+        // This keeps GCC from adding up the address, which the load and the store can do for nothing.
+        asm("" : "+r"(offset), "+r"(tallies));
+        Sum* target = reinterpret_cast<Sum*>(tallies + offset) + i * tally_stride * ops.width();
         hn::Store(hn::Load(ops.part_tag, target) + cell, ops.part_tag, target);
       }
     }
@@ -62,12 +62,18 @@ void tally(const HistogramPass& pass, const Ops ops) {
   }
 }
 
-/// Each lane plus all the lanes before it.
+/// Each lane plus all the lanes before it: within blocks of four, which is cheap, and then across them.
 HWY_INLINE SumVector running_totals(SumVector sums) {
-  for (std::size_t shift = 1; shift < lanes; shift *= 2) {
-    const auto source = hn::And(hn::Iota(sum_tag, -static_cast<Sum>(shift)), hn::Set(sum_tag, lanes - 1));
-    sums +=
-        hn::IfThenZeroElse(hn::FirstN(sum_tag, shift), hn::TableLookupLanes(sums, hn::IndicesFromVec(sum_tag, source)));
+#if HWY_TARGET != HWY_SCALAR
+  sums += hn::ShiftLeftLanes<1>(sum_tag, sums);
+  sums += hn::ShiftLeftLanes<2>(sum_tag, sums);
+#endif
+  const SumVector lane = hn::Iota(sum_tag, 0);
+  for (Sum shift = 4; shift < Sum{lanes}; shift *= 2) {
+    const auto source =
+        hn::And(hn::Or(lane - hn::Set(sum_tag, shift), hn::Set(sum_tag, 3)), hn::Set(sum_tag, lanes - 1));
+    const auto has_source = hn::BroadcastSignBit(hn::Set(sum_tag, shift - 1) - lane);
+    sums += hn::And(has_source, hn::TableLookupLanes(sums, hn::IndicesFromVec(sum_tag, source)));
   }
   return sums;
 }
@@ -87,8 +93,9 @@ void spread(const HistogramPass& pass, const Column& column, Sum* quads, std::si
     for (std::size_t i = 0; i < 4; ++i) hn::Store(hn::Zero(sum_tag), sum_tag, quads + 4 * bin + i * lanes);
     for (std::size_t i = 0; i < Channels; ++i) {
       if (ordered) {
-        sums[i] = running_totals(sums[i]) + carried[i];
-        carried[i] = hn::TableLookupLanes(sums[i], last_lane);
+        const SumVector own = running_totals(sums[i]);
+        sums[i] = own + carried[i];
+        carried[i] += hn::TableLookupLanes(own, last_lane);
       }
       const std::size_t at = offset + i * size + bin;
       hn::Store(sums[i], sum_tag, histogram + at);

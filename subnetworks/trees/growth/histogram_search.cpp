@@ -26,15 +26,14 @@ class ColumnScan {
         missing_(column.has_missing ? rows_ - counts_[column.values - 1] : 0) {}
 
   HWY_INLINE void improve(Split& best) const {
-    std::size_t first = 0;
-    std::size_t end = column_.values;
-    if (search_.rules.random_thresholds && column_.is_ordered()) {
-      if (missing_ == rows_) return;
-      first = search_.random_threshold(index_, first_reaching(1), first_reaching(rows_ - missing_));
-      end = first + 1;
+    if (!search_.rules.random_thresholds || !column_.is_ordered()) {
+      scan<false>(best);
+      if (missing_ > 0) scan<true>(best);
+    } else if (missing_ < rows_) {
+      const std::size_t bin = search_.random_threshold(index_, first_reaching(1), first_reaching(rows_ - missing_));
+      try_one<false>(bin, best);
+      if (missing_ > 0) try_one<true>(bin, best);
     }
-    scan<false>(first, end, best);
-    if (missing_ > 0) scan<true>(first, end, best);
   }
 
  private:
@@ -94,23 +93,30 @@ class ColumnScan {
   }
 
   template <bool WithMissing>
-  HWY_INLINE void scan(std::size_t first, std::size_t end, Split& best) const {
-    Vector top_scores = hn::Zero(tag);
-    Vector top_bins = hn::Zero(tag);
-    const std::size_t start = first / lanes * lanes;
-    Vector bins = hn::Iota(tag, static_cast<float>(start));
-    for (std::size_t bin = start; bin < end; bin += lanes, bins += splat(lanes)) {
-      const Vector scores = scores_at<WithMissing>(bin);
-      top_bins = hn::IfThenElse(hn::Gt(scores, top_scores), bins, top_bins);
-      top_scores = hn::Max(scores, top_scores);
-    }
-    if (end == first + 1)
-      top_scores = hn::IfThenElseZero(hn::Eq(top_bins, splat(static_cast<float>(first))), top_scores);
-    if (hn::AllFalse(tag, hn::Gt(top_scores, splat(best.score)))) return;
+  HWY_INLINE void try_one(std::size_t bin, Split& best) const {
+    const float score = hn::ExtractLane(scores_at<WithMissing>(bin / lanes * lanes), bin % lanes);
+    if (score > best.score) best = split_at(bin, score, WithMissing);
+  }
 
-    const Vector top = hn::MaxOfLanes(tag, top_scores);
-    const Vector lowest_top = hn::MinOfLanes(tag, hn::IfThenElse(hn::Eq(top_scores, top), top_bins, splat(most_bins)));
-    best = split_at(static_cast<std::size_t>(hn::GetLane(lowest_top)), hn::GetLane(top), WithMissing);
+  template <bool WithMissing>
+  HWY_INLINE void scan(Split& best) const {
+    alignas(Vector) std::array<float, most_bins> scores;  // NOLINT(*-member-init): written before it is read
+    const std::size_t end = column_.values;
+    Vector tops = hn::Zero(tag);
+    for (std::size_t bin = 0; bin < end; bin += lanes) {
+      const Vector some = scores_at<WithMissing>(bin);
+      hn::Store(some, tag, &scores[bin]);
+      tops = hn::Max(some, tops);
+    }
+    if (hn::AllFalse(tag, hn::Gt(tops, splat(best.score)))) return;
+
+    const Vector top = hn::MaxOfLanes(tag, tops);
+    for (std::size_t bin = 0; bin < end; bin += lanes) {
+      const std::intptr_t lane = hn::FindFirstTrue(tag, hn::Eq(hn::Load(tag, &scores[bin]), top));
+      if (lane < 0) continue;
+      best = split_at(bin + lane, hn::GetLane(top), WithMissing);
+      return;
+    }
   }
 
   Split split_at(std::size_t bin, float score, bool with_missing) const {

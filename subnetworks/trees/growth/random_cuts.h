@@ -38,7 +38,7 @@ class RandomCuts {
   /// It reads the rows of both of a node's children, and a histogram those of the smaller alone. So it is the faster
   /// only while they stay in the cache.
   static bool suits(const RowCells& cells) {
-    constexpr std::size_t most_rows_for_each_output = 16'000;
+    constexpr std::size_t most_rows_for_each_output = 32'000;
     const std::size_t outputs = cells.layout().outputs;
     return outputs <= most_outputs && cells.rows() <= most_rows_for_each_output * outputs;
   }

@@ -80,8 +80,12 @@ struct Sides {
 
   /// Both sides' gradient² / (Hessian + l2), over a common denominator to save a division.
   HWY_INLINE hn::Vec<Tag> score(float l1, float l2) const {
-    const auto left = hn::Max(hn::Abs(left_gradient) - hn::Set(Tag(), l1), hn::Zero(Tag()));
-    const auto right = hn::Max(hn::Abs(right_gradient) - hn::Set(Tag(), l1), hn::Zero(Tag()));
+    auto left = left_gradient;
+    auto right = right_gradient;
+    if (l1 > 0) {
+      left = hn::Max(hn::Abs(left) - hn::Set(Tag(), l1), hn::Zero(Tag()));
+      right = hn::Max(hn::Abs(right) - hn::Set(Tag(), l1), hn::Zero(Tag()));
+    }
     const auto left_curvature = left_hessian + hn::Set(Tag(), l2);
     const auto right_curvature = right_hessian + hn::Set(Tag(), l2);
     return hn::MulAdd(left * left, right_curvature, right * right * left_curvature) /

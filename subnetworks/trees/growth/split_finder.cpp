@@ -116,6 +116,15 @@ void SplitFinder::release(Sum* histogram) {
   if (histogram != nullptr) free_.push_back(histogram);
 }
 
+void SplitFinder::sum(std::span<const Row> rows, const Sum* histogram, Sum* total) const {
+  const auto ordered =
+      std::ranges::find_if(parts_, [](const HistogramPart& part) { return part.column->is_ordered(); });
+  if (histogram == nullptr || ordered == parts_.end()) return cells_.sum(rows, total);
+  const std::size_t size = padded_size(*ordered->column);
+  for (std::size_t channel = 0; channel < cells_.layout().width(); ++channel)
+    total[channel] = channel < cells_.layout().channels() ? histogram[ordered->offset + (channel + 1) * size - 1] : 0;
+}
+
 Split SplitFinder::find(const SplitSearch& search, const Sum* histogram, float floor) {
   Split best{.score = floor};
   Random random = search.random;

@@ -36,6 +36,8 @@ class SplitFinder {
   /// A histogram of these rows, which are also taken out of `remainder` if that is set. Null if all are in use.
   Sum* build(std::span<const Row> rows, Sum* remainder);
   void release(Sum* histogram);
+  /// Writes the cell of these rows together. Their `histogram`, which may be null, saves reading them.
+  void sum(std::span<const Row> rows, const Sum* histogram, Sum* total) const;
 
   /// The best split among a sample of the tree's columns, or a score of `floor` if no column has a higher one.
   /// `histogram` may be null.
