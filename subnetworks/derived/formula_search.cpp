@@ -7,6 +7,7 @@
 #include "subnetworks/derived/greedy.h"
 #include "subnetworks/derived/residuals.h"
 #include "subnetworks/derived/steps.h"
+#include "subnetworks/trees/columns/recipes.h"
 
 namespace adanet::derived {
 namespace {
@@ -76,18 +77,8 @@ class FormulaSearch {
   }
 
  private:
-  std::vector<std::int32_t> shuffled_features(ColumnType type) {
-    std::vector<std::int32_t> found;
-    const std::vector<Feature>& features = context_.schema().features;
-    for (std::int32_t i = 0; i < std::ssize(features); ++i) {
-      if (features[i].type == type && may_derive_from(features[i])) found.push_back(i);
-    }
-    random_.shuffle(std::span(found));
-    return found;
-  }
-
   void add_numbers() {
-    for (const std::int32_t number : shuffled_features(ColumnType::numeric)) {
+    for (const std::int32_t number : sources_in_any_order(context_.schema(), random_, ColumnType::numeric)) {
       if (operands_.size() == most_numbers) break;
       std::vector<float> values = column_of(context_.problem().data, number, residuals_.rows);
       if (!has_several_values(values)) continue;
@@ -99,7 +90,7 @@ class FormulaSearch {
 
   void add_group_means() {
     std::vector<std::pair<std::int32_t, std::int32_t>> pairs;
-    for (const std::int32_t category : shuffled_features(ColumnType::categorical)) {
+    for (const std::int32_t category : sources_in_any_order(context_.schema(), random_, ColumnType::categorical)) {
       for (std::int32_t number = 0; std::cmp_less(number, numbers_); ++number) pairs.emplace_back(number, category);
     }
     random_.shuffle(std::span(pairs));
@@ -107,7 +98,7 @@ class FormulaSearch {
     const std::vector<Row> averaged = some_training_rows(context_, most_averaged_rows);
     const Dataset& data = context_.problem().data;
     for (const auto& [number, category] : std::span(pairs).first(std::min(pairs.size(), most_group_means))) {
-      const std::size_t codes = context_.schema().features[category].levels.size() + 1;
+      const std::size_t codes = trees::code_count(context_.schema().features[category]);
       std::vector<float> means = means_by_code(column_of(data, operands_[number].number, averaged),
                                                column_of(data, category, averaged), codes);
       std::vector<float> values = column_of(data, category, residuals_.rows);

@@ -136,6 +136,17 @@ Random shared_stream(const BuildContext& context, std::string_view work) {
   return Random(context.job().seed).fork("derived").fork(work).fork(context.job().fold);
 }
 
+std::vector<std::int32_t> sources_in_any_order(const Schema& schema, Random& random, std::optional<ColumnType> type) {
+  std::vector<std::int32_t> found;
+  for (std::int32_t i = 0; i < std::ssize(schema.features); ++i) {
+    const Feature& feature = schema.features[i];
+    if (!feature.monotone && feature.part != Part::term && feature.type == type.value_or(feature.type))
+      found.push_back(i);
+  }
+  random.shuffle(std::span(found));
+  return found;
+}
+
 std::vector<Row> some_training_rows(const BuildContext& context, std::size_t most) {
   const std::vector<Row>& training = context.fold().training;
   std::vector<Row> rows = sample_positions(training.size(), most);

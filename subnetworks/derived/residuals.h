@@ -26,8 +26,10 @@ const Residuals& shared_residuals(const BuildContext& context);
 /// The random stream for one kind of work that a fold's candidates share.
 Random shared_stream(const BuildContext& context, std::string_view work);
 
-/// A feature derived from a monotone one could break its order.
-inline bool may_derive_from(const Feature& feature) { return !feature.monotone && feature.part != Part::term; }
+/// The positions of the features to derive from, of one type or of any. What came from a monotone one could break its
+/// order.
+std::vector<std::int32_t> sources_in_any_order(const Schema& schema, Random& random,
+                                               std::optional<ColumnType> type = {});
 
 /// At most `most` of the fold's training rows, drawn without regard to their labels.
 std::vector<Row> some_training_rows(const BuildContext& context, std::size_t most);

@@ -7,6 +7,7 @@
 
 #include "subnetworks/derived/greedy.h"
 #include "subnetworks/derived/residuals.h"
+#include "subnetworks/job/sort_numbers.h"
 
 namespace adanet::derived {
 namespace {
@@ -29,7 +30,7 @@ Columns grids_for(std::int32_t column, std::vector<float> values, Random& random
   values.resize(std::min(values.size(), sampled_rows));
   std::erase_if(values, [](float value) { return std::isnan(value); });
   if (values.empty()) return {};
-  std::ranges::sort(values);
+  sort_numbers(values);
   const float bulk = values[values.size() * 9 / 10] - values[values.size() / 10];
   const float middle = values[values.size() / 2];
   const std::size_t rows = values.size();
@@ -108,11 +109,7 @@ class SetSearch {
 
   void add_parts() {
     const std::vector<Feature>& features = context_.schema().features;
-    std::vector<std::int32_t> columns;
-    for (std::int32_t i = 0; i < std::ssize(features); ++i) {
-      if (may_derive_from(features[i])) columns.push_back(i);
-    }
-    random_.shuffle(std::span(columns));
+    const std::vector<std::int32_t> columns = sources_in_any_order(context_.schema(), random_);
     for (const std::int32_t column : std::span(columns).first(std::min(columns.size(), most_features))) {
       const std::vector<float> values = column_of(context_.problem().data, column, residuals_.rows);
       const bool is_number = features[column].type == ColumnType::numeric;

@@ -6,6 +6,7 @@
 
 #include "adanet/graph/ops.h"
 #include "adanet/graph/ops/features/interpolation.h"
+#include "subnetworks/job/sort_numbers.h"
 
 namespace adanet {
 
@@ -14,7 +15,7 @@ std::optional<BinnedTarget> BinnedTarget::of(const BuildContext& context, std::s
   if (!head.is_quadratic() || head.links() != std::vector{Link::identity}) return std::nullopt;
   Matrix all = gather_labels(context.problem().data, context.fold().training).values;
   const std::span<float> sorted = all.flat();
-  std::ranges::sort(sorted);
+  sort_numbers(sorted);
 
   BinnedTarget target;
   for (std::size_t bin = 0; bin < bins; ++bin) {

@@ -16,8 +16,7 @@ namespace {
 
 using Integers = std::vector<std::int32_t>;
 
-// A column's rarer levels get no indicator, or share the embedding of unknown ones.
-constexpr std::int32_t most_indicators = 256;
+/// A column's rarer levels share the embedding of unknown ones.
 constexpr std::int32_t most_embedded_levels = 10'000;
 
 constexpr Learning embedding_learning{.rate_factor = 0.1F, .decays = false};

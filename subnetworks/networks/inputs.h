@@ -13,6 +13,9 @@ constexpr std::array<const char*, 5> names_of(Scaling /*any*/) {
   return {"standard", "clipped", "robust", "quantile", "none"};
 }
 
+/// A column's rarer levels get no indicator.
+inline constexpr std::int32_t most_indicators = 256;
+
 struct NumericEmbedding {
   int width = 0;
   int waves = 16;

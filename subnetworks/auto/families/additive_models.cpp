@@ -39,9 +39,8 @@ class AdditiveModels final : public LearnerFamily<Additive, AdditiveOptions> {
     constexpr double steps = 8;
     constexpr double seconds_per_product = 1.5e-11;
     constexpr double products_for_an_inverse = 3;
-    constexpr std::size_t most_indicators = 256;
     const auto width = static_cast<double>(data.numbers_beside_terms() * (1 + options.waves) +
-                                           std::min(data.levels, most_indicators * data.categorical_columns));
+                                           std::min(data.levels, data.categorical_columns * most_indicators));
     constexpr double seconds_per_text = 6e-6;
     const auto rows = static_cast<double>(data.training_rows);
     const double dense = seconds_per_product * (width + 16) * (width + 16) * (rows + products_for_an_inverse * width);

@@ -4,15 +4,15 @@
 
 #include "adanet/options/declare.h"
 #include "subnetworks/derived/residuals.h"
+#include "subnetworks/trees/columns/target_statistics.h"
 
 namespace adanet::automatic {
 namespace {
 
 /// Each set has a mean for each of the first few logits, and a count.
 std::size_t derived_columns(const DataShape& data, Derivation derivation) {
-  constexpr std::size_t most_means = 8;
   return (data.numeric_columns > 0 ? derivation.formulas : 0) +
-         derivation.target_means * (std::min(data.logits_dimension, most_means) + 1);
+         derivation.target_means * (std::min(data.logits_dimension, trees::most_statistics) + 1);
 }
 
 }  // namespace
