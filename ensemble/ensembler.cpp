@@ -5,6 +5,7 @@
 #include "adanet/kernels/arithmetic.h"
 #include "adanet/kernels/elementwise.h"
 #include "adanet/kernels/products/matmul.h"
+#include "ensemble/tempering.h"
 
 namespace adanet {
 namespace {
@@ -32,9 +33,9 @@ void mix(std::span<const Member> members, const Mixture& mixture, std::size_t fi
   for (std::size_t j = 0; j < members.size(); ++j) {
     if (!mixture.weights[j].is_zero()) add_contribution(*members[j], mixture.weights[j], first_row, logits);
   }
-  if (mixture.bias.empty()) return;
   const std::vector<float> bias(mixture.bias.begin(), mixture.bias.end());
-  kernels::combine(kernels::Arithmetic::add, logits, {bias.data(), 1, bias.size()}, logits);
+  if (!bias.empty()) kernels::combine(kernels::Arithmetic::add, logits, {bias.data(), 1, bias.size()}, logits);
+  if (mixture.tempering) temper(logits, *mixture.tempering);
 }
 
 Examples examples_of(const Labels& labels, RowRange range, ConstView logits) {

@@ -71,6 +71,16 @@ struct Weight {
 
 constexpr std::array<const char*, 3> names_of(Weight::Form /*any*/) { return {"scalar", "vector", "matrix"}; }
 
+/// Log odds beyond `limit` count for only `slope` of themselves. That bounds what a sure mistake costs, and keeps the
+/// order of rows and classes.
+struct Tempering {
+  static constexpr float slope = 0.1F;
+
+  float limit = 0;
+  /// Whether the odds are the likeliest class's against each other's, or each logit is the log odds of its own label.
+  bool classes_compete = false;
+};
+
 /// logits = bias + Σ member j's logits, or last layer, times weights[j]
 struct Mixture {
   std::vector<Weight> weights;
@@ -78,6 +88,8 @@ struct Mixture {
   std::vector<double> bias;
   /// Whether the model also outputs the mean of the members' last layers.
   bool mean_last_layer = false;
+  /// Of that sum.
+  std::optional<Tempering> tempering;
 };
 
 struct FrozenEnsemble {

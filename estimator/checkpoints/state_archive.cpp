@@ -20,8 +20,13 @@ static void archive(Archive& state, Weight& weight) {
   state.field("form", weight.form).field("values", weight.values).field("columns", weight.columns);
 }
 
+static void archive(Archive& state, Tempering& tempering) {
+  state.field("limit", tempering.limit).field("classes_compete", tempering.classes_compete);
+}
+
 static void archive(Archive& state, Mixture& mixture) {
   state.field("weights", mixture.weights).field("bias", mixture.bias).field("mean_last_layer", mixture.mean_last_layer);
+  if (!state.is_loading() || state.has("tempering")) state.field("tempering", mixture.tempering);
 }
 
 static void archive(Archive& state, Report& report) {

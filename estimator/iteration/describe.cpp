@@ -115,6 +115,7 @@ Setting describe_model(const Problem& problem, const FrozenEnsemble& saved, cons
              {"architecture", described.empty() ? "| |" : architecture},
              {"members", described},
              {"bias", List(mixture.bias.begin(), mixture.bias.end())},
+             {"tempered_beyond", mixture.tempering ? Setting(double{mixture.tempering->limit}) : Setting()},
              {"scored_on", problem.splits.has_heldout() ? "held-out" : "training"},
              {"metrics", describe(state.best.scores)},
              {"constant_metrics", describe(state.constant_scores)},

@@ -8,7 +8,9 @@
 
 #include "adanet/base/parallel.h"
 #include "adanet/kernels/arithmetic.h"
+#include "ensemble/checked_fit.h"
 #include "ensemble/steering.h"
+#include "ensemble/tempering.h"
 #include "estimator/iteration/heldout_decisions.h"
 #include "estimator/iteration/levels.h"
 #include "estimator/iteration/recall.h"
@@ -25,18 +27,6 @@ void drop_unweighted_members(ValidatedEnsemble& validated) {
     ensemble.mixture.weights.erase(ensemble.mixture.weights.begin() + j);
     for (Mixture& mixture : validated.cross_fitted) mixture.weights.erase(mixture.weights.begin() + j);
   }
-}
-
-// An ensembler may be a plugin's, and mixing trusts these sizes.
-void check_fits(const Mixture& mixture, const MixingTask& task, const std::string& ensembler) {
-  const std::size_t logits = task.head.logits_dimension();
-  bool fits = mixture.weights.size() == task.members.size() && (mixture.bias.empty() || mixture.bias.size() == logits);
-  for (std::size_t j = 0; fits && j < task.members.size(); ++j) {
-    const auto& [form, values, columns] = mixture.weights[j];
-    const std::size_t rows = form == Weight::Form::matrix ? task.members[j]->last_layer_or_logits().columns : 1;
-    fits = columns == (form == Weight::Form::scalar ? 1 : logits) && values.size() == rows * columns;
-  }
-  if (!fits) throw std::invalid_argument("the weights of the ensembler '" + ensembler + "' do not fit the members");
 }
 
 }  // namespace
@@ -87,18 +77,21 @@ MixingTask Evaluator::task_on(const EnsembleTask& task, std::span<const RowRange
   return {*problem_.head, task.candidate.members, labels_, rows, task.previous, task.deadline};
 }
 
-Mixture Evaluator::fit(const EnsembleTask& task, std::span<const RowRange> rows) const {
-  Mixture mixture = task.ensembler.fit(task_on(task, rows));
-  check_fits(mixture, task_on(task, rows), task.ensembler.name());
-  return mixture;
-}
-
 bool Evaluator::steer_on(const EnsembleTask& task, std::span<const RowRange> rows, Mixture& mixture) const {
   if (!problem_.objective || !task.ensembler.may_be_steered()) return false;
   const MetricSample sample(*problem_.objective, {problem_.data, scored_rows_, rows});
   std::optional<Mixture> steered = steer(task_on(task, rows), mixture, sample);
   if (steered) mixture = std::move(*steered);
   return steered.has_value();
+}
+
+void Evaluator::add_tempering(ValidatedEnsemble& validated) const {
+  if (!problem_.splits.has_heldout()) return;
+  const auto tempering = fit_tempering(*problem_.head, examples_of(labels_, validated_, validated.logits));
+  if (!tempering) return;
+  temper(validated.logits, *tempering);
+  validated.ensemble.mixture.tempering = tempering;
+  for (Mixture& mixture : validated.cross_fitted) mixture.tempering = tempering;
 }
 
 ValidatedEnsemble Evaluator::cross_validate(const EnsembleTask& task) const {
@@ -118,11 +111,12 @@ ValidatedEnsemble Evaluator::cross_validate(const EnsembleTask& task) const {
   std::optional<Recall> recall;
   if (candidate.weights_choose_members) recall.emplace(problem_, task_on(task, {&all_rows, 1}), task.ensembler);
   const auto fit_on = [&](const EnsembleTask& own, std::span<const RowRange> rows) {
-    return recall && recall->is_used() ? recall->fit(task_on(own, rows)) : fit(own, rows);
+    return recall && recall->is_used() ? recall->fit(task_on(own, rows))
+                                       : checked_fit(own.ensembler, task_on(own, rows));
   };
   parallel_for(1 + cross_fits.size(), [&](std::size_t index) {
     if (index == 0) {
-      mixture = fit_on(task, {&all_rows, 1});
+      mixture = recall && recall->for_all_rows() ? *recall->for_all_rows() : fit_on(task, {&all_rows, 1});
       return;
     }
     const std::size_t part = index - 1;
@@ -138,6 +132,7 @@ ValidatedEnsemble Evaluator::cross_validate(const EnsembleTask& task) const {
     predict(validated.cross_fitted[part], cross_fits[part].validated);
   });
   if (cross_fits.empty()) predict(mixture, all_rows);
+  if (candidate.weights_choose_members && task.ensembler.may_be_steered()) add_tempering(validated);
 
   const double penalty = task.ensembler.penalty(task_on(task, {&all_rows, 1}), mixture);
   // What was spent on recall is not held against the ensemble, or one that can recall would never be taken.

@@ -61,9 +61,9 @@ class Evaluator {
 
  private:
   MixingTask task_on(const EnsembleTask& task, std::span<const RowRange> rows) const;
-  Mixture fit(const EnsembleTask& task, std::span<const RowRange> rows) const;
   /// Returns whether the problem's objective changed the mixture.
   bool steer_on(const EnsembleTask& task, std::span<const RowRange> rows, Mixture& mixture) const;
+  void add_tempering(ValidatedEnsemble& validated) const;
   std::span<const Row> validated_rows() const;
   Scores metrics(ConstView validated_logits, Tuning tuning) const;
   Scores score(ConstView validated_logits, double penalty) const;

@@ -4,6 +4,7 @@
 
 #include "adanet/base/shared_cache.h"
 #include "adanet/graph/execution/predict.h"
+#include "ensemble/checked_fit.h"
 #include "subnetworks/members/frozen_graph.h"
 
 namespace adanet {
@@ -60,9 +61,11 @@ Recall::Recall(const Problem& problem, const MixingTask& task, const Ensembler& 
   all.insert(all.end(), rows.begin(), rows.end());
   labels_ = gather_labels(problem.data, all);
 
-  const double plain = mean_loss(task, ensembler.fit(task));
+  const double plain = mean_loss(task, for_all_rows_.emplace(checked_fit(ensembler, task)));
   for (std::size_t count = rows.size(); count >= fewest_rows && !task.deadline.passed(); count /= 2) {
-    if (const double cost = mean_loss(task, fit(task, count)) - plain; cost <= most_cost * plain) {
+    Mixture recalling = fit(task, count);
+    if (const double cost = mean_loss(task, recalling) - plain; cost <= most_cost * plain) {
+      for_all_rows_ = std::move(recalling);
       count_ = count;
       cost_ = cost;
       return;
@@ -73,7 +76,7 @@ Recall::Recall(const Problem& problem, const MixingTask& task, const Ensembler& 
 Mixture Recall::fit(const MixingTask& task, std::size_t count) const {
   std::vector<RowRange> rows(task.rows.begin(), task.rows.end());
   rows.push_back({task.labels.values.rows(), count});
-  return ensembler_.fit({task.head, members_, labels_, rows, task.previous, task.deadline});
+  return checked_fit(ensembler_, {task.head, members_, labels_, rows, task.previous, task.deadline});
 }
 
 }  // namespace adanet

@@ -16,6 +16,8 @@ class Recall {
   bool is_used() const { return count_ > 0; }
   /// As the ensembler would for a task of the same members, but with the recurring rows.
   Mixture fit(const MixingTask& task) const { return fit(task, count_); }
+  /// The mixture for the constructor's task, if that had to fit one.
+  const std::optional<Mixture>& for_all_rows() const { return for_all_rows_; }
   /// The mean held-out loss that they cost.
   double cost() const { return cost_; }
 
@@ -29,6 +31,7 @@ class Recall {
   /// Of those that are used.
   std::size_t count_ = 0;
   double cost_ = 0;
+  std::optional<Mixture> for_all_rows_;
 };
 
 }  // namespace adanet

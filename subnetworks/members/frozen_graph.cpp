@@ -18,6 +18,13 @@ Value shaped_contribution(const MemberValues& member, const Weight& weight) {
                 constant_like(layer, row, std::vector<double>(weight.columns)));
 }
 
+// As a sum of two rising terms, which a check of monotone columns can follow.
+Value tempered(Value logits, Tempering tempering) {
+  const Value bounded = tempering.classes_compete ? maximum(logits, max(logits, -1, true) - tempering.limit)
+                                                  : minimum(maximum(logits, -tempering.limit), tempering.limit);
+  return weighted_sum({bounded, logits}, {1 - Tempering::slope, Tempering::slope});
+}
+
 }  // namespace
 
 MemberValues import_fold(Graph& graph, const FoldModel& fold) {
@@ -55,7 +62,8 @@ Value mix_values(std::span<const MemberValues> members, const Mixture& mixture, 
     terms.push_back(for_each_row(constant_like(features, {{logits}}, bias), features));
     factors.push_back(1);
   }
-  return weighted_sum(terms, factors);
+  const Value sum = weighted_sum(terms, factors);
+  return mixture.tempering ? tempered(sum, *mixture.tempering) : sum;
 }
 
 FoldModel freeze_graph(const Subnetwork& subnetwork) {
