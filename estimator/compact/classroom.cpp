@@ -6,6 +6,7 @@
 #include "adanet/model/outputs.h"
 #include "estimator/compact/imitation.h"
 #include "estimator/compact/lessons.h"
+#include "subnetworks/derived/formula_search.h"
 #include "subnetworks/job/job.h"
 #include "subnetworks/members/frozen_graph.h"
 #include "subnetworks/trees/boosted_trees.h"
@@ -90,6 +91,22 @@ std::vector<StudentNetwork::Size> Classroom::sizes() const {
           {{16, 16}, 0, 2},
           {{8}, 0, 2},
           {{}, 0, 1}};
+}
+
+std::shared_ptr<const StudentFormulas> Classroom::find_formulas(double seconds) const {
+  constexpr std::size_t count = 12;
+  constexpr double seconds_for_a_row = 3e-5;
+  constexpr double most_rows = 20'000;
+  const Problem sample =
+      problem_of(teacher_.schema, first_lessons(std::min(seconds / seconds_for_a_row, most_rows)), logits_in(teacher_));
+  const FrozenEnsemble none;
+  Graph graph;
+  const BuildContext context(
+      {.problem = sample, .previous_ensemble = none, .deadline = time_.interruption(), .seed = seed_}, graph);
+  derived::Formulas found = derived::search_formulas(context, count);
+  if (found.formulas.empty()) return nullptr;
+  auto formulas = std::make_shared<const StudentFormulas>(std::move(found), sample.data.features);
+  return formulas->knots.columns.empty() ? nullptr : formulas;
 }
 
 FoldModel Classroom::untrained(const Problem& problem, const StudentNetwork::Size& size) const {

@@ -14,6 +14,8 @@ class Classroom {
 
   /// The sizes of network that suit the table, largest first.
   std::vector<StudentNetwork::Size> sizes() const;
+  /// Those that best explain what a few trees miss of the lessons, or null.
+  std::shared_ptr<const StudentFormulas> find_formulas(double seconds) const;
   /// Its speed is that of the trained one.
   Student untrained_network(const StudentNetwork::Size& size) const;
   /// About how many rows it could learn from.

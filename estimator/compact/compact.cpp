@@ -28,6 +28,7 @@ using Size = StudentNetwork::Size;
 constexpr double for_the_exam = 0.04;
 constexpr double for_lessons = 0.4;
 constexpr double for_a_trial = 0.05;
+constexpr double for_formulas = 0.04;
 constexpr double for_a_small_network = 0.3;
 constexpr double for_a_smaller_network = 0.07;
 constexpr double for_trees = 0.12;
@@ -57,6 +58,13 @@ bool could_trees_help(const Model& ensemble, std::size_t logits) {
     trees_less_others += (type == "boosted_trees" || type == "forest" ? 1 : -1) * std::abs(member["weight"].number());
   }
   return logits <= most_logits && trees_less_others > 0;
+}
+
+bool has_formulas(const Model& ensemble) {
+  return std::ranges::any_of(ensemble.description["members"].items(), [](const Setting& member) {
+    const Setting& hparams = member["hparams"];
+    return hparams["type"] == Setting(DerivedFeatures::type) && hparams["formulas"] != Setting(0);
+  });
 }
 
 /// Tries students, and keeps the one that agrees best with the ensemble.
@@ -102,12 +110,13 @@ class Compactor {
            bytes(ensemble_) < least_gain * bytes(model);
   }
 
-  /// Keeps it if its disagreement is under this share of the best one's.
-  void consider(Model model, double share = 1) {
+  /// Keeps it if its disagreement is under this share of the best one's, and says whether it did.
+  bool consider(Model model, double share = 1) {
     const double loss = marker_.mean_loss({logits_of(model, exam_.features), exam_.labels});
-    if (!(loss < share * best_loss_)) return;
+    if (!(loss < share * best_loss_)) return false;
     best_ = std::move(model);
     best_loss_ = loss;
+    return true;
   }
 
   void teach() {
@@ -121,11 +130,35 @@ class Compactor {
 
     const auto small = std::ranges::find_if(sizes, is_small);
     Model trial = room.network(*small, time_.take(for_a_trial)).as_model(ensemble_);
-    const double excess = estimator_.excess(trial);
+    double excess = estimator_.excess(trial);
     consider(std::move(trial));
+    if (excess > harmless_excess && try_formulas(room, *small)) {
+      excess = estimator_.excess(best_);
+      for (Size& size : sizes) give_formulas(room, size, small->formulas);
+    }
     if (excess <= harmless_excess) return teach_small(room, {small, sizes.end()});
     // One size up is enough for a student that was nearly there.
     teach_large(room, {excess <= 2 * harmless_excess ? small - 1 : sizes.begin(), small});
+  }
+
+  /// Whether a network of this size does clearly better with formulas. If so, the size gets them.
+  bool try_formulas(const Classroom& room, Size& size) {
+    // They add about a third to a small network's time.
+    constexpr double share_left_by_formulas = 0.85;
+    if (!has_formulas(ensemble_)) return false;
+    Size tried = size;
+    give_formulas(room, tried, room.find_formulas(time_.take(for_formulas)));
+    if (!tried.formulas ||
+        !consider(room.network(tried, time_.take(for_a_trial)).as_model(ensemble_), share_left_by_formulas))
+      return false;
+    size = tried;
+    return true;
+  }
+
+  /// Unless that would make it too slow.
+  void give_formulas(const Classroom& room, Size& size, std::shared_ptr<const StudentFormulas> formulas) const {
+    size.formulas = std::move(formulas);
+    if (size.for_a_number == 0 || !is_allowed(room.untrained_network(size))) size.formulas.reset();
   }
 
   void teach_small(const Classroom& room, std::span<const Size> sizes) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "adanet/graph/copier.h"
+#include "adanet/graph/execution/predict.h"
 #include "adanet/options/declare.h"
 #include "subnetworks/minimize.h"
 #include "subnetworks/monotone/ordered_layers.h"
@@ -13,6 +14,7 @@ namespace adanet::compaction {
 namespace {
 
 constexpr const char* input_scale = "input_scale";
+constexpr std::size_t values_for_a_formula = 4;
 
 struct Run {
   float value = 0;
@@ -80,14 +82,29 @@ Knots::Knots(const Schema& schema, ConstView rows) {
   }
 }
 
+StudentFormulas::StudentFormulas(derived::Formulas chosen, ConstView rows) : formulas(std::move(chosen)) {
+  Graph graph;
+  const Value results = compute(graph.input(features_input, Shape::rows_of(rows.columns)));
+  knots = Knots({.features = std::vector<Feature>(results.width())}, predict(graph, results.id(), rows));
+}
+
 Value StudentNetwork::inputs(const BuildContext& context) const {
   const CategoryEmbedding categories{.width = size_.for_a_category, .above_levels = size_.for_a_category};
   const Value plain = network_inputs(context, {.scaling = Scaling::clipped, .category_embedding = categories});
   if (size_.for_a_number == 0 || knots_.columns.empty()) return plain;
   const auto width = static_cast<std::size_t>(size_.for_a_number);
   const OrderedLayers layers(context.schema());
-  return concat({plain, layers.embed(context.features(), knots_.columns, knots_.places, width, "numbers/table",
-                                     {.rate_factor = 0.3F})});
+  const Learning learning{.rate_factor = 0.3F};
+  std::vector parts{plain,
+                    layers.embed(context.features(), knots_.columns, knots_.places, width, "numbers/table", learning)};
+  if (size_.formulas) {
+    const Value results = size_.formulas->compute(context.features());
+    const Schema unordered{.features = std::vector<Feature>(results.width())};
+    const Knots& knots = size_.formulas->knots;
+    parts.push_back(OrderedLayers(unordered).embed(results, knots.columns, knots.places, values_for_a_formula,
+                                                   "formulas/table", learning));
+  }
+  return concat(parts);
 }
 
 Subnetwork StudentNetwork::build(BuildContext& context) const {
@@ -118,9 +135,11 @@ TrainOpSpec StudentNetwork::train_op(TrainContext& context) const {
 }
 
 Setting StudentNetwork::hparams() const {
-  return with_type("student_network", Setting::Map{{"hidden", Setting::List(size_.hidden.begin(), size_.hidden.end())},
-                                                   {"values_for_a_number", size_.for_a_number},
-                                                   {"values_for_a_category", size_.for_a_category}});
+  return with_type("student_network",
+                   Setting::Map{{"hidden", Setting::List(size_.hidden.begin(), size_.hidden.end())},
+                                {"values_for_a_number", size_.for_a_number},
+                                {"values_for_a_category", size_.for_a_category},
+                                {"formulas", size_.formulas ? size_.formulas->knots.columns.size() : 0}});
 }
 
 FoldModel without_input_scale(const FoldModel& network) {

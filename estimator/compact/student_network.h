@@ -1,6 +1,7 @@
 #pragma once
 
 #include "subnetworks/builder.h"
+#include "subnetworks/derived/formulas.h"
 #include "subnetworks/frozen.h"
 
 namespace adanet::compaction {
@@ -8,10 +9,22 @@ namespace adanet::compaction {
 /// The numeric columns that have more than two values, with the places at which a student learns what each means.
 /// A table with hundreds of them gets none, since they would multiply the cost of its first layer.
 struct Knots {
+  Knots() = default;
   Knots(const Schema& schema, ConstView rows);
 
   std::vector<std::int32_t> columns;
   std::vector<std::vector<float>> places;
+};
+
+/// Formulas that a student may read beside the features, with the knots of their results.
+struct StudentFormulas {
+  /// There is at least one formula.
+  StudentFormulas(derived::Formulas chosen, ConstView rows);
+
+  Value compute(Value features) const { return formulas.compute(features, formulas.formulas.size()); }
+
+  derived::Formulas formulas;
+  Knots knots;
 };
 
 /// A small dense network. Its numbers also go through `interpolated_embedding`, which can follow the steps and spikes
@@ -23,6 +36,8 @@ class StudentNetwork final : public Builder {
     /// Learned values for each numeric column with knots, and for each category that has more levels than that.
     int for_a_number = 0;
     int for_a_category = 0;
+    /// May be null.
+    std::shared_ptr<const StudentFormulas> formulas;
   };
 
   struct Training {
