@@ -1,4 +1,7 @@
-"""Times a network's training step beside PyTorch's (eager, fused Adam), one thread each."""
+"""Times a network's training step beside PyTorch's (eager, fused Adam), one thread each.
+
+The share of the peak counts only the matrix products, against the float32 rate that peak_rate.cpp measures.
+"""
 
 import itertools
 import statistics
@@ -16,6 +19,11 @@ class Case:
     widths: tuple[int, ...]
     batch: int
     target_speedup: float
+
+    def operations(self) -> int:
+        """Each layer has three products, but no gradient goes back to the inputs."""
+        weights = [inputs * outputs for inputs, outputs in itertools.pairwise(self.widths)]
+        return 2 * self.batch * (3 * sum(weights) - weights[0])
 
 
 CASES = (
@@ -72,7 +80,9 @@ def main() -> int:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
 
-    rows = [["network", "batch", "adanet µs", f"PyTorch {torch.__version__} µs", "speed-up", "target", ""]]
+    peak = max(float(output_of(arguments.program.with_name("peak_rate"))) for _ in range(arguments.repeats))
+    print(f"The core's peak is {peak:.0f} GFLOPS\n")
+    rows = [["network", "batch", "adanet µs", "of the peak", f"PyTorch {torch.__version__} µs", "speed-up", "target", ""]]
     all_met = True
     for case in CASES:
         pairs = [
@@ -85,7 +95,8 @@ def main() -> int:
         ours, theirs = (statistics.median(times) for times in zip(*pairs, strict=True))
         met = theirs / ours >= case.target_speedup
         all_met &= met
-        figures = [f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.2f}", f"{case.target_speedup:g}"]
+        share = case.operations() / (1e3 * ours * peak)
+        figures = [f"{ours:.1f}", f"{share:.0%}", f"{theirs:.1f}", f"{theirs / ours:.2f}", f"{case.target_speedup:g}"]
         rows.append(["-".join(map(str, case.widths)), str(case.batch), *figures, verdict(met)])
     print_table(rows)
     return 0 if all_met else 1
