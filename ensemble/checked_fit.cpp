@@ -15,6 +15,7 @@ Mixture checked_fit(const Ensembler& ensembler, const MixingTask& task) {
   }
   if (!fits)
     throw std::invalid_argument("the weights of the ensembler '" + ensembler.name() + "' do not fit the members");
+  mixture.tempering.reset();  // It may be a copy of the previous one.
   return mixture;
 }
 

@@ -34,7 +34,7 @@ void ComplexityRegularizedOptions::declare(OptionList& options) {
       .add(
           "shrinkage", shrinkage,
           "The precision of a Gaussian prior on each weight, and a tenth of that on the bias. It evens out the weights "
-          "when rows are few.")
+          "when rows are few. Above 0, sure odds are also tempered, and copied rows allowed for.")
       .at_least(0);
   options
       .add("min_share", min_share,

@@ -37,6 +37,7 @@ class ComplexityRegularized final : public Ensembler {
   double penalty(const MixingTask& task, const Mixture& mixture) const override;
   bool needs_last_layer() const override { return options_.weights == Weight::Form::matrix; }
   bool may_be_steered() const override { return options_.learn && !needs_last_layer(); }
+  bool looks_beyond_heldout_rows() const override { return may_be_steered() && options_.shrinkage > 0; }
 
   const ComplexityRegularizedOptions& options() const { return options_; }
 

@@ -38,6 +38,9 @@ class Ensembler {
   virtual bool needs_last_layer() const { return false; }
   /// Whether `search.metric` may move weight between the members once they are fitted.
   virtual bool may_be_steered() const { return false; }
+  /// Whether its mixtures allow for new rows that held-out ones cannot show: for surprises by tempering sure odds, and
+  /// for copies of training rows by leaning towards members that recall them.
+  virtual bool looks_beyond_heldout_rows() const { return false; }
 };
 
 /// The mixture's logits for the scored rows from `first_row` on.

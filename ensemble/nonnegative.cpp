@@ -28,6 +28,7 @@ class CheckedEnsembler final : public Ensembler {
   }
   bool needs_last_layer() const override { return inner_->needs_last_layer(); }
   bool may_be_steered() const override { return inner_->may_be_steered(); }
+  bool looks_beyond_heldout_rows() const override { return inner_->looks_beyond_heldout_rows(); }
 
   Mixture fit(const MixingTask& task) const override {
     Mixture mixture = inner_->fit(task);

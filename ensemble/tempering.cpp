@@ -6,11 +6,13 @@
 namespace adanet {
 namespace {
 
-/// The weight of the lightest row that has any. A row of twice that stands for two.
-double weight_of_one_row(std::span<const float> weights) {
-  float least = HUGE_VALF;
-  for (const float weight : weights) least = weight > 0 ? std::min(least, weight) : least;
-  return std::isfinite(least) ? least : 1;
+/// A row of twice the lightest's weight stands for two, but one stray weight must not make millions of the rest.
+double rows_behind(const Examples& examples) {
+  constexpr double most_for_each = 100;
+  const auto rows = static_cast<double>(examples.rows());
+  double lightest = examples.total_weight() / rows;
+  for (const float weight : examples.weights) lightest = weight > 0 ? std::min<double>(lightest, weight) : lightest;
+  return std::min(examples.total_weight() / lightest, most_for_each * rows);
 }
 
 double loss_under(Tempering tempering, const Head& head, Examples examples) {
@@ -28,7 +30,7 @@ std::optional<Tempering> fit_tempering(const Head& head, const Examples& heldout
   constexpr float lowest_limit = 3;
   const std::vector<Link> links = head.links();
   const bool compete = head.couples_logits() && head.logit_ranges().size() == 1;
-  const double rows = heldout.total_weight() / weight_of_one_row(heldout.weights);
+  const double rows = rows_behind(heldout);
   if (links != std::vector(head.logits_dimension(), compete ? Link::log : Link::log_odds) || !(rows > 0))
     return std::nullopt;
 

@@ -78,7 +78,9 @@ Value BuildContext::previous_logits() const {
     if (!mixture.weights[j].is_zero()) values[j] = import_fold(graph_, members[j]->folds.at(job_.fold));
   }
   // The constant predictor that stands in before the first iteration is no ensemble to build on.
-  return mix_values(values, members.empty() ? Mixture() : mixture, features(), logits_dimension());
+  Mixture sum = members.empty() ? Mixture() : mixture;
+  sum.tempering.reset();  // A correction joins the sum before that.
+  return mix_values(values, sum, features(), logits_dimension());
 }
 
 Matrix BuildContext::compute(Value value, std::span<const Row> rows) const {

@@ -95,15 +95,17 @@ std::vector<StudentNetwork::Size> Classroom::sizes() const {
 
 std::shared_ptr<const StudentFormulas> Classroom::find_formulas(double seconds) const {
   constexpr std::size_t count = 12;
-  constexpr double seconds_for_a_row = 3e-5;
   constexpr double most_rows = 20'000;
-  const Problem sample =
-      problem_of(teacher_.schema, first_lessons(std::min(seconds / seconds_for_a_row, most_rows)), logits_in(teacher_));
+  const std::size_t logits = problem_.head->logits_dimension();
+  const double seconds_for_a_row = 1.5e-5 + 2e-7 * static_cast<double>(problem_.data.features.columns() + 3 * logits);
+  const double affordable = seconds / seconds_for_a_row;
+  const Problem sample = problem_of(teacher_.schema, first_lessons(std::min(affordable, most_rows)), logits);
+  if (static_cast<double>(sample.data.rows()) > 1.5 * affordable) return nullptr;
   const FrozenEnsemble none;
   Graph graph;
   const BuildContext context(
       {.problem = sample, .previous_ensemble = none, .deadline = time_.interruption(), .seed = seed_}, graph);
-  derived::Formulas found = derived::search_formulas(context, count);
+  derived::Formulas found = derived::search_arithmetic(context, count);
   if (found.formulas.empty()) return nullptr;
   auto formulas = std::make_shared<const StudentFormulas>(std::move(found), sample.data.features);
   return formulas->knots.columns.empty() ? nullptr : formulas;

@@ -14,7 +14,7 @@ class Classroom {
 
   /// The sizes of network that suit the table, largest first.
   std::vector<StudentNetwork::Size> sizes() const;
-  /// Those that best explain what a few trees miss of the lessons, or null.
+  /// Those that best explain what a few trees miss of the lessons. Null if there are none, or time is too short.
   std::shared_ptr<const StudentFormulas> find_formulas(double seconds) const;
   /// Its speed is that of the trained one.
   Student untrained_network(const StudentNetwork::Size& size) const;

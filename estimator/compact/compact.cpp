@@ -145,7 +145,7 @@ class Compactor {
   bool try_formulas(const Classroom& room, Size& size) {
     // They add about a third to a small network's time.
     constexpr double share_left_by_formulas = 0.85;
-    if (!has_formulas(ensemble_)) return false;
+    if (size.for_a_number == 0 || !has_formulas(ensemble_)) return false;
     Size tried = size;
     give_formulas(room, tried, room.find_formulas(time_.take(for_formulas)));
     if (!tried.formulas ||

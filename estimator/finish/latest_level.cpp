@@ -1,8 +1,5 @@
 #include "estimator/finish/latest_level.h"
 
-#include <algorithm>
-#include <functional>
-
 #include "adanet/graph/execution/predict.h"
 #include "estimator/iteration/assemble.h"
 #include "estimator/iteration/levels.h"
@@ -16,11 +13,7 @@ Model LatestLevel::apply(Model model, const FinishContext& context) const {
       predict(model.graph, model.graph.network(ensemble_network).output(logits_output), problem.data.features, rows);
   const std::vector<double> shift =
       shift_to_level(problem, shifted(logits, shift_that_undoes_steering(problem, context.state.best.logits)), rows);
-  FrozenEnsemble ensemble = context.state.best.ensemble;
-  std::vector<double>& bias = ensemble.mixture.bias;
-  bias.resize(shift.size());
-  std::ranges::transform(bias, shift, bias.begin(), std::plus());
-  return assemble_model(problem, ensemble, context.state);
+  return assemble_model(problem, context.state.best.ensemble, context.state, shift);
 }
 
 }  // namespace adanet

@@ -17,7 +17,7 @@ Value mean_last_layer(std::span<const MemberValues> members) {
   return weighted_sum(layers, std::vector<float>(layers.size(), 1 / static_cast<float>(layers.size())));
 }
 
-Graph assemble_graph(const Problem& problem, const FrozenEnsemble& frozen) {
+Graph assemble_graph(const Problem& problem, const FrozenEnsemble& frozen, std::span<const double> shift) {
   Graph graph("ensemble/");
   const Value features = graph.input(features_input, Shape::rows_of(problem.schema.features.size()));
   const auto& [name, members, mixture] = frozen;
@@ -26,7 +26,8 @@ Graph assemble_graph(const Problem& problem, const FrozenEnsemble& frozen) {
   for (std::size_t j = 0; j < members.size(); ++j) {
     if (!mixture.weights[j].is_zero()) values[j] = import_member(graph, *members[j]);
   }
-  const Value logits = mix_values(values, mixture, features, problem.head->logits_dimension());
+  Value logits = mix_values(values, mixture, features, problem.head->logits_dimension());
+  if (!shift.empty()) logits = logits + constant(graph, {{shift.size()}}, Floats(shift.begin(), shift.end()));
   Network ensemble{ensemble_network,
                    {{logits_output, logits.id()}, {predictions_output, problem.head->predictions(logits).id()}}};
   if (mixture.mean_last_layer) ensemble.outputs.emplace_back(last_layer_output, mean_last_layer(values).id());
@@ -60,9 +61,12 @@ std::vector<MemberInfo> list_members(const FrozenEnsemble& ensemble, const Searc
 
 }  // namespace
 
-Model assemble_model(const Problem& problem, const FrozenEnsemble& ensemble, const SearchState& state) {
+Model assemble_model(const Problem& problem, const FrozenEnsemble& ensemble, const SearchState& state,
+                     std::span<const double> shift) {
   const bool has_matrix_weights = std::ranges::count(ensemble.mixture.weights, Weight::Form::matrix, &Weight::form) > 0;
-  return {problem.schema, assemble_graph(problem, ensemble), describe_model(problem, ensemble, state),
+  Setting description = describe_model(problem, ensemble, state);
+  if (!shift.empty()) description.entry("level_shift") = Setting::List(shift.begin(), shift.end());
+  return {problem.schema, assemble_graph(problem, ensemble, shift), std::move(description),
           list_members(ensemble, state), sketch_training_rows(problem, has_matrix_weights)};
 }
 

@@ -107,9 +107,9 @@ ValidatedEnsemble Evaluator::cross_validate(const EnsembleTask& task) const {
   const RowRange all_rows{0, labels_.values.rows()};
   Mixture& mixture = validated.ensemble.mixture;
   validated.cross_fitted.resize(cross_fits.size());
-  // Only a library has members enough to trade a little accuracy between.
   std::optional<Recall> recall;
-  if (candidate.weights_choose_members) recall.emplace(problem_, task_on(task, {&all_rows, 1}), task.ensembler);
+  if (task.ensembler.looks_beyond_heldout_rows())
+    recall.emplace(problem_, task_on(task, {&all_rows, 1}), task.ensembler);
   const auto fit_on = [&](const EnsembleTask& own, std::span<const RowRange> rows) {
     return recall && recall->is_used() ? recall->fit(task_on(own, rows))
                                        : checked_fit(own.ensembler, task_on(own, rows));
@@ -132,7 +132,7 @@ ValidatedEnsemble Evaluator::cross_validate(const EnsembleTask& task) const {
     predict(validated.cross_fitted[part], cross_fits[part].validated);
   });
   if (cross_fits.empty()) predict(mixture, all_rows);
-  if (candidate.weights_choose_members && task.ensembler.may_be_steered()) add_tempering(validated);
+  if (task.ensembler.looks_beyond_heldout_rows()) add_tempering(validated);
 
   const double penalty = task.ensembler.penalty(task_on(task, {&all_rows, 1}), mixture);
   // What was spent on recall is not held against the ensemble, or one that can recall would never be taken.

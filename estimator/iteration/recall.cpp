@@ -55,8 +55,11 @@ double mean_loss(const MixingTask& task, const Mixture& mixture) {
 
 Recall::Recall(const Problem& problem, const MixingTask& task, const Ensembler& ensembler) : ensembler_(ensembler) {
   const auto& rows = problem.cache->get<std::vector<Row>>("recurring rows", [&] { return recurring_rows(problem); });
-  if (rows.size() < fewest_rows || !ensembler.may_be_steered()) return;
-  for (const Member& member : task.members) members_.push_back(with_recalled_rows(*member, problem, rows));
+  if (rows.size() < fewest_rows) return;
+  for (const Member& member : task.members) {
+    if (task.deadline.passed()) return;
+    members_.push_back(with_recalled_rows(*member, problem, rows));
+  }
   std::vector<Row> all = problem.splits.scored_rows();
   all.insert(all.end(), rows.begin(), rows.end());
   labels_ = gather_labels(problem.data, all);

@@ -53,14 +53,14 @@ std::vector<float> means_by_code(std::span<const float> numbers, std::span<const
 
 class FormulaSearch {
  public:
-  explicit FormulaSearch(const BuildContext& context)
+  FormulaSearch(const BuildContext& context, bool with_group_means)
       : context_(context),
         residuals_(shared_residuals(context)),
         gradients_(residuals_.gradients),
         random_(shared_stream(context, "formulas")),
         results_(residuals_.rows.size()) {
     add_numbers();
-    add_group_means();
+    if (with_group_means) add_group_means();
   }
 
   Formulas run(std::size_t count) && {
@@ -194,6 +194,12 @@ class FormulaSearch {
 
 }  // namespace
 
-Formulas search_formulas(const BuildContext& context, std::size_t count) { return FormulaSearch(context).run(count); }
+Formulas search_formulas(const BuildContext& context, std::size_t count) {
+  return FormulaSearch(context, true).run(count);
+}
+
+Formulas search_arithmetic(const BuildContext& context, std::size_t count) {
+  return FormulaSearch(context, false).run(count);
+}
 
 }  // namespace adanet::derived

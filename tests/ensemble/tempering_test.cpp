@@ -47,6 +47,8 @@ BOOST_AUTO_TEST_CASE(rows_without_a_mistake_vouch_for_odds_of_ten_times_their_nu
   std::vector<float> weights(1000, 50);
   weights[0] = 0.5;
   BOOST_TEST(near(limit_of(tempering_after(0, weights)), std::log(10 * (1 + 999 * 100)), 1e-5));
+  weights[0] = 1e-9F;
+  BOOST_TEST(near(limit_of(tempering_after(0, weights)), std::log(10 * 1000 * 100), 1e-5));
 }
 
 BOOST_AUTO_TEST_CASE(sure_mistakes_lower_the_limit_until_the_odds_are_about_theirs) {
