@@ -10,14 +10,24 @@
 namespace adanet {
 namespace {
 
+/// The fall in a mean loss that raises the held-out rows' log-likelihood by 1.
+double unit_of_likelihood(const DataShape& data, double loss) {
+  return (data.task == Task::regression ? 2 * loss : 1) / static_cast<double>(data.heldout_rows * data.folds);
+}
+
 /// Whether the last half of the iterations have brought next to nothing.
-bool has_stalled(std::span<const double> losses) {
+bool has_stalled(std::span<const double> losses, const DataShape& data) {
   // Gains come in bursts, so a shorter stretch without one shows little.
   constexpr std::size_t shortest_window = 12;
   // A fall of under 0.05% is far within the noise of any held-out loss.
-  constexpr double unchanged_loss = 0.9995;
+  constexpr double negligible_share = 0.0005;
+  // Dozens of candidates gain this much by luck. A search that chased it would end with near copies of the luckiest.
+  constexpr double lucky_units = 2;
   const std::size_t window = std::max(shortest_window, losses.size() / 2);
-  return losses.size() > window && losses.back() > unchanged_loss * losses[losses.size() - 1 - window];
+  if (losses.size() <= window) return false;
+  const double before = losses[losses.size() - 1 - window];
+  const double luck = data.heldout_rows > 0 ? lucky_units * unit_of_likelihood(data, before) : 0;
+  return before - losses.back() < std::max(negligible_share * before, luck);
 }
 
 }  // namespace
@@ -47,7 +57,9 @@ Auto::Auto(const AutoOptions& options, const Registry& registry) : may_derive_(o
 }
 
 Builders Auto::generate(const GeneratorContext& context) const {
-  return has_stalled(context.ensemble_losses) ? Builders() : automatic::plan_iteration(context, families_, may_derive_);
+  return has_stalled(context.ensemble_losses, context.data)
+             ? Builders()
+             : automatic::plan_iteration(context, families_, may_derive_);
 }
 
 void Auto::check(const Problem& problem) const {

@@ -147,6 +147,7 @@ void mutate(NetworkPlan& plan, Mutation& mutation) {
   mutation.redraw(plan.inputs.numeric_embedding.width, {0, 3, 6});
   mutation.redraw(plan.inputs.numeric_embedding.pieces, {std::nullopt, std::nullopt, 24});
   mutation.redraw(plan.inputs.category_embedding.width, {0, 4, 8});
+  mutation.redraw(plan.inputs.category_embedding.above_levels, {2, 8});
   mutation.redraw(plan.inputs.scaling,
                   {Scaling::standard, Scaling::clipped, Scaling::robust, Scaling::quantile, Scaling::quantile});
   mutation.redraw(plan.dropout, {0, 0.05, 0.1, 0.2, 0.35});

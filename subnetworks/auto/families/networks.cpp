@@ -23,6 +23,15 @@ DnnOptions detailed_network(const DataShape& data) {
   return options;
 }
 
+/// The same with even small categories embedded, whose levels can then be learned to lie in order, as ratings do.
+DnnOptions embedded_network(const DataShape& data) {
+  DnnOptions options = detailed_network(data);
+  options.name = "embedded_dnn";
+  options.dropout = 0.15;
+  options.inputs.category_embedding = {.width = 4, .above_levels = 2};
+  return options;
+}
+
 /// One without numeric embeddings, which sees the numbers' own spacing, for smooth functions of many columns.
 DnnOptions smooth_network(const DataShape& data) {
   DnnOptions options = general_network(data);
@@ -85,6 +94,7 @@ class Networks final : public NetworkFamily<Dnn, DnnOptions> {
     recipes.push_back(recipe(goes_first ? 1 : 150, smooth_network(data), best, data));
     offer(40, smooth_network(data), {.formulas = 12, .target_means = 12});
     if (data.numeric_columns > 0) recipes.push_back(recipe(50, detailed_network(data), best, data));
+    if (data.levels > 2 * data.categorical_columns) recipes.push_back(recipe(52, embedded_network(data), best, data));
     offer(60, cautious_network(data), {.formulas = 8, .target_means = 8});
     if (best != nullptr && best->report->best_steps >= steps_of_a_clean_target)
       recipes.push_back(recipe(90, exact_network(data), nullptr, data));

@@ -191,6 +191,15 @@ BOOST_AUTO_TEST_CASE(it_goes_on_while_the_loss_falls_and_ends_when_it_stalls) {
   BOOST_TEST(generate().empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_gain_that_counts_on_many_rows_is_luck_on_few) {
+  data.task = Task::binary;
+  for (int i = 0; i < 14; ++i) iterate(0.5 - 0.0001 * i);
+  BOOST_TEST(!generate().empty());  // 12 iterations gained 0.0012 on each of 8,000 rows
+  use_few_rows();
+  data.task = Task::binary;
+  BOOST_TEST(generate().empty());  // and here on 800
+}
+
 BOOST_AUTO_TEST_CASE(it_advises_a_convolutional_network_only_for_images) {
   BOOST_TEST(Auto().advice({}).empty());
   BOOST_TEST(Auto().advice({.schema = {.image = ImageShape{2, 2, 1}}}).at(0).find("cnn") != std::string::npos);
