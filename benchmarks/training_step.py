@@ -82,7 +82,9 @@ def main() -> int:
 
     peak = max(float(output_of(arguments.program.with_name("peak_rate"))) for _ in range(arguments.repeats))
     print(f"The core's peak is {peak:.0f} GFLOPS\n")
-    rows = [["network", "batch", "adanet µs", "of the peak", f"PyTorch {torch.__version__} µs", "speed-up", "target", ""]]
+    rows = [
+        ["network", "batch", "adanet µs", "of the peak", f"PyTorch {torch.__version__} µs", "speed-up", "target", ""]
+    ]
     all_met = True
     for case in CASES:
         pairs = [
