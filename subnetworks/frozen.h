@@ -72,7 +72,7 @@ struct Weight {
 constexpr std::array<const char*, 3> names_of(Weight::Form /*any*/) { return {"scalar", "vector", "matrix"}; }
 
 /// Log odds beyond `limit` count for only `slope` of themselves. That bounds what a sure mistake costs, and keeps the
-/// order of rows and classes.
+/// order of a row's classes.
 struct Tempering {
   static constexpr float slope = 0.1F;
 

@@ -143,7 +143,7 @@ class Compactor {
 
   /// Whether a network of this size does clearly better with formulas. If so, the size gets them.
   bool try_formulas(const Classroom& room, Size& size) {
-    // They add about a third to a small network's time.
+    // They cost time for every row, so a slight gain will not do.
     constexpr double share_left_by_formulas = 0.85;
     if (size.for_a_number == 0 || !has_formulas(ensemble_)) return false;
     Size tried = size;
