@@ -9,8 +9,8 @@ adanet_add_layer(toolkit
   FOLDERS machine registry data/table data/arrow data/columns data/files data/csv data/read data/infer data/datasets
           data/checks data/split optimizers events debug loop stream explain export
   EXCEPT /linked_library
-  USES Boost::boost Iconv::Iconv ONNX::onnx_proto protobuf::libprotobuf TBB::tbb ZLIB::ZLIB utf8proc xtensor
-       ${CMAKE_DL_LIBS})
+  USES Boost::boost hwy::hwy Iconv::Iconv ONNX::onnx_proto protobuf::libprotobuf TBB::tbb ZLIB::ZLIB utf8proc
+       xtensor zstd::libzstd_shared ${CMAKE_DL_LIBS})
 adanet_add_layer(linalg FOLDERS linalg USES ${ADANET_ARRAY_LIBRARIES})
 if(ADANET_HAS_ARROW)
   adanet_add_layer(arrow FILES data/arrow/linked_library.cpp USES Arrow::arrow_shared Parquet::parquet_shared)

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import subprocess
 import time
 from collections.abc import Sequence
@@ -37,6 +38,7 @@ class Run:
     seconds: float
     cpu_seconds: float
     peak_megabytes: float
+    reading_seconds: float
 
     def evaluate(self, table: Path, *flags: object) -> dict[str, Any]:
         return dict(json.loads(output_of(self.program, "evaluate", self.folder, table, *flags, "--json")))
@@ -56,13 +58,22 @@ def search(
     for key, value in (settings or {}).items():
         command += ["--set", f"{key}={json.dumps(value)}"]
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
-        messages = process.stderr.read() if process.stderr else ""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        messages = process.stdout.read() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise RuntimeError(f"{' '.join(command)} failed:\n{messages}")
     seconds = time.perf_counter() - start
-    return Run(program, folder, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
+    reading = float(re.findall(r"([0-9.]+) s reading", messages)[-1])
+    return Run(program, folder, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, reading)
+
+
+def warm(table: Path) -> Path:
+    """Brings the file into the page cache, so that no one is timed on the disk."""
+    with table.open("rb") as file:
+        while file.read(1 << 24):
+            pass
+    return table
 
 
 def write_synthetic_table(path: Path, rows: int, columns: int, seed: int) -> float:

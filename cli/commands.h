@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "adanet/base/clock.h"
+#include "adanet/base/setting.h"
 
 namespace adanet::cli {
 
@@ -17,7 +18,7 @@ struct SearchArguments {
   struct Flag {
     std::string name;
     std::string spec_key;
-    std::string value;
+    Setting value;
   };
 
   std::string spec;

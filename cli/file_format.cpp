@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "adanet/data/files/table_files.h"
 #include "adanet/data/read/arrow_file.h"
 #include "adanet/registry/resolve.h"
 #include "estimator/folder/run_files.h"
@@ -21,8 +22,11 @@ Setting keys_of_run(const std::filesystem::path& run, const std::filesystem::pat
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(run / run_files::spec, ignored)) return {};
   const Setting spec = read_spec_file(run / run_files::spec);
-  const auto is_table = [&](const Setting& path) {
-    return path.is_text() && std::filesystem::equivalent(path.text(), table, ignored);
+  const std::string first = files_of(table).front();
+  const auto is_table = [&](const Setting& files) {
+    return std::ranges::any_of(files_of(table_named(files)), [&](const std::string& file) {
+      return std::filesystem::equivalent(file, first, ignored);
+    });
   };
   const Setting& data = spec["data"];
   if (!is_table(data["train"]) && !is_table(data["test"]) && !is_table(spec["validation"]["file"])) return {};

@@ -11,7 +11,7 @@
 #include "adanet/text/text.h"
 #include "estimator/compact/compact.h"
 #include "heads/metric.h"
-#include "subnetworks/derived/derived_features.h"
+#include "subnetworks/subset/subset_builder.h"
 
 namespace adanet::cli {
 namespace {
@@ -84,7 +84,7 @@ void print_members(const Setting& description) {
   }
   TextTable rows{{"member", "type", "weight", "complexity", "steps", "loss alone"}};
   for (const Setting& member : description["members"].items()) {
-    rows.push_back({brief(member["name"]), brief(without_derivation(member["hparams"])["type"]),
+    rows.push_back({brief(member["name"]), brief(learner_of(member["hparams"])["type"]),
                     fmt::format("{:.3f}", member["weight"].number()),
                     fmt::format("{:.2f}", member["complexity"].number()), brief(member["steps"]),
                     brief(member["metrics"][average_loss_metric])});

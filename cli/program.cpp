@@ -61,15 +61,30 @@ CLI::Option* add_spec_flag(CLI::App& command, SearchArguments& arguments, const 
   return command.add_option_function<std::string>(name, store, help)->type_name(value);
 }
 
+/// The same for a table, which may be several files, as when the shell has expanded a pattern.
+void add_table_flag(CLI::App& command, SearchArguments& arguments, const char* name, const char* key,
+                    const char* help) {
+  const auto store = [&arguments, name, key](std::vector<std::string> files) {
+    const std::filesystem::path last = files.back();
+    if (files.size() > 1 && arguments.spec.empty() && (last.extension() == ".yaml" || last.extension() == ".yml")) {
+      arguments.spec = last;
+      files.pop_back();
+    }
+    arguments.flags.push_back(
+        {name, key, files.size() == 1 ? Setting(files[0]) : Setting::List(files.begin(), files.end())});
+  };
+  command.add_option_function<std::vector<std::string>>(name, store, help)->type_name("FILE");
+}
+
 /// What `search` and `refit` have in common.
 void add_run_options(CLI::App& command, SearchArguments& arguments) {
   const auto add_flag = std::bind_front(add_spec_flag, std::ref(command), std::ref(arguments));
   command.add_option("--out", arguments.out, "The folder for the model and the run's records")
       ->required()
       ->type_name("RUN");
-  add_flag("--train", "FILE", "data.train", "The table, or IDX or .npy array, to learn from");
+  add_table_flag(command, arguments, "--train", "data.train", "The table, or IDX or .npy array, to learn from");
   add_flag("--train-labels", "FILE", "data.train_labels", "Its targets, if they have a file of their own");
-  add_flag("--test", "FILE", "data.test", "A table to score once at the end");
+  add_table_flag(command, arguments, "--test", "data.test", "A table to score once at the end");
   add_flag("--test-labels", "FILE", "data.test_labels", "Its targets, if they have a file of their own");
   add_flag("--threads", "N", "search.threads", "All usable cores by default");
   add_repeatable(command, "--set", "KEY=VALUE", arguments.assignments, "Set a dotted spec key to a YAML value");

@@ -12,6 +12,7 @@
 #include "adanet/model/model_file.h"
 #include "adanet/model/outputs.h"
 #include "adanet/text/text.h"
+#include "estimator/checkpoints/stored_sample.h"
 #include "estimator/finish/evaluate_model.h"
 #include "estimator/iteration/describe.h"
 #include "subnetworks/members/row_sketch.h"
@@ -39,7 +40,8 @@ struct SeenRows {
 class RunTables {
  public:
   RunTables(const CompactRequest& request, const Model& model, Deadline deadline, Notices& notices)
-      : spec_(stored_spec(request.model)),
+      : run_(request.model),
+        spec_(stored_spec(request.model)),
         stored_(spec_["data"].is_map() ? spec_["data"] : Setting::Map()),
         given_(request.spec["data"]),
         model_(model),
@@ -79,7 +81,7 @@ class RunTables {
     }
     if (const Setting& file = spec_["validation"]["file"]; can_be_read_again(file)) {
       Notices told_already;
-      const Table table = read(FileSource(file.text()), resolve_data(stored_), features_plan(), told_already);
+      const Table table = read(FileSource(table_named(file)), resolve_data(stored_), features_plan(), told_already);
       seen.rows.append(Encoder(model_.schema).features(table));
     }
     seen.has_the_ensembles = covers_sketch(model_.training_row_sketch, seen.rows, model_.schema);
@@ -112,7 +114,7 @@ class RunTables {
   Table training_table() const {
     const DataSpec data = resolve_data(stored_);
     Notices told_already;
-    Table table = read(data, features_plan(), told_already);
+    Table table = read(data, as_the_run_read(run_, features_plan()), told_already);
     if (data.split) SplitFile(*data.split).keep(SplitFile::Part::train, table, told_already);
     return table;
   }
@@ -131,6 +133,7 @@ class RunTables {
     return table;
   }
 
+  std::filesystem::path run_;
   Setting spec_;
   Setting stored_;
   const Setting& given_;

@@ -6,6 +6,7 @@
 #include "adanet/data/datasets/labels.h"
 #include "adanet/data/read/file_source.h"
 #include "adanet/data/read/split_file.h"
+#include "estimator/checkpoints/stored_sample.h"
 #include "estimator/folder/stored_tables.h"
 #include "estimator/lineage/lineage.h"
 #include "estimator/spec/memory_table_name.h"
@@ -25,10 +26,11 @@ Setting keys_of_training_table(const std::filesystem::path& path) {
 }
 
 // The search has already told of whatever is odd in them.
-Dataset training_rows(const DataSpec& data, const Schema& schema) {
+Dataset training_rows(const std::filesystem::path& run, const DataSpec& data, const Schema& schema) {
   Notices told_already;
   Encoder encoder(schema);
-  Table table = FileSource(data.train, data.train_labels).read(encoder.labelled_plan(data.format), told_already);
+  Table table = FileSource(data.train, data.train_labels)
+                    .read(as_the_run_read(run, encoder.labelled_plan(data.format)), told_already);
   if (data.split) SplitFile(*data.split).keep(SplitFile::Part::train, table, told_already);
   drop_unusable_rows(table, schema, told_already);
   return {.features = encoder.features(table), .weights = read_weights(table, schema)};
@@ -40,7 +42,7 @@ Background run_background(const std::filesystem::path& path, const Model& model,
                           std::string_view advice, Notices& notices) {
   try {
     const DataSpec data = resolve_data(keys_of_training_table(path));
-    const Dataset rows = training_rows(data, model.schema);
+    const Dataset rows = training_rows(run_folder_of(path).value_or(path), data, model.schema);
     // A search may hold out most of a table, but trains on more of it than this.
     constexpr double least_share_seen = 0.1;
     if (!model.training_row_sketch.empty() &&

@@ -42,7 +42,10 @@ LoadedData load_afresh(const SearchRequest& request, const Spec& spec, const Reg
   const std::optional<double>& limit = spec.search.time_limit;
   const Deadline deadline = limit ? Deadline::in(*limit + grace_seconds(*limit) - request.clock.seconds()) : Deadline();
   try {
-    return load_problem(spec, registry, {.tables = tables, .deadline = deadline.unless(request.interrupt)});
+    return load_problem(spec, registry,
+                        {.tables = tables,
+                         .deadline = deadline.unless(request.interrupt),
+                         .seconds = limit.value_or(HUGE_VAL) - request.clock.seconds()});
   } catch (const OutOfTime&) {
     throw InputError(fmt::format(
         "the time limit of {:g} s ran out while the data was being read; raise search.time_limit", limit.value_or(0)));
@@ -75,6 +78,19 @@ FinishSteps later_steps(const Spec& spec, const Problem& problem, const SearchEx
   if (const auto limit = spec.search.max_predict_microseconds)
     steps.push_back(std::make_shared<MeetSpeedLimit>(*limit, spec));
   return steps;
+}
+
+SearchSummary::Rows count_rows(const LoadedData& loaded, const SearchState& state) {
+  double share = 0;
+  for (const Member& member : state.best.ensemble.members) {
+    if (state.best.ensemble.weight_of(member->name) != 0)
+      share = std::max(share, state.report_of(*member).share_of_rows);
+  }
+  const std::size_t rows = loaded.problem.data.rows();
+  const std::size_t training = loaded.problem.splits.training_rows().size();
+  const std::optional<RunBasis::Sample>& sample = loaded.basis.sample;
+  return {static_cast<std::size_t>(std::llround(share * static_cast<double>(training))), rows - training,
+          rows + (sample ? sample->table_rows - sample->lines.size() : 0)};
 }
 
 /// Grows the ensemble and finishes its model, and tells the store of each step.
@@ -190,7 +206,8 @@ class Search {
                           .end = end,
                           .iterations = state.iterations.size(),
                           .candidates = state.reports.size(),
-                          .beats_constant = evaluator.clearly_beats(state.best, evaluator.constant())};
+                          .beats_constant = evaluator.clearly_beats(state.best, evaluator.constant()),
+                          .rows = count_rows(prepared_.loaded, state)};
     summary.beats_constant = summary.beats_constant && !summary.model.members.empty();
     if (Notices none; const auto& test = prepared_.loaded.test)
       summary.test_scores = evaluate(summary.model, *test, registry_, none);

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "estimator/iteration/describe.h"
-#include "subnetworks/derived/derived_features.h"
 #include "subnetworks/job/job.h"
+#include "subnetworks/subset/subset_builder.h"
 
 namespace adanet::host {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 /// `entry` has the keys of a member in a model's description.
 Setting row_of(const Setting& entry) {
   Setting row = Setting::Map{{"name", entry["name"]},
-                             {"type", without_derivation(entry["hparams"])["type"]},
+                             {"type", learner_of(entry["hparams"])["type"]},
                              {"iteration", entry["iteration_number"]},
                              {"weight", entry["weight"]}};
   const std::set<std::string> taken{"name",  "type",    "iteration", "weight", "complexity",

@@ -61,7 +61,7 @@ std::optional<ArrowStream> heldout_predictions_of(const SearchDetails& details) 
   const Problem& problem = details.loaded.problem;
   if (!problem.splits.has_heldout()) return std::nullopt;
   ArrowWriter table;
-  write_heldout_predictions(problem, details.loaded.lines, details.state.best.logits, table);
+  write_heldout_predictions(problem, details.loaded.lines.unpack<std::size_t>(), details.state.best.logits, table);
   return std::move(table).finish();
 }
 

@@ -125,6 +125,9 @@ class Builder {
   virtual std::optional<double> loss_to_beat() const { return std::nullopt; }
   /// What its jobs' random streams derive from, given the search's. Unset: its iteration and its name.
   virtual std::optional<Random> stream(const Random& /*search*/) const { return std::nullopt; }
+
+  /// If set, a job whose fold has more training rows gets a fold with a sample of about this many.
+  virtual std::optional<std::size_t> most_rows() const { return std::nullopt; }
 };
 
 }  // namespace adanet

@@ -12,6 +12,7 @@
 #include "subnetworks/networks/dnn.h"
 #include "subnetworks/networks/linear.h"
 #include "subnetworks/networks/tabm.h"
+#include "subnetworks/subset/subset_builder.h"
 #include "subnetworks/trees/boosted_trees.h"
 #include "subnetworks/trees/forest.h"
 #include "subnetworks/wrappers/resampled.h"
@@ -33,6 +34,8 @@ void register_subnetworks(Registry& registry) {
   registry.add<Builder, Forest, ForestOptions>("forest", "Extra trees, or a random forest.");
   registry.add<Builder, DerivedFeatures, DerivedFeaturesOptions>(
       DerivedFeatures::type, "Another builder, with formulas and target means that are chosen to help it.");
+  registry.add<Builder, SubsetBuilder, SubsetOptions>(
+      SubsetBuilder::type, "Another builder, on a sample of a long table's rows or the useful columns of a wide one.");
   registry.add<Builder, Resampled, ResampledOptions>(
       "resampled", "Another builder, on a bootstrap, a subsample or a file of its own.");
   registry.add<Builder, SavedModel, SavedModelOptions>("saved_model",

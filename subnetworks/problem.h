@@ -34,6 +34,13 @@ struct Problem {
   /// Either may be null.
   std::shared_ptr<const Head> weighted_head;
   std::shared_ptr<const Objective> objective;
+
+  /// The library's own, for a job on a sample: other training rows, from which a category of many levels may be
+  /// described as if they had come first.
+  std::vector<Row> unsampled_rows;
+
+  /// One with the same aims, for the job of fold number `fold`, which is `own` there. Nothing that it caches is shared.
+  Problem for_job(Schema own_schema, Dataset rows, std::size_t fold, Fold own) const;
 };
 
 }  // namespace adanet

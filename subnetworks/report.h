@@ -48,6 +48,8 @@ struct Report {
   std::optional<double> first_fold_loss;
   /// The sum over its jobs. Only a search with a time limit records it, so that any other is repeatable.
   std::optional<double> seconds;
+  /// Of the training rows, those that it learnt from: fewer on a sample, or in less than an epoch.
+  double share_of_rows = 1;
 
   bool stopped_for(StopReason reason) const {
     return stop_reason == names_of(reason)[static_cast<std::size_t>(reason)];

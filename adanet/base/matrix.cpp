@@ -1,9 +1,29 @@
 #include "adanet/base/matrix.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <new>
 #include <stdexcept>
+#include <utility>
 
 namespace adanet {
+namespace {
+
+constexpr std::align_val_t line_alignment{64};
+
+}  // namespace
+
+void* allocate_aligned(std::size_t bytes) {
+  constexpr std::size_t large_page = std::size_t{2} << 20U;
+  void* const block = ::operator new(bytes, line_alignment);
+  // A kernel that refuses loses only the time.
+  if (void* pages = block; bytes >= 2 * large_page && std::align(large_page, large_page, pages, bytes) != nullptr)
+    madvise(pages, bytes / large_page * large_page, MADV_HUGEPAGE);
+  return block;
+}
+
+void free_aligned(void* block) { ::operator delete(block, line_alignment); }
 
 Matrix::Matrix(std::initializer_list<std::initializer_list<float>> rows) {
   for (const auto& values : rows) append({values.begin(), 1, values.size()});
@@ -11,11 +31,45 @@ Matrix::Matrix(std::initializer_list<std::initializer_list<float>> rows) {
 
 Matrix::Matrix(ConstView view) { append(view); }
 
+Matrix& Matrix::operator=(const Matrix& other) {
+  if (this == &other) return *this;
+  own_.assign(other.flat().begin(), other.flat().end());
+  view_ = {own_.data(), other.rows(), other.columns()};
+  owner_.reset();
+  return *this;
+}
+
+Matrix& Matrix::operator=(Matrix&& other) noexcept {
+  Matrix(std::move(other)).swap(*this);
+  return *this;
+}
+
+void Matrix::swap(Matrix& other) noexcept {
+  std::swap(own_, other.own_);
+  std::swap(owner_, other.owner_);
+  std::swap(view_, other.view_);
+}
+
+// It has no large pages, so that it can take over the small ones that its source lets go while it is filled.
+Matrix Matrix::unset(std::size_t rows, std::size_t columns) {
+  std::shared_ptr<void> block(::operator new(rows * columns * sizeof(float), line_alignment), free_aligned);
+  const View values{static_cast<float*>(block.get()), rows, columns};
+  return {values, std::move(block)};
+}
+
 void Matrix::append(ConstView more) {
-  if (rows_ > 0 && more.columns != columns_) throw std::invalid_argument("a matrix's rows must be equally long");
-  values_.insert(values_.end(), more.data, more.data + more.size());
-  rows_ += more.rows;
-  columns_ = more.columns;
+  if (rows() > 0 && more.columns != columns()) throw std::invalid_argument("a matrix's rows must be equally long");
+  if (view_.data != own_.data()) {
+    own_.reserve(view_.size() + more.size());
+    own_.assign(view_.data, view_.data + view_.size());
+  }
+  own_.insert(own_.end(), more.data, more.data + more.size());
+  view_ = {own_.data(), rows() + more.rows, more.columns};
+  owner_.reset();
+}
+
+bool Matrix::operator==(const Matrix& other) const {
+  return rows() == other.rows() && columns() == other.columns() && std::ranges::equal(flat(), other.flat());
 }
 
 void gather_rows(ConstView source, std::span<const Row> rows, View destination) {

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <new>
+#include <memory>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -13,18 +13,21 @@ namespace adanet {
 /// The position of a row in a data set.
 using Row = std::uint32_t;
 
-/// Starts every buffer on a cache line, so that vector loads do not straddle two.
+/// Starts on a cache line, so that vector loads do not straddle two. A large block gets large pages where the system
+/// has them: they are mapped several times faster, and scattered reads miss fewer address translations.
+void* allocate_aligned(std::size_t bytes);
+void free_aligned(void* block);
+
 template <class T>
 struct CacheAligned {
   using value_type = T;
-  static constexpr std::align_val_t alignment{64};
 
   CacheAligned() = default;
   template <class U>
   CacheAligned(const CacheAligned<U>& /*other*/) {}
 
-  T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), alignment)); }
-  void deallocate(T* values, std::size_t /*count*/) { ::operator delete(values, alignment); }
+  T* allocate(std::size_t count) { return static_cast<T*>(allocate_aligned(count * sizeof(T))); }
+  void deallocate(T* values, std::size_t /*count*/) { free_aligned(values); }
   bool operator==(const CacheAligned&) const = default;
 };
 
@@ -56,40 +59,52 @@ struct BasicView {
 using View = BasicView<float>;
 using ConstView = BasicView<const float>;
 
-/// Owned values, row after row, zero at first.
+/// Owned values, row after row, zero at first. A copy has values of its own.
 class Matrix {
  public:
   Matrix() = default;
-  Matrix(std::size_t rows, std::size_t columns) : values_(rows * columns), rows_(rows), columns_(columns) {}
+  Matrix(std::size_t rows, std::size_t columns) : own_(rows * columns), view_{own_.data(), rows, columns} {}
   Matrix(std::initializer_list<std::initializer_list<float>> rows);
   explicit Matrix(ConstView view);
-  /// Takes the memory that `reserved` has, and so whatever was done to prepare it.
-  Matrix(std::size_t rows, std::size_t columns, Floats reserved)
-      : values_(std::move(reserved)), rows_(rows), columns_(columns) {
-    values_.assign(rows * columns, 0);
-  }
+  /// Values that stay where they are, and that `owner` keeps alive.
+  Matrix(View values, std::shared_ptr<const void> owner) : owner_(std::move(owner)), view_(values) {}
+  Matrix(const Matrix& other) : Matrix(other.view()) {}
+  Matrix(Matrix&& other) noexcept { swap(other); }
+  Matrix& operator=(const Matrix& other);
+  Matrix& operator=(Matrix&& other) noexcept;
+  ~Matrix() = default;
 
-  std::size_t rows() const { return rows_; }
-  std::size_t columns() const { return columns_; }
+  /// One whose values are yet to be written. If it is large, a part takes no memory until then.
+  static Matrix unset(std::size_t rows, std::size_t columns);
+
+  std::size_t rows() const { return view_.rows; }
+  std::size_t columns() const { return view_.columns; }
   float& operator()(std::size_t row, std::size_t column) { return view()(row, column); }
   float operator()(std::size_t row, std::size_t column) const { return view()(row, column); }
   std::span<float> row(std::size_t index) { return view().row(index); }
   std::span<const float> row(std::size_t index) const { return view().row(index); }
-  std::span<float> flat() { return values_; }
-  std::span<const float> flat() const { return values_; }
+  std::span<float> flat() { return view().flat(); }
+  std::span<const float> flat() const { return view().flat(); }
 
-  View view() { return {values_.data(), rows_, columns_}; }
-  ConstView view() const { return {values_.data(), rows_, columns_}; }
+  View view() { return view_; }
+  ConstView view() const { return view_; }
   operator View() { return view(); }
   operator ConstView() const { return view(); }
 
+  /// The same values with no copy, for reading only. This matrix must outlive it.
+  Matrix alias() const { return {view_, nullptr}; }
+
   void append(ConstView more);
-  bool operator==(const Matrix&) const = default;
+
+  bool operator==(const Matrix& other) const;
 
  private:
-  Floats values_;
-  std::size_t rows_ = 0;
-  std::size_t columns_ = 0;
+  void swap(Matrix& other) noexcept;
+
+  /// Empty if the values are elsewhere.
+  Floats own_;
+  std::shared_ptr<const void> owner_;
+  View view_;
 };
 
 /// Copies the listed rows of `source` to the top of `destination`.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <numeric>
 #include <utility>
+#include <vector>
 
 #include "adanet/base/denormals.h"
 
@@ -16,7 +18,7 @@ void spread(std::size_t count, const Team::Task& task, bool helps_others) {
     const FlushDenormals flush;
     task(index);
   };
-  if (own_team != nullptr) return own_team->share(count, std::cref(run), helps_others);
+  if (own_team != nullptr && count > 1) return own_team->share(count, std::cref(run), helps_others);
   for (std::size_t index = 0; index < count; ++index) run(index);
 }
 
@@ -42,6 +44,15 @@ void parallel_blocks(std::size_t count, std::size_t block_size,
     const std::size_t first = block * block_size;
     task(first, std::min(block_size, count - first));
   });
+}
+
+double parallel_sum(std::size_t count, std::size_t block_size,
+                    const std::function<double(std::size_t, std::size_t)>& task) {
+  if (count <= block_size) return task(0, count);
+  std::vector<double> parts((count + block_size - 1) / block_size);
+  parallel_blocks(count, block_size,
+                  [&](std::size_t first, std::size_t size) { parts[first / block_size] = task(first, size); });
+  return std::accumulate(parts.begin(), parts.end(), 0.0);
 }
 
 void parallel_queue(std::size_t count, const std::function<void(std::size_t)>& task) {

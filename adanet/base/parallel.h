@@ -33,6 +33,10 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& tas
 void parallel_blocks(std::size_t count, std::size_t block_size,
                      const std::function<void(std::size_t, std::size_t)>& task);
 
+/// The sum of what such tasks return, in their order, and so the same on any number of threads.
+double parallel_sum(std::size_t count, std::size_t block_size,
+                    const std::function<double(std::size_t, std::size_t)>& task);
+
 /// As `parallel_for`, for long tasks, which start in order.
 void parallel_queue(std::size_t count, const std::function<void(std::size_t)>& task);
 

@@ -11,6 +11,7 @@ std::vector<Row> Splits::scored_rows() const {
 }
 
 std::vector<Row> Splits::training_rows() const {
+  if (folds.size() == 1 || has_refit()) return folds.back().training;
   std::vector<bool> trains;
   for (const Fold& fold : folds) {
     if (!fold.training.empty()) trains.resize(std::max<std::size_t>(trains.size(), fold.training.back() + 1));
@@ -21,6 +22,12 @@ std::vector<Row> Splits::training_rows() const {
     if (trains[row]) rows.push_back(row);
   }
   return rows;
+}
+
+std::size_t Splits::job_rows() const {
+  std::size_t most = 0;
+  for (const Fold& fold : folds) most = std::max(most, fold.training.size() + fold.heldout.size());
+  return most;
 }
 
 RowRange Splits::validated() const {

@@ -46,6 +46,8 @@ struct Splits {
   std::vector<Row> scored_rows() const;
   /// The rows that at least one fold trains on, ascending.
   std::vector<Row> training_rows() const;
+  /// The most rows that any fold has, for training and held out.
+  std::size_t job_rows() const;
   /// The scored rows on which ensembles are validated: all of them, except the earliest when rows have times.
   RowRange validated() const;
 };

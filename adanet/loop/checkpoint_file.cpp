@@ -4,20 +4,23 @@
 
 #include "adanet/base/archive.h"
 #include "adanet/base/hash.h"
+#include "adanet/loop/compression.h"
 #include "adanet/system/files.h"
 
 namespace adanet {
 namespace {
 
-// A file is the magic word, the version, the hash of the payload seeded with the version, and the payload.
+// A file is the magic word, the version, the hash of the payload seeded with the version, and the payload. That is a
+// zstd frame, except in version 1.
 constexpr std::string_view magic = "ADANETCK";
-constexpr std::uint64_t format_version = 1;
+constexpr std::uint64_t format_version = 2;
 constexpr std::size_t field_size = 8;
 constexpr std::size_t header_size = 3 * field_size;
 
 }  // namespace
 
-void write_checkpoint(const std::filesystem::path& path, std::string_view payload) {
+void write_checkpoint(const std::filesystem::path& path, std::string_view contents) {
+  const std::string payload = compressed(contents);
   std::uint64_t version = format_version;
   std::uint64_t checksum = hash_of(payload, version);
   try {
@@ -42,7 +45,7 @@ std::string read_checkpoint(const std::filesystem::path& path) {
     throw NewerCheckpoint(fmt::format("{} has format version {}, and this adanet reads up to {}; upgrade it",
                                       path.string(), version, format_version));
   }
-  return bytes;
+  return version == 1 ? bytes : decompressed(bytes);
 }
 
 }  // namespace adanet

@@ -2,7 +2,6 @@
 
 #include <malloc.h>
 #include <oneapi/tbb/info.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -10,9 +9,7 @@
 #include <array>
 #include <cmath>
 #include <fstream>
-#include <memory>
 
-#include "adanet/base/parallel.h"
 #include "adanet/machine/cgroups.h"
 
 namespace adanet {
@@ -71,15 +68,12 @@ std::optional<std::size_t> allocatable_bytes(std::size_t threads) {
   return static_cast<std::size_t>(std::max(*room - std::max(for_threads, blas_buffer_bytes), 0.0));
 }
 
-void map_pages(std::span<std::byte> block) {
-  constexpr std::size_t part_bytes = std::size_t{1} << 22U;
-  void* first = block.data();
-  std::size_t bytes = block.size();
-  if (std::align(page_bytes(), part_bytes, first, bytes) == nullptr) return;
-  // A kernel that refuses loses only the time.
-  parallel_for(bytes / part_bytes, [&](std::size_t part) {
-    madvise(static_cast<std::byte*>(first) + part * part_bytes, part_bytes, MADV_POPULATE_WRITE);
-  });
+std::size_t resident_bytes() {
+  // In pages: all that is mapped, what is resident, and the part of that which files back.
+  std::array<std::size_t, 3> counts{};
+  std::ifstream file("/proc/self/statm");
+  for (std::size_t& pages : counts) file >> pages;
+  return (counts[1] - counts[2]) * page_bytes();
 }
 
 void release_free_memory() { malloc_trim(0); }

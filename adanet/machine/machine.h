@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <optional>
-#include <span>
 
 namespace adanet {
 
@@ -21,8 +20,8 @@ std::size_t available_memory_bytes();
 /// themselves. Nothing if neither is set.
 std::optional<std::size_t> allocatable_bytes(std::size_t threads = 1);
 
-/// Has the system map a large new block on all idle threads. One thread's page faults take as long as filling it does.
-void map_pages(std::span<std::byte> block);
+/// The memory that this process holds now, besides that of mapped files.
+std::size_t resident_bytes();
 
 /// Gives the system what the allocator has kept of freed memory, which one large block could not use.
 void release_free_memory();

@@ -7,7 +7,7 @@
 namespace adanet {
 
 /// Raised whenever a plugin or C++ program built against earlier headers would no longer be safe to run.
-inline constexpr std::uint32_t plugin_abi_version = 2;
+inline constexpr std::uint32_t plugin_abi_version = 3;
 
 /// What a plugin's entry point returns. The version comes first in every release, and is read before anything else.
 struct PluginEntry {

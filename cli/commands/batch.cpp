@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iostream>
 #include "adanet/base/error.h"
+#include "adanet/data/files/table_files.h"
 #include "adanet/text/text.h"
 #include "cli/commands.h"
 #include "cli/interrupts.h"
@@ -20,7 +21,7 @@ void print_plan(const std::vector<BatchRun>& runs) {
   for (const BatchRun& run : runs) {
     const Setting& target = run.spec.head.setting["target"];
     const bool is_single = target.is_list() && target.items().size() == 1;
-    rows.push_back({run.name, run.spec.data.train, brief(is_single ? target.items().front() : target)});
+    rows.push_back({run.name, title_of(run.spec.data.train), brief(is_single ? target.items().front() : target)});
     for (const auto& [key, value] : run.choices) rows.back().push_back(value.to_string());
   }
   print_table(rows, "");

@@ -45,7 +45,7 @@ fs::path output_of(const CompactArguments& arguments, const CompactRequest& requ
       arguments.output.empty() ? request.model / run_files::compact_model : fs::path(arguments.output);
   protect_inputs(output, {request.model});
   for (const Setting& spec : {stored_spec(request.model), request.spec}) {
-    for (const auto& [section, key] : keys_of_tables) protect_inputs(output, {spec[section][key].to_string()});
+    for (const auto& [section, key] : keys_of_tables) protect_inputs(output, {table_named(spec[section][key])});
   }
   return output;
 }

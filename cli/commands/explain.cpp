@@ -29,7 +29,7 @@ void check_files(const ExplainArguments& arguments, const std::filesystem::path&
   protect_inputs(arguments.output, {arguments.table, arguments.model, arguments.background.value_or(arguments.table)});
   if (arguments.background) return;
   const Setting spec = stored_spec(run);
-  for (const auto& [section, key] : keys_of_tables) protect_inputs(arguments.output, {spec[section][key].to_string()});
+  for (const auto& [section, key] : keys_of_tables) protect_inputs(arguments.output, {table_named(spec[section][key])});
 }
 
 Background background_for(const ExplainArguments& arguments, const std::filesystem::path& run, const Model& model,

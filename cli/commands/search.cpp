@@ -51,6 +51,12 @@ std::string describe_time(const SearchSummary& summary) {
                      earlier > 0 ? fmt::format("{:.1f} s earlier, ", earlier) : "", reading, searching);
 }
 
+std::string describe_rows(const SearchSummary::Rows& rows) {
+  if (rows.learnt_from == rows.all) return fmt::format("all {} rows", rows.all);
+  return fmt::format("{} of {} rows{}", rows.learnt_from, rows.all,
+                     rows.held_out > 0 ? fmt::format(", and {} were held out", rows.held_out) : "");
+}
+
 void print_summary(const SearchSummary& summary) {
   std::cout << '\n';
   print_members(summary.model.description);
@@ -63,6 +69,7 @@ void print_summary(const SearchSummary& summary) {
   std::cout << fmt::format("\nThe search stopped because {}.\n", explain(summary.end))
             << fmt::format("It tried {} in {}, and took {}.\n", counted(summary.candidates, "candidate"),
                            counted(summary.iterations, "iteration"), describe_time(summary))
+            << fmt::format("The model learnt from {}.\n", describe_rows(summary.rows))
             << fmt::format("Model: {} ({} kB, {})\n", printable(summary.model_path.string()),
                            (std::filesystem::file_size(summary.model_path) + 999) / 1000,
                            describe_speed(estimate_time(summary.model)))

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "adanet/base/error.h"
-#include "adanet/base/hash.h"
+#include "adanet/data/files/table_files.h"
 #include "adanet/model/model_file.h"
 #include "estimator/spec/spec_file.h"
 
@@ -34,7 +34,7 @@ std::vector<std::string> inputs_of(const Spec& spec) {
 // A run's folder stands for its model.
 std::uint64_t hash_of_input(const std::filesystem::path& path) {
   std::error_code absent;
-  return hash_of_file(std::filesystem::is_directory(path, absent) ? path / model_file_name : path).value_or(0);
+  return hash_of_table(std::filesystem::is_directory(path, absent) ? path / model_file_name : path).value_or(0);
 }
 
 }  // namespace

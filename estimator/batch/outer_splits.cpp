@@ -52,10 +52,11 @@ std::vector<Row> with_known_classes(const Problem& problem, const Fold& fold) {
 }
 
 void write_split(const LoadedData& loaded, const Fold& fold, const std::filesystem::path& path, bool overwrite) {
+  const auto lines = loaded.lines.unpack<std::size_t>();
   SplitFile::Parts parts;
-  for (const std::size_t line : loaded.lines) parts[line] = SplitFile::Part::unused;
-  for (const Row row : fold.training) parts[loaded.lines[row]] = SplitFile::Part::train;
-  for (const Row row : with_known_classes(loaded.problem, fold)) parts[loaded.lines[row]] = SplitFile::Part::test;
+  for (const std::size_t line : lines) parts[line] = SplitFile::Part::unused;
+  for (const Row row : fold.training) parts[lines[row]] = SplitFile::Part::train;
+  for (const Row row : with_known_classes(loaded.problem, fold)) parts[lines[row]] = SplitFile::Part::test;
   const std::string text = SplitFile::to_csv(parts);
   if (!overwrite && std::filesystem::exists(path) && read_file(path) != text) {
     throw InputError(

@@ -114,9 +114,9 @@ void Checkpoints::clear() {
   clock_.earlier_seconds = 0;
 }
 
-void Checkpoints::begin(RunIdentity identity, std::size_t folds, Stopwatch clock) {
+void Checkpoints::begin(RunIdentity identity, const Problem& problem, Stopwatch clock) {
   identity_ = std::move(identity);
-  folds_ = folds;
+  problem_ = &problem;
   clock_.this_process = clock;
   make_folder(folder_ / jobs_folder);
 }
@@ -129,7 +129,7 @@ std::optional<Checkpoints::Saved> Checkpoints::load_latest() {
     const auto damage = damage_in([&] {
       Archive::decode(read_checkpoint(state_path(version)), file);
       saved.state = decode_state(file.search, [&](const std::string& builder, std::size_t iteration) {
-        return decode_member(builder, iteration, jobs_.read_results(subnetwork_name(iteration, builder), folds_));
+        return decode_member(builder, iteration, jobs_.read_results(subnetwork_name(iteration, builder), *problem_));
       });
     });
     if (!damage) {
@@ -152,6 +152,16 @@ void Checkpoints::save(const SearchState& state, std::int64_t version) {
 
 void Checkpoints::catch_up(const SearchState& state) {
   if (pace_.saved_iterations() < state.iterations.size()) write_state(state, std::ssize(state.iterations));
+}
+
+void Checkpoints::keep_only(const SearchState& state) {
+  SearchState last = state;
+  std::erase_if(last.library, [&](const Member& member) { return !last.best.ensemble.weight_of(member->name); });
+  previous_members_.clear();
+  pace_.note_saved(last.iterations.size());
+  write_state(last, std::ssize(last.iterations));
+  jobs_.keep_only(previous_members_, SIZE_MAX);
+  for (const std::string& member : previous_members_) jobs_.drop_outputs(member, *problem_);
 }
 
 void Checkpoints::write_state(const SearchState& state, std::int64_t version) {

@@ -47,8 +47,8 @@ class Checkpoints final : public StateManager<SearchState> {
   void save_basis(RunBasis& basis) const;
   /// Removes every state and job, so that the search starts again.
   void clear();
-  /// To be called before loading or saving. `clock` gives this process's seconds.
-  void begin(RunIdentity identity, std::size_t folds, Stopwatch clock);
+  /// To be called before loading or saving, with a problem that outlives those. `clock` gives this process's seconds.
+  void begin(RunIdentity identity, const Problem& problem, Stopwatch clock);
 
   /// Falls back, with a warning, from a state that is damaged or needs a job that is.
   std::optional<Saved> load_latest() override;
@@ -56,6 +56,10 @@ class Checkpoints final : public StateManager<SearchState> {
   void save(const SearchState& state, std::int64_t version) override;
   /// Saves the state if it was passed over.
   void catch_up(const SearchState& state);
+
+  /// For a search that has ended: keeps this state alone, with only the models of its ensemble. If the run is grown,
+  /// the candidates that had lost no longer compete.
+  void keep_only(const SearchState& state);
 
   const JobStore& jobs() const { return jobs_; }
   /// Its earlier seconds are those behind the state that was loaded. Work that damage has undone does not count.
@@ -79,7 +83,7 @@ class Checkpoints final : public StateManager<SearchState> {
   Warn warn_;
   JobStore jobs_;
   RunIdentity identity_;
-  std::size_t folds_ = 1;
+  const Problem* problem_ = nullptr;
   RunClock clock_;
   std::size_t iterations_reached_ = 0;
   RunProgress progress_;

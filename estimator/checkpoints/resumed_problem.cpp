@@ -5,6 +5,7 @@
 
 #include "adanet/model/model_file.h"
 #include "estimator/lineage/lineage.h"
+#include "estimator/problem/table_room.h"
 
 namespace adanet {
 namespace {
@@ -41,6 +42,8 @@ ResumedProblem resume_problem(const fs::path& folder, const Checkpoints& checkpo
       LoadedData loaded = load_problem(spec, registry, {.tables = tables, .basis = &*basis});
       found = differences_of(loaded);
       if (found.empty()) return {std::move(loaded)};
+    } catch (const TooManyRows&) {
+      throw;
     } catch (const InputError& error) {
       found = {error.what()};
     }
@@ -50,7 +53,8 @@ ResumedProblem resume_problem(const fs::path& folder, const Checkpoints& checkpo
   LoadedData loaded = load_problem(spec, registry, {.tables = tables});
   std::vector<std::string> found = differences_of(loaded);
   if (found.empty()) return {std::move(loaded)};
-  if (files == TableFileState::same) {
+  // A sample of the rows is no reason to give up a run that had others.
+  if (files == TableFileState::same && !loaded.basis.sample) {
     // Then only the reading has changed, unless the spec has too.
     Spec as_stored = settled(spec, loaded);
     if (spec.head.setting["type"].text() == "auto") as_stored.head.setting.entry("type") = stored.spec["head"]["type"];

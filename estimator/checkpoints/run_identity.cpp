@@ -32,6 +32,7 @@ bool is_free_to_change(const std::string& key) {
                             "search.threads",
                             "search.memory_limit",
                             "search.checkpoint_seconds",
+                            "search.keep_candidates",
                             "plugins",
                             "debug",
                             "summaries",

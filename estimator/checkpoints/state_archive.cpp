@@ -39,6 +39,7 @@ static void archive(Archive& state, Report& report) {
   state.field("stop_reason", report.stop_reason);
   state.field("included", report.included_in_final_ensemble).field("seconds", report.seconds);
   if (!state.is_loading() || state.has("first_fold_loss")) state.field("first_fold_loss", report.first_fold_loss);
+  if (!state.is_loading() || state.has("share_of_rows")) state.field("share_of_rows", report.share_of_rows);
 }
 
 static void archive(Archive& state, IterationRecord::Entry& entry) {

@@ -19,6 +19,8 @@ class Cluster {
   virtual std::size_t rank() const = 0;
   virtual std::size_t ranks() const = 0;
   virtual std::size_t ranks_on_machine() const = 0;
+  /// The lowest rank on the machine of this one.
+  virtual std::size_t first_on_machine_of(std::size_t rank) const = 0;
   /// The cores that this rank may run on, each divided among the ranks that may.
   virtual double bound_cores() const = 0;
 

@@ -8,7 +8,10 @@ void JobOrder::archive(Archive& state) {
       .field("seconds", seconds)
       .field("seconds_to_deadline", seconds_to_deadline)
       .field("grace_seconds", grace_seconds);
-  state.field("later_rows", later_rows).field("cache_bytes", cache_bytes).field("saved_state", saved_state);
+  state.field("later_rows", later_rows)
+      .field("cache_bytes", cache_bytes)
+      .field("most_rows", most_rows)
+      .field("saved_state", saved_state);
 }
 
 void SummaryCall::repeat_on(SummarySink& sink) const {

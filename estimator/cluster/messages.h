@@ -6,6 +6,7 @@
 #include <vector>
 #include "adanet/base/archive.h"
 #include "estimator/checkpoints/state_archive.h"
+#include "estimator/cluster/shared_rows.h"
 #include "estimator/problem/run_basis.h"
 #include "subnetworks/job/job.h"
 #include "subnetworks/summary_sink.h"
@@ -24,10 +25,11 @@ inline int channel_of_lane(std::size_t lane) { return static_cast<int>(lane) + 1
 
 struct WorkerSetup {
   Setting spec;
-  /// Of a run that is resumed.
-  std::optional<RunBasis> basis;
+  RunBasis basis;
+  /// Those of its machine's first rank. Without them, it reads the tables.
+  std::optional<SharedRows> rows;
 
-  void archive(Archive& state) { state.field("spec", spec).field("basis", basis); }
+  void archive(Archive& state) { state.field("spec", spec).field("basis", basis).field("rows", rows); }
 };
 
 struct WorkerGreeting {
@@ -36,8 +38,12 @@ struct WorkerGreeting {
   std::size_t lanes = 0;
   /// Of its data, as in RunIdentity.
   std::map<std::string, std::uint64_t> hashes;
+  /// From the first of a machine's several ranks.
+  std::optional<SharedRows> rows;
 
-  void archive(Archive& state) { state.field("error", error).field("lanes", lanes).field("hashes", hashes); }
+  void archive(Archive& state) {
+    state.field("error", error).field("lanes", lanes).field("hashes", hashes).field("rows", rows);
+  }
 };
 
 /// What lets a worker's generator propose the same builders as rank 0's.
@@ -63,6 +69,7 @@ struct JobOrder {
   double grace_seconds = 0;
   std::size_t later_rows = 0;
   std::size_t cache_bytes = 0;
+  std::size_t most_rows = 0;
   std::string saved_state;
 
   void archive(Archive& state);

@@ -55,6 +55,10 @@ class MpiCluster final : public Cluster {
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_size(machine, &ranks_on_machine_);
     bound_cores_ = share_of_bound_cores(machine);
+    int first = 0;
+    MPI_Allreduce(&rank_, &first, 1, MPI_INT, MPI_MIN, machine);
+    firsts_.resize(ranks());
+    MPI_Allgather(&first, 1, MPI_INT, firsts_.data(), 1, MPI_INT, MPI_COMM_WORLD);
     MPI_Comm_free(&machine);
   }
 
@@ -75,6 +79,9 @@ class MpiCluster final : public Cluster {
   std::size_t rank() const override { return static_cast<std::size_t>(rank_); }
   std::size_t ranks() const override { return static_cast<std::size_t>(ranks_); }
   std::size_t ranks_on_machine() const override { return static_cast<std::size_t>(ranks_on_machine_); }
+  std::size_t first_on_machine_of(std::size_t rank) const override {
+    return static_cast<std::size_t>(firsts_.at(rank));
+  }
   double bound_cores() const override { return bound_cores_; }
 
   void send(std::size_t rank, int channel, std::string_view message) override {
@@ -144,6 +151,7 @@ class MpiCluster final : public Cluster {
   int rank_ = 0;
   int ranks_ = 1;
   int ranks_on_machine_ = 1;
+  std::vector<int> firsts_;
   double bound_cores_ = 1;
   std::mutex mutex_;
   std::vector<Inbox> inboxes_;

@@ -79,10 +79,12 @@ class Worker {
       : registry_(built_in_registry(plugins_of(setup.spec))),
         spec_(without_test_rows(resolve<Spec>(setup.spec, registry_))),
         components_(make_components(spec_, registry_)),
-        problem_(load_problem(spec_, registry_, {.basis = setup.basis ? &*setup.basis : nullptr}).problem),
+        problem_(load(setup)),
         interrupt_(interrupt) {}
 
   std::map<std::string, std::uint64_t> hashes() const { return identify_run(spec_, problem_).hashes; }
+
+  SharedRows share_rows() { return SharedRows::publish(problem_.data); }
 
   void serve(Line line) {
     while (const auto message = line.receive()) {
@@ -106,6 +108,12 @@ class Worker {
     spec.data.test.reset();
     spec.data.test_labels.reset();
     return spec;
+  }
+
+  Problem load(const WorkerSetup& setup) const {
+    std::optional<Dataset> rows = setup.rows ? setup.rows->map() : std::nullopt;
+    return rows ? problem_on(std::move(*rows), setup.basis, spec_, registry_)
+                : load_problem(spec_, registry_, {.basis = &setup.basis}).problem;
   }
 
   JobEvent attempt(const JobOrder& order, const fs::path& folder, Line& line) {
@@ -139,6 +147,7 @@ class Worker {
                     .later_rows = order.later_rows,
                     .grace_seconds = order.grace_seconds,
                     .cache_bytes = order.cache_bytes,
+                    .most_rows = order.most_rows,
                     .keep_last_layer = components_.needs_last_layers(),
                     .services = std::move(services),
                     .checkpoints = {order.saved_state, save, spec_.search.checkpoint_seconds}});
@@ -195,6 +204,7 @@ void serve_search(Cluster& cluster, const std::atomic<bool>* interrupt) {
     std::optional<Worker> worker;
     try {
       greeting.hashes = worker.emplace(setup, interrupt).hashes();
+      if (!setup.rows && cluster.ranks_on_machine() > 1) greeting.rows = worker->share_rows();
     } catch (...) {
       greeting.error = thrown_message();
     }

@@ -25,6 +25,7 @@ JobOrder order_for(const JobRequest& request) {
           .grace_seconds = request.grace_seconds,
           .later_rows = request.later_rows,
           .cache_bytes = request.cache_bytes,
+          .most_rows = request.most_rows,
           .saved_state = request.checkpoints.saved};
 }
 
@@ -40,21 +41,35 @@ JobResult outcome_of(const JobEvent& event, std::size_t rank) {
   return result;
 }
 
-}  // namespace
-
-Workers::Workers(Cluster& cluster, const Spec& spec, std::optional<RunBasis> basis) : cluster_(cluster) {
-  WorkerSetup setup{to_setting(spec), std::move(basis)};
-  const std::string message = Archive::encode(setup);
-  for (std::size_t rank = 1; rank < cluster.ranks(); ++rank) cluster.send(rank, setup_channel, message);
+WorkerGreeting greeting_from(Cluster& cluster, std::size_t rank, const RunIdentity& identity) {
+  WorkerGreeting greeting{.error = "it has stopped"};
+  if (const auto message = cluster.receive(rank, setup_channel)) Archive::decode(*message, greeting);
+  if (greeting.error.empty() && greeting.hashes != identity.hashes) greeting.error = "its data differs from rank 0's";
+  if (!greeting.error.empty()) throw InputError(fmt::format("rank {}: {}", rank, greeting.error));
+  return greeting;
 }
 
-void Workers::await(const RunIdentity& identity) {
-  for (std::size_t rank = 1; rank < cluster_.ranks(); ++rank) {
-    WorkerGreeting greeting{.error = "it has stopped"};
-    if (const auto message = cluster_.receive(rank, setup_channel)) Archive::decode(*message, greeting);
-    if (greeting.error.empty() && greeting.hashes != identity.hashes) greeting.error = "its data differs from rank 0's";
-    if (!greeting.error.empty()) throw InputError(fmt::format("rank {}: {}", rank, greeting.error));
-    for (std::size_t lane = 0; lane < greeting.lanes; ++lane) lanes_.push_back({rank, channel_of_lane(lane)});
+}  // namespace
+
+// Each machine's first rank loads the table, and the others then map its rows.
+Workers::Workers(Cluster& cluster, const Spec& spec, LoadedData& loaded, const RunIdentity& identity)
+    : cluster_(cluster), problem_(loaded.problem) {
+  std::vector<std::optional<SharedRows>> rows_by_rank(cluster.ranks());
+  if (cluster.ranks_on_machine() > 1) rows_by_rank.front() = SharedRows::publish(loaded.problem.data);
+  std::vector<std::size_t> firsts;
+  std::vector<std::size_t> others;
+  for (std::size_t rank = 1; rank < cluster.ranks(); ++rank)
+    (cluster.first_on_machine_of(rank) == rank ? firsts : others).push_back(rank);
+  for (const std::vector<std::size_t>& ranks : {firsts, others}) {
+    for (const std::size_t rank : ranks) {
+      WorkerSetup setup{to_setting(spec), loaded.basis, rows_by_rank[cluster.first_on_machine_of(rank)]};
+      cluster.send(rank, setup_channel, Archive::encode(setup));
+    }
+    for (const std::size_t rank : ranks) {
+      WorkerGreeting greeting = greeting_from(cluster, rank, identity);
+      rows_by_rank[rank] = std::move(greeting.rows);
+      for (std::size_t lane = 0; lane < greeting.lanes; ++lane) lanes_.push_back({rank, channel_of_lane(lane)});
+    }
   }
   // When jobs are few, the first lanes get them, so those should be on different ranks.
   std::ranges::stable_sort(lanes_, {}, &Lane::channel);
@@ -78,7 +93,7 @@ std::string Workers::briefing(const std::string& known_members) const {
   IterationBriefing briefing{encode_state(state), time_};
   for (const Member& member : state.best.ensemble.members) {
     if (std::ranges::count(known, member->name) == 0)
-      briefing.members[member->name] = store_->read_results(member->name, member->folds.size());
+      briefing.members[member->name] = store_->read_results(member->name, problem_);
   }
   return Archive::encode(briefing);
 }

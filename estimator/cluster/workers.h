@@ -7,18 +7,16 @@
 #include "estimator/iteration/state.h"
 #include "estimator/jobs/job_store.h"
 #include "estimator/jobs/scheduler.h"
-#include "estimator/problem/run_basis.h"
+#include "estimator/problem/load_problem.h"
 
 namespace adanet {
 
 /// Rank 0's view of the other ranks of a search: lanes, each of which runs one job at a time.
 class Workers final : public RemoteLanes {
  public:
-  /// Has them load the plugins and the data, by the basis if there is one.
-  Workers(Cluster& cluster, const Spec& spec, std::optional<RunBasis> basis = {});
-
-  /// Waits for that. Throws an InputError if a rank cannot, or has other data.
-  void await(const RunIdentity& identity);
+  /// Has them load the plugins and the data, which each machine holds once: rank 0's features move to where the others
+  /// can map them. Throws an InputError if a rank cannot load them, or has other data.
+  Workers(Cluster& cluster, const Spec& spec, LoadedData& loaded, const RunIdentity& identity);
 
   std::size_t lanes() const override { return lanes_.size(); }
 
@@ -38,6 +36,7 @@ class Workers final : public RemoteLanes {
   void write_files(const std::map<std::string, std::string>& files) const;
 
   Cluster& cluster_;
+  const Problem& problem_;
   std::vector<Lane> lanes_;
   const SearchState* state_ = nullptr;
   std::optional<Budget::Time> time_;

@@ -17,6 +17,7 @@
 #include "subnetworks/derived/derived_features.h"
 #include "subnetworks/members/row_sketch.h"
 #include "subnetworks/monotone/obedience.h"
+#include "subnetworks/subset/subset_builder.h"
 
 namespace adanet {
 namespace compaction {
@@ -54,7 +55,7 @@ bool could_trees_help(const Model& ensemble, std::size_t logits) {
   constexpr std::size_t most_logits = 8;
   double trees_less_others = 0;
   for (const Setting& member : ensemble.description["members"].items()) {
-    const Setting& type = without_derivation(member["hparams"])["type"];
+    const Setting& type = learner_of(member["hparams"])["type"];
     trees_less_others += (type == "boosted_trees" || type == "forest" ? 1 : -1) * std::abs(member["weight"].number());
   }
   return logits <= most_logits && trees_less_others > 0;
@@ -62,7 +63,7 @@ bool could_trees_help(const Model& ensemble, std::size_t logits) {
 
 bool has_formulas(const Model& ensemble) {
   return std::ranges::any_of(ensemble.description["members"].items(), [](const Setting& member) {
-    const Setting& hparams = member["hparams"];
+    const Setting& hparams = without_subset(member["hparams"]);
     return hparams["type"] == Setting(DerivedFeatures::type) && hparams["formulas"] != Setting(0);
   });
 }

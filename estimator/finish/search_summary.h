@@ -31,6 +31,16 @@ struct SearchSummary {
   Seconds seconds;
   /// The folder held this run, finished. Nothing was trained.
   bool was_finished = false;
+
+  struct Rows {
+    /// By the member that learnt from the most.
+    std::size_t learnt_from = 0;
+    /// Those that were only ever held out.
+    std::size_t held_out = 0;
+    /// The usable rows of the training table, sampled or not, and of any validation table.
+    std::size_t all = 0;
+  };
+  Rows rows;
 };
 
 }  // namespace adanet

@@ -4,6 +4,7 @@
 #include <deque>
 #include <numeric>
 
+#include "adanet/data/table/table.h"
 #include "adanet/stream/prediction_columns.h"
 #include "estimator/iteration/heldout_decisions.h"
 
@@ -31,9 +32,9 @@ void write_heldout_predictions(const Problem& problem, std::span<const std::size
   const Matrix predictions = problem.head->predict(logits);
   const std::vector<Row> scored = problem.splits.scored_rows();
   const std::span<const Row> validated = std::span(scored).subspan(problem.splits.validated().first);
-  std::vector<std::size_t> fold_of(problem.data.rows());
+  std::vector<std::uint8_t> fold_of(problem.data.rows());
   for (std::size_t fold = 0; fold < problem.splits.folds.size(); ++fold) {
-    for (const Row row : problem.splits.folds[fold].heldout) fold_of[row] = fold;
+    for (const Row row : problem.splits.folds[fold].heldout) fold_of[row] = static_cast<std::uint8_t>(fold);
   }
   std::vector<std::size_t> order(validated.size());
   std::iota(order.begin(), order.end(), 0);
@@ -49,12 +50,15 @@ void write_heldout_predictions(const Problem& problem, std::span<const std::size
     decoders.emplace_back(schemas.back());
   }
   const PredictionColumns columns(decoders.front(), most_heldout_probabilities);
+  const bool has_several_files = std::ranges::max(lines) > lines_in_a_file;
+  if (has_several_files) table.heading("file", TableWriter::Kind::integer);
   for (const char* name : {"line", "fold"}) table.heading(name, TableWriter::Kind::integer);
   columns.write_label_header(table);
   columns.write_header(table);
   table.end_row();
   for (const std::size_t i : order) {
-    table.text(std::to_string(lines[validated[i]]));
+    if (has_several_files) table.text(std::to_string(lines[validated[i]] / lines_in_a_file + 1));
+    table.text(std::to_string(lines[validated[i]] % lines_in_a_file));
     table.text(std::to_string(fold_of[validated[i]]));
     columns.write_labels(problem.data.labels.row(validated[i]), table);
     PredictionColumns(decoders[part_of[i]], most_heldout_probabilities).write(predictions.row(i), table);

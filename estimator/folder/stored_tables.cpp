@@ -1,5 +1,6 @@
 #include "estimator/folder/stored_tables.h"
 
+#include "adanet/data/files/table_files.h"
 #include "adanet/registry/resolve.h"
 #include "estimator/folder/run_files.h"
 #include "estimator/spec/memory_table_name.h"
@@ -34,8 +35,8 @@ std::optional<std::filesystem::path> run_folder_of(const std::filesystem::path& 
 DataSpec resolve_data(const Setting& keys) { return resolve<TableKeys>(Setting::Map{{"data", keys}}, Registry()).data; }
 
 bool can_be_read_again(const Setting& table) {
-  std::error_code absent;
-  return table.is_text() && !is_memory_table(table.text()) && std::filesystem::is_regular_file(table.text(), absent);
+  const std::string name = table_named(table);
+  return !is_memory_table(name) && is_on_disk(name);
 }
 
 }  // namespace adanet

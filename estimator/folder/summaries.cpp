@@ -111,6 +111,17 @@ fs::path Summaries::job_folder(const fs::path& folder, const std::string& subnet
   return fold_folder(folder / "subnetwork" / subnetwork, fold);
 }
 
+void Summaries::keep_only(const fs::path& folder, const FrozenEnsemble& ensemble) {
+  std::error_code ignored;
+  fs::remove_all(folder / "ensemble", ignored);
+  for (const fs::path& run : fs::directory_iterator(folder / "subnetwork", ignored)) {
+    if (!ensemble.weight_of(run.filename())) fs::remove_all(run, ignored);
+    for (const fs::directory_entry& fold : fs::directory_iterator(run, ignored)) {
+      if (fold.is_directory() && fold.path() != fold_folder(run, 0)) fs::remove_all(fold, ignored);
+    }
+  }
+}
+
 std::unique_ptr<SummarySink> Summaries::open_job(const std::string& subnetwork, std::size_t fold) {
   return std::make_unique<JobSink>(*this, job_folder(folder_, subnetwork, fold));
 }

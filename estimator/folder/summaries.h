@@ -25,6 +25,9 @@ class Summaries final : public MetricSink {
   static std::filesystem::path job_folder(const std::filesystem::path& folder, const std::string& subnetwork,
                                           std::size_t fold);
 
+  /// Removes all below the rounds but the members' own runs and their first folds', which the report draws on.
+  static void keep_only(const std::filesystem::path& folder, const FrozenEnsemble& ensemble);
+
   /// For one job, which must end before this object does. May be called from any thread.
   std::unique_ptr<SummarySink> open_job(const std::string& subnetwork, std::size_t fold);
 

@@ -65,6 +65,7 @@ Setting describe(const Report& report) {
                      {"stop_reason", report.stop_reason}};
   }
   for (const auto& [name, value] : report.attributes) attributes.entry(name) = value;
+  if (report.share_of_rows < 1) attributes.entry("share_of_rows") = report.share_of_rows;
   if (report.seconds) attributes.entry("seconds") = *report.seconds;
   return Map{{"name", report.name},
              {"iteration_number", report.iteration_number},

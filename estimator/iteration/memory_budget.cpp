@@ -1,8 +1,7 @@
 #include "estimator/iteration/memory_budget.h"
 
 #include <algorithm>
-#include "adanet/base/parallel.h"
-#include "adanet/machine/machine.h"
+#include "estimator/problem/table_room.h"
 
 namespace adanet {
 namespace {
@@ -22,17 +21,11 @@ double bytes_of_members(const SearchState& state) {
   return bytes;
 }
 
-double bytes_beside_data(const Problem& problem, std::optional<double> limit_in_megabytes) {
-  const double limit = limit_in_megabytes ? *limit_in_megabytes * 1e6 : static_cast<double>(available_memory_bytes());
-  const double beside_data = limit - static_cast<double>(problem.data.features.flat().size_bytes());
-  const auto allocatable = allocatable_bytes(thread_count());
-  return allocatable ? std::min(beside_data, static_cast<double>(*allocatable)) : beside_data;
-}
-
 }  // namespace
 
 MemoryBudget::MemoryBudget(const Problem& problem, std::optional<double> limit_in_megabytes)
-    : bytes_beside_data_(bytes_beside_data(problem, limit_in_megabytes)) {}
+    : bytes_beside_data_(bytes_left_for_search(limit_in_megabytes,
+                                               bytes_of_rows(problem.data.rows(), problem.data.features.columns()))) {}
 
 std::size_t MemoryBudget::free_for_jobs(const SearchState& state) const {
   return static_cast<std::size_t>(std::clamp(bytes_beside_data_ - bytes_of_members(state), 0.0, 1e18));

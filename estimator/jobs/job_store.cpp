@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "adanet/base/archive.h"
+#include "adanet/graph/execution/predict.h"
 #include "adanet/loop/checkpoint_file.h"
 
 namespace adanet {
@@ -19,9 +20,25 @@ constexpr std::string_view state_extension = "state";
 struct Stored {
   std::uint64_t settings_hash = 0;
   std::string contents;
+  bool lacks_outputs = false;
 
-  void archive(Archive& state) { state.field("settings_hash", settings_hash).field("contents", contents); }
+  void archive(Archive& state) {
+    state.field("settings_hash", settings_hash).field("contents", contents);
+    if (!state.is_loading() || state.has("lacks_outputs")) state.field("lacks_outputs", lacks_outputs);
+  }
 };
+
+std::string with_outputs(std::string_view bytes, const Problem& problem, std::size_t fold) {
+  JobResult result;
+  Archive::decode(bytes, result);
+  const FoldModel& model = result.model;
+  const auto run = [&](NodeId node) {
+    return predict(model.graph, node, problem.data.features, problem.splits.folds[fold].scored());
+  };
+  result.outputs = run(model.logits);
+  if (model.last_layer && result.last_layer_outputs.columns() > 0) result.last_layer_outputs = run(*model.last_layer);
+  return Archive::encode(result);
+}
 
 Stored read(const fs::path& path) {
   Stored stored;
@@ -42,7 +59,8 @@ std::string JobStore::find(const Key& key, std::string_view extension) const {
   if (!fs::exists(path)) return {};
   try {
     Stored stored = read(path);
-    return stored.settings_hash == key.settings_hash ? std::move(stored.contents) : std::string();
+    return stored.settings_hash == key.settings_hash && !stored.lacks_outputs ? std::move(stored.contents)
+                                                                              : std::string();
   } catch (const NewerCheckpoint&) {
     throw;
   } catch (const InputError& error) {
@@ -78,11 +96,25 @@ bool JobStore::has_results(std::size_t iteration) const {
   });
 }
 
-std::vector<std::string> JobStore::read_results(const std::string& subnetwork, std::size_t folds) const {
+std::vector<std::string> JobStore::read_results(const std::string& subnetwork, const Problem& problem) const {
   std::vector<std::string> results;
-  for (std::size_t fold = 0; fold < folds; ++fold)
-    results.push_back(read(path_of({subnetwork, fold}, result_extension)).contents);
+  for (std::size_t fold = 0; fold < problem.splits.folds.size(); ++fold) {
+    Stored stored = read(path_of({subnetwork, fold}, result_extension));
+    results.push_back(stored.lacks_outputs ? with_outputs(stored.contents, problem, fold) : std::move(stored.contents));
+  }
   return results;
+}
+
+void JobStore::drop_outputs(const std::string& subnetwork, const Problem& problem) const {
+  for (std::size_t fold = 0; fold < problem.splits.scored_folds().size(); ++fold) {
+    const fs::path path = path_of({subnetwork, fold}, result_extension);
+    const Stored stored = read(path);
+    JobResult result;
+    Archive::decode(stored.contents, result);
+    result.outputs = {};
+    result.last_layer_outputs = Matrix(0, result.last_layer_outputs.columns());
+    write(path, {stored.settings_hash, Archive::encode(result), true});
+  }
 }
 
 Member decode_member(const std::string& builder_name, std::size_t iteration, const std::vector<std::string>& results) {

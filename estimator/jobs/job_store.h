@@ -29,7 +29,10 @@ class JobStore {
 
   bool has_results(std::size_t iteration) const;
   /// A trained candidate's results, still encoded. Throws an InputError if one is missing or damaged.
-  std::vector<std::string> read_results(const std::string& subnetwork, std::size_t folds) const;
+  std::vector<std::string> read_results(const std::string& subnetwork, const Problem& problem) const;
+
+  /// Stores them again without their outputs, which `read_results` then has their models compute anew.
+  void drop_outputs(const std::string& subnetwork, const Problem& problem) const;
 
   /// Removes the files of all other subnetworks of the first `iterations`.
   void keep_only(const std::set<std::string>& subnetworks, std::size_t iterations) const;

@@ -12,8 +12,10 @@
 
 #include "adanet/base/hash.h"
 #include "adanet/base/parallel.h"
+#include "adanet/machine/machine.h"
 #include "adanet/options/declare.h"
 #include "estimator/jobs/job_failure.h"
+#include "estimator/jobs/job_fit.h"
 #include "subnetworks/job/job.h"
 #include "subnetworks/members/model_size.h"
 #include "subnetworks/monotone/obedience.h"
@@ -24,6 +26,8 @@ namespace {
 using Outcome = Candidate::Outcome;
 
 using Runner = std::function<JobResult(const JobRequest&)>;
+
+constexpr std::size_t many_cells = 10'000'000;
 
 struct Failure {
   Outcome outcome = Outcome::disqualified;
@@ -47,6 +51,7 @@ class Scheduler {
         failures_(builders.size()),
         hparams_(builders.size()),
         losses_to_beat_(builders.size()),
+        most_rows_(builders.size()),
         waiting_(results_.size()) {}
 
   std::vector<Candidate> run() {
@@ -101,6 +106,8 @@ class Scheduler {
       for (std::size_t i = first; i < jobs.size(); i = next++) {
         guarded(jobs[i], [&] { run(jobs[i], runner); });
         report_progress(jobs[i], 1);
+        // What a large job has freed would otherwise stay with its thread, and add to the next one's peak.
+        if (common_.problem.data.features.flat().size() > many_cells) release_free_memory();
       }
     };
     std::vector<std::jthread> messengers;
@@ -115,13 +122,21 @@ class Scheduler {
     hparams_[candidate] = builders_[candidate]->hparams();
     losses_to_beat_[candidate] = builders_[candidate]->loss_to_beat();
     builders_[candidate]->check(common_.problem);
-    const auto jobs_at_once = static_cast<double>(std::min(threads_, results_.size()));
-    const double bytes = builders_[candidate]->job_bytes(common_.problem) * jobs_at_once;
-    if (bytes <= static_cast<double>(common_.free_bytes))
-      return require_obedient_start(*builders_[candidate], common_.problem, common_.previous_ensemble);
-    failures_[candidate] = {Outcome::too_large,
-                            fmt::format("it needs about {:.0f} MB, and search.memory_limit leaves {} MB",
-                                        bytes / 1e6 + 0.5, common_.free_bytes / 1'000'000)};
+    const JobFit fit =
+        fit_in_memory(*builders_[candidate], common_.problem, common_.free_bytes, std::min(threads_, results_.size()));
+    if (!fit.is_possible) {
+      failures_[candidate] = {Outcome::too_large,
+                              fmt::format("it needs about {:.0f} MB, and search.memory_limit leaves {} MB",
+                                          fit.bytes / 1e6 + 0.5, common_.free_bytes / 1'000'000)};
+      return;
+    }
+    most_rows_[candidate] = fit.most_rows;
+    if (const auto& warn = common_.environment.services.warn;
+        warn && fit.most_rows && !builders_[candidate]->most_rows()) {
+      warn(fmt::format("{} trains on a sample of {} rows, since more would not fit in memory",
+                       subnetwork_name(common_.iteration, builders_[candidate]->name()), *fit.most_rows));
+    }
+    require_obedient_start(*builders_[candidate], common_.problem, common_.previous_ensemble);
   }
 
   void guarded(std::size_t job, const std::function<void()>& work) {
@@ -158,6 +173,7 @@ class Scheduler {
   JobStore::Key key_of(std::size_t job) const {
     std::string settings = hparams_[job / folds_].to_string();
     for (const Member& member : common_.previous_ensemble.members) settings += " " + member->name;
+    if (const auto& rows = most_rows_[job / folds_]) settings += fmt::format(" on {} rows", *rows);
     return {subnetwork_name(common_.iteration, builders_[job / folds_]->name()), job % folds_, hash_of(settings)};
   }
 
@@ -202,6 +218,7 @@ class Scheduler {
                       .grace_seconds = common_.grace_seconds,
                       .on_progress = [this, job](double done) { report_progress(job, done); },
                       .cache_bytes = common_.free_bytes / (2 * threads_),
+                      .most_rows = most_rows_[job / folds_].value_or(SIZE_MAX),
                       .keep_last_layer = common_.keep_last_layers,
                       .services = common_.environment.services};
   }
@@ -267,6 +284,7 @@ class Scheduler {
       report.kept_steps += job.kept_steps;
     }
     for (const auto& [name, value] : metrics) report.metrics.push_back({name, value});
+    report.share_of_rows = std::ranges::max_element(all_jobs, {}, &JobResult::share_of_rows)->share_of_rows;
     report.attributes = jobs.front().attributes;
     report.complexity = candidate.subnetwork->complexity;
     report.model_bytes = model_bytes(*candidate.subnetwork);
@@ -293,6 +311,8 @@ class Scheduler {
   std::vector<std::optional<Failure>> failures_;
   std::vector<Setting> hparams_;
   std::vector<std::optional<double>> losses_to_beat_;
+  /// Set where memory calls for a sample.
+  std::vector<std::optional<std::size_t>> most_rows_;
   /// Jobs that have yet to start.
   std::size_t waiting_;
   std::exception_ptr fatal_;

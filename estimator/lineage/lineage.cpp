@@ -9,8 +9,8 @@
 #include <set>
 
 #include "adanet/base/error.h"
-#include "adanet/base/hash.h"
 #include "adanet/base/parallel.h"
+#include "adanet/data/files/table_files.h"
 #include "adanet/model/model_file.h"
 #include "adanet/options/json.h"
 #include "adanet/system/files.h"
@@ -38,7 +38,10 @@ std::string loss_function(const Setting& head) {
 }
 
 Setting unread_dataset(const std::string& path) {
-  const Setting place = is_memory_table(path) ? Setting() : fs::absolute(path).lexically_normal().string();
+  List files;
+  for (const std::string& file : lines_of_name(path))
+    files.emplace_back(fs::absolute(file).lexically_normal().string());
+  const Setting place = is_memory_table(path) ? Setting() : files.size() == 1 ? files.front() : files;
   return Map{{"path", place}, {"rows", {}}, {"columns", {}}, {"hash", {}}};
 }
 
@@ -51,7 +54,7 @@ std::size_t count_columns(const Schema& schema) {
 
 Setting content_hash(const std::string& path) {
   if (is_memory_table(path)) return hash_in_name(path).empty() ? Setting() : std::string(hash_in_name(path));
-  const std::optional<std::uint64_t> hash = hash_of_file(path);
+  const std::optional<std::uint64_t> hash = hash_of_table(path);
   return hash ? Setting(fmt::format("{:016x}", *hash)) : Setting();
 }
 

@@ -24,12 +24,14 @@ struct Loading {
   const RunBasis* basis = nullptr;
   /// Loading throws OutOfTime once it has passed.
   Deadline deadline;
+  /// What is left of a search's time. A table that would take most of that to load is sampled.
+  double seconds = std::numeric_limits<double>::infinity();
 };
 
 struct LoadedData {
   Problem problem;
   /// For each row of the problem, the line of its file on which it starts.
-  std::vector<std::size_t> lines;
+  PackedList lines;
   std::optional<Dataset> test;
   /// The spec's validation, with the method that was picked if it named none.
   ValidationSpec validation;
@@ -40,6 +42,9 @@ struct LoadedData {
 /// Reads the spec's tables, infers the schema and splits the rows. Every fault in the data shows here, as an
 /// InputError, before anything trains.
 LoadedData load_problem(const Spec& spec, const Registry& registry, const Loading& loading = {});
+
+/// The problem of a run whose rows another process has loaded, and split as its basis says.
+Problem problem_on(Dataset rows, const RunBasis& basis, const Spec& spec, const Registry& registry);
 
 /// The spec with the task and the validation method filled in.
 Spec settled(Spec spec, const LoadedData& loaded);

@@ -15,9 +15,39 @@ static void archive(Archive& state, RowRange& range) { state.field("first", rang
 
 static void archive(Archive& state, CrossFit& fit) { state.field("fitted", fit.fitted).field("judged", fit.validated); }
 
+void RunBasis::Division::keep(const Splits& splits) {
+  for (const Fold& fold : splits.folds) {
+    training.emplace_back(fold.training);
+    heldout.emplace_back(fold.heldout);
+  }
+  cross_fits = splits.cross_fits;
+}
+
+Splits RunBasis::Division::splits() const {
+  Splits splits{.cross_fits = cross_fits};
+  for (std::size_t fold = 0; fold < training.size(); ++fold)
+    splits.folds.push_back({training[fold].unpack<Row>(), heldout.at(fold).unpack<Row>()});
+  return splits;
+}
+
 void RunBasis::Division::archive(Archive& state) {
-  state.field("rows", rows).field("groups", groups).field("groups_are_copies", groups_are_copies);
-  state.field("times", times).field("folds", splits.folds).field("cross_fits", splits.cross_fits);
+  state.field("rows", rows).field("groups_are_copies", groups_are_copies).field("cross_fits", cross_fits);
+  if (!state.has("folds")) {
+    state.field("groups", groups).field("times", times).field("training", training).field("heldout", heldout);
+    return;
+  }
+  // Version 1 has plain lists.
+  std::vector<std::uint32_t> plain_groups;
+  std::vector<std::uint32_t> plain_times;
+  Splits plain{.cross_fits = cross_fits};
+  state.field("groups", plain_groups).field("times", plain_times).field("folds", plain.folds);
+  groups = PackedList(plain_groups);
+  times = PackedList(plain_times);
+  keep(plain);
+}
+
+void RunBasis::Sample::archive(Archive& state) {
+  state.field("table_rows", table_rows).field("lines", lines).field("weights", weights);
 }
 
 void RunBasis::archive(Archive& state) {
@@ -26,6 +56,7 @@ void RunBasis::archive(Archive& state) {
   if (state.is_loading()) schema = parse_schema(schema_bytes);
   state.field("skipped_lines", skipped_lines).field("columns", columns);
   state.field("division", division).field("notices", notices);
+  if (!state.is_loading() || state.has("sample")) state.field("sample", sample);
 }
 
 }  // namespace adanet

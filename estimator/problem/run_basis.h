@@ -7,6 +7,7 @@
 
 #include "adanet/data/schema.h"
 #include "adanet/data/splits.h"
+#include "adanet/loop/packed_list.h"
 
 namespace adanet {
 
@@ -18,10 +19,27 @@ struct RunBasis {
   /// How the rows were split.
   struct Division {
     std::size_t rows = 0;
-    std::vector<std::uint32_t> groups;
+    /// Each is empty if the rows have none, or if its column gives just these numbers.
+    PackedList groups;
+    PackedList times;
     bool groups_are_copies = false;
-    std::vector<std::uint32_t> times;
-    Splits splits;
+    /// For each fold.
+    std::vector<PackedList> training;
+    std::vector<PackedList> heldout;
+    std::vector<CrossFit> cross_fits;
+
+    void keep(const Splits& splits);
+    Splits splits() const;
+    void archive(Archive& state);
+  };
+
+  /// The rows that were read, of a training table that was too large to read whole.
+  struct Sample {
+    /// Those with a label, in the whole table.
+    std::size_t table_rows = 0;
+    PackedList lines;
+    /// The bits of each one's weight. Empty if all weigh 1.
+    PackedList weights;
 
     void archive(Archive& state);
   };
@@ -33,6 +51,7 @@ struct RunBasis {
   std::vector<std::string> columns;
   /// Unset: the rows are split as the spec says, with no regard to copies and with no refit.
   std::optional<Division> division;
+  std::optional<Sample> sample;
   /// What the user was told of these decisions.
   std::vector<std::string> notices;
 

@@ -28,14 +28,20 @@ void pick_method(ValidationSpec& validation, const Spec& spec, const Problem& pr
   const auto rows = static_cast<double>(problem.data.rows());
   // A few dozen logits cost little beside a model's other work. Each further one costs about as much as a column.
   const double costly_logits = std::max(static_cast<double>(problem.head->logits_dimension()) - 32, 0.0);
-  const double cells = rows * (static_cast<double>(problem.data.features.columns() + 10) + costly_logits);
-  const double cells_per_second = cells / spec.search.time_limit.value_or(60);
+  // Of thousands of columns, most candidates are given a few.
+  const std::size_t columns =
+      std::min<std::size_t>(problem.data.features.columns(), problem.schema.image ? SIZE_MAX : 2000);
+  const double cells = rows * (static_cast<double>(columns + 10) + costly_logits);
+  const double seconds = spec.search.time_limit.value_or(60);
+  const double cells_per_second = cells / seconds;
   const std::size_t minority = minority_rows(problem);
   const bool is_rare = minority < 200 && rows >= 10 * static_cast<double>(minority);
   if (most_folds < 2 || ((cells_per_second > 150'000 || rows > 200'000) && !is_rare)) {
     // Every candidate stores its held-out logits, and every mixture goes through them many times.
     const double storable = 2.5e6 / (rows * std::max(costly_logits, 1.0));
-    const double usual = std::min(std::clamp(20'000 / rows, 0.05, rows > 10'000 ? 0.1 : 0.2), storable);
+    // It also predicts them, which must not take longer than training on a sample.
+    const double predictable = std::clamp(1000 * seconds, 20'000.0, 500'000.0) / rows;
+    const double usual = std::min({std::clamp(20'000 / rows, 0.05, rows > 10'000 ? 0.1 : 0.2), storable, predictable});
     validation.holdout = std::clamp(200 / static_cast<double>(minority), usual, 0.2);
   } else {
     const std::size_t affordable = cells_per_second > 10'000 ? 4 : 8;
@@ -122,11 +128,16 @@ ValidationSpec split_rows(const Spec& spec, std::span<const Table> tables, Split
     check_given_splits(validation, problem, tables.front().rows());
     note_parted_copies(data, folds, notices);
   } else {
-    if (policy.joins_copies && !validation.time) keep_copies_together(data, notices);
+    if (policy.is_new && !validation.time) keep_copies_together(data, notices);
     if (!validation.folds && !validation.holdout) pick_method(validation, spec, problem, splitter.most_folds());
-    problem.splits = validation.folds
-                         ? splitter.folds(static_cast<std::size_t>(*validation.folds), validation.used_folds)
-                         : splitter.holdout(validation.holdout.value_or(0));
+    constexpr std::size_t many_rows = 200'000;
+    if (validation.folds) {
+      problem.splits = splitter.folds(static_cast<std::size_t>(*validation.folds), validation.used_folds);
+    } else if (policy.is_new && data.rows() > many_rows) {
+      problem.splits = splitter.holdout_in_one_pass(validation.holdout.value_or(0));
+    } else {
+      problem.splits = splitter.holdout(validation.holdout.value_or(0));
+    }
   }
   if (validation.time && !validation.none) {
     if (policy.refits) {

@@ -10,8 +10,8 @@ namespace adanet {
 
 /// What is done besides what the spec says.
 struct SplitPolicy {
-  /// Keep the copies of a row on one side of every split.
-  bool joins_copies = false;
+  /// Keep the copies of a row on one side of every split, and hold out a long table's rows in one pass.
+  bool is_new = false;
   /// In order of time, end with a refit.
   bool refits = false;
 };

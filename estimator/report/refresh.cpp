@@ -45,7 +45,7 @@ void complete_importance(const RefreshRequest& request, Findings& findings) {
   if (!resumed.suits_checkpoints) throw InputError("this release reads the table otherwise than the run did");
   const Problem& problem = resumed.loaded.problem;
 
-  checkpoints.begin(*stored, problem.splits.folds.size(), {});
+  checkpoints.begin(*stored, problem, {});
   const auto saved = checkpoints.load_latest();
   if (!saved || saved->state.iterations.size() < findings.iterations.size()) {
     throw InputError("the last iteration has no checkpoint that can be read");

@@ -14,6 +14,9 @@
 #pragma GCC visibility push(default)
 namespace adanet {
 
+/// A table's name, as the fields below have it: a line for each file or pattern that a spec lists.
+std::string table_named(const Setting& files);
+
 struct DataSpec {
   std::string train;
   std::optional<std::string> test;

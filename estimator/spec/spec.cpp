@@ -87,6 +87,9 @@ void SearchSpec::declare(OptionList& options) {
               "Without other limits, the search ends with the list.");
   options.add("checkpoint_seconds", checkpoint_seconds, "How often a job that is still running is checkpointed.")
       .at_least(0);
+  options.add("keep_candidates", keep_candidates,
+              "Whether a finished run keeps the checkpoints and summaries of candidates outside its ensemble. Unset: "
+              "only if it ends at `max_iterations`.");
 }
 
 void Spec::declare(OptionList& options) {

@@ -37,6 +37,7 @@ struct SearchSpec {
   std::vector<std::size_t> replay;
   double checkpoint_seconds = 60;
   std::optional<std::string> metric;
+  std::optional<bool> keep_candidates;
 
   /// The one to follow a search's progress by.
   const std::string& shown_metric() const;

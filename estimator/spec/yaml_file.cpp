@@ -32,6 +32,11 @@ void for_each_item(Setting& list, void (*visit)(Setting&, const fs::path&), cons
   replace(list, std::move(items));
 }
 
+void rebase_tables(Setting& tables, const fs::path& folder) {
+  if (tables.is_list()) for_each_item(tables, rebase_tables, folder);
+  if (tables.is_text()) rebase(tables, folder);
+}
+
 // In any type's options, a plugin's too, `file` is a path.
 void rebase_files(Setting& setting, const fs::path& folder) {
   if (setting.is_list()) for_each_item(setting, rebase_files, folder);
@@ -73,8 +78,7 @@ std::string read_spec_text(const fs::path& path) {
 
 void rebase_paths(Setting& spec, const fs::path& folder) {
   for (const auto& [section, key] : keys_of_tables) {
-    if (!spec[section][key].is_text()) continue;
-    rebase(spec.entry(section).entry(key), folder);
+    if (!spec[section][key].is_null()) rebase_tables(spec.entry(section).entry(key), folder);
   }
   for (const char* key : {"generator", "hooks"}) {
     if (!spec[key].is_null()) rebase_files(spec.entry(key), folder);

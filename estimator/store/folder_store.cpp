@@ -41,16 +41,12 @@ std::optional<LoadedData> FolderStore::reload(Spec& spec, const Tables& tables) 
   if (!stored && folder_.has_run() && folder_.has_model()) {
     throw OccupiedFolder(folder_.path().string() + " has a model, but no checkpoint that can be read");
   }
-  if (!stored) {
-    if (request_.cluster != nullptr) workers_.emplace(*request_.cluster, spec);  // They read while this rank does.
-    return std::nullopt;
-  }
+  if (!stored) return std::nullopt;
   keep_picked_method(*stored, spec.validation);
   // No deadline applies, since the work that the run has stored is lost without its rows.
   ResumedProblem resumed = resume_problem(folder_.path(), checkpoints_, *stored, spec, registry_, tables);
   starts_again_ = !resumed.suits_checkpoints;
   has_new_encoding_ = stored->spec["data"]["encoding"] != to_setting(spec.data)["encoding"];
-  if (request_.cluster != nullptr) workers_.emplace(*request_.cluster, spec, resumed.loaded.basis);
   if (stored->plugins_hash != hash_of_plugins(spec))
     warn("the plugins are not the ones that this run began with; overwrite it to train everything again");
   return std::move(resumed.loaded);
@@ -60,14 +56,14 @@ void FolderStore::open(const SearchParts& parts) {
   const Problem& problem = parts.loaded.problem;
   RunIdentity identity = identify_run(parts.spec, problem);
   Watchers& watchers = opened_.emplace(parts, folder_).watchers;
-  if (workers_) workers_->await(identity);
+  if (request_.cluster != nullptr) workers_.emplace(*request_.cluster, parts.spec, parts.loaded, identity);
 
   for (const std::string& notice : folder_.open()) warn(notice);
   if (starts_again_) {
     warn("this release reads the table otherwise than the run's checkpoints did, so the search starts again");
     checkpoints_.clear();
   }
-  checkpoints_.begin(std::move(identity), problem.splits.folds.size(), request_.clock);
+  checkpoints_.begin(std::move(identity), problem, request_.clock);
   parts.estimator.set_environment(
       {.services = watchers.added_to({.assets = [this] { return folder_.path() / run_files::assets; }}),
        .store = &checkpoints_.jobs(),
@@ -144,6 +140,11 @@ void FolderStore::finish(const SearchState& state, const SearchSummary& summary)
   checkpoints_.progress().end = summary.end;
   checkpoints_.progress().model_hash = hash_of_file(folder_.model_path());
   checkpoints_.save_progress(true);
+  // A run that counts iterations can be repeated, and must grow into just what one longer run would give.
+  const SearchSpec& search = opened_->parts.spec.search;
+  if (search.keep_candidates.value_or(summary.end == SearchEnd::max_iterations)) return;
+  checkpoints_.keep_only(state);
+  if (!state.library.empty()) Summaries::keep_only(folder_.path() / run_files::summaries, state.best.ensemble);
 }
 
 void FolderStore::note_interruption() { records().note_interruption(); }

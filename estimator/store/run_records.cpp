@@ -49,7 +49,7 @@ void RunRecords::write_results(const SearchState& state, const Model& model) {
   if (!model_is_current_ || !finisher_.are_drafts_final()) folder_.write_model(model);
   folder_.write_reports(state);
   folder_.write_architecture(state);
-  folder_.write_heldout_predictions(loaded_.problem, loaded_.lines, state.best.logits);
+  folder_.write_heldout_predictions(loaded_.problem, loaded_.lines.unpack<std::size_t>(), state.best.logits);
 }
 
 void RunRecords::finish(const SearchState& state, const SearchSummary& summary, const std::atomic<bool>* interrupt) {

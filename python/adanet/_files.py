@@ -1,5 +1,7 @@
 """Parquet and Feather for the library, which calls these."""
 
+from collections.abc import Iterator
+
 import pyarrow as pa
 from pyarrow import feather, parquet
 
@@ -21,6 +23,17 @@ def read(contents: pa.Buffer, file_format: ArrowFormat, columns: list[str]) -> p
         table = feather.read_table(source, columns or None)
     table.validate(full=True)  # A damaged Feather file can point anywhere.
     return table.select(columns) if columns else table
+
+
+def scan(path: bytes, batch_cells: int) -> pa.RecordBatchReader:
+    file = parquet.ParquetFile(pa.OSFile(path), buffer_size=1 << 14, pre_buffer=False)
+
+    def checked_batches() -> Iterator[pa.RecordBatch]:
+        for batch in file.iter_batches(1 + batch_cells // max(file.metadata.num_columns, 1)):
+            batch.validate(full=True)
+            yield batch
+
+    return pa.RecordBatchReader.from_batches(file.schema_arrow, checked_batches())
 
 
 def write(producers: list[ArrowProducer], file_format: ArrowFormat) -> bytes:

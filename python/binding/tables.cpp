@@ -49,6 +49,12 @@ ArrowStream read_with_pyarrow(std::string bytes, ArrowFormat format, std::span<c
   });
 }
 
+ArrowStream scan_with_pyarrow(const std::string& path, std::size_t batch_cells) {
+  return with_files_module([&](const nb::module_& files) {
+    return stream_of(files.attr("scan")(nb::bytes(path.data(), path.size()), batch_cells));
+  });
+}
+
 std::string write_with_pyarrow(std::vector<ArrowStream> tables, ArrowFormat format) {
   return with_files_module([&](const nb::module_& files) {
     nb::list producers;
@@ -69,7 +75,7 @@ void bind_tables(nb::module_& module) {
           "__arrow_c_stream__",
           [](ArrowProducer& self, nb::handle /*schema*/) -> nb::object { return self.hand_over(); },
           "requested_schema"_a = nb::none());
-  host::lend_arrow({read_with_pyarrow, write_with_pyarrow});
+  host::lend_arrow({read_with_pyarrow, scan_with_pyarrow, write_with_pyarrow});
 
   nb::class_<host::Frame>(module, "Frame")
       .def(nb::init<std::string, std::size_t, std::size_t>(), "name"_a, "rows"_a, "unnamed_columns"_a)

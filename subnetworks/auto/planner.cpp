@@ -1,6 +1,7 @@
 #include "subnetworks/auto/planner.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "subnetworks/auto/families/networks.h"
@@ -45,11 +46,18 @@ constexpr std::size_t few_heldout_rows = 500;
 constexpr double fewest_trials_to_rehearse = 30;
 constexpr std::size_t fewest_iterations_to_rehearse = 10;
 
+/// On a long table, the first candidates get only this many seconds each, so that there is soon a model.
+constexpr double quick_seconds = 1.2;
+/// What a job that has several threads gains from each further one.
+constexpr double gain_from_a_thread = 0.6;
+/// Screening becomes the rule once it has given a loss this much lower. With no clear gain, it is one idea among many.
+constexpr double clear_gain_from_screening = 0.02;
+
 /// Such a search is short of time, or an earlier release began it. Either way it goes on as it began.
 bool began_with_plain_boosting(std::span<const Report> reports) {
   const auto derives = [](const Report& report) { return !derivation_of(report).is_empty(); };
-  return !reports.empty() && reports.front().hparams["type"] == Setting("boosted_trees") &&
-         std::ranges::none_of(reports, derives);
+  return !reports.empty() && reports.front().name == "boosted_trees" &&
+         reports.front().hparams["type"] == Setting("boosted_trees") && std::ranges::none_of(reports, derives);
 }
 
 class Planner {
@@ -58,22 +66,28 @@ class Planner {
       : context_(context),
         families_(families),
         may_derive_(may_derive && !began_with_plain_boosting(context.all_reports)),
-        data_(context.data),
         trials_(context, families),
+        data_(context.data),
         random_(Random(context.seed).fork("auto").fork(context.iteration)) {
     if (const auto& time = context.budget.time) {
       cores_ = static_cast<double>(time->threads);
       total_ = time->seconds * cores_;
       left_ = time->seconds_left * cores_;
     }
+    if (const Trial* screened = screening_that_won()) {
+      screening_ = subset_of(*screened->report);
+      data_ = with_columns_of(*screened->report, data_);
+    }
   }
 
   Builders plan() {
     if (context_.iteration > 0 && left_ < least_useful_time * total_) return {};
     if (context_.iteration > 0 && left_ < (1 - exploring_share) * total_) add_longer_runs();
-    if (builders_.empty()) add_portfolio(most_shortfall * trial_seconds());
+    const bool has_longer_runs = !builders_.empty();
+    if (context_.iteration == 0) add_openers();
+    if (!has_longer_runs) add_portfolio(usual_standing(most_shortfall * trial_seconds()), trial_seconds());
     // The families that the spec allows may all be slow ones.
-    if (builders_.empty() && trials_.all().empty()) add_portfolio(std::numeric_limits<double>::infinity());
+    if (builders_.empty() && trials_.all().empty()) add_portfolio(usual_standing(HUGE_VAL), trial_seconds());
     while (builders_.size() < candidates_wanted() && add_variation()) {
     }
     add_replays();
@@ -94,12 +108,36 @@ class Planner {
     const auto wanted = static_cast<double>(candidates_wanted());
     // Many threads train more candidates in an iteration, and must still leave iterations in which to learn from them.
     const double shared = total_ * std::min(1.0, most_trials_at_a_full_share / wanted);
-    return std::min(std::clamp(fair_seconds(), least_trial_share * shared, most_trial_share * shared), left_ / wanted);
+    // On a long table, a trial takes the rows that its time allows, and the longer runs take the rest.
+    const double fair = is_long(data_) ? 0 : fair_seconds();
+    return std::min(std::clamp(fair, least_trial_share * shared, most_trial_share * shared), left_ / wanted);
   }
 
-  JobBudget job_budget(double candidate_seconds) const {
+  // On a long table, jobs take little memory beside it, unless the search has the time to make use of more.
+  JobBudget job_budget(double candidate_seconds, double jobs_at_once, double speedup = 1) const {
+    constexpr double share_of_table = 0.4;
+    constexpr double bytes_for_a_core_second = 2e6;
+    const DataShape& all = context_.data;
+    const auto table = static_cast<double>(all.rows * (all.numeric_columns + all.categorical_columns) * sizeof(float));
+    const double bytes = std::max(share_of_table * table, bytes_for_a_core_second * total_) / jobs_at_once;
     const Budget& budget = context_.budget;
-    return {candidate_seconds / folds(), budget.time.has_value(), budget.max_iteration_steps, rehearses()};
+    return {speedup * candidate_seconds / folds(),
+            budget.time.has_value(),
+            budget.max_iteration_steps,
+            rehearses(),
+            speedup,
+            bytes};
+  }
+
+  const Trial* screening_that_won() const {
+    std::array<const Trial*, 2> bests{};
+    for (const Trial& trial : trials_.all()) {
+      const Trial*& best = bests.at(subset_of(*trial.report).columns ? 1 : 0);
+      if (best == nullptr || trial.loss < best->loss) best = &trial;
+    }
+    const auto [plain, screened] = bests;
+    if (plain == nullptr || screened == nullptr) return screened;
+    return screened->loss < plain->loss - clear_gain_from_screening * std::abs(plain->loss) ? screened : nullptr;
   }
 
   // A fold that goes back to its own best step flatters its held-out outputs, and the mixture then favours the luckiest
@@ -111,20 +149,52 @@ class Planner {
            (!budget.iterations || *budget.iterations >= fewest_iterations_to_rehearse);
   }
 
-  void add_portfolio(double affordable_seconds) {
-    const auto affords = [=, this](double job_seconds) { return job_seconds * folds() < affordable_seconds; };
+  Standing standing_on(const DataShape& data, double affordable_seconds) const {
+    return {.data = data,
+            .affords = [=, this](double job_seconds) { return job_seconds * folds() < affordable_seconds; },
+            .seed = context_.seed,
+            .may_derive = may_derive_,
+            .bytes = job_budget(0, cores_).bytes};
+  }
+
+  static Standing screened(Standing standing, Subset screening) {
+    standing.screening = screening;
+    if (screening.columns) standing.prefix = "screened_";
+    return standing;
+  }
+
+  Standing usual_standing(double affordable_seconds) const {
+    return screened(standing_on(data_, affordable_seconds), screening_);
+  }
+
+  // A wide table's first trials show whether screening pays, and a long one's give it a model at once.
+  void add_openers() {
+    constexpr std::size_t likely_columns = 16;
+    const double affordable = most_shortfall * trial_seconds();
+    if (is_wide(data_) && may_derive_) {
+      const DataShape narrow = with_columns(data_, likely_columns);
+      add_portfolio(screened(standing_on(narrow, affordable), usual_screening), trial_seconds(), 1);
+    }
+    if (!is_long(data_) || !context_.budget.time) return;
+    Standing quick = standing_on(data_, affordable);
+    quick.may_derive = false;
+    quick.prefix = "quick_";
+    add_portfolio(quick, std::min(quick_seconds * folds(), trial_seconds()));
+  }
+
+  void add_portfolio(Standing standing, double seconds, std::size_t most = SIZE_MAX) {
     std::vector<Recipe> recipes;
     for (const Family* family : families_) {
-      std::ranges::move(
-          family->portfolio({data_, trials_.best(family), trials_.share(family), affords, context_.seed, may_derive_}),
-          back_inserter(recipes));
+      standing.best = trials_.best(family);
+      standing.share = trials_.share(family);
+      std::ranges::move(family->portfolio(standing), back_inserter(recipes));
     }
     std::ranges::stable_sort(recipes, {}, &Recipe::rank);
     for (const Recipe& recipe : recipes) {
       const bool is_tried = std::ranges::count(context_.all_reports, recipe.name, &Report::name) > 0 ||
                             std::ranges::count(builders_, recipe.name, &Builder::name) > 0;
-      if (!is_tried && builders_.size() < candidates_wanted())
-        builders_.push_back(recipe.make(job_budget(trial_seconds())));
+      if (!is_tried && builders_.size() < std::min(most, candidates_wanted()))
+        builders_.push_back(recipe.make(job_budget(seconds, cores_)));
     }
   }
 
@@ -139,7 +209,7 @@ class Planner {
 
   bool add_variation() {
     const Trial* parent = trials_.draw_parent(random_);
-    if (parent != nullptr) add_child(*parent, {random_, variation_chance, true}, trial_seconds());
+    if (parent != nullptr) add_child(*parent, {random_, variation_chance, true}, job_budget(trial_seconds(), cores_));
     return parent != nullptr;
   }
 
@@ -151,30 +221,37 @@ class Planner {
     double weight = 0;
     for (const Trial* trial : held_back) weight += trial->weight;
     const double seconds = longer_runs_share * (rehearses() ? 0.5 : 1) * left_;  // A replay takes the other half.
+    const double jobs = std::min(cores_, static_cast<double>(held_back.size()) * folds());
+    const double speedup = is_long(data_) ? 1 + gain_from_a_thread * (cores_ / jobs - 1) : 1;
     for (const Trial* trial : held_back) {
-      // A lone fold has one core.
+      // A lone fold has one core, and on a long table the help of those that are idle.
       const double share = data_.folds == 1 ? 1 / cores_ : trial->weight / weight;
       add_child(*trial, {random_, longer_run_chance, false},
-                seconds * share * std::min(1.0, time_for_each_weight * weight));
+                job_budget(seconds * share * std::min(1.0, time_for_each_weight * weight), jobs, speedup));
     }
   }
 
   bool deserves_longer_run(const Trial& trial) const {
     const double seconds = trial.report->seconds.value_or(0);
-    return trial.weight >= least_weight_for_longer_run && seconds > held_back_share * trial_seconds() &&
-           least_lengthening * seconds < left_ && trial.family->would_use_more_time(trial);
+    const bool was_short_of_rows = is_long(data_) && (trial.is_sampled() || trial.report->share_of_rows < 1);
+    const bool was_short_of_time =
+        seconds > held_back_share * trial_seconds() && trial.family->would_use_more_time(trial);
+    return trial.weight >= least_weight_for_longer_run && least_lengthening * seconds < left_ &&
+           (was_short_of_rows || was_short_of_time);
   }
 
-  void add_child(const Trial& parent, Mutation mutation, double seconds) {
+  void add_child(const Trial& parent, Mutation mutation, const JobBudget& budget) {
     const std::size_t number = context_.all_reports.size() + builders_.size();
-    builders_.push_back(parent.family->vary(parent, number, mutation, data_, job_budget(seconds)));
+    builders_.push_back(parent.family->vary(parent, number, mutation, context_.data, budget));
   }
 
   const GeneratorContext& context_;
   const Families& families_;
   bool may_derive_;
-  const DataShape& data_;
   Trials trials_;
+  /// How the portfolio's candidates screen the columns, if they do, and the table that this leaves them.
+  Subset screening_;
+  DataShape data_;
   Random random_;
   double cores_ = nominal_cores;
   double total_ = nominal_core_seconds;

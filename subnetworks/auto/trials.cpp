@@ -1,6 +1,7 @@
 #include "subnetworks/auto/trials.h"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 
 #include "subnetworks/job/names.h"
@@ -12,13 +13,15 @@ Trials::Trials(const GeneratorContext& context, const Families& families) {
   for (const Report& report : context.all_reports) {
     const auto family = std::ranges::find_if(families, [&](const Family* each) { return each->owns(report); });
     if (!report.failure.empty() || family == families.end()) continue;
+    const Subset subset = subset_of(report);
+    const DataShape seen = with_rows(with_columns_of(report, context.data), subset.rows.value_or(INT_MAX));
     Trial trial{
         .report = &report,
         .family = *family,
         .loss = loss_in(context.metric, report),
         .weight = std::abs(
             context.previous_ensemble.weight_of(subnetwork_name(report.iteration_number, report.name)).value_or(0)),
-        .data = widened(context.data, derivation_of(report))};
+        .data = widened(seen, derivation_of(report))};
     const auto rehearsal = std::ranges::find(
         trials_, report.name, [](const Trial& earlier) { return earlier.report->name + std::string(replay_suffix); });
     if (rehearsal != trials_.end()) {
@@ -30,8 +33,11 @@ Trials::Trials(const GeneratorContext& context, const Families& families) {
     if (!derivation.is_empty()) first_to_derive = std::min(first_to_derive, report.iteration_number);
     if (report.seconds) {
       const double job = *report.seconds / static_cast<double>(context.data.folds);
-      const double deriving = seconds_to_derive(context.data, derivation, report.iteration_number == first_to_derive);
-      trial.seconds_per_step = std::max(job - deriving, job / 2) / static_cast<double>(report.steps);
+      // Candidates on all the rows share the first one's search.
+      const bool is_first = report.iteration_number == first_to_derive;
+      const double preparing = seconds_to_derive(seen, derivation, is_first || subset.rows) +
+                               (subset.columns && report.iteration_number == 0 ? seconds_to_screen(context.data) : 0);
+      trial.seconds_per_step = std::max(job - preparing, job / 2) / static_cast<double>(report.steps);
     }
     trials_.push_back(trial);
   }

@@ -48,7 +48,4 @@ class DerivedFeatures final : public ForwardingBuilder {
   std::shared_ptr<const Builder> inner_;
 };
 
-/// A candidate's `hparams`, or those of the builder inside it if it derives features.
-const Setting& without_derivation(const Setting& hparams);
-
 }  // namespace adanet

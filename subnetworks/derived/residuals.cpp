@@ -22,23 +22,18 @@ struct Slopes {
 
 /// These rows alone, all for training.
 Problem problem_on(const Problem& whole, std::span<const Row> rows) {
-  Problem problem{.schema = whole.schema,
-                  .data = subset(whole.data, rows),
-                  .head = whole.head,
-                  .weighted_head = whole.weighted_head};
-  problem.splits.folds = {{.training = std::vector<Row>(rows.size())}};
-  std::iota(problem.splits.folds[0].training.begin(), problem.splits.folds[0].training.end(), 0);
-  return problem;
+  Fold fold{std::vector<Row>(rows.size())};
+  std::iota(fold.training.begin(), fold.training.end(), 0);
+  return whole.for_job(whole.schema, subset(whole.data, rows), 0, std::move(fold));
 }
 
-/// Those of each of the rows, after a short run of boosting on them.
-Slopes slopes_after_boosting(const BuildContext& context, std::span<const Row> training) {
-  constexpr int rounds = 24;
+/// Those of each of the problem's rows, after a short run of boosting on them all.
+Slopes slopes_after_boosting(const BuildContext& context, const Problem& problem) {
+  const int rounds = problem.schema.features.empty() ? 0 : 24;
   constexpr double root_of_rows_per_leaf = 6;
   const Head& head = context.head();
-  const Problem problem = problem_on(context.problem(), training);
   const Labels labels{problem.data.labels, problem.data.weights};
-  const std::size_t rows = training.size();
+  const std::size_t rows = problem.data.rows();
   const double mean_weight =
       Examples{labels.values, labels.values, labels.weights}.total_weight() / static_cast<double>(rows);
   const auto leaves = static_cast<std::size_t>(std::clamp(std::sqrt(rows) / root_of_rows_per_leaf, 4.0, 32.0));
@@ -90,7 +85,7 @@ std::vector<Logit> worst_fitted_logits(const Slopes& slopes) {
 
 Residuals sample_residuals(const BuildContext& context) {
   const std::vector<Row> training = some_training_rows(context, most_boosted_rows(context.logits_dimension()));
-  const Slopes slopes = slopes_after_boosting(context, training);
+  const Slopes slopes = slopes_after_boosting(context, problem_on(context.problem(), training));
   const std::vector<Logit> logits = worst_fitted_logits(slopes);
   if (logits.empty()) return {};
   // The Hessian alone would make much of one wild row, and the square alone would cap what a few rows can show.
@@ -130,6 +125,18 @@ Residuals sample_residuals(const BuildContext& context) {
 const Residuals& shared_residuals(const BuildContext& context) {
   return context.problem().cache->get<Residuals>(std::to_string(context.job().fold),
                                                  [&] { return sample_residuals(context); });
+}
+
+Matrix gradients_after_boosting(const BuildContext& context, const Problem& problem) {
+  const Slopes slopes = slopes_after_boosting(context, problem);
+  const std::vector<Logit> logits = worst_fitted_logits(slopes);
+  Matrix gradients(std::max<std::size_t>(logits.size(), 1), problem.data.rows());
+  for (std::size_t k = 0; k < logits.size(); ++k) {
+    const double unit = std::sqrt(logits[k].squares / static_cast<double>(gradients.columns()));
+    for (std::size_t i = 0; i < gradients.columns(); ++i)
+      gradients(k, i) = static_cast<float>(slopes.gradients(i, logits[k].index) / unit);
+  }
+  return gradients;
 }
 
 Random shared_stream(const BuildContext& context, std::string_view work) {

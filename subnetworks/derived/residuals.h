@@ -23,6 +23,10 @@ inline std::size_t most_boosted_rows(std::size_t logits) { return std::max<std::
 /// They depend on the search's seed and the fold alone, so all candidates share them.
 const Residuals& shared_residuals(const BuildContext& context);
 
+/// What such trees leave on all the rows of a problem of one fold: a row of gradients, of a mean square of 1, for each
+/// of a few logits.
+Matrix gradients_after_boosting(const BuildContext& context, const Problem& problem);
+
 /// The random stream for one kind of work that a fold's candidates share.
 Random shared_stream(const BuildContext& context, std::string_view work);
 

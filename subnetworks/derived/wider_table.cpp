@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "adanet/base/shared_cache.h"
+#include "adanet/data/split/subset.h"
 #include "adanet/graph/execution/predict.h"
 #include "adanet/graph/ops.h"
 #include "subnetworks/derived/formula_search.h"
@@ -40,42 +42,54 @@ void add_derived_features(Schema& schema, ConstView values) {
   schema.image.reset();
 }
 
+/// The rows to copy if the job has only a small part of them, and otherwise none. Then its fold among those.
+std::pair<std::vector<Row>, Fold> rows_for(const BuildContext& context) {
+  Fold fold = context.fold();
+  if (2 * (fold.training.size() + fold.heldout.size()) >= context.problem().data.rows()) return {{}, std::move(fold)};
+  std::vector<Row> rows = fold.training;
+  rows.insert(rows.end(), fold.heldout.begin(), fold.heldout.end());
+  std::iota(fold.training.begin(), fold.training.end(), 0);
+  std::iota(fold.heldout.begin(), fold.heldout.end(), fold.training.size());
+  return {std::move(rows), std::move(fold)};
+}
+
 }  // namespace
 
-WiderTable::WiderTable(const BuildContext& context, const Derivation& derivation) {
+OtherTable wider_table(const BuildContext& context, const Derivation& derivation) {
+  Setting::List descriptions;
   const Problem& narrow = context.problem();
   std::vector<Value> parts{context.features()};
   if (derivation.formulas > 0) {
     const Formulas& found = shared_search(context, derivation.formulas, search_formulas);
     const std::size_t count = std::min<std::size_t>(found.formulas.size(), derivation.formulas);
     if (count > 0) parts.push_back(found.compute(context.features(), count));
-    for (std::size_t i = 0; i < count; ++i)
-      descriptions_.emplace_back(found.describe(found.formulas[i], narrow.schema));
+    for (std::size_t i = 0; i < count; ++i) descriptions.emplace_back(found.describe(found.formulas[i], narrow.schema));
   }
   std::span<const Columns> sets;
   if (derivation.target_means > 0) sets = shared_search(context, derivation.target_means, search_sets);
   const TargetMeans means(context, sets.first(std::min<std::size_t>(sets.size(), derivation.target_means)),
                           derivation.min_rows);
   if (!means.sets().empty()) parts.push_back(means.compute(context.features()));
-  for (const ColumnSet& set : means.sets()) descriptions_.emplace_back(describe(set, narrow.schema));
-  features_ = concat(parts);
+  for (const ColumnSet& set : means.sets()) descriptions.emplace_back(describe(set, narrow.schema));
+  const Value features = concat(parts);
 
-  Matrix values = predict(context.graph(), features_.id(), narrow.data.features);
+  auto [rows, fold] = rows_for(context);
+  const Dataset& data = narrow.data;
+  Dataset wider = rows.empty() ? Dataset{{}, data.labels, data.weights, data.groups, data.groups_are_copies, data.times}
+                               : subset_without_features(data, rows);
+  wider.features =
+      rows.empty() ? predict(context.graph(), features.id(), data.features) : context.compute(features, rows);
   const ConstView for_training = means.for_training();
   for (std::size_t i = 0; i < for_training.columns; ++i) {
-    const std::span<float> row = values.row(context.fold().training[i]).last(for_training.rows);
+    const std::span<float> row = wider.features.row(fold.training[i]).last(for_training.rows);
     for (std::size_t k = 0; k < row.size(); ++k) row[k] = for_training(k, i);
   }
-  const Dataset& data = narrow.data;
-  problem_ = {.schema = narrow.schema,
-              .data = {std::move(values), data.labels, data.weights, data.groups, data.groups_are_copies, data.times},
-              .splits = {.folds = std::vector(context.job().fold + 1, context.fold())},
-              .head = narrow.head,
-              .metrics = narrow.metrics,
-              .max_iteration_steps = narrow.max_iteration_steps,
-              .weighted_head = narrow.weighted_head,
-              .objective = narrow.objective};
-  add_derived_features(problem_.schema, problem_.data.features);
+  Schema schema = narrow.schema;
+  add_derived_features(schema, wider.features);
+  return {std::make_shared<Problem>(
+              narrow.for_job(std::move(schema), std::move(wider), context.job().fold, std::move(fold))),
+          features,
+          {"derived_features", std::move(descriptions)}};
 }
 
 }  // namespace adanet::derived

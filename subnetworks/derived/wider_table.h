@@ -1,24 +1,11 @@
 #pragma once
 
 #include "subnetworks/derived/derived_features.h"
+#include "subnetworks/wrappers/other_table.h"
 
 namespace adanet::derived {
 
-/// A job's problem with derived features after the table's own. Only that job's fold may use it.
-class WiderTable {
- public:
-  WiderTable(const BuildContext& context, const Derivation& derivation);
-
-  const Problem& problem() const { return problem_; }
-  /// All its features for new rows, in the context's graph.
-  Value features() const { return features_; }
-  /// A line of text for each formula and each set.
-  const Setting::List& descriptions() const { return descriptions_; }
-
- private:
-  Problem problem_;
-  Value features_;
-  Setting::List descriptions_;
-};
+/// A job's table with derived features after its own. A training row's target means come from other rows.
+OtherTable wider_table(const BuildContext& context, const Derivation& derivation);
 
 }  // namespace adanet::derived

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "adanet/base/archive.h"
 #include "adanet/graph/execution/predict.h"
@@ -12,6 +11,7 @@
 #include "adanet/model/graph_file.h"
 #include "subnetworks/job/job_loop.h"
 #include "subnetworks/job/job_resources.h"
+#include "subnetworks/job/job_rows.h"
 #include "subnetworks/members/frozen_graph.h"
 
 namespace adanet {
@@ -76,36 +76,6 @@ double seconds_to_train(const TrainContext& context, const JobRequest& request) 
   return (request.deadline.seconds_left() - fixed) / (1 + share);
 }
 
-// A problem of the builder's own rows followed by the fold's held-out ones. Nothing that it caches is shared.
-Problem with_training_rows(Dataset rows, const Problem& problem, std::size_t fold) {
-  const Dataset& data = problem.data;
-  if (rows.rows() == 0 || rows.features.columns() != data.features.columns() ||
-      rows.labels.columns() != data.labels.columns() || rows.labels.rows() != rows.rows()) {
-    throw std::invalid_argument("its own training rows are empty, or lack the problem's columns");
-  }
-  const std::vector<Row>& heldout = problem.splits.folds[fold].heldout;
-  Fold own{std::vector<Row>(rows.rows()), std::vector<Row>(heldout.size())};
-  std::iota(own.training.begin(), own.training.end(), 0);
-  std::iota(own.heldout.begin(), own.heldout.end(), rows.rows());
-
-  if (!data.weights.empty()) rows.weights.resize(rows.rows(), 1);
-  for (const Row row : heldout) {
-    if (!rows.weights.empty()) rows.weights.push_back(data.weights.empty() ? 1 : data.weights[row]);
-    if (!rows.groups.empty()) rows.groups.push_back(data.groups.at(row));
-    if (!rows.times.empty()) rows.times.push_back(data.times.at(row));
-  }
-  rows.features.append(gather_rows(data.features, heldout));
-  rows.labels.append(gather_rows(data.labels, heldout));
-  Problem result{.schema = problem.schema,
-                 .data = std::move(rows),
-                 .head = problem.head,
-                 .metrics = problem.metrics,
-                 .weighted_head = problem.weighted_head,
-                 .objective = problem.objective};
-  result.splits.folds.assign(fold + 1, own);
-  return result;
-}
-
 void compute_outputs(const JobRequest& request, JobResult& result) {
   const auto run = [&](NodeId node) {
     return predict(result.model.graph, node, request.problem.data.features,
@@ -121,8 +91,8 @@ void compute_outputs(const JobRequest& request, JobResult& result) {
   if (request.keep_last_layer && result.model.last_layer) result.last_layer_outputs = run(*result.model.last_layer);
 }
 
-void build_and_train(const JobRequest& request, const BuildContext::Job& job, JobResult& result) {
-  const Stopwatch watch;
+void build_and_train(const JobRequest& request, const BuildContext::Job& job, const Stopwatch& watch,
+                     JobResult& result) {
   Graph graph(job_path(job.subnetwork, job.fold) + '/', job.random.fork("graph"));
   BuildContext building(job, graph);
   TrainContext context(building, request.builder.build(building));
@@ -140,6 +110,10 @@ void build_and_train(const JobRequest& request, const BuildContext::Job& job, Jo
   result.kept_steps = spec.stopping.restore_best ? result.best_steps : result.steps;
 
   result.effort = loop.effort_behind(result.kept_steps);
+  const double epochs = static_cast<double>(result.kept_steps) / static_cast<double>(spec.op->steps_per_epoch());
+  result.share_of_rows =
+      std::min(1.0, std::min(epochs, 1.0) * static_cast<double>(context.fold().training.size()) /
+                        static_cast<double>(request.problem.splits.folds[request.fold].training.size()));
   const Subnetwork frozen = spec.op->freeze(context.subnetwork());
   check(frozen, context);
   result.model = freeze_graph(frozen);
@@ -171,6 +145,7 @@ void JobResult::archive(Archive& state) {
   state.field("steps", steps).field("best_steps", best_steps).field("kept_steps", kept_steps);
   if (!state.is_loading() || state.has("effort")) state.field("effort", effort);
   if (!state.is_loading() || state.has("heldout_loss")) state.field("heldout_loss", heldout_loss);
+  if (!state.is_loading() || state.has("share_of_rows")) state.field("share_of_rows", share_of_rows);
   state.field("stop_reason", stop_reason);
   state.field("seconds", seconds).field("predict_seconds", predict_seconds);
 }
@@ -201,10 +176,15 @@ JobResult run_job(const JobRequest& request) {
             .iteration = request.iteration,
             .resources = &resources};
   };
-  if (auto rows = request.builder.training_rows(job_on(request.problem))) {
-    build_and_train(request, job_on(with_training_rows(std::move(*rows), request.problem, request.fold)), result);
+  std::optional<Problem> own;
+  if (auto rows = request.builder.training_rows(job_on(request.problem)))
+    own = with_training_rows(std::move(*rows), request.problem, request.fold);
+  const Problem& whole = own ? *own : request.problem;
+  const std::size_t most_rows = std::min(request.builder.most_rows().value_or(SIZE_MAX), request.most_rows);
+  if (whole.splits.folds[request.fold].training.size() > most_rows) {
+    build_and_train(request, job_on(with_sample(whole, request.fold, most_rows, seeded.fork("sample"))), watch, result);
   } else {
-    build_and_train(request, job_on(request.problem), result);
+    build_and_train(request, job_on(whole), watch, result);
   }
   result.seconds = watch.seconds();
   return result;

@@ -60,6 +60,8 @@ struct JobRequest {
   /// Called now and then with the share of the job that is done.
   std::function<void(double)> on_progress;
   std::size_t cache_bytes = std::numeric_limits<std::size_t>::max();
+  /// As the builder's `most_rows`, for a job that would not otherwise fit in memory.
+  std::size_t most_rows = std::numeric_limits<std::size_t>::max();
   bool keep_last_layer = false;
   JobServices services;
   JobCheckpoints checkpoints;
@@ -84,6 +86,8 @@ struct JobResult {
   std::int64_t kept_steps = 0;
   /// Behind the model that was kept.
   Effort effort;
+  /// Of the fold's training rows, those that it learnt from: fewer on a sample, or in less than an epoch.
+  double share_of_rows = 1;
   StopReason stop_reason = StopReason::max_steps;
   double seconds = 0;
   /// The part of `seconds` that computing `outputs` took.

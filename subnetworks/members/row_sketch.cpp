@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "adanet/base/hash.h"
+#include "adanet/base/parallel.h"
 #include "adanet/base/shared_cache.h"
 
 namespace adanet {
@@ -61,6 +62,25 @@ Hashes hash_rows(ConstView rows, const Schema& schema) {
   return hashes;
 }
 
+void keep_lowest(Hashes& hashes) {
+  sort_distinct(hashes);
+  hashes.resize(std::min(hashes.size(), sketch_size));
+}
+
+Hashes lowest_hashes(const Problem& problem, std::span<const Row> rows) {
+  Hashes lowest;
+  std::uint64_t bound = highest_hash;
+  RowHasher hash_row(problem.schema);
+  for (const Row row : rows) {
+    if (const std::uint64_t hash = hash_row(problem.data.features.row(row)); hash <= bound) lowest.push_back(hash);
+    if (lowest.size() < 4 * sketch_size) continue;
+    keep_lowest(lowest);
+    if (lowest.size() == sketch_size) bound = lowest.back();
+  }
+  keep_lowest(lowest);
+  return lowest;
+}
+
 Hashes hashes_in(const std::string& sketch) {
   Hashes listed(sketch.size() / digits);
   for (std::size_t i = 0; i < listed.size(); ++i)
@@ -79,23 +99,16 @@ double share_listed(const Hashes& listed, std::uint64_t bound, const Hashes& has
 
 const std::string& sketch_training_rows(const Problem& problem, bool with_heldout) {
   return problem.cache->get<std::string>(fmt::format("training row sketch {}", with_heldout), [&] {
-    Hashes lowest;
-    std::uint64_t bound = highest_hash;
-    const auto trim = [&] {
-      sort_distinct(lowest);
-      if (lowest.size() < sketch_size) return;
-      lowest.resize(sketch_size);
-      bound = lowest.back();
-    };
-    RowHasher hash_row(problem.schema);
     std::vector<Row> rows = problem.splits.training_rows();
     if (with_heldout) std::ranges::copy(problem.splits.scored_rows(), std::back_inserter(rows));
-    for (const Row row : rows) {
-      const std::uint64_t hash = hash_row(problem.data.features.row(row));
-      if (hash <= bound) lowest.push_back(hash);
-      if (lowest.size() >= 4 * sketch_size) trim();
-    }
-    trim();
+    constexpr std::size_t block_rows = 1U << 17U;
+    std::vector<Hashes> by_block(rows.size() / block_rows + 1);
+    parallel_blocks(rows.size(), block_rows, [&](std::size_t first, std::size_t count) {
+      by_block[first / block_rows] = lowest_hashes(problem, std::span(rows).subspan(first, count));
+    });
+    Hashes lowest;
+    for (const Hashes& some : by_block) lowest.insert(lowest.end(), some.begin(), some.end());
+    keep_lowest(lowest);
     std::string sketch;
     for (const std::uint64_t hash : lowest) sketch += fmt::format("{:0{}x}", hash, digits);
     return sketch;

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "adanet/base/shared_cache.h"
+#include "adanet/data/split/sample_positions.h"
 #include "subnetworks/job/sort_numbers.h"
 
 namespace adanet {
@@ -69,13 +70,13 @@ void set_normal_scores(const std::vector<float>& sorted, ColumnStatistics& stati
 }
 
 /// Each column's values in a sample of the rows, rising.
-std::vector<std::vector<float>> sorted_samples(const BuildContext& context) {
+std::vector<std::vector<float>> sorted_samples(const BuildContext& context, std::span<const Row> rows) {
   const Matrix& features = context.problem().data.features;
   constexpr double sampled_rows = 4096;
-  const double share = sampled_rows / static_cast<double>(context.fold().training.size());
+  const double share = sampled_rows / static_cast<double>(rows.size());
   Random random;
   std::vector<std::vector<float>> samples(features.columns());
-  for (const Row row : context.fold().training) {
+  for (const Row row : rows) {
     if (random.uniform() >= share) continue;
     for (std::size_t column = 0; column < features.columns(); ++column) {
       if (!std::isnan(features(row, column))) samples[column].push_back(features(row, column));
@@ -90,8 +91,10 @@ std::vector<std::vector<float>> sorted_samples(const BuildContext& context) {
 
 std::vector<ColumnStatistics> compute(const BuildContext& context) {
   const Matrix& features = context.problem().data.features;
-  const std::vector<Row>& rows = context.fold().training;
-  std::vector<std::vector<float>> samples = sorted_samples(context);
+  constexpr std::size_t enough_rows = 200'000;
+  std::vector<Row> rows = sample_positions(context.fold().training.size(), enough_rows);
+  for (Row& row : rows) row = context.fold().training[row];
+  std::vector<std::vector<float>> samples = sorted_samples(context, rows);
   std::vector<Sums> sums(features.columns());
   std::ranges::transform(samples, sums.begin(), [](const auto& sample) { return Sums{fences_around(sample)}; });
   for (std::size_t i = 0; i < rows.size(); ++i) {

@@ -46,7 +46,7 @@ double NetworkTraining::job_bytes(const Problem& problem, const NetworkSize& siz
   // has up to eight buffers.
   const auto copies = static_cast<double>(5 + problem.splits.folds.size() + std::min<std::size_t>(rows / 512, 16));
   return (copies * size.parameters + 8 * static_cast<double>(rows) * size.units +
-          static_cast<double>(problem.data.rows())) *
+          static_cast<double>(problem.splits.job_rows())) *
          sizeof(float);
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "adanet/base/parallel.h"
 #include "subnetworks/trees/builders.h"
 
 namespace adanet {
@@ -38,8 +39,12 @@ class BoostingRound final : public TrainOp {
         logits_(context, settings_for(options, context.head(), mean_weight()), context.constant_logits()) {}
 
   double step(const Progress& /*progress*/) override {
-    const double loss = head_.total_loss({logits_.on_training_rows(), labels_.values, labels_.weights},
-                                         {.gradient = gradients_, .hessian = hessians_});
+    constexpr std::size_t block_rows = 1U << 15U;
+    const Examples examples{logits_.on_training_rows(), labels_.values, labels_.weights};
+    const double loss = parallel_sum(gradients_.rows(), block_rows, [&](std::size_t first, std::size_t count) {
+      return head_.total_loss(examples.slice(first, count), {.gradient = gradients_.view().slice(first, count),
+                                                             .hessian = hessians_.view().slice(first, count)});
+    });
     if (!std::isfinite(loss)) return loss;
     logits_.set_derivatives(gradients_, hessians_);
     rounds_without_split_ = logits_.add_tree() ? 0 : rounds_without_split_ + 1;

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "subnetworks/trees/columns/target_statistics.h"
 #include "subnetworks/trees/growth/row_lists.h"
+#include "subnetworks/trees/growth/stripes.h"
 
 namespace adanet::trees {
 
@@ -16,27 +19,32 @@ TreeSum::TreeSum(const BuildContext& context, const TreeSumOptions& options, con
       grower_(columns_, cells_, options.growth, context.job().deadline),
       store_(columns_, base),
       sums_(repeat_row(base, training_rows_ + context.fold().heldout.size())),
-      sampled_(training_rows_),
-      carried_(sums_.rows()),
-      leaf_gradients_(base.size()),
-      leaf_hessians_(base.size()) {
+      rows_(sums_.rows()) {
   const std::vector<float>& weights = context.problem().data.weights;
-  for (Row row = 0; row < sums_.rows(); ++row) {
-    const bool counts = row < training_rows_ && (weights.empty() || weights[context.fold().training[row]] > 0);
-    (counts ? eligible_ : ineligible_).push_back(row);
+  for (std::size_t row = 0; row < training_rows_ && !weights.empty(); ++row) {
+    if (weights[context.fold().training[row]] > 0) continue;
+    is_weightless_.resize(training_rows_);
+    is_weightless_[row] = true;
   }
 }
 
 double TreeSum::bytes(const Problem& problem, const TreeSumOptions& options, std::size_t trees) {
   const CellLayout layout{problem.head->logits_dimension()};
-  const std::size_t rows = problem.data.rows();
+  const std::size_t rows = problem.splits.job_rows();
   const std::size_t columns = most_columns(problem.schema, options.columns);
   const std::size_t leaves = std::min(options.growth.leaves, rows / options.growth.min_leaf_rows + 1);
   // A row has its own and its shared bins, a cell, a sum and two derivatives for each output, labels and row lists.
   const std::size_t row_bytes = 2 * columns + sizeof(float) * (layout.width() + 3 * layout.outputs + 6);
   // A leaf has its values and two nodes: in the store, and in the frozen op of every fold, which all stay in memory.
   const std::size_t leaf_bytes = (1 + problem.splits.folds.size()) * sizeof(float) * (layout.outputs + 6);
-  return static_cast<double>(rows * row_bytes + SplitFinder::bytes(columns, rows, layout, options.growth.search)) +
+  // A category of many levels is described by every row, sampled or not.
+  const bool has_statistics =
+      columns > most_columns(problem.schema,
+                             {.one_hot_levels = SIZE_MAX, .generated_features = options.columns.generated_features});
+  const std::size_t history_bytes =
+      has_statistics ? problem.data.rows() * (32 + sizeof(float) * statistic_count(problem.schema)) : 0;
+  return static_cast<double>(rows * row_bytes + history_bytes +
+                             SplitFinder::bytes(columns, rows, layout, options.growth.search)) +
          static_cast<double>(trees) * static_cast<double>(leaves * leaf_bytes);
 }
 
@@ -51,48 +59,66 @@ bool TreeSum::add_tree() {
   const std::span<const TreeNode> tree = grower_.grow(draw_rows(random.fork(0)), random.fork(1));
   node_values_.resize(tree.size() * sums_.columns());
   const View values{node_values_.data(), tree.size(), sums_.columns()};
-  for (std::size_t i = 0; i < tree.size(); ++i) {
-    if (!tree[i].is_leaf()) continue;
-    fit_leaf(i, tree[i].rows.sampled, values.row(i));
-    add_to_rows(values.row(i), tree[i].rows.sampled, sums_);
-    add_to_rows(values.row(i), tree[i].rows.carried, sums_);
-  }
+  fit_leaves(tree, values);
+  const auto add = [&](std::size_t /*share*/, std::size_t node, std::span<const Row> rows) {
+    add_to_rows(values.row(node), rows, sums_);
+  };
+  for (const auto list : {&TreeRows::sampled, &TreeRows::carried}) Stripes(sums_.rows()).visit(tree, list, add);
   store_.add(tree, values);
   return tree.size() > 1;
 }
 
 TreeRows TreeSum::draw_rows(Random random) {
+  const auto counts = [&](Row row) { return is_weightless_.empty() || !is_weightless_[row]; };
+  const auto draw = [&](const auto& is_drawn) {
+    // The others are listed backwards from the end. A row is written to both lists, since a branch would be
+    // mispredicted.
+    std::size_t sampled = 0;
+    for (Row row = 0; row < training_rows_; ++row) {
+      rows_[sampled] = rows_[training_rows_ - 1 - (row - sampled)] = row;
+      sampled += static_cast<std::size_t>(counts(row) && is_drawn());
+    }
+    std::ranges::reverse(std::span(rows_).subspan(sampled, training_rows_ - sampled));
+    return sampled;
+  };
   std::size_t sampled = 0;
-  std::size_t carried = 0;
   if (options_.row_fraction < 1) {
     const auto bound = static_cast<std::uint64_t>(std::ldexp(options_.row_fraction, 64));
-    for (const Row row : eligible_) {
-      const auto drawn = static_cast<std::size_t>(random.bits() < bound);
-      sampled_[sampled] = row;
-      carried_[carried] = row;
-      sampled += drawn;
-      carried += 1 - drawn;
-    }
+    sampled = draw([&] { return random.bits() < bound; });
   }
-  if (sampled == 0) {
-    std::ranges::copy(eligible_, sampled_.begin());
-    sampled = eligible_.size();
-    carried = 0;
-  }
-  std::ranges::copy(ineligible_, carried_.data() + carried);
-  return {{sampled_.data(), sampled}, {carried_.data(), carried + ineligible_.size()}};
+  if (sampled == 0 && !is_weightless_.empty()) sampled = draw([] { return true; });
+  const std::size_t listed = sampled == 0 ? 0 : training_rows_;
+  parallel_blocks(rows_.size() - listed, Stripes::rows, [&](std::size_t first, std::size_t count) {
+    std::iota(&rows_[listed + first], &rows_[listed + first] + count, listed + first);
+  });
+  if (sampled == 0 && is_weightless_.empty()) sampled = training_rows_;
+  return {std::span(rows_).first(sampled), std::span(rows_).subspan(sampled)};
 }
 
 // From the derivatives themselves: the cells' rounding can lose those of a rare class.
-void TreeSum::fit_leaf(std::size_t node, std::span<const Row> rows, std::span<float> values) {
-  sum_over_rows(gradients_, rows, leaf_gradients_);
-  sum_over_rows(hessians_, rows, leaf_hessians_);
-  for (std::size_t k = 0; k < values.size(); ++k) {
-    const double pull = std::abs(leaf_gradients_[k]) - options_.growth.l1;
-    const double curvature = leaf_hessians_[k] + options_.growth.l2;
-    const double step =
-        pull > 0 ? std::copysign(std::min(pull / curvature, options_.growth.max_leaf_step), -leaf_gradients_[k]) : 0;
-    values[k] = static_cast<float>(options_.shrinkage * grower_.confine(node, k, step));
+void TreeSum::fit_leaves(std::span<const TreeNode> tree, View values) {
+  const std::size_t outputs = values.columns;
+  const Stripes stripes(training_rows_);
+  leaf_sums_.assign(stripes.shares() * tree.size() * 2 * outputs, 0);
+  const auto sums_of = [&](std::size_t share, std::size_t node) {
+    return std::span(leaf_sums_).subspan((share * tree.size() + node) * 2 * outputs, 2 * outputs);
+  };
+  stripes.visit(tree, &TreeRows::sampled, [&](std::size_t share, std::size_t node, std::span<const Row> rows) {
+    sum_over_rows(gradients_, rows, sums_of(share, node).first(outputs));
+    sum_over_rows(hessians_, rows, sums_of(share, node).last(outputs));
+  });
+  for (std::size_t node = 0; node < tree.size(); ++node) {
+    if (!tree[node].is_leaf()) continue;
+    const std::span<double> sums = sums_of(0, node);
+    for (std::size_t share = 1; share < stripes.shares(); ++share)
+      std::ranges::transform(sums, sums_of(share, node), sums.begin(), std::plus());
+    for (std::size_t k = 0; k < outputs; ++k) {
+      const double pull = std::abs(sums[k]) - options_.growth.l1;
+      const double curvature = sums[outputs + k] + options_.growth.l2;
+      const double step =
+          pull > 0 ? std::copysign(std::min(pull / curvature, options_.growth.max_leaf_step), -sums[k]) : 0;
+      values(node, k) = static_cast<float>(options_.shrinkage * grower_.confine(node, k, step));
+    }
   }
 }
 

@@ -44,7 +44,7 @@ class TreeSum {
 
  private:
   TreeRows draw_rows(Random random);
-  void fit_leaf(std::size_t node, std::span<const Row> rows, std::span<float> values);
+  void fit_leaves(std::span<const TreeNode> tree, View values);
 
   TreeSumOptions options_;
   Random random_;
@@ -57,14 +57,13 @@ class TreeSum {
   ConstView gradients_;
   ConstView hessians_;
 
-  /// The training rows that have any weight, and all other rows.
-  std::vector<Row> eligible_;
-  std::vector<Row> ineligible_;
-  std::vector<Row> sampled_;
-  std::vector<Row> carried_;
+  /// Which training rows have no weight. Empty if all have some.
+  std::vector<bool> is_weightless_;
+  /// Those that are sampled for a tree, and then the others. Each part ascends.
+  std::vector<Row, CacheAligned<Row>> rows_;
   std::vector<float> node_values_;
-  std::vector<double> leaf_gradients_;
-  std::vector<double> leaf_hessians_;
+  /// For each share of the rows and each node: the sums of the gradients, and then those of the Hessians.
+  std::vector<double> leaf_sums_;
 };
 
 }  // namespace adanet::trees

@@ -15,6 +15,7 @@ class ForwardingBuilder : public Builder {
   std::optional<double> loss_to_beat() const override { return inner().loss_to_beat(); }
   std::optional<Random> stream(const Random& search) const override { return inner().stream(search); }
 
+  std::optional<std::size_t> most_rows() const override { return inner().most_rows(); }
   std::optional<Dataset> training_rows(const BuildContext::Job& job) const override {
     return inner().training_rows(job);
   }

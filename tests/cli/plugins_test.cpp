@@ -54,7 +54,7 @@ BOOST_FIXTURE_TEST_CASE(a_plugin_that_throws_loses_only_its_own_candidate, Progr
 BOOST_FIXTURE_TEST_CASE(a_library_that_cannot_serve_is_refused_with_the_cause, Program) {
   BOOST_TEST(rejects("options --plugin libabsent.so", {"libabsent.so", "No such file"}));
   BOOST_TEST(rejects("options --plugin " + library("no_entry"), {"no_entry", "no entry point"}));
-  BOOST_TEST(rejects("options --plugin " + library("other_abi"), {"ABI 999", "ABI 2"}));
+  BOOST_TEST(rejects("options --plugin " + library("other_abi"), {"ABI 999", "ABI 3"}));
   BOOST_TEST(rejects("options --plugin " + library("taken_name"), {"taken_name", "strategy 'grow'", "twice"}));
 }
 

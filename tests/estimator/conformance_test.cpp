@@ -67,6 +67,7 @@ BOOST_AUTO_TEST_CASE(every_built_in_builder_conforms) {
         "{type: forest, max_steps: 10}", "{type: additive, waves: 2}",
         "{type: tabm, members: 2, hidden: 8, target_bins: 4, max_steps: 40, batch_size: 32}",
         "{type: derived_features, formulas: 3, target_means: 3, builder: {type: linear, max_steps: 60}}",
+        "{type: subset, rows: 200, columns: 2, builder: {type: linear, max_steps: 60}}",
         "{type: resampled, bootstrap: true, builder: {type: boosted_trees, max_steps: 10}}"}) {
     BOOST_TEST_INFO(yaml);
     const Setting setting = parse_yaml(yaml, "test");

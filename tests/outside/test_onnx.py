@@ -31,6 +31,7 @@ BUILDERS = {
     "additive": {"type": "additive", "waves": 2},
     "tabm": {"type": "tabm", "members": 2, "hidden": [8], "target_bins": 6, "numeric_embedding": {"pieces": 4}},
     "derived_features": {"type": "derived_features", "builder": {"type": "linear"}, "formulas": 6, "target_means": 6},
+    "subset": {"type": "subset", "builder": {"type": "linear"}, "rows": 150, "columns": 3, "false_columns": 9},
     "resampled": {"type": "resampled", "builder": {"type": "linear"}, "bootstrap": True},
 }
 EMBEDDINGS = {"numeric_embedding": {"width": 3, "sigma": 1}, "category_embedding": {"width": 4}}

@@ -13,7 +13,7 @@ struct Contents {
   std::vector<Owned<ArrowArray>> arrays;
 };
 
-std::shared_ptr<const Contents> drain(ArrowStream& stream) {
+std::shared_ptr<const Contents> drain(ArrowStream& stream, std::size_t most_arrays = SIZE_MAX) {
   const auto require_success = [&](int status) {
     if (status == 0) return;
     const char* const reason = stream->get_last_error(stream.get());
@@ -21,12 +21,13 @@ std::shared_ptr<const Contents> drain(ArrowStream& stream) {
   };
   auto contents = std::make_shared<Contents>();
   require_success(stream->get_schema(stream.get(), contents->schema.get()));
-  for (;;) {
+  while (contents->arrays.size() < most_arrays) {
     Owned<ArrowArray> array;
     require_success(stream->get_next(stream.get(), array.get()));
-    if (array->release == nullptr) return contents;
-    contents->arrays.push_back(std::move(array));
+    if (array->release == nullptr) break;
+    if (array->length > 0) contents->arrays.push_back(std::move(array));
   }
+  return contents;
 }
 
 // Metadata is a count of pairs, and then each key and value after its length.
@@ -58,6 +59,20 @@ ChunkedColumn empty_column(const ArrowSchema& field, std::shared_ptr<const void>
 
 Chunk whole(const ArrowArray& array) { return Chunk::of(array, 0, static_cast<std::size_t>(array.length)); }
 
+std::vector<ChunkedColumn> columns_of(const std::shared_ptr<const Contents>& contents) {
+  const ArrowSchema& schema = *contents->schema;
+  if (std::string_view(schema.format) != "+s") throw InputError("the Arrow stream is not a table");
+  std::vector<ChunkedColumn> columns;
+  for (std::int64_t i = 0; i < schema.n_children; ++i) {
+    ChunkedColumn& column = columns.emplace_back(empty_column(*schema.children[i], contents));
+    for (const Owned<ArrowArray>& batch : contents->arrays) {
+      const Chunk rows = whole(*batch);
+      column.append(Chunk::of(*(*batch).children[i], rows.offset, rows.rows));
+    }
+  }
+  return columns;
+}
+
 }  // namespace
 
 Chunk Chunk::of(const ArrowArray& array, std::size_t skipped, std::size_t rows) {
@@ -87,20 +102,9 @@ ChunkedColumn ChunkedColumn::dictionary_of(const Chunk& chunk) const {
   return values;
 }
 
-std::vector<ChunkedColumn> read_columns(ArrowStream stream) {
-  const std::shared_ptr<const Contents> contents = drain(stream);
-  const ArrowSchema& schema = *contents->schema;
-  if (std::string_view(schema.format) != "+s") throw InputError("the Arrow stream is not a table");
-  std::vector<ChunkedColumn> columns;
-  for (std::int64_t i = 0; i < schema.n_children; ++i) {
-    ChunkedColumn& column = columns.emplace_back(empty_column(*schema.children[i], contents));
-    for (const Owned<ArrowArray>& batch : contents->arrays) {
-      const Chunk rows = whole(*batch);
-      column.append(Chunk::of(*(*batch).children[i], rows.offset, rows.rows));
-    }
-  }
-  return columns;
-}
+std::vector<ChunkedColumn> read_columns(ArrowStream stream) { return columns_of(drain(stream)); }
+
+std::vector<ChunkedColumn> read_next_batch(ArrowStream& stream) { return columns_of(drain(stream, 1)); }
 
 ChunkedColumn read_column(ArrowStream stream) {
   const std::shared_ptr<const Contents> contents = drain(stream);

@@ -84,6 +84,8 @@ struct ChunkedColumn {
 
 /// For a stream of record batches.
 std::vector<ChunkedColumn> read_columns(ArrowStream stream);
+/// The same for just the next batch, which has no rows at the end.
+std::vector<ChunkedColumn> read_next_batch(ArrowStream& stream);
 /// For a stream of one column's arrays.
 ChunkedColumn read_column(ArrowStream stream);
 

@@ -8,6 +8,8 @@
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/writer.h>
 
+#include <arrow/util/iterator.h>
+#include <parquet/file_reader.h>
 #include <stdexcept>
 
 #include "adanet/data/arrow/arrow_library.h"
@@ -50,6 +52,28 @@ ArrowStream read_table(std::string bytes, ArrowFormat format, std::span<const st
   return stream;
 }
 
+ArrowStream scan_parquet(const std::string& path, std::size_t batch_cells) {
+  parquet::ReaderProperties buffering;
+  buffering.enable_buffered_stream();
+  parquet::arrow::FileReaderBuilder builder;
+  require_ok(builder.OpenFile(path, /*memory_map=*/false, buffering));
+  parquet::ArrowReaderProperties batching;
+  batching.set_pre_buffer(false);
+  batching.set_batch_size(1 + static_cast<std::int64_t>(batch_cells) /
+                                  std::max(builder.raw_reader()->metadata()->num_columns(), 1));
+  const std::shared_ptr<parquet::arrow::FileReader> file = value_of(builder.properties(batching)->Build());
+  const std::shared_ptr<arrow::RecordBatchReader> batches = value_of(file->GetRecordBatchReader());
+  auto checked = arrow::MakeFunctionIterator([file, batches]() -> arrow::Result<std::shared_ptr<arrow::RecordBatch>> {
+    ARROW_ASSIGN_OR_RAISE(auto batch, batches->Next());
+    if (batch) ARROW_RETURN_NOT_OK(batch->ValidateFull());
+    return batch;
+  });
+  ArrowStream stream;
+  require_ok(arrow::ExportRecordBatchReader(
+      value_of(arrow::RecordBatchReader::MakeFromIterator(std::move(checked), batches->schema())), stream.get()));
+  return stream;
+}
+
 std::string write_tables(std::vector<ArrowStream> tables, ArrowFormat format) {
   arrow::FieldVector fields;
   arrow::ChunkedArrayVector columns;
@@ -72,6 +96,6 @@ std::string write_tables(std::vector<ArrowStream> tables, ArrowFormat format) {
 
 }  // namespace
 
-ArrowLibrary linked_arrow_library() { return {read_table, write_tables}; }
+ArrowLibrary linked_arrow_library() { return {read_table, scan_parquet, write_tables}; }
 
 }  // namespace adanet

@@ -37,11 +37,22 @@ bool Precedent::forbids(std::string_view cell, Decimal decimal) const {
   return (differs(points, '.') || differs(commas, ',')) && is_doubtful(cell);
 }
 
+std::optional<double> parse_plain(std::string_view cell, Decimal decimal) {
+  if (decimal == Decimal::infer && cell.find('.') != std::string_view::npos) return std::nullopt;
+  const std::optional<double> number = decimal == Decimal::comma ? parse_with_comma(cell) : parse_number(cell);
+  return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+bool NumberReader::reads_plain_cells_plainly() const {
+  const Decimal allowed = decimal_ == Decimal::comma ? precedent_.commas : precedent_.points;
+  return notation_.fractions_below == 0 &&
+         (decimal_ == Decimal::infer || allowed == Decimal::infer || allowed == decimal_);
+}
+
 std::optional<double> NumberReader::read(std::string_view cell) {
   if (!sentinels_.empty() && sentinels_.has_text(cell)) return missing_value;
-  const std::optional<double> number = decimal_ == Decimal::comma ? parse_with_comma(cell) : parse_number(cell);
-  if (!number || !std::isfinite(*number)) return read_written(cell);
-  // Nearly every cell of a large table comes this way.
+  const std::optional<double> number = parse_plain(cell, decimal_ == Decimal::infer ? Decimal::point : decimal_);
+  if (!number) return read_written(cell);
   if (decimal_ == Decimal::infer && cell.find('.') != std::string_view::npos) decimal_ = Decimal::point;
   if (precedent_.forbids(cell, decimal_)) return std::nullopt;
   return !sentinels_.empty() && sentinels_.has_number(*number) ? missing_value : read_bare(*number);

@@ -19,6 +19,9 @@ struct Precedent {
   bool forbids(std::string_view cell, Decimal decimal) const;
 };
 
+/// A finite number with this decimal separator and nothing else. With `infer`, one that has no separator.
+std::optional<double> parse_plain(std::string_view cell, Decimal decimal);
+
 /// Reads the cells of one numeric column. If the decimal separator is not known, the first cell that has one settles
 /// it. Without a notation, it reads only what `parse_formatted` does, and converts nothing.
 class NumberReader {
@@ -33,6 +36,11 @@ class NumberReader {
 
   /// NaN for a missing value. Nothing for text, for an amount in a foreign unit, or for a number that is left in doubt.
   std::optional<double> read(std::string_view cell);
+  /// Whether a cell that `parse_plain` takes, and that is no sentinel, is read as just that number. The only trace that
+  /// it then leaves is that of `note_bare_number`, if it is not zero.
+  bool reads_plain_cells_plainly() const;
+  void note_bare_number() { has_bare_number_ = true; }
+
   /// Why `read` gave nothing, to follow the column's name. `remedy` is for text.
   std::string fault(std::string_view cell, std::string_view remedy) const;
   /// What to tell the user, after the column's name, if the cells so far may not mean what was read.

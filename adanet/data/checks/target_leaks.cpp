@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
-#include "adanet/base/random.h"
 #include "adanet/data/checks/leaks.h"
 #include "adanet/data/checks/target_copies.h"
 #include "adanet/data/datasets/encoder.h"
+#include "adanet/data/split/sample_positions.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
@@ -17,12 +16,7 @@ namespace {
 
 /// Enough rows to clear nearly every column, so that a large table need not be encoded twice.
 Table sample_of(const Table& table, std::size_t features) {
-  std::vector<Row> rows(table.rows());
-  std::iota(rows.begin(), rows.end(), 0);
-  Random().shuffle(std::span(rows));
-  rows.resize(std::min(rows.size(), std::clamp<std::size_t>(1'000'000 / features, 200, 2000)));
-  std::ranges::sort(rows);
-  return table.subset(rows);
+  return table.subset(sample_positions(table.rows(), std::clamp<std::size_t>(1'000'000 / features, 200, 2000)));
 }
 
 Dataset encoded_by(const Schema& schema, const Table& table) {

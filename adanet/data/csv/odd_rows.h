@@ -23,6 +23,10 @@ struct LineCount {
   void add(std::size_t line) {
     if (++count == 1) first_line = line;
   }
+  void add(const LineCount& later) {
+    if (count == 0) first_line = later.first_line;
+    count += later.count;
+  }
   /// Such as "line 7 (the first of 3)".
   std::string where() const;
 };

@@ -22,7 +22,6 @@ using Outcome = RecordSplitter::Outcome;
 
 constexpr std::size_t block_bytes = std::size_t{1} << 20U;
 constexpr std::size_t sampled_rows = 1000;
-constexpr std::size_t most_footnote_bytes = std::size_t{1} << 16U;
 /// In a wider table, a row of bare separators is a spreadsheet's padding and not a row of missing values.
 constexpr std::size_t most_columns_all_missing = 3;
 
@@ -39,10 +38,13 @@ bool all_empty(std::span<const std::string_view> cells) { return std::ranges::al
 
 RecordReader::RecordReader(ByteSource bytes, const FileFormat& format, const ExpectedNames& expected,
                            const RowChoice& choice)
-    : text_(std::move(bytes), format.encoding.value_or("UTF-8"),
-            "name the file's encoding in data.encoding, such as cp1252, cp1251 or utf-16, or save it as UTF-8"),
+    : file_(bytes.name()),
+      text_(std::make_unique<TextSource>(
+          std::move(bytes), format.encoding.value_or("UTF-8"),
+          "name the file's encoding in data.encoding, such as cp1252, cp1251 or utf-16, or save it as UTF-8")),
       keeps_empty_rows_(choice.keeps_empty_rows),
       are_quotes_given_(format.quotes.has_value()),
+      sample_(choice.sample),
       skipped_(choice.skipped_lines.value_or(std::set<std::size_t>())),
       finds_non_rows_(!choice.skipped_lines) {
   refill();
@@ -60,24 +62,27 @@ void RecordReader::fail(std::string_view message) const {
   throw InputError(fmt::format("{}:{}: {}", file(), line_, message));
 }
 
-void RecordReader::refill() {
-  buffer_.erase(0, position_);
-  position_ = 0;
-  const std::size_t kept = buffer_.size();
-  if (kept >= longest_record_bytes) {
-    fail(fmt::format("this row is over the limit of {} MB; check it for a quote that is never closed",
-                     longest_record_bytes / 1'000'000));
-  }
-  at_end_ = !text_.read(std::max(block_bytes, kept), next_line_, buffer_);
-  if (const std::size_t nul = buffer_.find('\0', kept); nul != std::string::npos) {
-    line_ = next_line_ + count_line_ends(std::string_view(buffer_).substr(0, nul));
+// Appends to `text`, which starts on `first_line`.
+void RecordReader::load(std::size_t bytes, std::size_t first_line, std::string& text) {
+  const std::size_t kept = text.size();
+  at_end_ = !text_->read(bytes, first_line, text);
+  if (const std::size_t nul = text.find('\0', kept); nul != std::string::npos) {
+    line_ = first_line + count_line_ends(std::string_view(text).substr(0, nul));
     fail("there is a NUL byte here, so the file is not text; remove it, or name the encoding in data.encoding");
   }
 }
 
+void RecordReader::refill(std::size_t bytes) {
+  buffer_.erase(0, position_);
+  earlier_bytes_ += std::exchange(position_, 0);
+  load(std::max(bytes, block_bytes), next_line_, buffer_);
+  loaded_ = buffer_;
+}
+
 // Rows may be so wide that a block has too few to go by.
 void RecordReader::fill_sample() {
-  while (!at_end_ && unread().size() < longest_record_bytes / 4 && count_line_ends(unread()) < 5) refill();
+  while (!at_end_ && unread().size() < longest_record_bytes / 4 && count_line_ends(unread()) < 5)
+    refill(unread().size());
 }
 
 void RecordReader::check_cell_sizes() const {
@@ -89,11 +94,17 @@ void RecordReader::check_cell_sizes() const {
 
 bool RecordReader::split_next() {
   line_ = next_line_;
-  while (position_ < buffer_.size() || !at_end_) {
+  while (position_ < loaded_.size() || !at_end_) {
     // Each of several files that were joined end to end may have brought its own.
     if (unread().starts_with(byte_order_mark)) position_ += byte_order_mark.size();
     switch (splitter_.split(unread(), at_end_)) {
-      case Outcome::needs_more_text: refill(); continue;
+      case Outcome::needs_more_text:
+        if (unread().size() >= longest_record_bytes) {
+          fail(fmt::format("this row is over the limit of {} MB; check it for a quote that is never closed",
+                           longest_record_bytes / 1'000'000));
+        }
+        refill(unread().size());
+        continue;
       case Outcome::open_quote:
         fail(fmt::format("the quote that opens cell {} is never closed; close it, or set data.quotes to false",
                          splitter_.cells().size()));
@@ -201,16 +212,17 @@ void RecordReader::find_leading_non_rows(std::span<const Sample::Record> records
                                          std::size_t width) {
   // Where the header comes again, so do the lines under it, which must not pass for usual.
   const auto repeats_header = [&](const Sample::Record& record) { return std::ranges::equal(record.cells, header_); };
-  pattern_ = RowPattern({records.begin(), std::ranges::find_if(records, repeats_header)}, width, dialect().separator);
-  const std::size_t second_headers = has_header_ ? count_second_headers(records, pattern_, keeps_empty_rows_) : 0;
+  pattern_ = std::make_shared<RowPattern>(std::span(records.begin(), std::ranges::find_if(records, repeats_header)),
+                                          width, dialect().separator);
+  const std::size_t second_headers = has_header_ ? count_second_headers(records, *pattern_, keeps_empty_rows_) : 0;
   for (const Sample::Record& record : records.first(second_headers)) {
     skipped_.add(SkippedLines::Reason::second_header, first_line + record.lines_before, record.lines);
     second_headers_.emplace_back(record.cells.begin(), record.cells.end());
   }
   records = records.subspan(second_headers);
-  if (second_headers > 0) pattern_ = RowPattern(records, width, dialect().separator);
+  if (second_headers > 0) pattern_ = std::make_shared<RowPattern>(records, width, dialect().separator);
   for (const Sample::Record& record : records) {
-    if (is_comment(record, pattern_)) skipped_.add(SkippedLines::Reason::comment, first_line + record.lines_before, 1);
+    if (is_comment(record, *pattern_)) skipped_.add(SkippedLines::Reason::comment, first_line + record.lines_before, 1);
   }
   first_row_line_ =
       records.empty() ? std::numeric_limits<std::size_t>::max() : first_line + records.front().lines_before;
@@ -229,7 +241,7 @@ void RecordReader::find_footnotes() {
     return next_line_ + record.lines_before < first_row_line_;
   };
   while (!records.empty() && is_in_head(records.front())) records = records.subspan(1);
-  const std::size_t notes = count_footnotes(records, pattern_);
+  const std::size_t notes = count_footnotes(records, *pattern_);
   if (notes == 0 || (notes == 1 && is_closing_line(records.back().cells))) return;
   // With the rows of bare separators that set them apart.
   const Sample::Record& last_row = records[records.size() - notes - 1];
@@ -240,7 +252,7 @@ void RecordReader::find_footnotes() {
 
 void RecordReader::note_comment() {
   const Sample next(unread(), at_end_, dialect(), 1, Sample::Faults::pass);
-  if (!next.records.empty() && is_comment(next.records.front(), pattern_)) {
+  if (!next.records.empty() && is_comment(next.records.front(), *pattern_)) {
     skipped_.add(SkippedLines::Reason::comment, next_line_, 1);
   }
 }
@@ -248,9 +260,10 @@ void RecordReader::note_comment() {
 // Lines are skipped as they stand, since a note need not keep the rules for quotes.
 bool RecordReader::split_unskipped() {
   for (;;) {
+    if (!sample_.is_everything()) pass_unsampled_lines();
     if (finds_non_rows_) {
       find_footnotes();
-      if (may_start_comment(unread(), pattern_)) note_comment();
+      if (may_start_comment(unread(), *pattern_)) note_comment();
     }
     if (!skipped_.has(next_line_) || (at_end_ && unread().empty())) return split_next();
     skip_lines(1);
@@ -288,22 +301,43 @@ void RecordReader::note_total_label() {
   hidden_column_.reset();
   std::optional<TotalLabel> label = total_label_of(cells_);
   if (!label) return;
-  const ColumnPattern& column = pattern_.column(label->column);
+  const ColumnPattern& column = pattern_->column(label->column);
   label->line = line_;
   label->is_among_values = label->kind != TotalLabel::Kind::blank && column.holds_only_values() &&
                            (label->kind == TotalLabel::Kind::total || !column.recurs(cells_[label->column]));
   if (label->is_among_values) {
     hidden_column_ = label->column;
-    hidden_labels_.add(line_);
+    oddities_.hidden_labels.add(line_);
   }
-  if (!keeps_empty_rows_) total_labels_.push_back(*label);
+  if (!keeps_empty_rows_) oddities_.total_labels.push_back(*label);
 }
 
 void RecordReader::note_tall_row() {
-  if (!keeps_empty_rows_) tall_rows_.emplace_back(line_, splitter_.lines());
+  if (!keeps_empty_rows_) oddities_.tall_rows.emplace_back(line_, splitter_.lines());
   if (header_.size() == 1 || are_quotes_given_) return;
-  const std::string_view record = std::string_view(buffer_).substr(position_ - splitter_.bytes(), splitter_.bytes());
-  if (has_a_row_on_each_line(record, dialect().separator, header_.size())) swallowing_quotes_.add(line_);
+  const std::string_view record = loaded_.substr(position_ - splitter_.bytes(), splitter_.bytes());
+  if (has_a_row_on_each_line(record, dialect().separator, header_.size())) oddities_.swallowing_quotes.add(line_);
+}
+
+bool RecordReader::is_sampled(std::size_t line) {
+  if (!sample_.listed) return sample_.is_everything() || sample_.draws(line);
+  const std::vector<std::size_t>& lines = *sample_.listed;
+  while (next_sampled_ < lines.size() && lines[next_sampled_] < line) ++next_sampled_;
+  return next_sampled_ < lines.size() && lines[next_sampled_] == line;
+}
+
+// Most need not even be split.
+void RecordReader::pass_unsampled_lines() {
+  while (!is_sampled(next_line_) && !skipped_.has(next_line_) &&
+         (!text_ || unread().size() > 2 * most_footnote_bytes)) {
+    const std::size_t end = unread().substr(0, most_footnote_bytes).find('\n');
+    if (end == std::string_view::npos || end < 2) return;
+    const std::string_view line = unread().substr(0, end);
+    if (line.find('"') != std::string_view::npos || line.find('\r') < end - 1) return;
+    position_ += end + 1;
+    ++next_line_;
+    ++oddities_.unsampled_rows;
+  }
 }
 
 // Rows of missing values wait for a row that has more: at the end of the file they are padding.
@@ -315,16 +349,18 @@ bool RecordReader::find_row() {
       if (one_column) waiting_lines_.push_back(line_);
     } else if (header_.size() > most_columns_all_missing && all_empty(cells_)) {
       if (keeps_empty_rows_) waiting_lines_.push_back(line_);
-      ++empty_rows_;
+      ++oddities_.empty_rows;
     } else if (!one_column && has_header_ && is_here(header_) && !looks_like_number(cells_.back())) {
-      ++repeated_headers_;
-    } else if (repeated_headers_ > 0 && std::ranges::any_of(second_headers_, is_here)) {
+      ++oddities_.repeated_headers;
+    } else if (oddities_.repeated_headers > 0 && std::ranges::any_of(second_headers_, is_here)) {
       skipped_.add(SkippedLines::Reason::second_header, line_, splitter_.lines());
+    } else if (!is_sampled(line_)) {
+      ++oddities_.unsampled_rows;
     } else if (!is_closing_line(cells_)) {
       check_row();
       if (finds_non_rows_) note_total_label();
       if (splitter_.lines() > 1) note_tall_row();
-      if (!one_column) empty_rows_ -= waiting_lines_.size();
+      if (!one_column) oddities_.empty_rows -= waiting_lines_.size();
       waiting_lines_.push_back(line_);
       return true;
     }
@@ -341,24 +377,9 @@ bool RecordReader::next() {
   return true;
 }
 
-std::size_t RecordReader::lines_of_row(std::size_t line) const {
-  const auto found = std::ranges::lower_bound(tall_rows_, std::pair(line, std::size_t{0}));
-  return found != tall_rows_.end() && found->first == line ? found->second : 1;
-}
-
 Notices RecordReader::notices() const {
   Notices all = notices_;
-  const auto add = [&](const std::string& text) { all.push_back(fmt::format("{}: {}", file(), text)); };
-  if (empty_rows_ > 0) add(fmt::format("skipped {} of empty cells", counted(empty_rows_, "row")));
-  if (hidden_labels_.count > 0) {
-    add(hidden_labels_.where() + " looks like a row of totals, and is kept so that the output lines up with the file");
-  }
-  if (swallowing_quotes_.count > 0) {
-    add(swallowing_quotes_.where() +
-        " opens a quote that takes in later lines, though each looks like a row; if they are rows, set data.quotes to "
-        "false");
-  }
-  if (repeated_headers_ > 0) add(fmt::format("skipped {} of the header", counted(repeated_headers_, "repeat")));
+  std::ranges::move(oddities_.notices(file()), back_inserter(all));
   return all;
 }
 

@@ -1,14 +1,16 @@
 #pragma once
 
 #include <deque>
+#include <functional>
+#include <memory>
 
 #include "adanet/data/csv/decimal_evidence.h"
 #include "adanet/data/csv/dialect.h"
-#include "adanet/data/csv/odd_rows.h"
+#include "adanet/data/csv/oddities.h"
 #include "adanet/data/csv/row_pattern.h"
 #include "adanet/data/csv/skipped_lines.h"
-#include "adanet/data/csv/total_label.h"
 #include "adanet/data/files/text_source.h"
+#include "adanet/data/line_sample.h"
 
 namespace adanet {
 
@@ -16,6 +18,7 @@ namespace adanet {
 struct RowChoice {
   bool keeps_empty_rows = false;
   std::optional<std::set<std::size_t>> skipped_lines;
+  LineSample sample;
 };
 
 /// Reads a delimited text file's rows, a block at a time. It infers the dialect and finds the header from the first
@@ -27,7 +30,7 @@ class RecordReader {
  public:
   RecordReader(ByteSource bytes, const FileFormat& format, const ExpectedNames& expected, const RowChoice& choice = {});
 
-  const std::string& file() const { return text_.name(); }
+  const std::string& file() const { return file_; }
   const Dialect& dialect() const { return splitter_.dialect(); }
   bool has_header() const { return has_header_; }
   /// A cell for each column. All are empty if there is no header.
@@ -39,18 +42,38 @@ class RecordReader {
 
   /// Moves to the next row. False at the end of the file.
   bool next();
-  /// Valid until the next call of `next`. A word such as Total among numbers or dates is given as missing.
-  std::string_view cell(std::size_t column) const {
-    return column < cells_.size() && column != hidden_column_ ? cells_[column] : "";
-  }
+  /// A row's cells by column. A word such as Total among numbers or dates is given as missing.
+  struct Cells {
+    std::span<const std::string_view> written;
+    std::size_t hidden = SIZE_MAX;
+
+    std::string_view operator[](std::size_t column) const {
+      return column < written.size() && column != hidden ? written[column] : "";
+    }
+  };
+  /// Valid until the next call of `next`.
+  Cells cells() const { return {cells_, hidden_column_.value_or(SIZE_MAX)}; }
   /// The line on which the row starts, counted from 1.
   std::size_t line() const { return line_; }
 
+  /// Takes all the rows of one piece of the file, of which there are at most `most_rows`.
+  using PieceVisitor = std::function<void(std::size_t piece, RecordReader& rows, std::size_t most_rows)>;
+  /// Gives up to `most_pieces` stretches of the next rows each to a reader of its own, on all idle threads, and returns
+  /// how many of the first ones stand. It has then moved past those, as `next` would have. What comes after them, such
+  /// as a fault or the end of the file, may be for `next` alone.
+  std::size_t read_pieces(std::size_t most_pieces, std::size_t most_rows, const PieceVisitor& visit);
+  /// What is loaded and still to be read, which for a piece is all the rest.
+  std::string_view unread() const { return loaded_.substr(position_); }
+  /// About how much text a piece has.
+  std::size_t piece_bytes() const;
+  /// The text that `next` has moved past.
+  std::size_t bytes_passed() const { return earlier_bytes_ + position_; }
+  /// Of the file, or 0 if its size is not known.
+  double share_read() const { return text_->bytes().share_read(); }
+
   const SkippedLines& skipped() const { return skipped_; }
-  /// Of the rows so far, unless it was told which lines to skip or keeps empty rows.
-  const std::vector<TotalLabel>& total_labels() const { return total_labels_; }
-  /// How many lines the row that starts on this one takes.
-  std::size_t lines_of_row(std::size_t line) const;
+  /// Of the rows so far. They have no labels of totals if it was told which lines to skip, or keeps empty rows.
+  const Oddities& oddities() const { return oddities_; }
 
   /// What was assumed so far, and what was skipped besides `skipped`.
   Notices notices() const;
@@ -58,8 +81,21 @@ class RecordReader {
   [[noreturn]] void fail(std::string_view message) const;
 
  private:
-  std::string_view unread() const { return std::string_view(buffer_).substr(position_); }
-  void refill();
+  /// Whole lines of a file.
+  struct Piece {
+    std::string_view text;
+    std::size_t first_line = 0;
+    std::size_t lines = 0;
+  };
+  static constexpr std::size_t most_footnote_bytes = std::size_t{1} << 16U;
+
+  RecordReader(const RecordReader& whole, const Piece& piece);
+  std::vector<Piece> cut_pieces(std::size_t most_pieces, std::size_t most_rows) const;
+
+  void load(std::size_t bytes, std::size_t first_line, std::string& text);
+  void refill(std::size_t bytes = 0);
+  bool is_sampled(std::size_t line);
+  void pass_unsampled_lines();
   void fill_sample();
   void check_cell_sizes() const;
   bool split_next();
@@ -77,9 +113,16 @@ class RecordReader {
   void note_tall_row();
   bool find_row();
 
-  TextSource text_;
+  std::string file_;
+  /// Null for a piece.
+  std::unique_ptr<TextSource> text_;
   std::string buffer_;
+  /// Filled while pieces of the buffer are read.
+  std::string next_buffer_;
+  /// The buffer, or a piece of another reader's.
+  std::string_view loaded_;
   std::size_t position_ = 0;
+  std::size_t earlier_bytes_ = 0;
   bool at_end_ = false;
   RecordSplitter splitter_;
   std::span<const std::string_view> cells_;
@@ -94,23 +137,20 @@ class RecordReader {
   /// The lines of rows of missing values that are still to be given, and then that of the row which the splitter holds.
   std::deque<std::size_t> waiting_lines_;
   Notices notices_;
-  std::size_t empty_rows_ = 0;
-  std::size_t repeated_headers_ = 0;
   bool are_quotes_given_;
-  LineCount swallowing_quotes_;
+  Oddities oddities_;
+  LineSample sample_;
+  /// A position among its listed lines.
+  std::size_t next_sampled_ = 0;
 
   SkippedLines skipped_;
   /// Whether it decides for itself which lines are no rows.
   bool finds_non_rows_;
-  RowPattern pattern_;
+  std::shared_ptr<const RowPattern> pattern_ = std::make_shared<RowPattern>();
   std::size_t first_row_line_ = 0;
   bool has_seen_end_ = false;
   /// Each record of the second header, which comes again wherever the header does.
   std::vector<std::vector<std::string>> second_headers_;
-  std::vector<TotalLabel> total_labels_;
-  /// The first line and the number of lines of each row that has several.
-  std::vector<std::pair<std::size_t, std::size_t>> tall_rows_;
-  LineCount hidden_labels_;
   std::optional<std::size_t> hidden_column_;
 };
 

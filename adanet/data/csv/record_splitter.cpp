@@ -9,6 +9,8 @@
 namespace adanet {
 namespace {
 
+constexpr std::size_t most_cells = 10 * most_file_columns;
+
 bool ends_line(char letter) { return letter == '\n' || letter == '\r'; }
 
 }  // namespace
@@ -25,6 +27,16 @@ const char* RecordSplitter::read_plain(const char* at, const char* end) {
   while (at != end && *at != separator && *at != other && !ends_line(*at)) ++at;
   cells_.push_back(unpadded({start, at}));
   return at;
+}
+
+void RecordSplitter::read_plain_line(std::string_view text) {
+  cells_.resize(plain_.ends().size());
+  std::string_view* cell = cells_.data();
+  for (std::size_t start = 0; const std::size_t end : plain_.ends()) {
+    *cell++ = {text.data() + start, end - start};
+    start = end + 1;
+  }
+  if (plain_.may_be_padded()) std::ranges::transform(cells_, cells_.begin(), unpadded);
 }
 
 // Returns what follows the closing quote, or null if the text ends first.
@@ -46,10 +58,14 @@ const char* RecordSplitter::read_quoted(const char* opening, const char* end) {
 }
 
 RecordSplitter::Outcome RecordSplitter::split(std::string_view text, bool is_all) {
-  cells_.clear();
-  rewritten_.clear();
+  if (!rewritten_.empty()) rewritten_.clear();
   lines_ = 1;
   quoted_ = false;
+  if (dialect_.separator != Dialect::blanks && plain_.scan(text, dialect_.separator, most_cells)) {
+    read_plain_line(text);
+    return end_record(text, plain_.ends().back(), is_all);
+  }
+  cells_.clear();
   const char* const end = text.data() + text.size();
   const char* at = skip_padding(text.data(), end);
   for (;;) {
@@ -61,12 +77,16 @@ RecordSplitter::Outcome RecordSplitter::split(std::string_view text, bool is_all
     if (dialect_.separator == Dialect::blanks ? at == cell_end : *at != dialect_.separator) {
       return Outcome::text_after_quote;
     }
-    if (cells_.size() > 10 * most_file_columns) return Outcome::too_many_cells;
+    if (cells_.size() > most_cells) return Outcome::too_many_cells;
     if (dialect_.separator != Dialect::blanks) at = skip_padding(at + 1, end);
   }
-  if (end - at < 2 && !is_all) return Outcome::needs_more_text;
-  if (at != end) at += std::string_view(at, end).starts_with("\r\n") ? 2 : 1;
-  bytes_ = static_cast<std::size_t>(at - text.data());
+  return end_record(text, static_cast<std::size_t>(at - text.data()), is_all);
+}
+
+RecordSplitter::Outcome RecordSplitter::end_record(std::string_view text, std::size_t length, bool is_all) {
+  const std::string_view rest = text.substr(length);
+  if (rest.size() < 2 && !is_all) return Outcome::needs_more_text;
+  bytes_ = length + std::min<std::size_t>(rest.size(), rest.starts_with("\r\n") ? 2 : 1);
   return Outcome::record;
 }
 

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "adanet/data/csv/plain_line.h"
+
 namespace adanet {
 
 struct Dialect {
@@ -42,9 +44,12 @@ class RecordSplitter {
  private:
   const char* skip_padding(const char* at, const char* end) const;
   const char* read_plain(const char* at, const char* end);
+  void read_plain_line(std::string_view text);
   const char* read_quoted(const char* opening, const char* end);
+  Outcome end_record(std::string_view text, std::size_t length, bool is_all);
 
   Dialect dialect_;
+  PlainLine plain_;
   std::vector<std::string_view> cells_;
   /// Cells that had doubled quotes.
   std::deque<std::string> rewritten_;

@@ -23,6 +23,16 @@ void SkippedLines::add(Reason reason, std::size_t first, std::size_t count) {
   }
 }
 
+SkippedLines SkippedLines::between(std::size_t first, std::size_t end) const {
+  return SkippedLines({lines_.lower_bound(first), lines_.lower_bound(end)});
+}
+
+void SkippedLines::add(const SkippedLines& other) {
+  for (const auto& [reason, lines] : other.added_) {
+    for (const std::size_t line : lines) add(reason, line, 1);
+  }
+}
+
 Notices SkippedLines::notices(const std::string& file) const {
   constexpr std::array<const char*, 5> reasons{"above the table (data.skip_lines)", "as a second header", "as comments",
                                                "as notes under the table", "as totals of other rows"};

@@ -17,6 +17,10 @@ class SkippedLines {
   explicit SkippedLines(std::set<std::size_t> lines = {}) : lines_(std::move(lines)) {}
 
   void add(Reason reason, std::size_t first, std::size_t count);
+  /// Those from `first` up to `end`, as if an earlier read had told of them.
+  SkippedLines between(std::size_t first, std::size_t end) const;
+  /// What the other has added.
+  void add(const SkippedLines& other);
   bool has(std::size_t line) const { return !lines_.empty() && lines_.contains(line); }
   const std::set<std::size_t>& lines() const { return lines_; }
   /// Whether any was added for another reason than being above the table.

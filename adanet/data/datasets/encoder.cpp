@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <cmath>
 #include <limits>
 #include <unordered_map>
@@ -10,6 +12,7 @@
 #include "adanet/base/parallel.h"
 #include "adanet/data/cells/date_reading.h"
 #include "adanet/data/columns/date_column.h"
+#include "adanet/data/columns/spread.h"
 #include "adanet/data/datasets/labels.h"
 #include "adanet/machine/machine.h"
 #include "adanet/text/text.h"
@@ -22,13 +25,11 @@ Reading reading_for(const Feature& feature) {
   return feature.type == ColumnType::numeric && feature.part == Part::whole ? Reading::numbers : Reading::text;
 }
 
-Matrix pixels_of(const Table& table, const Array& images) {
-  Matrix pixels(table.rows(), images.row_size());
+void write_pixels(const Table& table, const Array& images, View pixels) {
   for (std::size_t row = 0; row < table.rows(); ++row) images.read_row(table.lines[row] - 1, pixels.row(row));
-  if (table.sentinels.empty()) return pixels;
+  if (table.sentinels.empty()) return;
   const auto is_missing = [&](float value) { return table.sentinels.has_number(value); };
   std::ranges::replace_if(pixels.flat(), is_missing, std::numeric_limits<float>::quiet_NaN());
-  return pixels;
 }
 
 }  // namespace
@@ -131,7 +132,22 @@ Matrix Encoder::ColumnState::encode(const Table& table, const Column& column) {
 }
 
 Matrix Encoder::features(const Table& table) {
-  if (table.images) return pixels_of(table, *table.images);
+  Matrix matrix = Matrix::unset(table.rows(), schema_.features.size());
+  encode(table, matrix, [](std::size_t /*rows*/) {});
+  return matrix;
+}
+
+Dataset Encoder::use_up(Table& table, Matrix features) {
+  if (features.rows() == 0) features = Matrix::unset(table.rows(), schema_.features.size());
+  encode(table, features, [&](std::size_t rows) {
+    table.forget_before(rows);
+    if (rows < table.rows()) release_free_memory();
+  });
+  return {std::move(features), encode_labels(table, schema_.targets), read_weights(table, schema_)};
+}
+
+void Encoder::encode(const Table& table, View features, const std::function<void(std::size_t)>& on_encoded) {
+  if (table.images) return write_pixels(table, *table.images, features);
   std::unordered_map<std::string_view, const Column*> by_name;
   for (const Column& column : table.columns) by_name.emplace(column.name, &column);
   std::vector<Placement> held;
@@ -144,47 +160,61 @@ Matrix Encoder::features(const Table& table) {
     (column.deferred ? deferred : held).push_back({state, column, feature});
     feature += state.cells.width();
   }
-  Floats memory;
-  memory.reserve(table.rows() * feature);
-  if (!deferred.empty()) map_pages(std::as_writable_bytes(std::span(memory.data(), memory.capacity())));
-  Matrix matrix(table.rows(), feature, std::move(memory));
-  encode_held(table, held, matrix);
-  if (!deferred.empty()) encode_deferred(table, deferred, matrix);
-  return matrix;
+  // These go first, since the others touch every row at once.
+  constexpr std::size_t stretch_cells = 12'000'000;
+  const std::size_t stretch_rows = std::max(stretch_cells / std::max<std::size_t>(feature, 1), thread_count());
+  for (std::size_t first = 0; first < table.rows() && !deferred.empty(); first += stretch_rows) {
+    const std::size_t count = std::min(stretch_rows, table.rows() - first);
+    encode_deferred(table, deferred, {first, count}, features);
+    on_encoded(first + count);
+  }
+  encode_held(table, held, features);
 }
 
 void Encoder::encode_held(const Table& table, std::span<const Placement> columns, View features) {
   constexpr std::size_t cache_line = 16;  // features written together
+  constexpr std::size_t block_rows = 1U << 15U;
   while (!columns.empty()) {
     std::vector<Matrix> parts;
     for (std::size_t width = 0; width < cache_line && parts.size() < columns.size(); width += parts.back().columns()) {
       const Placement& next = columns[parts.size()];
       parts.push_back(next.state.encode(table, next.column));
     }
-    for (std::size_t row = 0; row < features.rows; ++row) {
-      for (std::size_t i = 0; i < parts.size(); ++i) {
-        float* next = &features(row, columns[i].first_feature);
-        for (const float value : parts[i].row(row)) *next++ = value;
+    parallel_blocks(features.rows, block_rows, [&](std::size_t first, std::size_t count) {
+      for (std::size_t row = first; row < first + count; ++row) {
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+          float* next = &features(row, columns[i].first_feature);
+          for (const float value : parts[i].row(row)) *next++ = value;
+        }
       }
-    }
+    });
     columns = columns.subspan(parts.size());
   }
 }
 
 // A block of rows stays in the cache while all its columns are read and written, whichever way the source has them.
-void Encoder::encode_deferred(const Table& table, std::span<const Placement> columns, View features) {
-  constexpr std::size_t block_rows = 512;
-  parallel_blocks(features.rows, block_rows, [&](std::size_t first, std::size_t count) {
-    const View block = features.slice(first, count);
-    std::vector<double> numbers(block.rows);
-    for (const auto& [state, column, feature] : columns) {
-      table.fetch(column, first, numbers);
-      if (state.cells.is_plain()) {
-        for (std::size_t row = 0; row < block.rows; ++row) block(row, feature) = to_float32(numbers[row]);
-        continue;
-      }
-      for (std::size_t row = 0; row < block.rows; ++row) {
-        state.cells.encode(column.is_float32 ? widened(numbers[row]) : numbers[row], block.row(row).subspan(feature));
+void Encoder::encode_deferred(const Table& table, std::span<const Placement> columns, RowRange rows, View features) {
+  constexpr std::size_t block_rows = 256;
+  constexpr std::size_t task_bytes = std::size_t{2} << 20U;  // so that threads seldom wait for one large page
+  const std::size_t task_rows = std::max(task_bytes / (features.columns * sizeof(float)), block_rows / 2);
+  parallel_blocks(rows.count, task_rows, [&](std::size_t task_first, std::size_t task_count) {
+    std::array<double, block_rows> buffer{};
+    for (std::size_t done = 0; done < task_count; done += block_rows) {
+      const std::size_t first = rows.first + task_first + done;
+      const View block = features.slice(first, std::min(block_rows, task_count - done));
+      const std::span<double> numbers = std::span(buffer).first(block.rows);
+      for (const auto& [state, column, feature] : columns) {
+        table.fetch(column, first, numbers);
+        if (!state.cells.feature().has_missing) {
+          if (const std::size_t missing = block.rows - count_values(numbers)) std::atomic_ref(state.missing) += missing;
+        }
+        if (state.cells.is_plain()) {
+          for (std::size_t row = 0; row < block.rows; ++row) block(row, feature) = to_float32(numbers[row]);
+          continue;
+        }
+        for (std::size_t row = 0; row < block.rows; ++row) {
+          state.cells.encode(column.is_float32 ? widened(numbers[row]) : numbers[row], block.row(row).subspan(feature));
+        }
       }
     }
   });
@@ -223,8 +253,8 @@ Table read_labelled_table(const TableSource& source, const ReadingPlan& plan, co
 
 Dataset read_dataset(const TableSource& source, const Schema& schema, Notices& notices, const FileFormat& format) {
   Encoder encoder(schema);
-  const Table table = read_labelled_table(source, encoder.labelled_plan(format), schema, notices);
-  Dataset data = encoder.labelled(table);
+  Table table = read_labelled_table(source, encoder.labelled_plan(format), schema, notices);
+  Dataset data = encoder.use_up(table);
   for (const std::string& warning : encoder.warnings()) notices.push_back(table.file + ": " + warning);
   return data;
 }

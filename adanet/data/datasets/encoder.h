@@ -2,6 +2,7 @@
 
 #include "adanet/data/dataset.h"
 #include "adanet/data/encode/cell_encoder.h"
+#include "adanet/data/splits.h"
 #include "adanet/data/table/table_source.h"
 
 namespace adanet {
@@ -22,6 +23,10 @@ class Encoder {
   Matrix features(const Table& table);
   /// Every row must have its labels.
   Dataset labelled(const Table& table);
+
+  /// The same, for a table whose packed numbers are let go as they are encoded, so that it is never held twice. The
+  /// features may be given a place, with a row for each of the table's.
+  Dataset use_up(Table& table, Matrix features = {});
 
   /// The unseen categories, new missing values and doubtful dates in everything encoded so far.
   Notices warnings() const;
@@ -47,9 +52,10 @@ class Encoder {
     std::size_t first_feature = 0;
   };
 
+  /// Calls `on_encoded` now and then, with a number of rows that no deferred column will be asked for again.
+  void encode(const Table& table, View features, const std::function<void(std::size_t)>& on_encoded);
   static void encode_held(const Table& table, std::span<const Placement> columns, View features);
-  /// Only a training table has such columns, so nothing in them is news to warn of.
-  static void encode_deferred(const Table& table, std::span<const Placement> columns, View features);
+  static void encode_deferred(const Table& table, std::span<const Placement> columns, RowRange rows, View features);
 
   const Schema& schema_;
   std::vector<ColumnState> columns_;

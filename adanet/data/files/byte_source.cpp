@@ -19,26 +19,23 @@ constexpr std::string_view gzip_signature = "\x1F\x8B";
 
 }  // namespace
 
-void ByteSource::Closer::operator()(std::FILE* file) const { std::fclose(file); }
-
 void ByteSource::Closer::operator()(z_stream_s* stream) const {
   inflateEnd(stream);
   delete stream;
 }
 
-ByteSource::ByteSource(const std::filesystem::path& path, Deadline deadline, std::string* copy)
+ByteSource::ByteSource(const std::filesystem::path& path, Deadline deadline, PipeCopy* copy)
     : name_(path == "-" ? "standard input" : path.string()), deadline_(deadline) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) {
     throw InputError(fmt::format("cannot read {}: it is a folder, not a file", name_));
   }
-  if (copy != nullptr && !copy->empty()) {
-    file_.reset(fmemopen(copy->data(), copy->size(), "rb"));
-  } else {
+  if (path == "-" || !std::filesystem::is_regular_file(path, ignored)) copy_ = copy;
+  if (copy_ == nullptr || !copy_->is_started()) {
     file_.reset(path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rb"));
-    if (path == "-" || !std::filesystem::is_regular_file(path, ignored)) copy_ = copy;
+    if (!file_) refuse_file();
+    if (copy_ != nullptr) copy_->start(std::move(file_));
   }
-  if (!file_) refuse_file();
   start_member();
 }
 
@@ -46,14 +43,26 @@ void ByteSource::refuse_file() const {
   throw InputError(fmt::format("cannot read {}: {}", name_, std::generic_category().message(errno)));
 }
 
+std::size_t ByteSource::fill(std::span<char> bytes) {
+  if (copy_ == nullptr) {
+    const std::size_t got = std::fread(bytes.data(), 1, bytes.size(), file_.get());
+    if (std::ferror(file_.get()) != 0) refuse_file();
+    return got;
+  }
+  try {
+    return copy_->read(loaded_bytes_, bytes);
+  } catch (const std::system_error& error) {
+    throw InputError(fmt::format("cannot read {}: {}", name_, error.what()));
+  }
+}
+
 // False at the end of the file.
 bool ByteSource::load() {
   deadline_.throw_if_passed();
   const std::size_t start = stored_.size();
   stored_.resize(start + step_bytes);
-  stored_.resize(start + std::fread(stored_.data() + start, 1, step_bytes, file_.get()));
-  if (std::ferror(file_.get()) != 0) refuse_file();
-  if (copy_ != nullptr) copy_->append(stored_, start);
+  stored_.resize(start + fill(std::span(stored_).subspan(start)));
+  loaded_bytes_ += stored_.size() - start;
   return stored_.size() > start;
 }
 
@@ -95,6 +104,7 @@ bool ByteSource::advance() {
     return true;
   }
   if (stored_.empty() && !load()) return false;
+  if (ready_.empty()) ready_.swap(stored_);
   ready_ += stored_;
   stored_.clear();
   return true;
@@ -126,6 +136,11 @@ std::optional<std::size_t> ByteSource::bytes_left() const {
     return std::nullopt;
   }
   return static_cast<std::size_t>(status.st_size) - position();
+}
+
+double ByteSource::share_read() const {
+  const std::optional<std::size_t> left = bytes_left();
+  return left ? static_cast<double>(position()) / static_cast<double>(position() + *left) : 0;
 }
 
 void ByteSource::peek_at(std::size_t offset, std::size_t count, std::string& bytes) const {

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "adanet/base/clock.h"
+#include "adanet/data/files/pipe_copy.h"
 
 struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib's name
 
@@ -17,8 +18,8 @@ namespace adanet {
 /// gzip data follow it, as with `zcat -f`. Faults are InputErrors.
 class ByteSource {
  public:
-  /// `copy` lets a pipe be read twice: an empty one is filled as the bytes pass, and a filled one is read instead.
-  explicit ByteSource(const std::filesystem::path& path, Deadline deadline = {}, std::string* copy = nullptr);
+  /// A pipe is read through `copy`, if there is one, from its start each time.
+  explicit ByteSource(const std::filesystem::path& path, Deadline deadline = {}, PipeCopy* copy = nullptr);
 
   const std::string& name() const { return name_; }
   const Deadline& deadline() const { return deadline_; }
@@ -31,17 +32,19 @@ class ByteSource {
 
   /// Known only for a plain file, which is the one kind that can be read in any order.
   std::optional<std::size_t> bytes_left() const;
+  /// Of such a file, and otherwise 0.
+  double share_read() const;
   /// For such a file: appends the `count` bytes that are `offset` ahead, which stay unread.
   void peek_at(std::size_t offset, std::size_t count, std::string& bytes) const;
 
  private:
   struct Closer {
-    void operator()(std::FILE* file) const;
     void operator()(z_stream_s* stream) const;
   };
 
   [[noreturn]] void refuse_file() const;
   std::size_t position() const;
+  std::size_t fill(std::span<char> bytes);
   bool load();
   void start_member();
   void unpack();
@@ -49,8 +52,10 @@ class ByteSource {
 
   std::string name_;
   Deadline deadline_;
-  std::unique_ptr<std::FILE, Closer> file_;
-  std::string* copy_ = nullptr;
+  /// One of these two is set.
+  OpenFile file_;
+  PipeCopy* copy_ = nullptr;
+  std::size_t loaded_bytes_ = 0;
   /// As the file has them.
   std::string stored_;
   /// Set within a member of gzip data.

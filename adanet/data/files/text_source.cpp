@@ -32,8 +32,9 @@ void refuse_other_formats(ByteSource& bytes) {
 
 std::size_t count_line_ends(std::string_view text) {
   std::size_t count = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if ((text[i] == '\n' || text[i] == '\r') && !text.substr(i).starts_with("\r\n")) ++count;
+  for (const char end : {'\n', '\r'}) {
+    for (std::size_t at = text.find(end); at != std::string_view::npos; at = text.find(end, at + 1))
+      count += text.substr(at).starts_with("\r\n") ? 0 : 1;
   }
   return count;
 }
@@ -85,11 +86,14 @@ bool TextSource::convert(bool is_last, std::string& text) {
 }
 
 bool TextSource::read(std::size_t count, std::size_t first_line, std::string& text) {
-  const bool more = bytes_.read(count, pending_);
+  constexpr std::size_t step = std::size_t{1} << 16U;  // which stays in the cache as it is copied and checked
   const std::size_t start = text.size();
-  if (!convert(!more, text)) {
-    throw InputError(fmt::format("{}:{}: this line is not text in {}; {}", name(), first_line + count_line_ends(text),
-                                 printable(encoding_), remedy_));
+  bool more = true;
+  for (std::size_t taken = 0; more && taken < count; taken += step) {
+    more = bytes_.read(std::min(step, count - taken), pending_);
+    if (convert(!more, text)) continue;
+    throw InputError(fmt::format("{}:{}: this line is not text in {}; {}", bytes_.name(),
+                                 first_line + count_line_ends(text), printable(encoding_), remedy_));
   }
   while (!started_ && std::string_view(text).substr(start).starts_with(byte_order_mark)) {
     text.erase(start, byte_order_mark.size());

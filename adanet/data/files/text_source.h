@@ -18,7 +18,7 @@ class TextSource {
   /// `encoding` is a name that iconv knows. `remedy` ends the error for bytes that do not fit it.
   TextSource(ByteSource bytes, std::string encoding, std::string remedy);
 
-  const std::string& name() const { return bytes_.name(); }
+  const ByteSource& bytes() const { return bytes_; }
   /// Appends the text of about `count` bytes to `text`, which starts on `first_line`. False once the file has ended.
   bool read(std::size_t count, std::size_t first_line, std::string& text);
 

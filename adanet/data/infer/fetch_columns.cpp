@@ -22,8 +22,9 @@ void fetch_together(const Table& table, std::span<const Column* const> deferred,
 void visit_fetched(const Table& table, std::span<const Column* const> deferred,
                    const std::function<void(std::size_t, const Column&)>& visit) {
   if (deferred.empty()) return;
-  // As doubles, a quarter of the columns take half of what all the features will.
-  std::vector<Column> fetched(std::clamp<std::size_t>(deferred.size() / 4, 1, 16), Column::of_numbers({}, {}));
+  // As doubles, a quarter of the columns take half of what all the features will. Packed ones share no cache lines.
+  const std::size_t most = deferred.front()->packed ? thread_count() : 16;
+  std::vector<Column> fetched(std::clamp<std::size_t>(deferred.size() / 4, 1, most), Column::of_numbers({}, {}));
   parallel_for(fetched.size(), [&](std::size_t i) { fetched[i].numbers.resize(table.rows()); });
   for (std::size_t first = 0; first < deferred.size(); first += fetched.size()) {
     const std::span group = deferred.subspan(first, std::min(fetched.size(), deferred.size() - first));
@@ -31,6 +32,7 @@ void visit_fetched(const Table& table, std::span<const Column* const> deferred,
     parallel_for(group.size(), [&](std::size_t i) {
       Column& column = fetched[i];
       column.name = group[i]->name;
+      column.writing = group[i]->writing;
       column.is_float32 = group[i]->is_float32;
       // Widening is slow, and changes nothing unless an offset is to be taken from the numbers.
       if (column.is_float32 && centring_offset(column.numbers) != 0) column.widen();

@@ -7,6 +7,7 @@
 #include "adanet/base/parallel.h"
 #include "adanet/data/columns/spread.h"
 #include "adanet/data/infer/infer.h"
+#include "adanet/data/table/packed_numbers.h"
 
 namespace adanet {
 namespace {
@@ -37,10 +38,13 @@ void find_missing(const Table& table, std::span<const Column* const> columns,
                   std::span<std::optional<Feature>> features) {
   constexpr std::size_t block_rows = 1024;
   std::vector<std::atomic<bool>> has_missing(columns.size());
+  std::vector<bool> is_in_doubt(columns.size());
+  for (std::size_t i = 0; i < columns.size(); ++i)
+    is_in_doubt[i] = features[i] && (!columns[i]->packed || columns[i]->packed->has_missing());
   parallel_blocks(table.rows(), block_rows, [&](std::size_t first, std::size_t count) {
     std::vector<double> fetched(count);
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (!features[i] || has_missing[i]) continue;
+      if (!is_in_doubt[i] || has_missing[i]) continue;
       std::span<const double> numbers = fetched;
       if (columns[i]->deferred) {
         table.fetch(*columns[i], first, fetched);

@@ -26,4 +26,7 @@ std::optional<ArrowFormat> arrow_format_named(const std::filesystem::path& path)
 ArrowStream read_arrow_stream(ByteSource bytes, ArrowFormat format, std::span<const std::string> columns = {});
 MemorySource read_arrow_file(ByteSource bytes, ArrowFormat format);
 
+/// The same, but a Parquet file on disk is decoded a batch at a time. Its batches may outlive it.
+std::unique_ptr<TableSource> arrow_source(ByteSource bytes, ArrowFormat format);
+
 }  // namespace adanet

@@ -80,6 +80,7 @@ void DecimalChoice::finish(Column& column, const Sentinels& sentinels) {
     }
   }
   decimal_ = column.writing.decimal;
+  column.writing.is_decimal_assumed = is_assumed_;
 }
 
 std::optional<std::string> DecimalChoice::notice() const {

@@ -33,6 +33,9 @@ class DecimalChoice {
     if (is_watching_ && (cell.find('.') != std::string_view::npos || (cell.size() == 3 && !evidence_.hundreds)))
       watch(cell);
   }
+  /// Whether it need not observe the plain numbers with this separator, or with `infer` those that have none.
+  bool ignores_plain(Decimal plain) const { return !is_watching_ || (plain == Decimal::infer && evidence_.hundreds); }
+
   /// Lets all the rows that were read have their say, and gives the column its separator.
   void finish(Column& column, const Sentinels& sentinels);
   /// For a separator that was only assumed.

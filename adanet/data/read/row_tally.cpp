@@ -1,8 +1,10 @@
 #include "adanet/data/read/row_tally.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "adanet/base/parallel.h"
 #include "adanet/data/cells/amounts.h"
 
 namespace adanet {
@@ -34,12 +36,25 @@ double last_place(double number) {
 
 }  // namespace
 
-NumericColumns::NumericColumns(const Table& table) {
+NumericColumns::NumericColumns(const Table& table) : table_(table) {
   const std::size_t width = table.columns.size();
   for (std::size_t i = 0; i < width && size() < most_tallied_columns; ++i) {
     const Column& column = table.columns[i % 2 == 0 ? i / 2 : width - 1 - i / 2];  // from both sides inwards
     if (auto by_code = spelt_numbers(table, column)) columns_.emplace_back(&column, std::move(*by_code));
   }
+}
+
+void NumericColumns::read(std::size_t first, std::size_t column, std::span<double> values) const {
+  const auto& [source, by_code] = columns_[column];
+  if (source->deferred) return table_.fetch(*source, first, values);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = source->is_spelt() ? by_code[source->codes[first + i]] : source->numbers[first + i];
+}
+
+double NumericColumns::at(std::size_t row, std::size_t column) const {
+  double value = 0;
+  read(row, column, {&value, 1});
+  return value;
 }
 
 void RowTally::Figures::add(const Figures& other) {
@@ -70,13 +85,22 @@ void RowTally::Figures::compare(double value, bool with_extremes, Agreement& agr
 
 void RowTally::add_rows(std::size_t begin, std::size_t end) {
   rows_ += end - begin;
-  for (std::size_t column = 0; column < columns_.size(); ++column) {
-    Figures figures = columns_[column];
-    for (std::size_t row = begin; row < end; ++row) {
-      if (const double value = numbers_->at(row, column); !std::isnan(value)) figures.add({1, value, value, value});
+  constexpr std::size_t block_rows = 1024;
+  const std::size_t columns_in_a_task = end - begin > block_rows ? 1 : most_tallied_columns;
+  parallel_blocks(columns_.size(), columns_in_a_task, [&](std::size_t first_column, std::size_t count) {
+    std::array<double, block_rows> buffer;  // NOLINT(*-member-init): written before it is read
+    for (std::size_t column = first_column; column < first_column + count; ++column) {
+      Figures figures = columns_[column];
+      for (std::size_t row = begin; row < end; row += block_rows) {
+        const std::span<double> values = std::span(buffer).first(std::min(block_rows, end - row));
+        numbers_->read(row, column, values);
+        for (const double value : values) {
+          if (!std::isnan(value)) figures.add({1, value, value, value});
+        }
+      }
+      columns_[column] = figures;
     }
-    columns_[column] = figures;
-  }
+  });
 }
 
 void RowTally::add(const RowTally& other) {

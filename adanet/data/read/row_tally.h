@@ -14,12 +14,12 @@ class NumericColumns {
 
   std::size_t size() const { return columns_.size(); }
   /// NaN for a missing value or a word.
-  double at(std::size_t row, std::size_t column) const {
-    const auto& [source, by_code] = columns_[column];
-    return source->is_spelt() ? by_code[source->codes[row]] : source->numbers[row];
-  }
+  double at(std::size_t row, std::size_t column) const;
+  /// The same for the rows from `first` on.
+  void read(std::size_t first, std::size_t column, std::span<double> values) const;
 
  private:
+  const Table& table_;
   std::vector<std::pair<const Column*, std::vector<double>>> columns_;
 };
 

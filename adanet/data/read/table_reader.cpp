@@ -6,12 +6,9 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
-#include "adanet/base/parallel.h"
 #include "adanet/data/csv/header.h"
 #include "adanet/data/csv/record_reader.h"
 #include "adanet/data/files/array_file.h"
-#include "adanet/data/limits.h"
-#include "adanet/data/read/raw_rows.h"
 #include "adanet/text/text.h"
 #include "adanet/text/unicode.h"
 
@@ -35,7 +32,7 @@ TableReader::TableReader(ByteSource bytes, ReadingPlan plan, ReadingPlan* lackin
   if (!records_) return;
   const DecimalContext context{blank_.file, records_->dialect().separator, plan_.format.decimal,
                                common_decimal(records_->decimals())};
-  for (Source& source : sources_) {
+  for (SourceColumn& source : sources_) {
     if (const auto trained = plan_.notations.find(source.name); trained != plan_.notations.end()) {
       source.notation = trained->second;
     }
@@ -53,7 +50,7 @@ std::vector<std::string> TableReader::open(ByteSource bytes) {
   ExpectedNames expected;
   for (const auto& [name, reading] : plan_.columns) expected.insert(loose_key(name));
   records_ = std::make_unique<RecordReader>(std::move(bytes), plan_.format, expected,
-                                            RowChoice{plan_.keeps_empty_rows, plan_.skipped_lines});
+                                            RowChoice{plan_.keeps_empty_rows, plan_.skipped_lines, plan_.sample});
   blank_.has_unnamed_index = records_->has_header() && records_->header().front().empty();
   if (records_->has_header()) return column_names(records_->header(), blank_.file, notices_);
   if (plan_.namings.empty()) {
@@ -147,67 +144,6 @@ std::string TableReader::advice_for_absent(const std::string& name, std::vector<
   return plan_.advice_for_absent(name, std::move(names)) + if_one;
 }
 
-// False if the cell is a fault.
-bool TableReader::add(std::string_view cell, Source& source, ColumnCollector& collector) {
-  source.decimal.observe(cell);
-  if (collector.add(cell)) return true;
-  source.must_be_reread = source.reading != Reading::numbers;
-  return source.must_be_reread;
-}
-
-void TableReader::refuse(std::size_t line, std::string_view cell, const Source& source,
-                         const ColumnCollector& collector) const {
-  throw InputError(fmt::format("{}:{}: column {} {}", blank_.file, line, in_quotes(source.name),
-                               collector.number_reader().fault(cell, "correct it or leave it empty")));
-}
-
-void TableReader::read_text(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table) {
-  while (table.rows() < most_rows && records_->next()) {
-    if (table.rows() == most_rows_in_table) records_->fail(fmt::format("the limit is {} rows", most_rows_in_table));
-    for (std::size_t i = 0; i < collectors.size(); ++i) {
-      const std::string_view cell = records_->cell(sources_[i].position);
-      if (!add(cell, sources_[i], collectors[i])) refuse(records_->line(), cell, sources_[i], collectors[i]);
-    }
-    table.lines.push_back(records_->line());
-  }
-}
-
-RawRows TableReader::split_text(std::size_t most_rows) {
-  // A copy, since the thread that parses keeps writing beside the originals.
-  std::vector<std::size_t> positions;
-  for (const Source& source : sources_) positions.push_back(source.position);
-  constexpr std::size_t most_reserved_rows = std::size_t{1} << 14U;
-  RawRows rows{.columns = std::vector<RawCells>(positions.size())};
-  for (RawCells& column : rows.columns) column.reserve(std::min(most_rows, most_reserved_rows));
-  try {
-    while (rows.lines.size() < most_rows && records_->next()) {
-      for (std::size_t i = 0; i < positions.size(); ++i) rows.columns[i].add(records_->cell(positions[i]));
-      rows.lines.push_back(records_->line());
-    }
-  } catch (const InputError&) {
-    rows.fault = std::current_exception();
-  }
-  return rows;
-}
-
-// A column's cells are parsed in order, since one may settle how the next is read. Columns are independent.
-void TableReader::parse_text(const RawRows& rows, std::span<ColumnCollector> collectors, Table& table) {
-  std::vector<std::size_t> sound_rows(collectors.size());
-  parallel_for(collectors.size(), [&](std::size_t i) {
-    collectors[i].reserve(rows.lines.size());
-    std::size_t row = 0;
-    while (row < rows.lines.size() && add(rows.columns[i][row], sources_[i], collectors[i])) ++row;
-    sound_rows[i] = row;
-  });
-  const auto fewest = std::ranges::min_element(sound_rows);
-  if (fewest != sound_rows.end() && *fewest < rows.lines.size()) {
-    const auto i = static_cast<std::size_t>(fewest - sound_rows.begin());
-    refuse(rows.lines[*fewest], rows.columns[i][*fewest], sources_[i], collectors[i]);
-  }
-  if (rows.fault) std::rethrow_exception(rows.fault);
-  table.lines = rows.lines;
-}
-
 void TableReader::parse_array(const std::shared_ptr<const Array>& rows, std::span<ColumnCollector> collectors,
                               Table& table) const {
   std::vector<double> values(rows->row_size());
@@ -221,12 +157,12 @@ void TableReader::parse_array(const std::shared_ptr<const Array>& rows, std::spa
   if (table.images) table.images = rows;
 }
 
-Column TableReader::finish(Source& source, ColumnCollector& collector) {
+Column TableReader::finish(SourceColumn& source, ColumnCollector& collector) {
   plan_.deadline.throw_if_passed();
   if (const auto caution = collector.number_reader().caution(); caution && collector.has_numbers()) {
     cautions_[source.name] = fmt::format("{}: column {} {}", blank_.file, in_quotes(source.name), *caution);
   }
-  Column column = collector.release();
+  Column column = collector.release(plan_.may_defer(source.name));
   // A column that is to be read again has not shown all its cells.
   if (source.must_be_reread) {
     to_reread_.insert(source.name);
@@ -250,7 +186,7 @@ Table TableReader::make_table(const Filler& fill) {
   Table table = blank_;
   std::vector<ColumnCollector> collectors;
   collectors.reserve(sources_.size());
-  for (const Source& source : sources_) {
+  for (const SourceColumn& source : sources_) {
     collectors.emplace_back(
         Column{.name = source.name, .writing = {source.decimal.settled(), source.decimal.precedent(), source.notation}},
         source.reading, blank_.sentinels);
@@ -262,7 +198,10 @@ Table TableReader::make_table(const Filler& fill) {
 }
 
 Table TableReader::read(std::size_t most_rows) {
-  return array_ ? take(most_rows).parse() : make_table(std::bind_front(&TableReader::read_text, this, most_rows));
+  if (array_) return take(most_rows).parse();
+  return make_table([&](std::span<ColumnCollector> collectors, Table& table) {
+    TextRows(sources_, collectors, table).read(*records_, most_rows, plan_);
+  });
 }
 
 Batches::Taken TableReader::take(std::size_t most_rows) {
@@ -273,15 +212,17 @@ Batches::Taken TableReader::take(std::size_t most_rows) {
     const auto rows = std::make_shared<const Array>(array_->read(most_rows));
     return taken(rows->rows(), std::bind_front(&TableReader::parse_array, this, rows));
   }
-  RawRows rows = split_text(most_rows);
+  RawRows rows = split_rows(*records_, sources_, most_rows);
   const std::size_t count = rows.lines.size();
-  return taken(count, std::bind_front(&TableReader::parse_text, this, std::move(rows)));
+  return taken(count, [this, rows = std::move(rows)](std::span<ColumnCollector> collectors, Table& table) {
+    TextRows(sources_, collectors, table).parse(rows);
+  });
 }
 
 Notices TableReader::notices() const {
   Notices all = records_ ? records_->notices() : Notices();
   all.insert(all.end(), notices_.begin(), notices_.end());
-  for (const Source& source : sources_) {
+  for (const SourceColumn& source : sources_) {
     if (auto notice = source.decimal.notice()) all.push_back(std::move(*notice));
   }
   for (const auto& [name, notice] : cautions_) all.push_back(notice);

@@ -3,15 +3,12 @@
 #include <map>
 #include <set>
 
-#include "adanet/data/read/column_collector.h"
-#include "adanet/data/read/decimal_choice.h"
+#include "adanet/data/read/text_rows.h"
 
 namespace adanet {
 
 class ArrayReader;
 class ByteSource;
-class RecordReader;
-struct RawRows;
 
 /// Reads delimited text, or an IDX or .npy array, whole or in parts. Rows of totals are among its rows, since it takes
 /// the whole table to know them.
@@ -36,32 +33,16 @@ class TableReader {
   const RecordReader* records() const { return records_.get(); }
 
  private:
-  /// A column that is read.
-  struct Source {
-    std::string name;
-    std::size_t position = 0;
-    Reading reading = Reading::skip;
-    DecimalChoice decimal;
-    std::optional<Notation> notation;
-    bool must_be_reread = false;
-  };
-
   std::vector<std::string> open(ByteSource bytes);
   std::vector<std::string> open_array(ByteSource bytes);
   std::vector<std::string> names_by_position(std::size_t filled, std::size_t width);
   void choose_columns(std::vector<std::string> names, ReadingPlan* lacking);
   std::string advice_for_absent(const std::string& name, std::vector<std::string> names) const;
   std::size_t count_unnamed(const Table& table) const;
-  Column finish(Source& source, ColumnCollector& collector);
+  Column finish(SourceColumn& source, ColumnCollector& collector);
   /// Adds rows to a table's lines, and to a collector for each source.
   using Filler = std::function<void(std::span<ColumnCollector>, Table&)>;
   Table make_table(const Filler& fill);
-  static bool add(std::string_view cell, Source& source, ColumnCollector& collector);
-  [[noreturn]] void refuse(std::size_t line, std::string_view cell, const Source& source,
-                           const ColumnCollector& collector) const;
-  void read_text(std::size_t most_rows, std::span<ColumnCollector> collectors, Table& table);
-  RawRows split_text(std::size_t most_rows);
-  void parse_text(const RawRows& rows, std::span<ColumnCollector> collectors, Table& table);
   void parse_array(const std::shared_ptr<const Array>& rows, std::span<ColumnCollector> collectors, Table& table) const;
 
   ReadingPlan plan_;
@@ -69,7 +50,7 @@ class TableReader {
   Table blank_;
   std::unique_ptr<RecordReader> records_;
   std::unique_ptr<ArrayReader> array_;
-  std::vector<Source> sources_;
+  std::vector<SourceColumn> sources_;
   std::set<std::string> to_reread_;
   /// By column.
   std::map<std::string, std::string> cautions_;

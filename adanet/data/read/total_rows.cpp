@@ -1,8 +1,10 @@
 #include "adanet/data/read/total_rows.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
+#include "adanet/data/columns/spread.h"
 #include "adanet/data/read/row_tally.h"
 
 namespace adanet {
@@ -181,23 +183,77 @@ std::vector<Suspect> suspects_in(const Table& table, std::span<const TotalLabel>
   return suspects;
 }
 
+/// The sizes of a column's numbers in some rows from all over the table but its ends.
+std::vector<double> usual_sizes(const NumericColumns& numbers, std::size_t rows, std::size_t column) {
+  constexpr std::size_t most = 256;
+  std::vector<double> sizes;
+  for (std::size_t row = end_rows; row + end_rows < rows; row += 1 + rows / most) {
+    if (const double value = numbers.at(row, column); !std::isnan(value)) sizes.push_back(std::abs(value));
+  }
+  return sizes;
+}
+
+/// A total with no label must have a sum of about three times any other number. Most tables are so cleared at a glance.
+bool has_a_towering_number(const NumericColumns& numbers, std::size_t rows, std::span<const Suspect> suspects) {
+  for (std::size_t column = 0; column < numbers.size(); ++column) {
+    const std::vector<double> sizes = usual_sizes(numbers, rows, column);
+    const double usual = sizes.empty() ? 0 : std::ranges::max(sizes);
+    const auto towers = [&](const Suspect& suspect) { return std::abs(numbers.at(suspect.row, column)) > 2 * usual; };
+    if (std::ranges::any_of(suspects, towers)) return true;
+  }
+  return false;
+}
+
+/// Whether in most columns these rows' numbers are over twice as large as is usual.
+bool are_outsized(const NumericColumns& numbers, std::size_t rows, std::span<Suspect* const> suspects) {
+  std::size_t compared = 0;
+  std::size_t outsized = 0;
+  for (std::size_t column = 0; column < numbers.size(); ++column) {
+    std::vector<double> own;
+    for (const Suspect* suspect : suspects) own.push_back(numbers.at(suspect->row, column));
+    if (count_values(own) == 0) continue;
+    ++compared;
+    outsized += typical_size(own) > 2 * typical_size(usual_sizes(numbers, rows, column)) ? 1 : 0;
+  }
+  return 2 * outsized > compared;
+}
+
+std::set<std::size_t> lines_of_totals(const Table& table, std::span<const Suspect> suspects) {
+  std::set<std::size_t> lines;
+  for (const Suspect& suspect : suspects) {
+    if (suspect.is_total) lines.insert(table.lines[suspect.row]);
+  }
+  return lines;
+}
+
 }  // namespace
 
 std::set<std::size_t> find_total_rows(const Table& table, std::span<const TotalLabel> labels,
                                       const Deadline& deadline) {
   const NumericColumns numbers(table);
   std::vector<Suspect> suspects = suspects_in(table, labels);
+  if (labels.empty() && !has_a_towering_number(numbers, table.rows(), suspects)) return {};
   // A closing total adds up only once the subtotals above their groups are known.
   for (const bool is_upward : {false, true, false}) {
     TotalSweep(numbers, table.rows(), is_upward, deadline).run(suspects);
     std::ranges::reverse(suspects);
     if (is_upward && std::ranges::none_of(suspects, &Suspect::is_total)) break;
   }
-  std::set<std::size_t> lines;
-  for (const Suspect& suspect : suspects) {
-    if (suspect.is_total) lines.insert(table.lines[suspect.row]);
+  return lines_of_totals(table, suspects);
+}
+
+std::set<std::size_t> find_total_rows_in_sample(const Table& sample, std::span<const TotalLabel> labels) {
+  const NumericColumns numbers(sample);
+  std::vector<Suspect> suspects = suspects_in(sample, labels);
+  std::map<std::string_view, std::vector<Suspect*>> by_word;
+  for (Suspect& suspect : suspects) {
+    if (suspect.is(TotalLabel::Kind::total)) by_word[suspect.label->word].push_back(&suspect);
   }
-  return lines;
+  for (const auto& [word, alike] : by_word) {
+    if (!are_outsized(numbers, sample.rows(), alike)) continue;
+    for (Suspect* suspect : alike) suspect->is_total = true;
+  }
+  return lines_of_totals(sample, suspects);
 }
 
 }  // namespace adanet

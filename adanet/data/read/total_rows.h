@@ -10,4 +10,7 @@ namespace adanet {
 /// below. Those that have no label are found only at the table's ends.
 std::set<std::size_t> find_total_rows(const Table& table, std::span<const TotalLabel> labels, const Deadline& deadline);
 
+/// A sample cannot be added up, so there they are known by a word such as Total beside numbers of unusual size.
+std::set<std::size_t> find_total_rows_in_sample(const Table& sample, std::span<const TotalLabel> labels);
+
 }  // namespace adanet

@@ -1,6 +1,7 @@
 #include "adanet/data/split/copies.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -72,13 +73,37 @@ std::vector<HashedRow> hashed_rows(ConstView features, const ColumnList& columns
 bool has_equal_rows(ConstView features, const ColumnList& columns) {
   std::vector<std::uint64_t> hashes(features.rows);
   hash_rows(features, columns, [&](Row row, std::uint64_t hash) { hashes[row] = hash; });
-  std::vector<bool> is_taken(std::bit_ceil(8 * hashes.size()));
-  std::vector<bool> is_shared(is_taken.size());
-  const auto slot_of = [&](std::uint64_t hash) { return hash & (is_taken.size() - 1); };
-  for (const std::uint64_t hash : hashes) (is_taken[slot_of(hash)] ? is_shared : is_taken)[slot_of(hash)] = true;
-  std::erase_if(hashes, [&](std::uint64_t hash) { return !is_shared[slot_of(hash)]; });
+  struct Slots {
+    std::uint64_t taken = 0;
+    std::uint64_t shared = 0;
+  };
+  std::vector<Slots> filter(std::bit_ceil(hashes.size() / 8 + 1));
+  const auto slots_of = [&](std::uint64_t hash) -> Slots& { return filter[hash / 64 & (filter.size() - 1)]; };
+  const auto bit_of = [](std::uint64_t hash) { return std::uint64_t{1} << hash % 64; };
+  for (const std::uint64_t hash : hashes) {
+    Slots& slots = slots_of(hash);
+    slots = {slots.taken | bit_of(hash), slots.shared | (slots.taken & bit_of(hash))};
+  }
+  std::size_t suspects = 0;
+  for (const std::uint64_t hash : hashes) {
+    hashes[suspects] = hash;
+    suspects += (slots_of(hash).shared & bit_of(hash)) != 0 ? 1 : 0;
+  }
+  hashes.resize(suspects);
   std::ranges::sort(hashes);
   return std::ranges::adjacent_find(hashes) != hashes.end();
+}
+
+/// The same between two tables, of which the first is in order of hash.
+bool has_any_of(std::span<const HashedRow> rows, const Dataset& data) {
+  std::vector<bool> is_taken(std::bit_ceil(16 * rows.size()));
+  for (const HashedRow& row : rows) is_taken[row.hash & (is_taken.size() - 1)] = true;
+  std::atomic<bool> found = false;
+  hash_rows(data.features, all_columns(data), [&](Row /*row*/, std::uint64_t hash) {
+    if (found || !is_taken[hash & (is_taken.size() - 1)]) return;
+    if (std::ranges::binary_search(rows, hash, {}, &HashedRow::hash)) found = true;
+  });
+  return found;
 }
 
 /// Finds a table's rows by some of their features.
@@ -177,8 +202,13 @@ std::size_t count_originals(std::span<const Row> firsts) {
 }  // namespace
 
 std::vector<Row> first_copies(const Dataset& data) {
-  std::vector<Row> exact = first_equal_rows(data, all_columns(data));
+  // Rows that differ in a few measured columns are no copies in either sense.
+  constexpr std::size_t few_columns = 8;
   const ColumnList measured = measured_columns(data);
+  if (measured.size() >= few_columns &&
+      !has_equal_rows(data.features, {measured.begin(), measured.begin() + few_columns}))
+    return {};
+  std::vector<Row> exact = first_equal_rows(data, all_columns(data));
   if (measured.size() < 2 || measured.size() == data.features.columns()) return exact;
   std::vector<Row> alike = first_equal_rows(data, measured);
   const std::size_t originals = exact.empty() ? data.rows() : count_originals(exact);
@@ -209,10 +239,12 @@ std::vector<std::uint32_t> join_copies(std::vector<std::uint32_t> groups, std::s
 }
 
 std::size_t count_copies(const Dataset& known, const Dataset& new_rows) {
+  const std::vector<HashedRow> hashed = hashed_rows(new_rows.features, all_columns(new_rows));
+  if (!has_any_of(hashed, known)) return 0;
   EqualRows equal_rows(known, all_columns(known));
   std::size_t repeats = 0;
   std::size_t with_other_labels = 0;
-  for (const HashedRow& new_row : hashed_rows(new_rows.features, all_columns(new_rows))) {
+  for (const HashedRow& new_row : hashed) {
     const std::span<const HashedRow> twins = equal_rows.with_hash(new_row.hash);
     if (twins.empty() || !equal_rows.is_unlikely_to_recur(twins.front().row)) continue;
     ++repeats;

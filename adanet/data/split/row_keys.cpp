@@ -2,51 +2,62 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 #include "adanet/data/columns/date_column.h"
 #include "adanet/data/columns/number_survey.h"
+#include "adanet/data/table/spellings.h"
 
 namespace adanet {
 
 std::vector<std::uint32_t> group_numbers(std::span<const Table> tables, const std::string& column) {
-  std::unordered_map<std::string_view, std::uint32_t> known;
+  Spellings known;
   std::vector<std::uint32_t> numbers;
   for (const Table& table : tables) {
     const Column& cells = table.column(column);
+    std::vector<std::optional<std::uint32_t>> by_code(cells.spellings.size());
     for (std::size_t row = 0; row < table.rows(); ++row) {
-      if (cells.text(row).empty())
+      std::optional<std::uint32_t>& number = by_code[cells.codes[row]];
+      if (!number && cells.text(row).empty())
         table.refuse(cells, row, "splits the rows, but this cell is empty; give every row a value");
-      numbers.push_back(known.try_emplace(cells.text(row), static_cast<std::uint32_t>(known.size())).first->second);
+      if (!number) number = known.add(cells.text(row));
+      numbers.push_back(*number);
     }
   }
   return numbers;
 }
 
-std::vector<std::uint32_t> time_ranks(std::span<const Table> tables, const std::string& column) {
-  const Table& training = tables.front();
-  const Census numbers = NumberSurvey(training, training.column(column)).census();
-  const bool has_dates = training.column(column).type == Column::Type::timestamp || numbers.failed > numbers.passed;
-  DateStyle style{.last_short_year = last_short_year_of(training.column(column))};
-  std::vector<double> times;
-  for (const Table& table : tables) {
-    const Column& cells = table.column(column);
-    if (has_dates && cells.type == Column::Type::number)
-      table.refuse(cells, 0, "holds dates in the training table, but numbers here");
-    if (has_dates) style = date_style_of(table, cells).or_else(style);
-    const std::vector<double> own = has_dates ? read_days(table, cells, style) : numbers_in(table, cells, "correct it");
-    for (std::size_t row = 0; row < own.size(); ++row) {
-      if (std::isnan(own[row]))
-        table.refuse(cells, row, "splits the rows, but this cell gives no time; give every row one");
-    }
-    times.insert(times.end(), own.begin(), own.end());
+TimeColumn::TimeColumn(const Table& first, std::string name) : name_(std::move(name)) {
+  const Column& cells = first.column(name_);
+  const Census numbers = NumberSurvey(first, cells).census();
+  has_dates_ = cells.type == Column::Type::timestamp || numbers.failed > numbers.passed;
+  style_.last_short_year = last_short_year_of(cells);
+}
+
+std::vector<double> TimeColumn::read(const Table& table) {
+  const Column& cells = table.column(name_);
+  if (has_dates_ && cells.type == Column::Type::number)
+    table.refuse(cells, 0, "holds dates in the training table, but numbers here");
+  if (has_dates_) style_ = date_style_of(table, cells).or_else(style_);
+  std::vector<double> times = has_dates_ ? read_days(table, cells, style_) : numbers_in(table, cells, "correct it");
+  for (std::size_t row = 0; row < times.size(); ++row) {
+    if (std::isnan(times[row]))
+      table.refuse(cells, row, "splits the rows, but this cell gives no time; give every row one");
   }
-  std::vector<double> sorted = times;
-  std::ranges::sort(sorted);
+  return times;
+}
+
+std::vector<std::uint32_t> time_ranks(std::span<const Table> tables, const std::string& column) {
+  TimeColumn reader(tables.front(), column);
+  std::vector<std::pair<double, Row>> times;
+  for (const Table& table : tables) {
+    for (const double time : reader.read(table)) times.emplace_back(time, times.size());
+  }
+  if (!std::ranges::is_sorted(times)) std::ranges::sort(times);
   std::vector<std::uint32_t> ranks(times.size());
-  std::ranges::transform(times, ranks.begin(), [&](double time) {
-    return static_cast<std::uint32_t>(std::ranges::lower_bound(sorted, time) - sorted.begin());
-  });
+  for (std::uint32_t i = 0, rank = 0; i < times.size(); ++i) {
+    if (times[i].first > times[rank].first) rank = i;
+    ranks[times[i].second] = rank;
+  }
   return ranks;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <ranges>
 
@@ -168,6 +169,34 @@ Splits Splitter::holdout(double fraction) const {
   return from_heldout({deal(row_range(0, data_.rows()), std::vector{1 - fraction, fraction}).back()});
 }
 
+// Each row is taken with the chance that its class's remaining rows must have, which gives each class its exact share.
+Splits Splitter::holdout_in_one_pass(double fraction) const {
+  if (!data_.times.empty() || (!data_.groups.empty() && !data_.groups_are_copies)) return holdout(fraction);
+  const auto class_of = [&](Row row) { return stratify_ ? static_cast<std::size_t>(data_.labels(row, 0)) : 0; };
+  // A copy goes where its original has gone.
+  const auto original_of = [&](Row row) { return data_.groups.empty() ? row : data_.groups[row]; };
+  std::vector<std::size_t> left;
+  for (Row row = 0; row < data_.rows(); ++row) {
+    if (class_of(row) >= left.size()) left.resize(class_of(row) + 1);
+    left[class_of(row)] += original_of(row) == row ? 1 : 0;
+  }
+  std::vector<std::size_t> wanted(left.size());
+  std::ranges::transform(left, wanted.begin(), [&](std::size_t rows) {
+    return static_cast<std::size_t>(std::llround(fraction * static_cast<double>(rows)));
+  });
+  Random random = random_;
+  std::vector<bool> is_held_out(data_.rows());
+  std::vector<Row> heldout;
+  for (Row row = 0; row < data_.rows(); ++row) {
+    const std::size_t own = class_of(row);
+    if (original_of(row) == row ? random.below(left[own]--) >= wanted[own] : !is_held_out[original_of(row)]) continue;
+    wanted[own] -= original_of(row) == row ? 1 : 0;
+    is_held_out[row] = true;
+    heldout.push_back(row);
+  }
+  return from_heldout({std::move(heldout)});
+}
+
 Splits Splitter::folds(std::size_t count, std::optional<std::size_t> used) const {
   if (count > most_folds()) {
     throw InputError(fmt::format("validation.folds: the table's rows, groups or times allow at most {}, not {}",
@@ -193,6 +222,10 @@ Splits Splitter::assigned(std::span<const std::uint32_t> fold_of_row) const {
 
 std::size_t Splitter::most_folds() const {
   if (rows_are_units()) return data_.rows();
+  if (data_.times.empty() && data_.groups_are_copies) {
+    return static_cast<std::size_t>(std::ranges::count_if(std::views::iota(Row{0}, static_cast<Row>(data_.rows())),
+                                                          [&](Row row) { return data_.groups[row] == row; }));
+  }
   std::vector<Row> rows = row_range(0, data_.rows());
   return units(rows).size() - (data_.times.empty() ? 0 : 1);
 }

@@ -20,6 +20,8 @@ class Splitter {
 
   Splits none() const;
   Splits holdout(double fraction) const;
+  /// Other rows than `holdout` picks, and for a long table much sooner.
+  Splits holdout_in_one_pass(double fraction) const;
   /// With `used`, only that many of the last ones.
   Splits folds(std::size_t count, std::optional<std::size_t> used = {}) const;
   /// Holds out the rows from `first_heldout` on, which came from a file of their own.

@@ -12,12 +12,17 @@ std::vector<T> at_rows(const std::vector<T>& values, std::span<const Row> rows) 
 
 }  // namespace
 
-Dataset subset(const Dataset& data, std::span<const Row> rows) {
-  return {.features = gather_rows(data.features, rows),
-          .labels = gather_rows(data.labels, rows),
+Dataset subset_without_features(const Dataset& data, std::span<const Row> rows) {
+  return {.labels = gather_rows(data.labels, rows),
           .weights = at_rows(data.weights, rows),
           .groups = at_rows(data.groups, rows),
           .times = at_rows(data.times, rows)};
+}
+
+Dataset subset(const Dataset& data, std::span<const Row> rows) {
+  Dataset part = subset_without_features(data, rows);
+  part.features = gather_rows(data.features, rows);
+  return part;
 }
 
 }  // namespace adanet

@@ -7,4 +7,6 @@ namespace adanet {
 /// A copy of these rows, in the order given.
 Dataset subset(const Dataset& data, std::span<const Row> rows);
 
+Dataset subset_without_features(const Dataset& data, std::span<const Row> rows);
+
 }  // namespace adanet

@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "adanet/data/table/packed_numbers.h"
 #include "adanet/text/unicode.h"
 
 namespace adanet {
@@ -117,6 +118,12 @@ Column Column::subset(std::span<const Row> listed) const {
     if (!own_lines.empty()) part.own_lines.push_back(own_lines[row]);
   }
   return part;
+}
+
+void Column::defer_to(PackedNumbers held) {
+  numbers = std::vector<double>();
+  packed = std::make_shared<PackedNumbers>(std::move(held));
+  deferred = std::bind_front(&PackedNumbers::read, packed);
 }
 
 void Column::widen() {

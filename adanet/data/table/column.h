@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +12,8 @@
 #include "adanet/data/cells/number_reader.h"
 
 namespace adanet {
+
+class PackedNumbers;
 
 /// How a text file wrote a column's numbers. A column from any other source leaves this as it is.
 struct Writing {
@@ -24,6 +27,8 @@ struct Writing {
   std::string first_sign;
   /// Whether a row that was left out had text here that no other has. `predict` must still be able to read that row.
   bool has_lost_text = false;
+  /// Whether its cells could be read with either decimal separator, and only custom chose.
+  bool is_decimal_assumed = false;
 };
 
 /// Writes a source's numbers from a row on, with NaN for those that are not finite. Threads may share it.
@@ -31,6 +36,9 @@ using NumberFetcher = std::function<void(std::size_t first_row, std::span<double
 
 /// The shortest decimal that has this float32 value, which is what a text file would hold: 0.1 for 0.100000001.
 double widened(double float32);
+
+/// About what a column's distinct cells take, with what inference makes of them.
+constexpr std::size_t bytes_of_spellings(std::size_t count, std::size_t letters) { return 160 * count + 2 * letters; }
 
 /// One column's cells, as `numbers` or as `spellings` and `codes`.
 struct Column {
@@ -63,6 +71,8 @@ struct Column {
   bool is_float32 = false;
   /// Set in place of `numbers` for plain numbers that a large table need not copy. `Table::numbers` reads them.
   NumberFetcher deferred;
+  /// What `deferred` reads, unless the numbers are still with their source.
+  std::shared_ptr<PackedNumbers> packed;
   Writing writing;
   /// For a column that came from a file of labels: that file, and each row's line in it.
   std::string own_file;
@@ -85,6 +95,9 @@ struct Column {
   std::optional<Column> spelt_out(std::size_t most_distinct) const;
   /// The listed rows, with only the spellings that they use. It must not be deferred.
   Column subset(std::span<const Row> listed) const;
+  /// Makes it a deferred column of these.
+  void defer_to(PackedNumbers held);
+
   /// Gives float32 numbers their `widened` values.
   void widen();
   /// Spellings that differ only in how their accents are stored look the same, and so become the same.

@@ -40,24 +40,33 @@ class MemorySource::Reader final : public Batches {
   Reader(MemorySource source, ReadingPlan plan) : source_(std::move(source)), plan_(std::move(plan)) {}
 
   Table next(std::size_t most_rows) override {
-    std::vector<Row> rows(std::min(most_rows, source_.rows_ - given_));
-    std::iota(rows.begin(), rows.end(), static_cast<Row>(given_));
+    const std::vector<Row> rows = next_rows(most_rows);
     Table table{.file = source_.name_,
                 .lines = std::vector<std::size_t>(rows.size()),
                 .has_lines = false,
                 .unnamed_columns = source_.unnamed_columns_,
                 .sentinels = Sentinels(plan_.format.missing),
                 .date_order = plan_.format.date_order};
-    std::iota(table.lines.begin(), table.lines.end(), given_ + 1);
-    given_ += rows.size();
+    std::ranges::transform(rows, table.lines.begin(), [](Row row) { return row + std::size_t{1}; });
+    if (plan_.sample.share < 1) table.unsampled_rows = source_.rows_ - rows.size();
+    if (!rows.empty() && rows.back() != rows.size() - 1) table.positions = rows;
     for (const Borrowed& column : source_.columns_) add(column, rows, table);
     return table;
   }
 
  private:
+  std::vector<Row> next_rows(std::size_t most_rows) {
+    const auto& sample = plan_.sample.listed;
+    const auto listed = [&] { return std::ranges::upper_bound(*sample, source_.rows_) - sample->begin(); };
+    std::vector<Row> rows(std::min(most_rows, (sample ? static_cast<std::size_t>(listed()) : source_.rows_) - given_));
+    for (Row& row : rows) row = static_cast<Row>(sample ? (*sample)[given_++] - 1 : given_++);
+    if (!sample) std::erase_if(rows, [&](Row row) { return plan_.sample.share < 1 && !plan_.sample.draws(row + 1); });
+    return rows;
+  }
+
   void add(const Borrowed& column, std::span<const Row> rows, Table& table) const {
     const auto planned = plan_.columns.find(column.name);
-    const Reading reading = planned == plan_.columns.end() ? plan_.others : planned->second;
+    const Reading reading = plan_.reading_of(column.name);
     // pandas saves an index that has no name under this one.
     const bool is_index = planned == plan_.columns.end() && column.name.starts_with("__index_level_");
     if (reading == Reading::skip || is_index) return;

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "adanet/base/error.h"
 #include "adanet/data/cells/units.h"
 #include "adanet/data/cells/values.h"
+#include "adanet/data/table/packed_numbers.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
@@ -84,26 +87,52 @@ std::vector<double> Table::numbers(const Column& source, const Notation& notatio
   return values;
 }
 
-// A table with deferred columns has its source's rows in order, though it may have left some out.
+std::size_t Table::held_bytes() const {
+  std::size_t bytes = 0;
+  for (const Column& each : columns) {
+    std::size_t letters = 0;
+    for (const std::string& spelling : each.spellings) letters += spelling.size();
+    bytes += std::span(each.numbers).size_bytes() + std::span(each.codes).size_bytes() +
+             bytes_of_spellings(each.spellings.size(), letters);
+  }
+  return bytes;
+}
+
+void Table::forget_before(std::size_t row) {
+  const std::size_t position = row == rows() ? SIZE_MAX : positions.empty() ? row : positions[row];
+  for (const Column& each : columns) {
+    if (each.packed) each.packed->forget_before(position);
+  }
+}
+
 void Table::fetch(const Column& source, std::size_t first, std::span<double> numbers) const {
   if (numbers.empty()) return;
-  if (lines[first + numbers.size() - 1] - lines[first] == numbers.size() - 1)
-    return source.deferred(lines[first] - 1, numbers);
+  if (positions.empty()) return source.deferred(first, numbers);
+  const std::span<const Row> wanted = std::span(positions).subspan(first, numbers.size());
+  // Reading a short stretch whole is faster than reading round each row that was left out.
+  std::array<double, 1024> stretch;  // NOLINT(*-member-init): written before it is read
+  if (const std::size_t length = wanted.back() - wanted.front() + 1; length <= stretch.size()) {
+    source.deferred(wanted.front(), std::span(stretch).first(length));
+    std::ranges::transform(wanted, numbers.begin(), [&](Row position) { return stretch[position - wanted.front()]; });
+    return;
+  }
   const std::size_t half = numbers.size() / 2;
   fetch(source, first, numbers.first(half));
   fetch(source, first + half, numbers.subspan(half));
 }
 
 std::string Table::place_of(std::size_t row) const {
-  return has_lines ? fmt::format("line {}", lines[row]) : fmt::format("position {}", lines[row] - 1);
+  const std::size_t line = lines[row] % lines_in_a_file;
+  const std::string place = has_lines ? fmt::format("line {}", line) : fmt::format("position {}", line - 1);
+  return files.empty() ? place : fmt::format("{} of {}", place, files[lines[row] / lines_in_a_file]);
 }
 
 void Table::refuse(const Column& source, std::size_t row, std::string_view fault) const {
-  const bool apart = !source.own_file.empty();
-  if (!apart && !has_lines)
-    throw InputError(fmt::format("{}, at {}: column {} {}", file, place_of(row), in_quotes(source.name), fault));
-  throw InputError(fmt::format("{}:{}: column {} {}", apart ? source.own_file : file,
-                               apart ? source.own_lines[row] : lines[row], in_quotes(source.name), fault));
+  const std::string& name = files.empty() ? file : files[lines[row] / lines_in_a_file];
+  const std::size_t line = lines[row] % lines_in_a_file;
+  std::string place = has_lines ? fmt::format("{}:{}", name, line) : fmt::format("{}, at position {}", name, line - 1);
+  if (!source.own_file.empty()) place = fmt::format("{}:{}", source.own_file, source.own_lines[row]);
+  throw InputError(fmt::format("{}: column {} {}", place, in_quotes(source.name), fault));
 }
 
 std::vector<double> Table::refuse_values(const Column& source, std::string_view fault) const {
@@ -116,6 +145,7 @@ std::vector<double> Table::refuse_values(const Column& source, std::string_view 
 Table Table::subset(std::span<const Row> listed) const {
   Table part{.file = file,
              .has_lines = has_lines,
+             .files = files,
              .skipped_lines = skipped_lines,
              .images = images,
              .unnamed_columns = unnamed_columns,
@@ -134,6 +164,11 @@ Table Table::subset(std::span<const Row> listed) const {
 std::string positional_name(std::size_t position) { return fmt::format("column_{}", position + 1); }
 
 void Table::keep_rows(const std::vector<bool>& kept) {
+  if (positions.empty() && std::ranges::any_of(columns, [](const Column& each) { return bool{each.deferred}; })) {
+    positions.resize(rows());
+    std::iota(positions.begin(), positions.end(), 0);
+  }
+  keep(positions, kept);
   keep(lines, kept);
   for (Column& each : columns) {
     keep(each.numbers, kept);

@@ -31,6 +31,17 @@ class TableBatches final : public Batches {
 
 }  // namespace
 
+bool ReadingPlan::may_defer(const std::string& name) const {
+  const auto planned = columns.find(name);
+  return planned == columns.end() || (planned->second == Reading::numbers && name != weight_column &&
+                                      !held_columns.contains(name) && std::ranges::count(targets, name) == 0);
+}
+
+Reading ReadingPlan::reading_of(const std::string& name) const {
+  const auto planned = columns.find(name);
+  return planned == columns.end() ? others : planned->second;
+}
+
 void ReadingPlan::adopt_planned_names(std::vector<std::string>& names) const {
   const std::set<std::string> written(names.begin(), names.end());
   std::multimap<std::string, std::size_t> unclaimed;
@@ -58,7 +69,7 @@ Batches::Taken Batches::take(std::size_t most_rows) {
 Table TableSource::read(const ReadingPlan& plan, Notices& notices) const {
   const std::unique_ptr<Batches> batches = open(plan);
   Table table = batches->next(Batches::all_rows);
-  if (table.rows() == 0) throw InputError(name() + " has no rows");
+  if (table.rows() == 0) throw NoRows(name() + " has no rows");
   std::ranges::move(batches->notices(), back_inserter(notices));
   return table;
 }

@@ -7,6 +7,8 @@
 #include <set>
 
 #include "adanet/base/clock.h"
+#include "adanet/base/error.h"
+#include "adanet/data/line_sample.h"
 #include "adanet/data/table/table.h"
 
 namespace adanet {
@@ -28,6 +30,15 @@ enum class Reading : std::uint8_t {
 /// More distinct numbers than a target can have and still be taken for classes.
 inline constexpr std::size_t most_spelt_numbers = 32;
 
+/// How far the reading of a table has got.
+struct ReadingProgress {
+  std::size_t rows = 0;
+  /// About what those take.
+  std::size_t bytes = 0;
+  /// Their share of the source, or 0 if that is not known.
+  double share = 0;
+};
+
 /// What to read from a source. Every column that it names must be there, though its case and spacing may differ.
 struct ReadingPlan {
   std::map<std::string, Reading> columns;
@@ -39,6 +50,8 @@ struct ReadingPlan {
   std::map<std::string, Notation> notations;
   /// The column of row weights, if that is among `columns`.
   std::string weight_column;
+  /// Other columns that are more than features, and so are needed after encoding.
+  std::set<std::string> held_columns;
   /// If there are any, a file that does not name its columns takes the one of these lists that has its width.
   std::vector<std::vector<std::string>> namings;
   /// An array is then read as images of this shape, and stands for the columns in `pixels`. An array of three or four
@@ -49,13 +62,27 @@ struct ReadingPlan {
   bool keeps_empty_rows = false;
   /// An earlier read's `Table::skipped_lines`. Exactly these are then passed over, and no others are looked for.
   std::optional<std::set<std::size_t>> skipped_lines;
+  /// For a table that is read whole.
+  LineSample sample;
   /// Reading throws once it has passed.
   Deadline deadline;
+  /// Called now and then while a large table is read, which it may end by throwing. May be unset.
+  std::function<void(const ReadingProgress&)> watch;
+
+  /// Whether a column of numbers may be deferred, as only a feature can.
+  bool may_defer(const std::string& name) const;
+  Reading reading_of(const std::string& name) const;
 
   /// Gives a planned name to the one of a source's `names` that has it in another case or spacing.
   void adopt_planned_names(std::vector<std::string>& names) const;
   /// What to tell of a planned column that a source with these `names` lacks.
   std::string advice_for_absent(const std::string& name, std::vector<std::string> names) const;
+};
+
+/// A table that was to be read whole is empty.
+class NoRows : public InputError {
+ public:
+  using InputError::InputError;
 };
 
 /// One pass over a source's rows.

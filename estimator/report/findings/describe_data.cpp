@@ -4,6 +4,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "adanet/data/files/table_files.h"
 #include "adanet/data/split/sample_positions.h"
 #include "adanet/explain/column_spans.h"
 #include "estimator/report/html/axis.h"
@@ -77,8 +78,9 @@ DataFindings describe_data(const LoadedData& loaded, const Spec& spec) {
   const std::vector<ColumnSpan> spans = column_spans(problem.schema.features);
   const std::span listed = std::span(spans).first(std::min(spans.size(), most_columns));
   const std::vector<Row> rows = sample_positions(problem.data.rows(), most_cells / listed.size());
-  DataFindings data{.file = is_memory_table(spec.data.train) ? "a table in memory"
-                                                             : std::filesystem::path(spec.data.train).filename(),
+  DataFindings data{.file = is_memory_table(spec.data.train)
+                                ? "a table in memory"
+                                : std::filesystem::path(title_of(spec.data.train)).filename(),
                     .rows = problem.data.rows(),
                     .folds = problem.splits.scored_folds().size(),
                     .has_heldout = problem.splits.has_heldout(),

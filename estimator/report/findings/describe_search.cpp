@@ -11,7 +11,7 @@
 #include "estimator/report/findings/diagnose.h"
 #include "estimator/report/findings/thresholds.h"
 #include "estimator/spec/private_details.h"
-#include "subnetworks/derived/derived_features.h"
+#include "subnetworks/subset/subset_builder.h"
 
 namespace adanet::reporting {
 namespace {
@@ -65,7 +65,7 @@ std::vector<MemberFindings> describe_members(const SearchState& state, const Fin
     if (ensemble.mixture.weights[j].is_zero()) continue;
     const FrozenSubnetwork& member = *ensemble.members[j];
     const Report& report = state.report_of(member);
-    const Setting& type = without_derivation(report.hparams)["type"];
+    const Setting& type = learner_of(report.hparams)["type"];
     members.push_back({.name = member.name,
                        .type = type.is_text() ? type.text() : member.builder_name,
                        .options = list_options(without_folders(report.hparams)),

@@ -18,11 +18,11 @@ class AdditiveModels final : public LearnerFamily<Additive, AdditiveOptions> {
     const auto offer = [&](int rank, const AdditiveOptions& options, Derivation derivation) {
       // They gain too little to be worth all of a trial's time.
       if (standing.affords_deriving(derivation, 4 * seconds_to_fit(options, widened(data, derivation))))
-        recipes.push_back(recipe(rank, options, nullptr, data, derivation));
+        recipes.push_back(recipe(rank, options, nullptr, standing, derivation));
     };
     // On free text it is the best single learner.
     if (data.terms > 0 && standing.affords(seconds_to_fit({}, data))) {
-      recipes.push_back(recipe(15, {}, nullptr, data));
+      recipes.push_back(recipe(15, {}, nullptr, standing));
     } else {
       offer(110, {}, underived);
     }
@@ -34,18 +34,27 @@ class AdditiveModels final : public LearnerFamily<Additive, AdditiveOptions> {
   bool would_use_more_time(const Trial& /*trial*/) const override { return false; }
 
  private:
+  static double basis_width(const AdditiveOptions& options, const DataShape& data) {
+    return static_cast<double>(data.numbers_beside_terms() * (1 + options.waves) +
+                               std::min(data.levels, data.categorical_columns * most_indicators));
+  }
+
   /// On a nominal machine. Each step sums the products of the basis's columns, and inverts that, for each logit.
   static double seconds_to_fit(const AdditiveOptions& options, const DataShape& data) {
     constexpr double steps = 8;
     constexpr double seconds_per_product = 1.5e-11;
     constexpr double products_for_an_inverse = 3;
-    const auto width = static_cast<double>(data.numbers_beside_terms() * (1 + options.waves) +
-                                           std::min(data.levels, data.categorical_columns * most_indicators));
+    const double width = basis_width(options, data);
     constexpr double seconds_per_text = 6e-6;
     const auto rows = static_cast<double>(data.training_rows);
     const double dense = seconds_per_product * (width + 16) * (width + 16) * (rows + products_for_an_inverse * width);
     return steps * static_cast<double>(data.logits_dimension) *
            (dense + (data.terms > 0 ? seconds_per_text * rows : 0));
+  }
+
+  Needs needs(const AdditiveOptions& options, const DataShape& data) const override {
+    return {2 * seconds_to_fit(options, data),
+            2 * sizeof(float) * basis_width(options, data) * static_cast<double>(data.rows)};
   }
 
   void mutate(AdditiveOptions& options, const DataShape& /*data*/, Mutation& mutation) const override {

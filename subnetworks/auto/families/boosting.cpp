@@ -136,17 +136,18 @@ class Boosting final : public LearnerFamily<BoostedTrees, BoostedTreesOptions> {
         options.generated_features = 0;
       }
       if (standing.affords_deriving(derivation, seconds_for_fair_boosting(options, widened(data, derivation))))
-        recipes.push_back(recipe(rank, options, standing.best, data, derivation));
+        recipes.push_back(recipe(rank, options, standing.best, standing, derivation));
     };
     if (standing.best != nullptr && standing.share <= least_useful_share) return recipes;
     offer(10, general_boosting(data), {.formulas = 24, .target_means = 24});
     // However short the time, one tree model is tried, and first.
     if (data.logits_dimension < many_logits && recipes.empty())
-      recipes.push_back(recipe(0, general_boosting(data), standing.best, data));
+      recipes.push_back(recipe(0, general_boosting(data), standing.best, standing));
     offer(30, random_boosting(data));
     offer(70, shallow_boosting(data), {.formulas = 12, .target_means = 12});
     if (data.numeric_columns > 1) offer(130, generated_boosting(data));
-    offer(140, general_boosting(data));
+    // With no derived features, it can take the most rows.
+    offer(is_long(data) ? 25 : 140, general_boosting(data));
     offer(160, shallow_boosting(data));
     return recipes;
   }
@@ -182,6 +183,12 @@ class Boosting final : public LearnerFamily<BoostedTrees, BoostedTreesOptions> {
     if (data.categorical_columns > 0) mutation.redraw(options.one_hot_levels, {8, 32, 64});
   }
 
+  // More rows are worth having only with the rounds to learn what they show.
+  Needs needs(const BoostedTreesOptions& options, const DataShape& data) const override {
+    constexpr double ample = 3;
+    return {ample * seconds_for_fair_boosting(options, data), bytes_for_trees(data, options.generated_features)};
+  }
+
   /// Sets the lowest learning rate that would converge in time.
   void fit_to_budget(BoostedTreesOptions& options, const Trial* like, const DataShape& data,
                      const JobBudget& budget) const override {
@@ -203,7 +210,8 @@ class Boosting final : public LearnerFamily<BoostedTrees, BoostedTreesOptions> {
     if (like != nullptr) {
       const BoostedTreesOptions theirs = options_of(*like);
       if (like->seconds_per_step) round_seconds *= *like->seconds_per_step / seconds_per_round(theirs, like->data);
-      distance = distance_to_go(options, *like, theirs);
+      const double more_rows = static_cast<double>(data.training_rows) / static_cast<double>(like->data.training_rows);
+      distance = distance_to_go(options, *like, theirs) * std::pow(more_rows, 0.25);
       lowest_rate = std::clamp(distance / most_planned_rounds, lowest_floor, highest_floor);
     }
     const double affordable = budget.seconds / round_seconds;

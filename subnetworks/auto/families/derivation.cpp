@@ -4,6 +4,7 @@
 
 #include "adanet/options/declare.h"
 #include "subnetworks/derived/residuals.h"
+#include "subnetworks/subset/subset_builder.h"
 #include "subnetworks/trees/columns/target_statistics.h"
 
 namespace adanet::automatic {
@@ -18,8 +19,8 @@ std::size_t derived_columns(const DataShape& data, Derivation derivation) {
 }  // namespace
 
 Derivation derivation_of(const Report& report) {
-  return report.hparams["type"] == Setting(DerivedFeatures::type) ? from_setting<Derivation>(report.hparams)
-                                                                  : underived;
+  const Setting& hparams = without_subset(report.hparams);
+  return hparams["type"] == Setting(DerivedFeatures::type) ? from_setting<Derivation>(hparams) : underived;
 }
 
 DataShape widened(DataShape data, Derivation derivation) {
@@ -39,6 +40,13 @@ double seconds_to_derive(const DataShape& data, Derivation derivation, bool sear
   const std::size_t boosted = std::min(data.training_rows, derived::most_boosted_rows(data.logits_dimension));
   return widening + seconds_to_search_a_row * static_cast<double>(std::min(boosted, most_searched_rows)) +
          seconds_to_boost_a_logit * static_cast<double>(boosted * data.logits_dimension);
+}
+
+double bytes_to_derive(const DataShape& data, Derivation derivation) {
+  if (derivation.is_empty()) return 0;
+  const std::size_t values =
+      data.numeric_columns + data.categorical_columns + 3 * derived_columns(data, derivation) / 2;
+  return static_cast<double>(data.rows * values * sizeof(float));
 }
 
 // A candidate without any stays so: it is there for a table on which they do harm.

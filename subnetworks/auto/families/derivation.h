@@ -17,6 +17,8 @@ DataShape widened(DataShape data, Derivation derivation);
 /// What a job spends before its learner starts, on a nominal machine. Only a fold's first has to search.
 double seconds_to_derive(const DataShape& data, Derivation derivation, bool searches = true);
 
+double bytes_to_derive(const DataShape& data, Derivation derivation);
+
 void mutate(Derivation& derivation, Mutation& mutation);
 
 }  // namespace adanet::automatic

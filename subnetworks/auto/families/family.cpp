@@ -11,7 +11,7 @@ bool Trial::wanted_more() const {
 }
 
 bool Trial::overshot() const {
-  return !from_setting<Stopping>(without_derivation(report->hparams)).restore_best && !wanted_more();
+  return !from_setting<Stopping>(learner_of(report->hparams)).restore_best && !wanted_more();
 }
 
 Stopping Trial::stopping_at_best() const {
@@ -22,7 +22,7 @@ void JobBudget::limit(Stopping& stopping, double wanted) const {
   // The steps come from an estimate, and a job that is a little slower than that should still take them all.
   constexpr double most_overrun = 1.25;
   stopping.max_steps = steps.value_or(std::max<std::int64_t>(1, std::llround(wanted)));
-  if (timed && !steps) stopping.max_seconds = most_overrun * seconds;
+  if (timed && !steps) stopping.max_seconds = most_overrun * seconds / speedup;
   stopping.restore_best = !rehearsal;
 }
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "subnetworks/auto/families/derivation.h"
+#include "subnetworks/auto/families/subsets.h"
 
 namespace adanet::automatic {
 
@@ -28,6 +28,7 @@ struct Trial {
   /// The table as its learner saw it.
   DataShape data;
 
+  bool is_sampled() const { return subset_of(*report).rows.has_value(); }
   /// Whether it was still improving when its steps or its time ended.
   bool wanted_more() const;
   /// Whether it was a rehearsal that went on past its best.
@@ -45,6 +46,10 @@ struct JobBudget {
   std::optional<std::int64_t> steps;
   /// A rehearsal finds the best number of steps but does not go back to it.
   bool rehearsal = false;
+  /// How many times faster than one thread the job runs, with the help of idle ones. `seconds` are those of one thread.
+  double speedup = 1;
+  /// What a job on a long table should keep to.
+  double bytes = HUGE_VAL;
 
   /// Takes up to `wanted` steps, and keeps a timed job from running far over.
   void limit(Stopping& stopping, double wanted) const;
@@ -61,10 +66,28 @@ struct Standing {
   std::function<bool(double)> affords;
   std::uint64_t seed = 0;
   bool may_derive = true;
+  /// How the columns are screened, if they are. `data` is what that leaves.
+  Subset screening;
+  /// Starts the name of each built-in recipe.
+  std::string prefix;
+  /// As a `JobBudget`'s.
+  double bytes = HUGE_VAL;
 
-  /// Whether a trial could derive these features, and have `learner_seconds` left.
+  /// The same for a learner that takes a sample of a long table. With many classes, a small one shows too little of
+  /// each.
+  bool affords_sample(double seconds) const {
+    const bool may_sample = is_long(data) && data.logits_dimension < many_logits;
+    return affords(may_sample ? seconds * smallest_sample / static_cast<double>(data.training_rows) : seconds);
+  }
+  /// Whether such a trial could derive these features, and have `learner_seconds` left.
   bool affords_deriving(Derivation derivation, double learner_seconds) const {
-    return (may_derive || derivation.is_empty()) && affords(seconds_to_derive(data, derivation) + learner_seconds);
+    return (may_derive || derivation.is_empty()) &&
+           affords_sample(seconds_to_derive(data, derivation) + learner_seconds);
+  }
+  /// The same on every row. A network gains more from fresh rows than from derived features on a sample.
+  bool affords_deriving_for_all(Derivation derivation, double learner_seconds) const {
+    return may_derive && affords(seconds_to_derive(data, derivation) + learner_seconds) &&
+           (!is_long(data) || bytes_to_derive(data, derivation) <= bytes);
   }
 };
 
@@ -84,9 +107,7 @@ class Family {
 
   /// The builder's, as in a spec.
   virtual std::string_view type() const = 0;
-  virtual bool owns(const Report& report) const {
-    return without_derivation(report.hparams)["type"].to_string() == type();
-  }
+  virtual bool owns(const Report& report) const { return learner_of(report.hparams)["type"].to_string() == type(); }
   /// Those that suit the table and the time.
   virtual std::vector<Recipe> portfolio(const Standing& standing) const = 0;
   /// `number` tells it from every other variation of the search.

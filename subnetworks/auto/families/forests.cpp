@@ -14,15 +14,17 @@ class Forests final : public LearnerFamily<Forest, ForestOptions> {
   std::string_view type() const override { return "forest"; }
 
   std::vector<Recipe> portfolio(const Standing& standing) const override {
-    if (!standing.affords(seconds_to_settle(standing.data))) return {};
+    if (!standing.affords_sample(seconds_to_settle(standing.data))) return {};
     const DataShape& data = standing.data;
-    std::vector<Recipe> recipes{recipe(45, {.name = "extra_trees", .leaves = 2048}, nullptr, data)};
+    // The leaves that a model can hold are too few for a long table.
+    const int delay = is_long(data) ? 200 : 0;
+    std::vector<Recipe> recipes{recipe(delay + 45, {.name = "extra_trees", .leaves = 2048}, nullptr, standing)};
     // Grown in full, it recalls a row that recurs. Target means would differ between training and recalling.
     const Derivation formulas{.formulas = 16, .target_means = 0};
     if (standing.affords_deriving(formulas, 2 * seconds_to_settle(data))) {
       ForestOptions full{.name = "extra_trees", .leaves = 4096};
       full.min_leaf_rows = 1;
-      recipes.push_back(recipe(75, full, nullptr, data, formulas));
+      recipes.push_back(recipe(delay + 75, full, nullptr, standing, formulas));
     }
     return recipes;
   }
@@ -36,6 +38,10 @@ class Forests final : public LearnerFamily<Forest, ForestOptions> {
     constexpr double trees = 30;
     constexpr double seconds_per_row = 4e-7;
     return trees * seconds_per_row * static_cast<double>(data.training_rows) * std::pow(data.logits_dimension, 0.25);
+  }
+
+  Needs needs(const ForestOptions& options, const DataShape& data) const override {
+    return {2 * seconds_to_settle(data), bytes_for_trees(data, options.generated_features)};
   }
 
   void mutate(ForestOptions& options, const DataShape& data, Mutation& mutation) const override {

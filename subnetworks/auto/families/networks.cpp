@@ -84,20 +84,21 @@ class Networks final : public NetworkFamily<Dnn, DnnOptions> {
     const auto offer = [&](int rank, const DnnOptions& options, Derivation derivation) {
       // A network learns something in any time, so it need only have as long as deriving takes.
       const double least_seconds = seconds_to_derive(data, derivation);
-      if (standing.affords_deriving(derivation, least_seconds))
-        recipes.push_back(recipe(rank, options, best, data, derivation));
+      if (standing.affords_deriving_for_all(derivation, least_seconds))
+        recipes.push_back(recipe(rank, options, best, standing, derivation));
     };
     offer(20, general_network(data), {.formulas = 16, .target_means = 16});
     const bool goes_first = data.logits_dimension >= many_logits;
     const int plain_rank = recipes.empty() ? 20 : 100;
-    recipes.push_back(recipe(goes_first ? 0 : plain_rank, general_network(data), best, data));
-    recipes.push_back(recipe(goes_first ? 1 : 150, smooth_network(data), best, data));
+    recipes.push_back(recipe(goes_first ? 0 : plain_rank, general_network(data), best, standing));
+    recipes.push_back(recipe(goes_first ? 1 : 150, smooth_network(data), best, standing));
     offer(40, smooth_network(data), {.formulas = 12, .target_means = 12});
-    if (data.numeric_columns > 0) recipes.push_back(recipe(50, detailed_network(data), best, data));
-    if (data.levels > 2 * data.categorical_columns) recipes.push_back(recipe(52, embedded_network(data), best, data));
+    if (data.numeric_columns > 0) recipes.push_back(recipe(50, detailed_network(data), best, standing));
+    if (data.levels > 2 * data.categorical_columns)
+      recipes.push_back(recipe(52, embedded_network(data), best, standing));
     offer(60, cautious_network(data), {.formulas = 8, .target_means = 8});
     if (best != nullptr && best->report->best_steps >= steps_of_a_clean_target)
-      recipes.push_back(recipe(90, exact_network(data), nullptr, data));
+      recipes.push_back(recipe(90, exact_network(data), nullptr, standing));
     return recipes;
   }
 

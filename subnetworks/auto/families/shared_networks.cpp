@@ -15,8 +15,8 @@ class SharedNetworks final : public NetworkFamily<Tabm, TabmOptions> {
     std::vector<Recipe> recipes;
     const auto offer = [&](int rank, const TabmOptions& options, Derivation derivation) {
       const double seconds = seconds_for_a_fair_network(NetworkPlan::of(options), widened(data, derivation));
-      if (standing.affords_deriving(derivation, seconds / 2))
-        recipes.push_back(recipe(rank, options, standing.best, data, derivation));
+      if (standing.affords_deriving_for_all(derivation, seconds / 2))
+        recipes.push_back(recipe(rank, options, standing.best, standing, derivation));
     };
     NetworkPlan plan = NetworkPlan::general(data);
     if (predicts_one_number(data))

@@ -15,6 +15,12 @@ inline double affordable_leaves(const DataShape& data) {
   return most_bytes / static_cast<double>(data.folds * sizeof(float) * (floats_beside_values + data.logits_dimension));
 }
 
+/// A job has two copies of its bins, and each row's derivatives, sums and place in the lists.
+inline double bytes_for_trees(const DataShape& data, int generated_features) {
+  const std::size_t columns = data.numeric_columns + 2 * data.categorical_columns + generated_features;
+  return static_cast<double>(data.rows * (2 * columns + 20 * data.logits_dimension + 32));
+}
+
 /// Each is made from two numbers, and all cost as much as columns.
 inline int generated_features_for(const DataShape& data) {
   constexpr std::size_t for_each_number = 3;

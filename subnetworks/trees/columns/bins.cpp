@@ -36,34 +36,28 @@ float between(float low, float high) {
   return middle < high && (std::isnormal(middle) || middle == 0) ? middle : low;
 }
 
-std::vector<BinnedFeature> bin_features(const Problem& problem, std::size_t bins, Deadline deadline) {
+bool holds_numbers(const Feature& feature) { return feature.type == ColumnType::numeric && feature.part != Part::term; }
+
+/// Neighbouring columns share their cache lines, and so are read together.
+constexpr std::size_t columns_together = 16;
+
+std::vector<BinEdges> find_edges(const Problem& problem, std::size_t bins, Deadline deadline) {
   constexpr std::size_t sample_size = 32768;
-  constexpr std::size_t block = 1024;  // rows that stay in the cache while each of their columns is read
   const Matrix& values = problem.data.features;
   const std::vector<Row> training = problem.splits.training_rows();
   const std::vector<Row> sampled = sample_positions(training.size(), sample_size);
-
-  std::vector<BinnedFeature> features(values.columns());
-  parallel_for(features.size(), [&](std::size_t column) {
-    if (const Feature& feature = problem.schema.features[column];
-        feature.type != ColumnType::numeric || feature.part == Part::term)
-      return;
-    deadline.throw_if_passed();
-    std::vector<float> sample(sampled.size());
-    std::ranges::transform(sampled, sample.begin(), [&](Row position) { return values(training[position], column); });
-    features[column] = {BinEdges(std::move(sample), bins), std::vector<Bin>(values.rows())};
-  });
-  parallel_blocks(values.rows(), block, [&](std::size_t first, std::size_t count) {
-    deadline.throw_if_passed();
-    std::array<float, block> part{};
-    for (std::size_t column = 0; column < features.size(); ++column) {
-      BinnedFeature& feature = features[column];
-      if (feature.bins.empty()) continue;
-      for (std::size_t i = 0; i < count; ++i) part[i] = values(first + i, column);
-      feature.edges.assign({part.data(), count}, {&feature.bins[first], count});
+  std::vector<BinEdges> edges(values.columns());
+  parallel_blocks(edges.size(), columns_together, [&](std::size_t first, std::size_t count) {
+    std::vector<std::vector<float>> samples(count, std::vector<float>(sampled.size()));
+    for (std::size_t i = 0; i < sampled.size(); ++i) {
+      for (std::size_t k = 0; k < count; ++k) samples[k][i] = values(training[sampled[i]], first + k);
+    }
+    for (std::size_t k = 0; k < count; ++k) {
+      deadline.throw_if_passed();
+      if (holds_numbers(problem.schema.features[first + k])) edges[first + k] = BinEdges(std::move(samples[k]), bins);
     }
   });
-  return features;
+  return edges;
 }
 
 }  // namespace
@@ -96,25 +90,35 @@ BinEdges::BinEdges(std::vector<float> sample, std::size_t bins) : BinEdges() {
   }
 }
 
-void BinEdges::assign(std::span<const float> values, std::span<Bin> bins) const {
-  // Binary searches without branches, which would be unpredictable. Several take each step together, so that none
-  // waits.
-  constexpr std::size_t block = 64;
-  for (std::size_t first = 0; first < values.size(); first += block) {
-    const std::span<const float> some = values.subspan(first, std::min(block, values.size() - first));
-    std::array<std::uint32_t, block> found{};
-    for (auto half = static_cast<std::uint32_t>(std::bit_ceil(count_) / 2); half > 0; half /= 2) {
-      const float* uppers = &uppers_[half - 1];
-      for (std::size_t i = 0; i < some.size(); ++i) found[i] += some[i] > uppers[found[i]] ? half : 0;
-    }
-    for (std::size_t i = 0; i < some.size(); ++i)
-      bins[first + i] = static_cast<Bin>(std::isnan(some[i]) ? count_ : found[i]);
-  }
+const std::vector<BinEdges>& shared_edges(const Problem& problem, std::size_t bins, Deadline deadline) {
+  return problem.cache->get<std::vector<BinEdges>>(std::to_string(bins),
+                                                   [&] { return find_edges(problem, bins, deadline); });
 }
 
-const std::vector<BinnedFeature>& shared_bins(const Problem& problem, std::size_t bins, Deadline deadline) {
-  return problem.cache->get<std::vector<BinnedFeature>>(std::to_string(bins),
-                                                        [&] { return bin_features(problem, bins, deadline); });
+std::vector<std::vector<Bin>> bin_numbers(const Problem& problem, std::size_t bins, std::span<const Row> rows,
+                                          Deadline deadline) {
+  constexpr std::size_t block = 256;
+  const std::vector<BinEdges>& edges = shared_edges(problem, bins, deadline);
+  const Matrix& values = problem.data.features;
+  std::vector<std::vector<Bin>> binned(edges.size());
+  parallel_for(binned.size(), [&](std::size_t column) {
+    if (holds_numbers(problem.schema.features[column])) binned[column].resize(rows.size());
+  });
+  parallel_blocks(rows.size(), block, [&](std::size_t first, std::size_t count) {
+    deadline.throw_if_passed();
+    std::array<std::array<float, block>, columns_together> parts;  // NOLINT(*-member-init): written before it is read
+    for (std::size_t column = 0; column < binned.size(); column += columns_together) {
+      const std::size_t width = std::min(columns_together, binned.size() - column);
+      for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t k = 0; k < width; ++k) parts[k][i] = values(rows[first + i], column + k);
+      }
+      for (std::size_t k = 0; k < width; ++k) {
+        if (std::vector<Bin>& own = binned[column + k]; !own.empty())
+          edges[column + k].assign({parts[k].data(), count}, {&own[first], count});
+      }
+    }
+  });
+  return binned;
 }
 
 }  // namespace adanet::trees

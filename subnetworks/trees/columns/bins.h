@@ -35,13 +35,11 @@ class BinEdges {
   std::size_t count_ = 1;
 };
 
-/// A numeric feature's bin for every row of the data set.
-struct BinnedFeature {
-  BinEdges edges;
-  std::vector<Bin> bins;
-};
+/// For each feature, though only those of numbers are used. No label goes into them, so all jobs share them.
+const std::vector<BinEdges>& shared_edges(const Problem& problem, std::size_t bins, Deadline deadline);
 
-/// One entry for each feature, empty for a categorical one. No label goes into them, so all jobs share them.
-const std::vector<BinnedFeature>& shared_bins(const Problem& problem, std::size_t bins, Deadline deadline);
+/// For each feature, the bins of these rows by its shared edges. Empty for a category or a term.
+std::vector<std::vector<Bin>> bin_numbers(const Problem& problem, std::size_t bins, std::span<const Row> rows,
+                                          Deadline deadline);
 
 }  // namespace adanet::trees

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <optional>
 
+#include "adanet/base/parallel.h"
 #include "adanet/data/split/sample_positions.h"
 #include "subnetworks/trees/columns/target_statistics.h"
 
@@ -32,15 +33,16 @@ class ColumnMaker {
 
   std::vector<Column> make() && {
     const Schema& schema = context_.schema();
-    const auto& shared = shared_bins(context_.problem(), options_.bins, context_.job().deadline);
+    const auto& edges = shared_edges(context_.problem(), options_.bins, context_.job().deadline);
+    auto binned = bin_numbers(context_.problem(), options_.bins, rows_, context_.job().deadline);
     for (std::size_t i = 0; i < schema.features.size(); ++i) {
       const Feature& feature = schema.features[i];
       if (feature.part == Part::term) continue;
       const auto index = static_cast<std::int32_t>(i);
       if (feature.type == ColumnType::numeric) {
-        add_ordered({Kind::number, index}, shared[i].edges, per_row([&](Row row) { return shared[i].bins[row]; }));
+        add_ordered({Kind::number, index}, edges[i], std::move(binned[i]));
       } else if (feature.levels.size() <= options_.one_hot_levels) {
-        add({.bins = per_row([&](Row row) { return static_cast<Bin>(features_(row, i)); }),
+        add({.bins = per_row(rows_, [&](Row row) { return static_cast<Bin>(features_(row, i)); }),
              .values = code_count(feature),
              .recipe = {Kind::levels, index}});
       } else {
@@ -52,7 +54,7 @@ class ColumnMaker {
       if (recipe.kind == Kind::cross) {
         add_statistics(recipe, code_count(schema.features[recipe.first]) * recipe.second_codes);
       } else {
-        add_values(recipe, per_row([&](Row row) { return recipe.combine(features_.row(row)); }));
+        add_values(recipe, per_row(rows_, [&](Row row) { return recipe.combine(features_.row(row)); }));
       }
     }
     std::ranges::stable_sort(columns_, {}, [](const Column& column) { return column.recipe.kind; });
@@ -64,9 +66,12 @@ class ColumnMaker {
   static constexpr std::size_t sample_size = 4096;
 
   template <class Read, class Result = std::invoke_result_t<Read, Row>>
-  std::vector<Result> per_row(const Read& read) const {
-    std::vector<Result> results(rows_.size());
-    std::ranges::transform(rows_, results.begin(), read);
+  static std::vector<Result> per_row(std::span<const Row> rows, const Read& read) {
+    std::vector<Result> results(rows.size());
+    constexpr std::size_t block_rows = 1U << 16U;
+    parallel_blocks(rows.size(), block_rows, [&](std::size_t first, std::size_t count) {
+      std::ranges::transform(rows.subspan(first, count), &results[first], read);
+    });
     return results;
   }
 
@@ -95,13 +100,19 @@ class ColumnMaker {
 
   void add_statistics(Recipe recipe, std::size_t code_count) {
     if (!history_) {
-      history_.emplace(context_.problem().data, training_, context_.job().random.fork("row history"));
-      targets_ = statistic_targets(context_.problem(), training_);
+      const Problem& problem = context_.problem();
+      described_by_.assign(training_.begin(), training_.end());
+      described_by_.insert(described_by_.end(), problem.unsampled_rows.begin(), problem.unsampled_rows.end());
+      history_.emplace(problem.data, described_by_, context_.job().random.fork("row history"),
+                       problem.unsampled_rows.size());
+      targets_ = statistic_targets(problem, described_by_);
     }
-    const std::vector<std::uint32_t> codes = per_row([&](Row row) { return recipe.code(features_.row(row)); });
-    const auto training_codes = std::span(codes).first(training_.size());
+    const auto code_of = [&](Row row) { return recipe.code(features_.row(row)); };
+    const std::vector<std::uint32_t> codes = per_row(rows_, code_of);
+    const std::vector<std::uint32_t> training_codes = per_row(described_by_, code_of);
     // The rows that have no value yet read the table, as they will in the saved model.
     const auto add_lookup = [&](std::vector<float> table, std::vector<float> values) {
+      values.resize(std::min(values.size(), training_.size()));
       for (std::size_t i = values.size(); i < codes.size(); ++i) values.push_back(table[codes[i]]);
       recipe.table = std::move(table);
       add_values(recipe, values);
@@ -122,6 +133,8 @@ class ColumnMaker {
   std::span<const Row> training_;
   std::vector<Row> rows_;
   std::vector<Row> sampled_;
+  /// The training rows, and then any that are not in the sample.
+  std::vector<Row> described_by_;
   std::optional<RowHistory> history_;
   std::vector<std::vector<float>> targets_;
   std::vector<Column> columns_;

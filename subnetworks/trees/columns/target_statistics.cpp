@@ -59,7 +59,7 @@ std::vector<std::vector<float>> statistic_targets(const Problem& problem, std::s
   return targets;
 }
 
-RowHistory::RowHistory(const Dataset& data, std::span<const Row> training, Random random)
+RowHistory::RowHistory(const Dataset& data, std::span<const Row> training, Random random, std::size_t known_first)
     : follows_time_(!data.times.empty()), order_(training.size()) {
   for (const Row row : training) {
     const std::uint32_t unit = data.groups.empty() ? row : data.groups[row];
@@ -70,7 +70,10 @@ RowHistory::RowHistory(const Dataset& data, std::span<const Row> training, Rando
     for (float& weight : weights_) weight = static_cast<float>(weight / total * static_cast<double>(training.size()));
   }
   std::iota(order_.begin(), order_.end(), 0);
-  std::ranges::stable_sort(order_, {}, [&](Row position) { return moments_[position]; });
+  std::ranges::fill(std::span(moments_).last(known_first), 0);
+  std::ranges::rotate(order_, order_.end() - static_cast<std::ptrdiff_t>(known_first));
+  std::ranges::stable_sort(std::span(order_).subspan(known_first), {},
+                           [&](Row position) { return moments_[position]; });
 }
 
 double RowHistory::mean_of(std::span<const float> targets) const {

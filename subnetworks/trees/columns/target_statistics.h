@@ -36,7 +36,8 @@ struct TargetStatistic {
 /// rows have times. Otherwise it is random, and a group's rows share one moment.
 class RowHistory {
  public:
-  RowHistory(const Dataset& data, std::span<const Row> training, Random random);
+  /// The last `known_first` of the rows come before all the others.
+  RowHistory(const Dataset& data, std::span<const Row> training, Random random, std::size_t known_first = 0);
 
   /// `codes` and `targets` have an entry for each training row, and codes are below `code_count`. The prior is the
   /// targets' mean. Each row's value is from the rows before it.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "adanet/base/parallel.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "subnetworks/trees/growth/cells.cpp"
 #include <hwy/foreach_target.h>
@@ -12,8 +14,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace adanet::trees::HWY_NAMESPACE {
 
-/// The power of two that brings the sum of the magnitudes just under 2³⁰, which leaves room for rounding.
-float scale_for(std::span<const float> values) {
+double sum_of_magnitudes(std::span<const float> values) {
   constexpr std::size_t run = 4096;  // short enough for float32 sums
   double total = 0;
   for (std::size_t first = 0; first < values.size(); first += run) {
@@ -22,7 +23,7 @@ float scale_for(std::span<const float> values) {
                     [&](auto at) HWY_ATTR { sum += hn::Abs(at.load(values.data() + first)); });
     total += sum_of_lanes(sum);
   }
-  return std::isfinite(total) ? std::ldexp(1.F, 29 - std::ilogb(std::max(total, 1e-20))) : 1;
+  return total;
 }
 
 struct Scaled {
@@ -76,14 +77,33 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace adanet::trees {
 
-HWY_EXPORT(scale_for);
+HWY_EXPORT(sum_of_magnitudes);
 HWY_EXPORT(assign_cells);
 HWY_EXPORT(sum_cells);
 
+namespace {
+
+constexpr std::size_t block_rows = 1U << 15U;
+
+/// The power of two that brings the sum of the magnitudes just under 2³⁰, which leaves room for rounding.
+float scale_for(ConstView values) {
+  const double total = parallel_sum(values.rows, block_rows, [&](std::size_t first, std::size_t count) {
+    return HWY_DYNAMIC_DISPATCH(sum_of_magnitudes)(values.slice(first, count).flat());
+  });
+  return std::isfinite(total) ? std::ldexp(1.F, 29 - std::ilogb(std::max(total, 1e-20))) : 1;
+}
+
+}  // namespace
+
 void RowCells::assign(ConstView gradients, ConstView hessians) {
-  gradient_scale_ = HWY_DYNAMIC_DISPATCH(scale_for)(gradients.flat());
-  hessian_scale_ = HWY_DYNAMIC_DISPATCH(scale_for)(hessians.flat());
-  HWY_DYNAMIC_DISPATCH(assign_cells)(gradients, hessians, gradient_scale_, hessian_scale_, cells_.data());
+  gradient_scale_ = scale_for(gradients);
+  hessian_scale_ = scale_for(hessians);
+  const auto write = [&](std::size_t first, std::size_t count) {
+    HWY_DYNAMIC_DISPATCH(assign_cells)(gradients.slice(first, count), hessians.slice(first, count), gradient_scale_,
+                                       hessian_scale_, &cells_[first * layout_.width()]);
+  };
+  // Several outputs spill zeros over the next row, which must therefore be written afterwards.
+  parallel_blocks(gradients.rows, layout_.outputs == 1 ? block_rows : gradients.rows, write);
 }
 
 void RowCells::sum(std::span<const Row> rows, Sum* total) const { HWY_DYNAMIC_DISPATCH(sum_cells)(*this, rows, total); }

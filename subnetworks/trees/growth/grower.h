@@ -90,7 +90,7 @@ class Grower {
   std::optional<LeafBounds> bounds_;
   /// A heap.
   std::vector<Offer> offers_;
-  std::vector<Row> spare_rows_;
+  std::vector<Row, CacheAligned<Row>> spare_rows_;
 };
 
 }  // namespace adanet::trees

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "subnetworks/trees/growth/row_lists.cpp"
@@ -12,7 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace adanet::trees::HWY_NAMESPACE {
 
-std::size_t partition_rows(std::span<Row> rows, std::span<const Bin> bins, Split split, Row* spare) {
+/// Leaves the rows that go right in `spare`.
+std::size_t part_rows(std::span<Row> rows, std::span<const Bin> bins, Split split, Row* spare) {
   std::size_t lefts = 0;
   std::size_t rights = 0;
   std::size_t next = 0;
@@ -42,7 +44,6 @@ std::size_t partition_rows(std::span<Row> rows, std::span<const Bin> bins, Split
     lefts += 1 - right;
     rights += right;
   }
-  std::copy_n(spare, rights, rows.subspan(lefts).begin());
   return lefts;
 }
 
@@ -58,11 +59,10 @@ double sum_of_one_column(const float* values, std::span<const Row> rows) {
 
 void sum_over_rows(ConstView values, std::span<const Row> rows, std::span<double> sums) {
   if (values.columns == 1) {
-    sums[0] = sum_of_one_column(values.data, rows);
+    sums[0] += sum_of_one_column(values.data, rows);
     return;
   }
   constexpr std::size_t run = 512;  // short enough for float32 sums
-  std::ranges::fill(sums, 0);
   for (std::size_t first = 0; first < rows.size(); first += run) {
     for_each_vector(values.columns, [&](auto at) HWY_ATTR {
       Vector sum = hn::Zero(tag);
@@ -96,12 +96,34 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace adanet::trees {
 
-HWY_EXPORT(partition_rows);
+HWY_EXPORT(part_rows);
 HWY_EXPORT(sum_over_rows);
 HWY_EXPORT(add_to_rows);
 
 std::size_t partition_rows(std::span<Row> rows, std::span<const Bin> bins, Split split, Row* spare) {
-  return HWY_DYNAMIC_DISPATCH(partition_rows)(rows, bins, split, spare);
+  constexpr std::size_t most_shards = 64;
+  const std::size_t shards = std::min(shards_for(rows.size()), most_shards);
+  if (shards == 1) {
+    const std::size_t lefts = HWY_DYNAMIC_DISPATCH(part_rows)(rows, bins, split, spare);
+    std::copy_n(spare, rows.size() - lefts, rows.subspan(lefts).begin());
+    return lefts;
+  }
+  const auto start_of = [&](std::size_t shard) { return shard * rows.size() / shards; };
+  std::array<std::size_t, most_shards + 1> lefts_before{};
+  parallel_for(shards, [&](std::size_t i) {
+    const std::span<Row> own = rows.subspan(start_of(i), start_of(i + 1) - start_of(i));
+    lefts_before.at(i + 1) = HWY_DYNAMIC_DISPATCH(part_rows)(own, bins, split, spare + start_of(i));
+  });
+  for (std::size_t i = 0; i < shards; ++i) {
+    std::memmove(&rows[lefts_before.at(i)], &rows[start_of(i)], lefts_before.at(i + 1) * sizeof(Row));
+    lefts_before.at(i + 1) += lefts_before.at(i);
+  }
+  const std::size_t lefts = lefts_before.at(shards);
+  const auto rights_before = [&](std::size_t shard) { return start_of(shard) - lefts_before.at(shard); };
+  parallel_for(shards, [&](std::size_t i) {
+    std::copy_n(spare + start_of(i), rights_before(i + 1) - rights_before(i), rows.data() + lefts + rights_before(i));
+  });
+  return lefts;
 }
 
 void sum_over_rows(ConstView values, std::span<const Row> rows, std::span<double> sums) {

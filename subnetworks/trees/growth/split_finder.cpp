@@ -7,6 +7,7 @@
 
 #include "adanet/base/parallel.h"
 #include "subnetworks/trees/growth/direct_search.h"
+#include "subnetworks/trees/growth/row_lists.h"
 
 namespace adanet::trees {
 namespace {
@@ -96,6 +97,30 @@ std::size_t SplitFinder::pass_count(std::size_t rows) const {
   return std::clamp(thread_count(), passes_of(columns_per_pass(cells_.layout().width())), most);
 }
 
+// Each thread takes its own rows, so that none is fetched from memory twice.
+void SplitFinder::build_in_shards(std::span<const Row> rows, std::size_t shards, Sum* histogram, Sum* remainder) {
+  while (scratch_.size() < shards) scratch_.emplace_back(scratch_size(cells_.layout()));
+  while (shard_histograms_.size() + 1 < shards) shard_histograms_.emplace_back(histogram_size_);
+  const std::size_t passes = (parts_.size() - 1) / columns_per_pass(cells_.layout().width()) + 1;
+  parallel_for(shards, [&](std::size_t i) {
+    const std::size_t first = i * rows.size() / shards;
+    const std::span<const Row> own = rows.subspan(first, (i + 1) * rows.size() / shards - first);
+    Sum* const sums = i == 0 ? histogram : shard_histograms_[i - 1].data();
+    for (std::size_t pass = 0; pass < passes; ++pass)
+      build_histogram({cells_, own, even_share(parts_, pass, passes), sums, nullptr, scratch_[i].data()});
+  });
+  const HistogramPart& last = parts_.back();
+  const std::size_t used = last.offset + padded_size(*last.column) * cells_.layout().channels();
+  constexpr std::size_t block = 16384;
+  parallel_blocks(used, block, [&](std::size_t first, std::size_t count) {
+    Sum* const sums = histogram + first;
+    for (const Sums& more : std::span(shard_histograms_).first(shards - 1))
+      std::transform(sums, sums + count, &more[first], sums, std::plus());
+    if (remainder != nullptr)
+      std::transform(remainder + first, remainder + first + count, sums, remainder + first, std::minus());
+  });
+}
+
 Sum* SplitFinder::build(std::span<const Row> rows, Sum* remainder) {
   if (parts_.empty()) return nullptr;
   if (free_.empty()) {
@@ -105,6 +130,11 @@ Sum* SplitFinder::build(std::span<const Row> rows, Sum* remainder) {
   Sum* histogram = free_.back();
   free_.pop_back();
   for (HistogramPart& part : parts_) part.bins = bins_.for_node(part.column - columns_.data(), rows.size());
+  const std::size_t spare_histograms = histogram_budget_bytes / (histogram_size_ * sizeof(Sum));
+  if (const std::size_t shards = shards_for(rows.size()); shards > 1 && shards <= spare_histograms) {
+    build_in_shards(rows, shards, histogram, remainder);
+    return histogram;
+  }
   const std::size_t passes = pass_count(rows.size());
   run_shards(passes, rows.size() * parts_.size(), [&](std::size_t pass, Sum* scratch) {
     build_histogram({cells_, rows, even_share(parts_, pass, passes), histogram, remainder, scratch});

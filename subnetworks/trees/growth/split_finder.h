@@ -48,6 +48,7 @@ class SplitFinder {
                       Split& best);
   bool is_swept(const Column& column) const { return cuts_ && column.is_ordered(); }
   std::size_t pass_count(std::size_t rows) const;
+  void build_in_shards(std::span<const Row> rows, std::size_t shards, Sum* histogram, Sum* remainder);
   template <class Task>
   void run_shards(std::size_t count, std::size_t updates, const Task& task);
 
@@ -71,6 +72,8 @@ class SplitFinder {
   std::vector<Sum*> free_;
   /// One for each shard.
   std::vector<Sums> scratch_;
+  /// For each shard of rows but the first.
+  std::vector<Sums> shard_histograms_;
   std::vector<Split> column_bests_;
 };
 

@@ -59,10 +59,10 @@ BOOST_FIXTURE_TEST_CASE(a_checkpoint_with_any_byte_changed_is_damaged, Scratch) 
 }
 
 BOOST_FIXTURE_TEST_CASE(a_checkpoint_of_a_later_release_says_so, Scratch) {
-  std::uint64_t version = 2;
+  std::uint64_t version = 3;
   std::uint64_t checksum = hash_of("payload", version);
   write("newer", "ADANETCK" + Archive::encode(version) + Archive::encode(checksum) + "payload");
-  BOOST_TEST(refuses<NewerCheckpoint>([&] { read_checkpoint(path("newer")); }, {"version 2", "up to 1"}));
+  BOOST_TEST(refuses<NewerCheckpoint>([&] { read_checkpoint(path("newer")); }, {"version 3", "up to 2"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -28,13 +28,15 @@ struct StoredRun : Runs {
   LoadedData begin_by_other_rules() {
     RunBasis basis = load_problem(spec, registry).basis;
     basis.schema.features.erase(basis.schema.features.begin());
-    std::ranges::reverse(basis.division.value().splits.folds.front().heldout);
+    std::vector<Row> heldout = basis.division.value().splits().folds.front().heldout;
+    std::ranges::reverse(heldout);
+    basis.division.value().heldout.front() = PackedList(heldout);
     LoadedData loaded = load_problem(spec, registry, {.basis = &basis});
     run(spec);
     fs::remove(path("run/model.adanet"));
     Checkpoints stored = checkpoints();
     stored.clear();
-    stored.begin(identify_run(settled(spec, loaded), loaded.problem), 3, {});
+    stored.begin(identify_run(settled(spec, loaded), loaded.problem), loaded.problem, {});
     const ValidatedEnsemble constant = Evaluator(loaded.problem).constant();
     stored.save({.best = constant, .constant_scores = constant.scores}, 0);
     stored.save_basis(basis);
@@ -47,7 +49,7 @@ BOOST_AUTO_TEST_SUITE(run_basis)
 BOOST_FIXTURE_TEST_CASE(a_run_goes_on_by_its_own_schema_and_folds, StoredRun) {
   const LoadedData begun = begin_by_other_rules();
   BOOST_CHECK(resume().model.schema == begun.problem.schema);
-  BOOST_CHECK(checkpoints().load_basis().value().division.value().splits.scored_rows() ==
+  BOOST_CHECK(checkpoints().load_basis().value().division.value().splits().scored_rows() ==
               begun.problem.splits.scored_rows());
   BOOST_TEST(warnings.text == "");
 }

@@ -124,7 +124,7 @@ BOOST_FIXTURE_TEST_CASE(rows_of_weight_zero_do_not_shape_the_target, Loading) {
   spec.data.weight = "w";
   const LoadedData loaded = load_problem(spec, built_in_registry());
   BOOST_TEST(loaded.problem.schema.targets.at(0).mean == 2.5);
-  BOOST_CHECK((loaded.lines == std::vector<std::size_t>{2, 3, 5}));
+  BOOST_CHECK((loaded.lines.unpack<std::size_t>() == std::vector<std::size_t>{2, 3, 5}));
 }
 
 BOOST_FIXTURE_TEST_CASE(every_picked_fold_holds_out_several_rows_of_a_rare_class, Loading) {

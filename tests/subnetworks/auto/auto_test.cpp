@@ -56,7 +56,7 @@ struct Planning {
   void use_few_rows() { data = {.training_rows = 700, .heldout_rows = 100, .folds = 8, .numeric_columns = 10}; }
 };
 
-Setting options_of(const std::shared_ptr<const Builder>& builder) { return without_derivation(builder->hparams()); }
+Setting options_of(const std::shared_ptr<const Builder>& builder) { return learner_of(builder->hparams()); }
 
 std::vector<std::string> types_of(const Builders& builders) {
   std::vector<std::string> types;
@@ -69,7 +69,7 @@ class Lines final : public automatic::LearnerFamily<Linear, LinearOptions> {
  public:
   std::string_view type() const override { return "linear"; }
   std::vector<automatic::Recipe> portfolio(const automatic::Standing& standing) const override {
-    return {recipe(15, {.name = "line"}, nullptr, standing.data)};
+    return {recipe(15, {.name = "line"}, nullptr, standing)};
   }
 
  private:
@@ -112,7 +112,7 @@ BOOST_AUTO_TEST_CASE(trees_for_many_classes_are_kept_to_a_modest_size) {
   for (int i = 0; i < 10; ++i) iterate();
   int checked = 0;
   for (const Report& report : reports) {
-    const Setting& options = without_derivation(report.hparams);
+    const Setting& options = learner_of(report.hparams);
     if (options["leaves"].is_null()) continue;
     BOOST_TEST(options["leaves"].number() * options["max_steps"].number() * 8 * 100 * 4 < 30e6);
     ++checked;
@@ -139,8 +139,7 @@ BOOST_AUTO_TEST_CASE(a_replayed_network_follows_its_rehearsals_learning_rates) {
   iterate();
   iterate();
   const auto factor = [&](const char* name, double step) {
-    const auto options =
-        from_setting<DnnOptions>(without_derivation(std::ranges::find(reports, name, &Report::name)->hparams));
+    const auto options = from_setting<DnnOptions>(learner_of(std::ranges::find(reports, name, &Report::name)->hparams));
     const auto steps = static_cast<double>(options.training.stopping.max_steps.value_or(0));
     return std::get<AdamW>(options.training.optimizer).schedule.factor(step / steps);
   };
@@ -203,6 +202,33 @@ BOOST_AUTO_TEST_CASE(a_gain_that_counts_on_many_rows_is_luck_on_few) {
 BOOST_AUTO_TEST_CASE(it_advises_a_convolutional_network_only_for_images) {
   BOOST_TEST(Auto().advice({}).empty());
   BOOST_TEST(Auto().advice({.schema = {.image = ImageShape{2, 2, 1}}}).at(0).find("cnn") != std::string::npos);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_long_table_gets_a_quick_model_and_more_rows_as_time_allows, Planning) {
+  data = {.training_rows = 5'000'000, .heldout_rows = 50'000, .numeric_columns = 30, .rows = 5'050'000};
+  const Builders first = iterate();
+  BOOST_TEST(first[0]->name() == "quick_boosted_trees");
+  BOOST_TEST(first[0]->most_rows().value_or(SIZE_MAX) < 200'000U);
+  BOOST_TEST(!first[1]->most_rows());
+
+  lean_on("quick_boosted_trees");
+  budget.time = {.seconds = 60, .seconds_left = 30, .threads = 2};
+  const std::size_t later = generate().front()->most_rows().value_or(SIZE_MAX);
+  BOOST_TEST(later > 1'000'000U);
+  BOOST_TEST(later < 4'000'000U);
+  budget.time = {.seconds = 1200, .seconds_left = 600, .threads = 2};
+  BOOST_TEST(!generate().front()->most_rows());
+}
+
+BOOST_FIXTURE_TEST_CASE(a_wide_table_is_screened_only_if_that_clearly_helps, Planning) {
+  data = {.training_rows = 1500, .heldout_rows = 500, .folds = 4, .numeric_columns = 5000, .rows = 2000};
+  const Builders first = iterate();
+  BOOST_TEST(first[0]->name().starts_with("screened_"));
+  BOOST_TEST(!first[1]->name().starts_with("screened_"));
+  reports[0].metrics[0].value = 0.99;
+  BOOST_TEST(!generate().front()->name().starts_with("screened_"));
+  reports[0].metrics[0].value = 0.9;
+  BOOST_TEST(generate().front()->name().starts_with("screened_"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

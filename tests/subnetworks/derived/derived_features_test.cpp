@@ -62,8 +62,8 @@ void check_gain(const Problem& problem, Derivation derivation, std::initializer_
 Matrix derived_for_training(const Problem& problem, Derivation derivation) {
   Graph graph;
   const FrozenEnsemble nothing;
-  const derived::WiderTable table(BuildContext({problem, nothing}, graph), derivation);
-  return gather_rows(table.problem().data.features, problem.splits.folds[0].training);
+  const OtherTable table = derived::wider_table(BuildContext({problem, nothing}, graph), derivation);
+  return gather_rows(table.problem->data.features, problem.splits.folds[0].training);
 }
 
 BOOST_AUTO_TEST_SUITE(derived_features)

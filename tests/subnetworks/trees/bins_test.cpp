@@ -35,11 +35,11 @@ BOOST_AUTO_TEST_CASE(a_common_value_gets_one_bin_and_the_rest_are_even) {
 
 BOOST_AUTO_TEST_CASE(shared_edges_ignore_rows_that_no_fold_trains_on) {
   const Problem problem = problem_of({{1}, {2}, {3}, {4}}, {0, 0, 0, 0}, 0, 2);
-  BOOST_CHECK((shared_bins(problem, 255, {})[0].bins == std::vector<Bin>{0, 1, 1, 1}));
+  BOOST_CHECK((bin_numbers(problem, 255, std::vector<Row>{0, 1, 2, 3}, {})[0] == std::vector<Bin>{0, 1, 1, 1}));
 }
 
 BOOST_AUTO_TEST_CASE(binning_gives_up_once_the_deadline_has_passed) {
-  BOOST_CHECK_THROW(shared_bins(mixed_problem(10, 0), 255, Deadline::in(-1)), OutOfTime);
+  BOOST_CHECK_THROW(shared_edges(mixed_problem(10, 0), 255, Deadline::in(-1)), OutOfTime);
 }
 
 BOOST_AUTO_TEST_CASE(a_large_table_reads_the_same_bins_for_small_and_large_nodes) {

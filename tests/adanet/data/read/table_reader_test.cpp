@@ -25,7 +25,7 @@ struct Files : Scratch {
     Cells all;
     while (reader.next()) {
       std::vector<std::string>& row = all.emplace_back();
-      for (std::size_t i = 0; i < reader.header().size(); ++i) row.emplace_back(reader.cell(i));
+      for (std::size_t i = 0; i < reader.header().size(); ++i) row.emplace_back(reader.cells()[i]);
     }
     return all;
   }
