@@ -57,7 +57,7 @@ class Pace {
 double bytes_left_for_search(std::optional<double> limit_in_megabytes, double held_bytes) {
   // The program, the buffers of reading, and what the allocator holds back.
   constexpr double fixed_bytes = 80e6;
-  constexpr double most_fixed_share = 0.35;
+  constexpr double most_fixed_share = 0.5;
   const auto beside_fixed = [&](double bytes) { return bytes - std::min(fixed_bytes, most_fixed_share * bytes); };
   const double left =
       limit_in_megabytes

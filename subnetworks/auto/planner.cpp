@@ -50,6 +50,7 @@ constexpr std::size_t fewest_iterations_to_rehearse = 10;
 constexpr double quick_seconds = 1.2;
 /// What a job that has several threads gains from each further one.
 constexpr double gain_from_a_thread = 0.6;
+constexpr double most_threads_counted_on = 8;
 /// Screening becomes the rule once it has given a loss this much lower. With no clear gain, it is one idea among many.
 constexpr double clear_gain_from_screening = 0.02;
 
@@ -222,7 +223,8 @@ class Planner {
     for (const Trial* trial : held_back) weight += trial->weight;
     const double seconds = longer_runs_share * (rehearses() ? 0.5 : 1) * left_;  // A replay takes the other half.
     const double jobs = std::min(cores_, static_cast<double>(held_back.size()) * folds());
-    const double speedup = is_long(data_) ? 1 + gain_from_a_thread * (cores_ / jobs - 1) : 1;
+    const double speedup =
+        is_long(data_) ? 1 + gain_from_a_thread * (std::min(cores_ / jobs, most_threads_counted_on) - 1) : 1;
     for (const Trial* trial : held_back) {
       // A lone fold has one core, and on a long table the help of those that are idle.
       const double share = data_.folds == 1 ? 1 / cores_ : trial->weight / weight;

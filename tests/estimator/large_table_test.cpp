@@ -11,6 +11,8 @@
 #include "tests/estimator/runs.h"
 #include "tests/support/checks.h"
 #include "tests/support/models.h"
+#include "tests/support/numbers.h"
+#include "tests/support/tables.h"
 
 namespace adanet::testing {
 namespace {
@@ -69,7 +71,7 @@ BOOST_AUTO_TEST_SUITE(large_tables)
 
 BOOST_FIXTURE_TEST_CASE(a_table_that_does_not_fit_is_sampled_with_its_rare_class_and_its_shares, LargeRuns) {
   Spec spec = spec_on(write("long.csv", with_a_rare_class(40'000)), "{type: linear, max_steps: 400}");
-  spec.search.memory_limit = 1;
+  spec.search.memory_limit = 1.3;
   const SearchSummary summary = run(spec);
   BOOST_TEST(mentions(warnings.text, {"does not fit in memory", "of its 40000 rows"}));
   BOOST_TEST(summary.rows.all == 40'000U);
@@ -86,7 +88,7 @@ BOOST_FIXTURE_TEST_CASE(a_table_that_does_not_fit_is_sampled_with_its_rare_class
 
 BOOST_FIXTURE_TEST_CASE(a_sampled_run_grows_on_its_own_sample_whatever_the_memory_is_then, LargeRuns) {
   Spec spec = spec_on(write("long.csv", with_a_rare_class(40'000)), "{type: linear, max_steps: 20}");
-  spec.search.memory_limit = 1;
+  spec.search.memory_limit = 1.3;
   spec.search.max_iterations = 2;
   const std::string straight = model_of(spec);
   spec.search.max_iterations = 1;
@@ -99,7 +101,7 @@ BOOST_FIXTURE_TEST_CASE(a_sampled_run_grows_on_its_own_sample_whatever_the_memor
 
 BOOST_FIXTURE_TEST_CASE(a_candidate_that_does_not_fit_on_all_rows_trains_on_a_sample, LargeRuns) {
   Spec spec = spec_on(write("long.csv", with_a_rare_class(60'000)), "{type: boosted_trees, max_steps: 5, leaves: 4}");
-  spec.search.memory_limit = 12;
+  spec.search.memory_limit = 15.5;
   spec.search.threads = 1;
   const SearchSummary summary = run(spec);
   BOOST_TEST(mentions(warnings.text, {"t0_boosted_trees trains on a sample of"}));
@@ -162,6 +164,22 @@ BOOST_FIXTURE_TEST_CASE(a_finished_run_keeps_only_its_members_and_grows_from_the
   search({spec, path("run")}, registry, warnings);
   BOOST_CHECK(read("run/model.adanet") == straight);
   BOOST_TEST(warnings.text == "");
+}
+
+BOOST_FIXTURE_TEST_CASE(very_many_timestamps_give_the_features_that_they_would_as_text, LargeRuns) {
+  std::string text = "when,name,y\n";
+  for (int i = 0; i < 25'000; ++i) {
+    const std::string when =
+        fmt::format("2024-{:02}-{:02}T{:02}:{:02}:00+02:00", 1 + i % 12, 1 + i / 12 % 28, i / 336 % 24, i / 8064);
+    text += fmt::format("{},n{}x,{}.5\n", i == 9 ? "NA" : when, i, i % 7);
+  }
+  const std::string table = write("dates.csv", text);
+  const Problem problem = load_problem(spec_on(table, "linear"), registry).problem;
+  BOOST_TEST(problem.schema.features.size() == 5U);
+  BOOST_CHECK(problem.schema.features.front().zones == Zones::offsets);
+  BOOST_TEST(!read_table(table, {.others = Reading::either}).column("when").is_spelt());
+  const Matrix from_text = Encoder(problem.schema).features(read_table(table, {.others = Reading::text}));
+  BOOST_TEST(near(problem.data.features.flat(), doubles(from_text.flat()), 0));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_time_that_is_also_a_feature_can_come_from_several_validation_files, LargeRuns) {

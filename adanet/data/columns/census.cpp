@@ -1,4 +1,5 @@
 #include "adanet/data/columns/census.h"
+#include "adanet/base/parallel.h"
 
 #include <algorithm>
 
@@ -6,19 +7,30 @@ namespace adanet {
 
 Census::Census(const Table& table, const Column& column, const std::function<bool(std::string_view)>& test) {
   const std::vector<std::size_t> counts = column.counts();
+  enum class Outcome : std::uint8_t { missing, passes, fails, says_no_value };
+  std::vector<Outcome> outcomes(counts.size());
+  constexpr std::size_t block_cells = 8192;
+  parallel_blocks(counts.size(), block_cells, [&](std::size_t first, std::size_t count) {
+    std::ranges::transform(std::span(column.spellings).subspan(first, count), &outcomes[first],
+                           [&](const std::string& cell) {
+                             if (table.is_missing(cell)) return Outcome::missing;
+                             if (test(cell)) return Outcome::passes;
+                             return says_no_value(cell) ? Outcome::says_no_value : Outcome::fails;
+                           });
+  });
   std::size_t example_rows = 0;
   bool has_no_value = false;
   for (std::size_t code = 0; code < counts.size(); ++code) {
     const std::string& cell = column.spellings[code];
-    if (table.is_missing(cell)) continue;
-    if (test(cell)) {
+    if (outcomes[code] == Outcome::missing) continue;
+    if (outcomes[code] == Outcome::passes) {
       passed += counts[code];
       ++distinct_passed;
       continue;
     }
     failed += counts[code];
     if (cell.find_first_of("0123456789") != std::string::npos) failed_with_digits += counts[code];
-    if (says_no_value(cell)) {
+    if (outcomes[code] == Outcome::says_no_value) {
       has_no_value = true;
     } else {
       ++distinct_failed;

@@ -22,7 +22,7 @@ struct Census {
   std::string_view example;
 
   Census() = default;
-  /// The column must have been read as text.
+  /// The column must have been read as text. Several threads may call `test` at once.
   Census(const Table& table, const Column& column, const std::function<bool(std::string_view)>& test);
 
   bool has_few_failures() const { return failed * 19 <= passed; }

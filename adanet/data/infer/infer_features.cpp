@@ -4,16 +4,19 @@
 #include <cmath>
 #include <functional>
 
+#include "adanet/data/cells/amounts.h"
 #include "adanet/data/cells/dates.h"
 #include "adanet/data/columns/census.h"
 #include "adanet/data/columns/date_column.h"
 #include "adanet/data/columns/levels.h"
 #include "adanet/data/columns/number_survey.h"
 #include "adanet/data/columns/spread.h"
+#include "adanet/data/columns/timestamps.h"
 #include "adanet/data/infer/code_column.h"
 #include "adanet/data/infer/identifiers.h"
 #include "adanet/data/infer/infer.h"
 #include "adanet/data/infer/vocabulary.h"
+#include "adanet/data/split/sample_positions.h"
 #include "adanet/text/text.h"
 #include "adanet/text/unicode.h"
 
@@ -21,6 +24,10 @@ namespace adanet {
 namespace {
 
 using Features = std::vector<Feature>;
+
+using Test = bool (*)(std::string_view);
+
+bool is_amount(std::string_view cell) { return parse_cell(cell) || parse_amount(cell); }
 
 bool is_date(std::string_view cell) { return parse_date(cell).is_date(); }
 bool has_day_first(std::string_view cell) { return parse_date(cell).day_first.has_value(); }
@@ -65,10 +72,14 @@ class ColumnReading {
 
   Features inferred() const {
     if (holds_clocks()) return clock();
-    const NumberSurvey survey(table_, column_);
-    if (survey.holds_amounts()) return amounts_or_codes(survey);
+    Census numbers;
+    if (may_hold(is_amount)) {
+      const NumberSurvey survey(table_, column_);
+      if (survey.holds_amounts()) return amounts_or_codes(survey);
+      numbers = survey.census();
+    }
     if (is_mostly(is_date) && !may_lack_years(column_)) return date();
-    if (std::optional<std::string> notice = near_miss(survey)) {
+    if (std::optional<std::string> notice = near_miss(numbers)) {
       notices_.push_back(std::move(*notice));
     } else if (is_free_text(column_)) {
       note_digits_in_text();
@@ -78,12 +89,27 @@ class ColumnReading {
   }
 
  private:
-  bool is_mostly(bool (*test)(std::string_view)) const { return Census(table_, column_, test).is_values_and_missing(); }
+  /// False if a sample shows that too few of very many different cells pass for that to decide anything.
+  bool may_hold(Test test) const {
+    constexpr std::size_t enough_rows = 500;
+    if (column_.spellings.size() <= many_spellings) return true;
+    std::size_t filled = 0;
+    for (const Row row : sample_positions(table_.rows(), 4 * enough_rows)) {
+      if (table_.is_missing(column_.text(row))) continue;
+      if (test(column_.text(row))) return true;
+      ++filled;
+    }
+    return filled < enough_rows;
+  }
+
+  Census census_of(Test test) const { return may_hold(test) ? Census(table_, column_, test) : Census(); }
+
+  bool is_mostly(Test test) const { return may_hold(test) && Census(table_, column_, test).is_values_and_missing(); }
 
   // 08.10.24 is a date, but 08.15.24 is a time unless the spec says that months come first.
   bool holds_clocks() const {
     if (column_.type == Column::Type::clock) return true;
-    const Census clocks(table_, column_, is_clock);
+    const Census clocks = census_of(is_clock);
     if (clocks.passed == 0 || !clocks.is_values_and_missing()) return false;
     return !shows_durations(column_) &&
            !is_mostly(table_.date_order == DateOrder::month_first ? is_date : has_day_first);
@@ -212,9 +238,8 @@ class ColumnReading {
   }
 
   /// A notice if the column was probably meant to be numbers or dates.
-  std::optional<std::string> near_miss(const NumberSurvey& survey) const {
-    for (const auto& [census, kind] :
-         {std::pair(survey.census(), "numbers"), {Census(table_, column_, is_date), "dates"}}) {
+  std::optional<std::string> near_miss(const Census& numbers) const {
+    for (const auto& [census, kind] : {std::pair(numbers, "numbers"), {census_of(is_date), "dates"}}) {
       if (census.distinct_passed <= Census::most_categories || census.failed == 0 ||
           3 * census.passed < 2 * census.failed)
         continue;
@@ -224,7 +249,7 @@ class ColumnReading {
           "type in data.types",
           in_quotes(column_.name), kind, counted(census.failed, "row"), example_from(census));
     }
-    if (const Census census(table_, column_, is_partial_date); census.distinct_passed > 1 && census.nearly_all()) {
+    if (const Census census = census_of(is_partial_date); census.distinct_passed > 1 && census.nearly_all()) {
       return fmt::format(
           "column {} is not read as dates, because the number in {} may be a day or a year; give years four digits, "
           "or make the column categorical in data.types",

@@ -8,6 +8,7 @@
 #include "adanet/base/parallel.h"
 #include "adanet/data/cells/amounts.h"
 #include "adanet/data/cells/codes.h"
+#include "adanet/data/columns/timestamps.h"
 #include "adanet/data/table/packed_numbers.h"
 #include "adanet/data/table/spellings.h"
 #include "adanet/text/text.h"
@@ -129,10 +130,14 @@ std::optional<Column> join_column(Pieces pieces, const Table& table, const Readi
   if (are_spelt && !(relies_on(Decimal::comma, pieces) && relies_on(Decimal::point, pieces))) {
     Column joined = join_spelt(std::move(pieces));
     if (may_be_numbers && joined.spellings.size() > most_spelt_numbers) make_numbers(joined, table.sentinels);
+    if (table.has_lines && joined.spellings.size() > many_spellings && plan.may_be_timestamps(name))
+      make_timestamps(joined, table);
     return joined;
   }
+  const bool has_timestamps = std::ranges::count(pieces, Column::Type::timestamp, &Column::type) > 0;
   bool are_alike = true;
   for (Column& piece : pieces) {
+    if (has_timestamps) make_timestamps(piece, table);
     are_alike = are_alike && (!piece.is_spelt() || (is_either && make_numbers(piece, table.sentinels))) &&
                 piece.type == pieces.front().type;
   }

@@ -40,6 +40,7 @@ NumericColumns::NumericColumns(const Table& table) : table_(table) {
   const std::size_t width = table.columns.size();
   for (std::size_t i = 0; i < width && size() < most_tallied_columns; ++i) {
     const Column& column = table.columns[i % 2 == 0 ? i / 2 : width - 1 - i / 2];  // from both sides inwards
+    if (column.type == Column::Type::timestamp) continue;
     if (auto by_code = spelt_numbers(table, column)) columns_.emplace_back(&column, std::move(*by_code));
   }
 }

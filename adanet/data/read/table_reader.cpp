@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "adanet/base/error.h"
+#include "adanet/data/columns/timestamps.h"
 #include "adanet/data/csv/header.h"
 #include "adanet/data/csv/record_reader.h"
 #include "adanet/data/files/array_file.h"
@@ -168,6 +169,8 @@ Column TableReader::finish(SourceColumn& source, ColumnCollector& collector) {
     to_reread_.insert(source.name);
   } else if (records_) {
     source.decimal.finish(column, blank_.sentinels);
+    if (column.spellings.size() > many_spellings && plan_.may_be_timestamps(column.name))
+      make_timestamps(column, blank_);
   }
   return column;
 }

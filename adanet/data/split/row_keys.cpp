@@ -5,6 +5,7 @@
 
 #include "adanet/data/columns/date_column.h"
 #include "adanet/data/columns/number_survey.h"
+#include "adanet/data/split/sample_positions.h"
 #include "adanet/data/table/spellings.h"
 
 namespace adanet {
@@ -28,7 +29,11 @@ std::vector<std::uint32_t> group_numbers(std::span<const Table> tables, const st
 
 TimeColumn::TimeColumn(const Table& first, std::string name) : name_(std::move(name)) {
   const Column& cells = first.column(name_);
-  const Census numbers = NumberSurvey(first, cells).census();
+  // A sample is enough to tell numbers from dates.
+  constexpr std::size_t enough_rows = 20'000;
+  const Table sample{.columns = {cells.subset(sample_positions(first.rows(), enough_rows))},
+                     .sentinels = first.sentinels};
+  const Census numbers = NumberSurvey(sample, sample.columns.front()).census();
   has_dates_ = cells.type == Column::Type::timestamp || numbers.failed > numbers.passed;
   style_.last_short_year = last_short_year_of(cells);
 }

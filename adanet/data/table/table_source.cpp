@@ -37,6 +37,11 @@ bool ReadingPlan::may_defer(const std::string& name) const {
                                       !held_columns.contains(name) && std::ranges::count(targets, name) == 0);
 }
 
+bool ReadingPlan::may_be_timestamps(const std::string& name) const {
+  const Reading reading = reading_of(name);
+  return (reading == Reading::either || reading == Reading::dates) && std::ranges::count(targets, name) == 0;
+}
+
 Reading ReadingPlan::reading_of(const std::string& name) const {
   const auto planned = columns.find(name);
   return planned == columns.end() ? others : planned->second;

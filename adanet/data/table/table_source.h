@@ -20,7 +20,7 @@ enum class Reading : std::uint8_t {
   text,
   /// Text is an error.
   numbers,
-  /// As timestamps or times of day if the source has those, and otherwise spelt.
+  /// As timestamps or times of day if the source has those, or very many plain dates, and otherwise spelt.
   dates,
   /// In the source's own type. A text file's are spelt, unless they are all numbers on one scale, none is a code, and
   /// they are too many to be classes.
@@ -71,6 +71,8 @@ struct ReadingPlan {
 
   /// Whether a column of numbers may be deferred, as only a feature can.
   bool may_defer(const std::string& name) const;
+  /// Whether a column of text may be given as timestamps.
+  bool may_be_timestamps(const std::string& name) const;
   Reading reading_of(const std::string& name) const;
 
   /// Gives a planned name to the one of a source's `names` that has it in another case or spacing.

@@ -164,6 +164,8 @@ void fit_to_budget(NetworkPlan& plan, const Trial* like, const NetworkPlan& thei
   constexpr int hurried_batch_size = 128;
 
   if (data.numbers_beside_terms() > most_embedded_columns) plan.inputs.numeric_embedding.width = 0;
+  // A parent that was in a hurry had small batches, which take longer for each row and fill only one thread.
+  if (is_long(data)) plan.training.batch_size = batch_size_for(data.training_rows);
   const double epoch = steps_per_epoch(plan, data);
   const auto& asked = plan.training.stopping.max_steps;
   double wanted = asked ? static_cast<double>(*asked) : first_steps(epoch);
@@ -172,7 +174,10 @@ void fit_to_budget(NetworkPlan& plan, const Trial* like, const NetworkPlan& thei
     wanted = steps_after(*like, static_cast<double>(theirs.training.batch_size) / plan.training.batch_size, epoch);
     if (like->seconds_per_step) slowness = *like->seconds_per_step / seconds_per_step(theirs, like->data);
   }
-  const auto affordable = [&] { return budget.seconds / (slowness * seconds_per_step(plan, data)); };
+  // A batch has only two shards.
+  constexpr double most_speedup = 1.6;
+  const double seconds = budget.seconds * std::min(1.0, most_speedup / budget.speedup);
+  const auto affordable = [&] { return seconds / (slowness * seconds_per_step(plan, data)); };
   if (like != nullptr && like->wanted_more()) widen(plan, data, wanted, affordable);
   if (affordable() < std::min(wanted, fewest_useful_steps)) {
     std::ranges::fill(plan.hidden, narrow_width);
