@@ -7,9 +7,11 @@
 #include <exception>
 #include <functional>
 #include <iostream>
+#include <set>
 
 #include "adanet/base/error.h"
 #include "adanet/base/thrown.h"
+#include "adanet/data/read/arrow_file.h"
 #include "adanet/system/temporaries.h"
 #include "cli/commands.h"
 #include "cli/interrupts.h"
@@ -61,13 +63,19 @@ CLI::Option* add_spec_flag(CLI::App& command, SearchArguments& arguments, const 
   return command.add_option_function<std::string>(name, store, help)->type_name(value);
 }
 
+/// As in `--train table.csv spec.yaml`.
+bool ends_with_spec(std::span<const std::string> files) {
+  const std::set<std::filesystem::path> of_tables{std::filesystem::path(files.front()).extension(), ".csv", ".tsv",
+                                                  ".gz", ".npy"};
+  return !of_tables.contains(std::filesystem::path(files.back()).extension()) && !arrow_format_named(files.back());
+}
+
 /// The same for a table, which may be several files, as when the shell has expanded a pattern.
 void add_table_flag(CLI::App& command, SearchArguments& arguments, const char* name, const char* key,
                     const char* help) {
   const auto store = [&arguments, name, key](std::vector<std::string> files) {
-    const std::filesystem::path last = files.back();
-    if (files.size() > 1 && arguments.spec.empty() && (last.extension() == ".yaml" || last.extension() == ".yml")) {
-      arguments.spec = last;
+    if (arguments.spec.empty() && ends_with_spec(files)) {
+      arguments.spec = files.back();
       files.pop_back();
     }
     arguments.flags.push_back(

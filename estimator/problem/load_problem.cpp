@@ -136,7 +136,7 @@ class Loader {
     const TableRoom room = TableRoom::all_that_is_left();
     plan.watch = room.watch();
     Table table = read(plan);
-    room.check(table, basis().schema.features.size());
+    room.check(table, basis().schema);
     return table;
   }
 
@@ -181,7 +181,7 @@ class Loader {
     Table table = read_training_table(plan);
     drop_unusable_rows(table, targets_, spec_.data.weight.value_or(""), loaded_.notices);
     basis().schema = infer_schema(table, spec_, targets_, loading_.deadline, basis().notices);
-    room_.check(table, basis().schema.features.size());
+    room_.check(table, basis().schema);
     return table;
   } catch (const InputError& error) {
     const std::string metric = spec_.search.metric.value_or("");

@@ -15,6 +15,15 @@ namespace {
 /// A smaller table is no burden to any machine, whatever the limit says.
 constexpr std::size_t fewest_sampled_rows = 1000;
 
+/// A column of text is first encoded for each of its distinct cells, with hundreds of features.
+double bytes_to_encode(const Table& table, const Schema& schema) {
+  std::map<std::string_view, std::size_t> widths;
+  for (const Feature& feature : schema.features) ++widths[feature.name];
+  std::size_t most = 0;
+  for (const Column& column : table.columns) most = std::max(most, column.spellings.size() * widths[column.name]);
+  return static_cast<double>(most * sizeof(float));
+}
+
 /// Foresees how long a table will take to load.
 class Pace {
  public:
@@ -102,8 +111,9 @@ std::function<void(const ReadingProgress&)> TableRoom::watch(double seconds) con
 }
 
 // Packed numbers make way for their features, unless only the addresses count.
-void TableRoom::check(const Table& table, std::size_t features) const {
-  double bytes = static_cast<double>(table.held_bytes()) + bytes_of_rows(table.rows(), features);
+void TableRoom::check(const Table& table, const Schema& schema) const {
+  double bytes = static_cast<double>(table.held_bytes()) + bytes_of_rows(table.rows(), schema.features.size()) +
+                 bytes_to_encode(table, schema);
   const bool counts_addresses = allocatable_bytes().has_value();
   for (const Column& column : table.columns)
     bytes += column.packed && counts_addresses ? static_cast<double>(column.packed->bytes()) : 0;

@@ -36,7 +36,7 @@ class TableRoom {
   /// A watch for a reading that starts now. `seconds` are those that the search has left.
   std::function<void(const ReadingProgress&)> watch(double seconds = HUGE_VAL) const;
   /// Before a table is encoded.
-  void check(const Table& table, std::size_t features) const;
+  void check(const Table& table, const Schema& schema) const;
 
  private:
   explicit TableRoom(double bytes) : bytes_(bytes) {}

@@ -70,6 +70,25 @@ BOOST_FIXTURE_TEST_CASE(a_run_goes_on_under_a_new_encoding_only_if_that_gives_it
   BOOST_TEST(rejects(grow + " --set data.encoding=cp1251", {"different run", "data.encoding"}));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_table_in_several_files_gives_the_model_of_one_however_they_are_named, Program) {
+  BOOST_TEST(mentions(train("amount").out, {"The model learnt from all 300 rows"}));
+  const std::string model = read("run/model.adanet");
+  const std::string predictions = succeed("predict run train.csv").out;
+  const std::string table = read("train.csv");
+  const std::size_t cut = table.find('\n', table.size() / 3) + 1;
+  write("parts/1.csv", table.substr(0, cut));
+  write("parts/2.csv", table.substr(0, table.find('\n') + 1) + table.substr(cut));
+  for (const std::string words : {"quick.yaml --train 'parts/*.csv'", "--train parts/*.csv quick.yaml",
+                                  "quick.yaml --set 'data.train=[parts/1.csv, parts/2.csv]'"}) {
+    succeed("search --out parted --overwrite " + words);
+    BOOST_CHECK_MESSAGE(read("parted/model.adanet") == model, words);
+  }
+  BOOST_TEST(read("parted/heldout_predictions.csv").starts_with("file,line,fold,"));
+  BOOST_TEST(mentions(succeed("search parted/spec.yaml --out parted").out, {"already finished"}));
+  BOOST_TEST(succeed("predict parted 'parts/*.csv'").out == predictions);
+  BOOST_TEST(rejects("predict parted 'parts/*.csv' --output parts/2.csv", {"would replace"}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -4,6 +4,7 @@ import io
 import os
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow.feather
@@ -46,6 +47,22 @@ def test_a_typed_file_gives_what_its_csv_file_does(name, run_on_csv, command, pr
     assert command("predict", "typed", f"new.{name}") == run_on_csv
     assert command("predict", "csv", "-", input=Path(f"new.{name}").read_bytes()) == run_on_csv
     assert command("evaluate", "csv", f"new.{name}") == program("evaluate", "csv", "new.csv")
+
+
+def test_a_parquet_file_of_several_batches_gives_what_it_does_whole(command):
+    rows = 9000
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(rows, 500)).astype(np.float32)).add_prefix("x")
+    frame["far"] = (1e6 + random.normal(size=rows)).astype(np.float32)
+    frame["kind"] = pd.Categorical(np.arange(rows) // 1000).rename_categories("k{}".format)
+    frame["y"] = np.where(np.arange(rows) < 5000, frame["x0"] > 0, frame["x0"].round(2))
+    frame.to_parquet("long.parquet")
+    frame.to_feather("long.feather")
+    Path("spec.yaml").write_text(yaml.safe_dump(SPEC | {"generator": {"type": "pool", "candidates": ["linear"]}}))
+    for name in ("parquet", "feather"):
+        command("search", "spec.yaml", f"--train=long.{name}", f"--out={name}", "--set=search.max_iteration_steps=20")
+    assert Path("parquet/model.adanet").read_bytes() == Path("feather/model.adanet").read_bytes()
+    assert command("predict", "parquet", "long.parquet") == command("predict", "parquet", "long.feather")
 
 
 def test_labels_may_have_a_typed_file_of_their_own(run_on_csv, command):

@@ -108,14 +108,14 @@ std::vector<double> Encoder::ColumnState::read_numbers(const Table& table, const
   return days;
 }
 
-Matrix Encoder::ColumnState::encode(const Table& table, const Column& column) {
+Encoder::Encoded Encoder::ColumnState::encode(const Table& table, const Column& column) {
   // Long codes are kept as numbers until training finds that they are categories.
   if (!cells.takes_text() || !column.is_spelt()) {
     std::vector<double> numbers = cells.takes_text() ? column.numbers : read_numbers(table, column);
     if (column.is_float32 && !cells.is_plain()) std::ranges::transform(numbers, numbers.begin(), widened);
     Matrix rows(table.rows(), cells.width());
     for (std::size_t row = 0; row < numbers.size(); ++row) count(cells.encode(numbers[row], rows.row(row)), 1);
-    return rows;
+    return {std::move(rows)};
   }
   const std::vector<std::size_t> counts = column.counts();
   Matrix distinct(counts.size(), cells.width());
@@ -128,7 +128,7 @@ Matrix Encoder::ColumnState::encode(const Table& table, const Column& column) {
     }
   });
   for (std::size_t code = 0; code < counts.size(); ++code) count(found[code], counts[code]);
-  return gather_rows(distinct, column.codes);
+  return {std::move(distinct), column.codes};
 }
 
 Matrix Encoder::features(const Table& table) {
@@ -175,8 +175,9 @@ void Encoder::encode_held(const Table& table, std::span<const Placement> columns
   constexpr std::size_t cache_line = 16;  // features written together
   constexpr std::size_t block_rows = 1U << 15U;
   while (!columns.empty()) {
-    std::vector<Matrix> parts;
-    for (std::size_t width = 0; width < cache_line && parts.size() < columns.size(); width += parts.back().columns()) {
+    std::vector<Encoded> parts;
+    for (std::size_t width = 0; width < cache_line && parts.size() < columns.size();
+         width += parts.back().values.columns()) {
       const Placement& next = columns[parts.size()];
       parts.push_back(next.state.encode(table, next.column));
     }

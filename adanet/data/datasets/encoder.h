@@ -32,6 +32,14 @@ class Encoder {
   Notices warnings() const;
 
  private:
+  /// A column's features: for each row, or else for each distinct cell, with every row's position among those.
+  struct Encoded {
+    Matrix values;
+    std::span<const std::uint32_t> codes;
+
+    std::span<const float> row(std::size_t index) const { return values.row(codes.empty() ? index : codes[index]); }
+  };
+
   struct ColumnState {
     CellEncoder cells;
     std::size_t unseen = 0;
@@ -41,7 +49,7 @@ class Encoder {
     std::optional<std::string> century_warning;
     std::optional<std::string> zone_warning;
 
-    Matrix encode(const Table& table, const Column& column);
+    Encoded encode(const Table& table, const Column& column);
     std::vector<double> read_numbers(const Table& table, const Column& column);
     void count(CellEncoder::Found found, std::size_t rows);
   };
