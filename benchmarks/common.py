@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import re
 import subprocess
 import time
@@ -30,6 +29,27 @@ def output_of(*words: object) -> str:
 
 
 @dataclass(frozen=True)
+class Usage:
+    messages: str
+    seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+
+
+def measure(*words: object) -> Usage:
+    """Runs a command under GNU time, since a child of this process would inherit its peak memory."""
+    command = [str(word) for word in words]
+    start = time.perf_counter()
+    done = subprocess.run(
+        ["time", "--format", "%U %S %M", *command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
+    if done.returncode != 0:
+        raise RuntimeError(f"{' '.join(command)} failed:\n{done.stdout}")
+    user, system, kibibytes = map(float, done.stdout.split()[-3:])
+    return Usage(done.stdout, time.perf_counter() - start, user + system, kibibytes * 1024 / 1e6)
+
+
+@dataclass(frozen=True)
 class Run:
     """A finished search. The times and memory are those of the whole process."""
 
@@ -54,18 +74,12 @@ def search(
     program: Path, folder: Path, *words: object, settings: dict[str, Any] | None = None, verb: str = "search"
 ) -> Run:
     """Runs `adanet search` or `refit` with these arguments, and with `settings` by dotted spec key."""
-    command = [str(word) for word in (program, verb, *words, "--out", folder, "--overwrite", "--quiet")]
+    command = [program, verb, *words, "--out", folder, "--overwrite", "--quiet"]
     for key, value in (settings or {}).items():
         command += ["--set", f"{key}={json.dumps(value)}"]
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
-        messages = process.stdout.read() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise RuntimeError(f"{' '.join(command)} failed:\n{messages}")
-    seconds = time.perf_counter() - start
-    reading = float(re.findall(r"([0-9.]+) s reading", messages)[-1])
-    return Run(program, folder, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, reading)
+    usage = measure(*command)
+    reading = float(re.findall(r"([0-9.]+) s reading", usage.messages)[-1])
+    return Run(program, folder, usage.seconds, usage.cpu_seconds, usage.peak_megabytes, reading)
 
 
 def warm(table: Path) -> Path:

@@ -26,6 +26,12 @@ BESIDE_LIGHTGBM = (
     RULES,
     Generated("smooth", 2000, 10_000),
 )
+# What LightGBM tries beside its defaults.
+SUITED_TO_ROWS: dict[int, dict[str, float]] = {
+    2000: {"num_leaves": 7},
+    1_000_000: {"num_leaves": 127},
+    5_000_000: {"num_leaves": 127, "learning_rate": 0.3},
+}
 ALONE = (Generated("levels", 3_000_000, 6), Generated("classes", 300_000))
 
 
@@ -35,7 +41,7 @@ def search_for(program: Path, table: Path, folder: Path, seconds: float) -> Run:
     )
 
 
-def lightgbm_loss(train: Path, test: Path, seconds: float, leaves: int) -> float:
+def lightgbm_loss(train: Path, test: Path, seconds: float, options: dict[str, float]) -> float:
     """It reads through polars, holds rows out to stop by, and stops too when the time is up."""
     warm(train)
     end = time.perf_counter() + seconds
@@ -49,12 +55,7 @@ def lightgbm_loss(train: Path, test: Path, seconds: float, leaves: int) -> float
         if time.perf_counter() > end:
             raise lightgbm.callback.EarlyStopException(state.iteration, state.evaluation_result_list or [])
 
-    settings = {
-        "objective": "binary" if is_binary else "l2",
-        "num_leaves": leaves,
-        "num_threads": THREADS,
-        "verbose": -1,
-    }
+    settings = {"objective": "binary" if is_binary else "l2", "num_threads": THREADS, "verbose": -1, **options}
     model = lightgbm.train(
         settings,
         rows,
@@ -90,9 +91,7 @@ def compare_searches(program: Path, tables: Path, scratch: Path) -> list[Check]:
         peer = ""
         if limit == 60 and table in BESIDE_LIGHTGBM:
             # It gets the time twice, and the test rows pick the better.
-            theirs = min(
-                lightgbm_loss(train, test, limit, leaves) for leaves in (31, 127 if table.rows > 10_000 else 7)
-            )
+            theirs = min(lightgbm_loss(train, test, limit, options) for options in ({}, SUITED_TO_ROWS[table.rows]))
             checks.append((f"{name}: loss over LightGBM's", loss / theirs, 1))
             peer = f"{theirs:.4f}"
         figures = (

@@ -1,17 +1,14 @@
 """What ten times the rows cost, on two threads: for reading, each built-in learner, mixing and the report."""
 
 import itertools
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from common import Run, check_ceilings, make_parser, print_table, search, warm
+from common import Run, check_ceilings, make_parser, measure, print_table, search, warm
 from generated_tables import Generated
 
 # Seconds and peak megabytes.
@@ -60,12 +57,8 @@ def mixing(program: Path, table: Path, folder: Path) -> Cost:
 def report(program: Path, table: Path, folder: Path) -> Cost:
     """`adanet report`, which reads the table again and measures every column's importance."""
     train(program, table, folder, [{"type": "linear", "max_steps": 50}])
-    start = time.perf_counter()
-    with subprocess.Popen([program, "report", folder], stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise RuntimeError("adanet report failed")
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
+    usage = measure(program, "report", folder)
+    return usage.seconds, usage.peak_megabytes
 
 
 def main() -> int:

@@ -15,7 +15,7 @@ class NewerCheckpoint : public InputError {
 };
 
 /// Stores bytes under a format version and a checksum. Throws a StorageError if it cannot.
-void write_checkpoint(const std::filesystem::path& path, std::string_view payload);
+void write_checkpoint(const std::filesystem::path& path, std::string_view contents);
 
 /// Throws an InputError if the file is missing or damaged.
 std::string read_checkpoint(const std::filesystem::path& path);

@@ -27,6 +27,8 @@ constexpr double variation_chance = 0.4;
 
 /// The share of the time after which the best members get longer runs.
 constexpr double exploring_share = 0.45;
+/// On a long table the trials see only samples, and more is gained from the other rows than from further ideas.
+constexpr double exploring_share_on_a_long_table = 0.25;
 /// A lighter member could not change the ensemble much, however it improved.
 constexpr double least_weight_for_longer_run = 0.1;
 /// A member that stopped before this share of a trial's time was not held back by time.
@@ -48,6 +50,7 @@ constexpr std::size_t fewest_iterations_to_rehearse = 10;
 
 /// On a long table, the first candidates get only this many seconds each, so that there is soon a model.
 constexpr double quick_seconds = 1.2;
+constexpr std::string_view quick_prefix = "quick_";
 /// What a job that has several threads gains from each further one.
 constexpr double gain_from_a_thread = 0.6;
 constexpr double most_threads_counted_on = 8;
@@ -57,7 +60,7 @@ constexpr double clear_gain_from_screening = 0.02;
 /// Such a search is short of time, or an earlier release began it. Either way it goes on as it began.
 bool began_with_plain_boosting(std::span<const Report> reports) {
   const auto derives = [](const Report& report) { return !derivation_of(report).is_empty(); };
-  return !reports.empty() && reports.front().name == "boosted_trees" &&
+  return !reports.empty() && !reports.front().name.starts_with(quick_prefix) &&
          reports.front().hparams["type"] == Setting("boosted_trees") && std::ranges::none_of(reports, derives);
 }
 
@@ -83,7 +86,8 @@ class Planner {
 
   Builders plan() {
     if (context_.iteration > 0 && left_ < least_useful_time * total_) return {};
-    if (context_.iteration > 0 && left_ < (1 - exploring_share) * total_) add_longer_runs();
+    const double exploring = is_long(data_) ? exploring_share_on_a_long_table : exploring_share;
+    if (context_.iteration > 0 && left_ < (1 - exploring) * total_) add_longer_runs();
     const bool has_longer_runs = !builders_.empty();
     if (context_.iteration == 0) add_openers();
     if (!has_longer_runs) add_portfolio(usual_standing(most_shortfall * trial_seconds()), trial_seconds());
@@ -179,7 +183,7 @@ class Planner {
     if (!is_long(data_) || !context_.budget.time) return;
     Standing quick = standing_on(data_, affordable);
     quick.may_derive = false;
-    quick.prefix = "quick_";
+    quick.prefix = quick_prefix;
     add_portfolio(quick, std::min(quick_seconds * folds(), trial_seconds()));
   }
 

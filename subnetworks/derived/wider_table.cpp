@@ -45,7 +45,8 @@ void add_derived_features(Schema& schema, ConstView values) {
 /// The rows to copy if the job has only a small part of them, and otherwise none. Then its fold among those.
 std::pair<std::vector<Row>, Fold> rows_for(const BuildContext& context) {
   Fold fold = context.fold();
-  if (2 * (fold.training.size() + fold.heldout.size()) >= context.problem().data.rows()) return {{}, std::move(fold)};
+  if (2 * (fold.training.size() + fold.heldout.size()) >= context.problem().data.rows())
+    return {std::vector<Row>(), std::move(fold)};
   std::vector<Row> rows = fold.training;
   rows.insert(rows.end(), fold.heldout.begin(), fold.heldout.end());
   std::iota(fold.training.begin(), fold.training.end(), 0);

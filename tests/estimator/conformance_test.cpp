@@ -59,11 +59,11 @@ BOOST_AUTO_TEST_CASE(every_built_in_builder_conforms) {
   std::set<std::string> covered{"saved_model"};
   for (const char* yaml :
        {"{type: linear, max_steps: 60}",
-        "{type: dnn, hidden: 16, dropout: 0.2, averaging: 0.1, patience: 2, max_steps: 60, "
-        "optimizer: {learning_rate: 0.01}}",
+        ("{type: dnn, hidden: 16, dropout: 0.2, averaging: 0.1, patience: 2, max_steps: 60, "
+         "optimizer: {learning_rate: 0.01}}"),
         "{type: cnn, max_steps: 24, batch_size: 32}",
-        "{type: boosted_trees, row_fraction: 0.8, column_fraction: 0.7, generated_features: 3, "
-        "one_hot_levels: 0, patience: 2, max_steps: 20}",
+        ("{type: boosted_trees, row_fraction: 0.8, column_fraction: 0.7, generated_features: 3, "
+         "one_hot_levels: 0, patience: 2, max_steps: 20}"),
         "{type: forest, max_steps: 10}", "{type: additive, waves: 2}",
         "{type: tabm, members: 2, hidden: 8, target_bins: 4, max_steps: 40, batch_size: 32}",
         "{type: derived_features, formulas: 3, target_means: 3, builder: {type: linear, max_steps: 60}}",

@@ -340,6 +340,14 @@ void RecordReader::pass_unsampled_lines() {
   }
 }
 
+void RecordReader::take_row() {
+  check_row();
+  if (finds_non_rows_) note_total_label();
+  if (splitter_.lines() > 1) note_tall_row();
+  if (header_.size() != 1) oddities_.empty_rows -= waiting_lines_.size();
+  waiting_lines_.push_back(line_);
+}
+
 // Rows of missing values wait for a row that has more: at the end of the file they are padding.
 bool RecordReader::find_row() {
   const bool one_column = header_.size() == 1;
@@ -357,11 +365,7 @@ bool RecordReader::find_row() {
     } else if (!is_sampled(line_)) {
       ++oddities_.unsampled_rows;
     } else if (!is_closing_line(cells_)) {
-      check_row();
-      if (finds_non_rows_) note_total_label();
-      if (splitter_.lines() > 1) note_tall_row();
-      if (!one_column) oddities_.empty_rows -= waiting_lines_.size();
-      waiting_lines_.push_back(line_);
+      take_row();
       return true;
     }
   }

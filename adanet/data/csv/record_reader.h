@@ -111,6 +111,7 @@ class RecordReader {
   void check_row() const;
   void note_total_label();
   void note_tall_row();
+  void take_row();
   bool find_row();
 
   std::string file_;

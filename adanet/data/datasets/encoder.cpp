@@ -193,6 +193,19 @@ void Encoder::encode_held(const Table& table, std::span<const Placement> columns
   }
 }
 
+void Encoder::encode_numbers(const Placement& placement, std::span<const double> numbers, View block) {
+  const auto& [state, column, feature] = placement;
+  if (!state.cells.feature().has_missing) {
+    if (const std::size_t missing = block.rows - count_values(numbers)) std::atomic_ref(state.missing) += missing;
+  }
+  if (state.cells.is_plain()) {
+    for (std::size_t row = 0; row < block.rows; ++row) block(row, feature) = to_float32(numbers[row]);
+    return;
+  }
+  for (std::size_t row = 0; row < block.rows; ++row)
+    state.cells.encode(column.is_float32 ? widened(numbers[row]) : numbers[row], block.row(row).subspan(feature));
+}
+
 // A block of rows stays in the cache while all its columns are read and written, whichever way the source has them.
 void Encoder::encode_deferred(const Table& table, std::span<const Placement> columns, RowRange rows, View features) {
   constexpr std::size_t block_rows = 256;
@@ -204,18 +217,9 @@ void Encoder::encode_deferred(const Table& table, std::span<const Placement> col
       const std::size_t first = rows.first + task_first + done;
       const View block = features.slice(first, std::min(block_rows, task_count - done));
       const std::span<double> numbers = std::span(buffer).first(block.rows);
-      for (const auto& [state, column, feature] : columns) {
-        table.fetch(column, first, numbers);
-        if (!state.cells.feature().has_missing) {
-          if (const std::size_t missing = block.rows - count_values(numbers)) std::atomic_ref(state.missing) += missing;
-        }
-        if (state.cells.is_plain()) {
-          for (std::size_t row = 0; row < block.rows; ++row) block(row, feature) = to_float32(numbers[row]);
-          continue;
-        }
-        for (std::size_t row = 0; row < block.rows; ++row) {
-          state.cells.encode(column.is_float32 ? widened(numbers[row]) : numbers[row], block.row(row).subspan(feature));
-        }
+      for (const Placement& placement : columns) {
+        table.fetch(placement.column, first, numbers);
+        encode_numbers(placement, numbers, block);
       }
     }
   });

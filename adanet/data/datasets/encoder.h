@@ -63,6 +63,7 @@ class Encoder {
   /// Calls `on_encoded` now and then, with a number of rows that no deferred column will be asked for again.
   void encode(const Table& table, View features, const std::function<void(std::size_t)>& on_encoded);
   static void encode_held(const Table& table, std::span<const Placement> columns, View features);
+  static void encode_numbers(const Placement& placement, std::span<const double> numbers, View block);
   static void encode_deferred(const Table& table, std::span<const Placement> columns, RowRange rows, View features);
 
   const Schema& schema_;

@@ -67,9 +67,7 @@ class WholeFile {
         if (skipped.has_any_within_table() || std::ranges::any_of(labels, &TotalLabel::is_among_values)) continue;
       }
       if (reader.columns_to_reread().empty()) {
-        if (reader.records() != nullptr) table.unsampled_rows = reader.records()->oddities().unsampled_rows;
-        table.skipped_lines = plan.skipped_lines.value_or(std::set<std::size_t>());
-        for (Column& column : table.columns) column.writing.has_lost_text = with_lost_text.contains(column.name);
+        note_what_was_left_out(table, reader, plan, with_lost_text);
         std::ranges::copy(reader.notices(), back_inserter(notices));
         return table;
       }
@@ -78,6 +76,13 @@ class WholeFile {
   }
 
  private:
+  static void note_what_was_left_out(Table& table, const TableReader& reader, const ReadingPlan& plan,
+                                     const std::set<std::string>& with_lost_text) {
+    if (reader.records() != nullptr) table.unsampled_rows = reader.records()->oddities().unsampled_rows;
+    table.skipped_lines = plan.skipped_lines.value_or(std::set<std::size_t>());
+    for (Column& column : table.columns) column.writing.has_lost_text = with_lost_text.contains(column.name);
+  }
+
   static SkippedLines with_totals(const RecordReader& records, const Table& table, const ReadingPlan& plan) {
     SkippedLines skipped = records.skipped();
     const Oddities& oddities = records.oddities();

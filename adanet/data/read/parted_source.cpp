@@ -95,7 +95,7 @@ std::vector<Table> PartedSource::read_parts(const ReadingPlan& plan, Notices& no
       Table& table = tables.emplace_back(with_lines_after(part->lines_before, part->source->read(own, notices)));
       whole_part = {table.rows(), pack_part(table, plan), 1};
     } catch (const NoRows&) {
-      // A program that writes a table in parts may leave some empty.
+      whole_part = {0, 0, 1};  // A program that writes a table in parts may leave some empty.
     }
     watch(whole_part);
     done = {done.rows + whole_part.rows, done.bytes + whole_part.bytes, done.share + part->share};

@@ -146,9 +146,9 @@ class Boosting final : public LearnerFamily<BoostedTrees, BoostedTreesOptions> {
     offer(30, random_boosting(data));
     offer(70, shallow_boosting(data), {.formulas = 12, .target_means = 12});
     if (data.numeric_columns > 1) offer(130, generated_boosting(data));
-    // With no derived features, it can take the most rows.
+    // With no derived features, these can take the most rows.
     offer(is_long(data) ? 25 : 140, general_boosting(data));
-    offer(160, shallow_boosting(data));
+    offer(is_long(data) ? 26 : 160, shallow_boosting(data));
     return recipes;
   }
 

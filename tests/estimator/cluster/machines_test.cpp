@@ -2,6 +2,7 @@
 #include <boost/test/unit_test.hpp>
 #include <condition_variable>
 #include <deque>
+#include <mutex>
 #include <thread>
 
 #include "estimator/cluster/cluster.h"
