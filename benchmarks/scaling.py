@@ -78,12 +78,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         tables = [Generated("smooth", count).write(arguments.tables or Path(scratch))[0] for count in arguments.rows]
         for name in arguments.only:
-            # The least of several runs, where those are short.
+            # The least of three, so that each size finds its memory as lately used as the others do.
             costs = [
-                min(
-                    parts[name](arguments.program, table, Path(scratch) / "run") for _ in range(3 if count < 5e6 else 1)
-                )
-                for count, table in zip(arguments.rows, tables, strict=True)
+                min(parts[name](arguments.program, table, Path(scratch) / "run") for _ in range(3)) for table in tables
             ]
             rows.append([name, *(f"{seconds:.2f} ({megabytes:.0f})" for seconds, megabytes in costs)])
             for count, (small, large) in zip(arguments.rows[1:], itertools.pairwise(costs), strict=True):

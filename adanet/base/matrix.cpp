@@ -50,9 +50,10 @@ void Matrix::swap(Matrix& other) noexcept {
   std::swap(view_, other.view_);
 }
 
-// It has no large pages, so that it can take over the small ones that its source lets go while it is filled.
-Matrix Matrix::unset(std::size_t rows, std::size_t columns) {
-  std::shared_ptr<void> block(::operator new(rows * columns * sizeof(float), line_alignment), free_aligned);
+Matrix Matrix::unset(std::size_t rows, std::size_t columns, Pages pages) {
+  const std::size_t bytes = rows * columns * sizeof(float);
+  std::shared_ptr<void> block(pages == Pages::large ? allocate_aligned(bytes) : ::operator new(bytes, line_alignment),
+                              free_aligned);
   const View values{static_cast<float*>(block.get()), rows, columns};
   return {values, std::move(block)};
 }

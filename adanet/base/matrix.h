@@ -74,8 +74,10 @@ class Matrix {
   Matrix& operator=(Matrix&& other) noexcept;
   ~Matrix() = default;
 
+  /// With small pages, a matrix can take over those that its source lets go while it is filled.
+  enum class Pages : std::uint8_t { large, small };
   /// One whose values are yet to be written. If it is large, a part takes no memory until then.
-  static Matrix unset(std::size_t rows, std::size_t columns);
+  static Matrix unset(std::size_t rows, std::size_t columns, Pages pages = Pages::large);
 
   std::size_t rows() const { return view_.rows; }
   std::size_t columns() const { return view_.columns; }

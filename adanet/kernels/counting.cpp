@@ -22,6 +22,20 @@ std::size_t count_beyond(std::span<const double> values, double centre, double d
   return count;
 }
 
+std::size_t count_line_ends(std::string_view text) {
+  const hn::ScalableTag<std::uint8_t> bytes;
+  const auto find = [&](std::size_t at, char letter) HWY_ATTR {
+    return hn::LoadU(bytes, reinterpret_cast<const std::uint8_t*>(&text[at])) == hn::Set(bytes, letter);
+  };
+  std::size_t count = 0;
+  std::size_t at = 0;
+  for (; at + hn::Lanes(bytes) < text.size(); at += hn::Lanes(bytes))
+    count += hn::CountTrue(bytes, hn::Or(find(at, '\n'), hn::AndNot(find(at + 1, '\n'), find(at, '\r'))));
+  for (; at < text.size(); ++at)
+    count += text[at] == '\n' || (text[at] == '\r' && text.substr(at + 1, 1) != "\n") ? 1 : 0;
+  return count;
+}
+
 }  // namespace adanet::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -29,10 +43,13 @@ HWY_AFTER_NAMESPACE();
 namespace adanet::kernels {
 
 HWY_EXPORT(count_beyond);
+HWY_EXPORT(count_line_ends);
 
 std::size_t count_beyond(std::span<const double> values, double centre, double distance) {
   return HWY_DYNAMIC_DISPATCH(count_beyond)(values, centre, distance);
 }
+
+std::size_t count_line_ends(std::string_view text) { return HWY_DYNAMIC_DISPATCH(count_line_ends)(text); }
 
 }  // namespace adanet::kernels
 #endif

@@ -236,7 +236,8 @@ class Loader {
       return read_labelled_table(*sources_.validation, watched, problem().schema, loaded_.notices);
     }));
     const std::size_t training_rows = tables_.front().rows();
-    Matrix features = Matrix::unset(training_rows + tables_.back().rows(), problem().schema.features.size());
+    Matrix features =
+        Matrix::unset(training_rows + tables_.back().rows(), problem().schema.features.size(), Matrix::Pages::small);
     encode_training_rows({features.view().slice(0, training_rows), nullptr});
     Dataset more =
         encode(encoder, tables_.back(), {features.view().slice(training_rows, tables_.back().rows()), nullptr});

@@ -112,12 +112,9 @@ std::function<void(const ReadingProgress&)> TableRoom::watch(double seconds) con
 
 // Packed numbers make way for their features, unless only the addresses count.
 void TableRoom::check(const Table& table, const Schema& schema) const {
-  double bytes = static_cast<double>(table.held_bytes()) + bytes_of_rows(table.rows(), schema.features.size()) +
-                 bytes_to_encode(table, schema);
-  const bool counts_addresses = allocatable_bytes().has_value();
-  for (const Column& column : table.columns)
-    bytes += column.packed && counts_addresses ? static_cast<double>(column.packed->bytes()) : 0;
-  check_memory(table.rows(), bytes);
+  const std::size_t cell_bytes = table.held_bytes() + (allocatable_bytes() ? table.packed_bytes() : 0);
+  check_memory(table.rows(), static_cast<double>(cell_bytes) + bytes_of_rows(table.rows(), schema.features.size()) +
+                                 bytes_to_encode(table, schema));
 }
 
 }  // namespace adanet

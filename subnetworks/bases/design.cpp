@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "adanet/base/parallel.h"
 #include "adanet/data/split/sample_positions.h"
 #include "adanet/graph/execution/predict.h"
 #include "adanet/kernels/arithmetic.h"
@@ -10,17 +11,42 @@
 
 namespace adanet {
 
-Design::Design(const BuildContext& context, Value dense, std::span<const TermList> lists)
-    : dense_(context.fold().training.size(), dense.width() + 1), means_(dense.width()), columns_(dense_.columns()) {
-  const Matrix plain = predict(context.graph(), dense.id(), context.problem().data.features, context.fold().training,
-                               context.job().deadline);
-  kernels::sum_rows(plain, means_);
-  kernels::scale(1 / static_cast<float>(rows()), means_, means_);
-  for (std::size_t row = 0; row < rows(); ++row) {
-    std::ranges::transform(plain.row(row), means_, dense_.row(row).begin(), std::minus());
-    dense_.row(row).back() = 1;
+namespace {
+
+constexpr std::size_t rows_in_a_task = 1U << 14U;
+
+/// Adds up what `write(first, count, part)` writes for each block of rows, in order, and so alike on any threads.
+template <class Write>
+void sum_over_blocks(std::size_t rows, View total, const Write& write) {
+  constexpr std::size_t blocks_at_once = 16;
+  std::vector<double> sums(total.size());
+  for (std::size_t start = 0; start < rows; start += blocks_at_once * rows_in_a_task) {
+    const std::size_t some_rows = std::min(blocks_at_once * rows_in_a_task, rows - start);
+    std::vector<Matrix> parts((some_rows - 1) / rows_in_a_task + 1, Matrix(total.rows, total.columns));
+    parallel_blocks(some_rows, rows_in_a_task, [&](std::size_t first, std::size_t count) {
+      write(start + first, count, parts[first / rows_in_a_task].view());
+    });
+    for (const Matrix& part : parts) std::ranges::transform(sums, part.flat(), sums.begin(), std::plus());
   }
-  add_terms(context, lists);
+  std::ranges::copy(sums, total.data);
+}
+
+}  // namespace
+
+Design::Design(const BuildContext& context, Value dense, std::span<const TermList> lists)
+    : dense_(predict(context.graph(), dense.id(), context.problem().data.features, context.fold().training,
+                     context.job().deadline)),
+      means_(dense.width()),
+      columns_(dense_columns()) {
+  sum_over_blocks(rows(), {means_.data(), 1, means_.size()}, [&](std::size_t first, std::size_t count, View part) {
+    kernels::sum_rows(dense_.view().slice(first, count), part.flat());
+  });
+  kernels::scale(1 / static_cast<float>(rows()), means_, means_);
+  parallel_blocks(rows(), rows_in_a_task, [&](std::size_t first, std::size_t count) {
+    for (std::size_t row = first; row < first + count; ++row)
+      std::ranges::transform(dense_.row(row), means_, dense_.row(row).begin(), std::minus());
+  });
+  if (!lists.empty()) add_terms(context, lists);
 }
 
 void Design::add_terms(const BuildContext& context, std::span<const TermList> lists) {
@@ -43,8 +69,14 @@ void Design::add_terms(const BuildContext& context, std::span<const TermList> li
 }
 
 Matrix Design::times(ConstView weights) const {
-  Matrix product(rows(), weights.columns);
-  kernels::matmul({dense_}, {weights.slice(0, dense_columns())}, product);
+  Matrix product = Matrix::unset(rows(), weights.columns);
+  parallel_blocks(rows(), rows_in_a_task, [&](std::size_t first, std::size_t count) {
+    const View part = product.view().slice(first, count);
+    const std::span<const float> bias = weights.row(dense_.columns());
+    if (dense_.columns() > 0)
+      return kernels::matmul({dense_.view().slice(first, count)}, {weights.slice(0, dense_.columns())}, part, bias);
+    for (std::size_t row = 0; row < count; ++row) std::ranges::copy(bias, part.row(row).begin());
+  });
   for (std::size_t row = 0; row < rows() && !entries_.empty(); ++row) {
     for (std::size_t k = 0; k < weights.columns; ++k) {
       float sum = 0;
@@ -58,7 +90,11 @@ Matrix Design::times(ConstView weights) const {
 Matrix Design::transposed_times(ConstView values) const {
   Matrix sums(columns_, values.columns);
   const View product = sums;
-  kernels::matmul(kernels::transposed(dense_), {values}, product.slice(0, dense_columns()));
+  sum_over_blocks(rows(), product.slice(0, dense_columns()), [&](std::size_t first, std::size_t count, View part) {
+    const ConstView own = values.slice(first, count);
+    kernels::matmul(kernels::transposed(dense_.view().slice(first, count)), {own}, part.slice(0, dense_.columns()));
+    kernels::sum_rows(own, part.row(dense_.columns()));
+  });
   for (std::size_t row = 0; row < rows() && !entries_.empty(); ++row) {
     for (std::size_t k = 0; k < values.columns; ++k) {
       for (const float value = values(row, k); const Entry& entry : entries_of(row))
@@ -81,17 +117,24 @@ std::vector<double> Design::dense_curvature(ConstView hessians, std::size_t logi
     const View some = scaled.view().slice(0, std::min(block, sample.size() - first));
     for (std::size_t i = 0; i < some.rows; ++i) {
       const Row row = sample[first + i];
-      kernels::scale(std::sqrt(stands_for * std::max(hessians(row, logit), 0.F)), dense_.row(row), some.row(i));
+      const float size_of_one = some.row(i).back() = std::sqrt(stands_for * std::max(hessians(row, logit), 0.F));
+      kernels::scale(size_of_one, dense_.row(row), some.row(i).first(dense_.columns()));
     }
     kernels::matmul(kernels::transposed(some), {some}, part);
     std::ranges::transform(sums, part.flat(), sums.begin(), std::plus());
   }
+  if (sample.size() == rows()) return sums;
   // The sample may miss a rare level, whose step would then be far too long.
-  std::vector<double> diagonal(size);
-  for (std::size_t row = 0; row < rows() && stands_for > 1; ++row) {
-    for (std::size_t i = 0; i < size; ++i) diagonal[i] += hessians(row, logit) * dense_(row, i) * dense_(row, i);
-  }
-  for (std::size_t i = 0; i < size; ++i) sums[i * (size + 1)] = std::max(sums[i * (size + 1)], diagonal[i]);
+  Matrix diagonal(1, size);
+  sum_over_blocks(rows(), diagonal, [&](std::size_t first, std::size_t count, View squares) {
+    for (std::size_t row = first; row < first + count; ++row) {
+      const float hessian = hessians(row, logit);
+      std::ranges::transform(dense_.row(row), squares.flat(), squares.data,
+                             [&](float value, float sum) { return sum + hessian * value * value; });
+      squares.flat().back() += hessian;
+    }
+  });
+  for (std::size_t i = 0; i < size; ++i) sums[i * (size + 1)] = std::max<double>(sums[i * (size + 1)], diagonal(0, i));
   return sums;
 }
 

@@ -15,7 +15,7 @@ class Design {
   std::size_t rows() const { return dense_.rows(); }
   std::size_t columns() const { return columns_; }
   /// With the one for the bias.
-  std::size_t dense_columns() const { return dense_.columns(); }
+  std::size_t dense_columns() const { return dense_.columns() + 1; }
   /// What was taken off the dense columns.
   std::span<const float> means() const { return means_; }
 
@@ -36,10 +36,12 @@ class Design {
   };
 
   std::span<const Entry> entries_of(std::size_t row) const {
+    if (entries_.empty()) return {};
     return std::span(entries_).subspan(row_starts_[row], row_starts_[row + 1] - row_starts_[row]);
   }
   void add_terms(const BuildContext& context, std::span<const TermList> lists);
 
+  /// Without the ones.
   Matrix dense_;
   std::vector<float> means_;
   std::size_t columns_;

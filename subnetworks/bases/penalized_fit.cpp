@@ -205,7 +205,7 @@ std::unique_ptr<TrainOp> penalized_fit(const TrainContext& context, Value basis,
 double penalized_fit_bytes(const Problem& problem, double basis_width) {
   const auto rows = static_cast<double>(problem.splits.job_rows());
   const auto logits = static_cast<double>(problem.head->logits_dimension());
-  double floats = rows * (2 * basis_width + 4 * logits) + basis_width * basis_width * (2 * logits + 1);
+  double floats = rows * (basis_width + 4 * logits) + basis_width * basis_width * (2 * logits + 1);
   for (const TermList& list : term_lists(problem.schema))
     floats += 2 * rows * list.count + 12 * logits * static_cast<double>(list.vocabulary);
   return floats * sizeof(float);

@@ -21,8 +21,12 @@ trees::TreeSumOptions settings_for(const ForestOptions& options, const Schema& s
   const auto columns = static_cast<double>(std::max<std::size_t>(most_columns(schema, settings.columns), 1));
   settings.row_fraction = options.row_fraction.value_or(options.random_thresholds ? 1 : bootstrap_share);
   settings.growth.min_leaf_rows = static_cast<std::size_t>(options.min_leaf_rows.value_or(regression ? 2 : 1));
-  settings.growth.search.split_column_fraction =
-      options.split_column_fraction.value_or(regression ? 0.5 : 1 / std::sqrt(columns));
+  trees::SplitFinder::Options& search = settings.growth.search;
+  search.split_column_fraction = options.split_column_fraction.value_or(regression ? 0.5 : 1 / std::sqrt(columns));
+  // A histogram has all the columns, but it fetches a row once for them all, and only the smaller child's rows.
+  constexpr double least_fraction_for_histograms = 0.1;
+  if (search.split_column_fraction >= least_fraction_for_histograms) search.histograms = settings.growth.leaves;
+  search.rows_worth_a_histogram = 2048;
   return settings;
 }
 

@@ -34,8 +34,7 @@ bool make_timestamps(Column& column, const Table& table) {
     }
   });
   if (!are_dates) return false;
-  Column timestamps = Column::of_timestamps(column.name, std::vector<double>(column.rows()), std::ranges::max(zones));
-  std::ranges::transform(column.codes, timestamps.numbers.begin(), [&](std::uint32_t code) { return by_code[code]; });
+  Column timestamps = Column::of_timestamps(column.name, column.by_row(by_code), std::ranges::max(zones));
   timestamps.writing.has_lost_text = column.writing.has_lost_text;
   column = std::move(timestamps);
   return true;

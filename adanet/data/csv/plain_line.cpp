@@ -1,5 +1,6 @@
 #include "adanet/data/csv/plain_line.h"
 
+#include <algorithm>
 #include <bit>
 
 #undef HWY_TARGET_INCLUDE
@@ -15,6 +16,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 PlainLine::Found scan_line(std::string_view text, char separator, std::size_t most_cells,
                            std::vector<std::uint32_t>& places) {
   constexpr hn::CappedTag<std::int8_t, 64> byte_tag;
+  constexpr std::size_t look_ahead = 1024;  // since another core loaded the text
   const auto bits_of = [&](auto mask) HWY_ATTR {
     std::uint64_t bits = 0;
     hn::StoreMaskBits(byte_tag, mask, reinterpret_cast<std::uint8_t*>(&bits));
@@ -23,6 +25,7 @@ PlainLine::Found scan_line(std::string_view text, char separator, std::size_t mo
   const std::size_t lanes = hn::Lanes(byte_tag);
   PlainLine::Found found;
   for (std::size_t at = 0; at + lanes <= text.size() && found.cells <= most_cells; at += lanes) {
+    __builtin_prefetch(text.data() + std::min(at + look_ahead, text.size()));
     const auto bytes = hn::LoadU(byte_tag, reinterpret_cast<const std::int8_t*>(text.data() + at));
     const auto find = [&](char letter) HWY_ATTR { return hn::Eq(bytes, hn::Set(byte_tag, letter)); };
     const std::uint64_t ends = bits_of(hn::Or(find('\n'), find('\r')));

@@ -10,6 +10,7 @@
 #include "adanet/base/error.h"
 #include "adanet/base/parallel.h"
 #include "adanet/data/csv/record_reader.h"
+#include "adanet/kernels/counting.h"
 
 namespace adanet {
 namespace {
@@ -75,7 +76,7 @@ std::vector<RecordReader::Piece> RecordReader::cut_pieces(std::size_t most_piece
     pieces.push_back({rest.substr(0, end)});
     rest.remove_prefix(end);
   }
-  parallel_for(pieces.size(), [&](std::size_t i) { pieces[i].lines = count_line_ends(pieces[i].text); });
+  parallel_for(pieces.size(), [&](std::size_t i) { pieces[i].lines = kernels::count_line_ends(pieces[i].text); });
   for (std::size_t i = 0, lines = 0; i < pieces.size(); ++i) {
     pieces[i].first_line = next_line_ + lines;
     lines += pieces[i].lines;

@@ -13,6 +13,7 @@
 #include "adanet/data/csv/preamble.h"
 #include "adanet/data/csv/second_header.h"
 #include "adanet/data/limits.h"
+#include "adanet/kernels/counting.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
@@ -67,7 +68,7 @@ void RecordReader::load(std::size_t bytes, std::size_t first_line, std::string& 
   const std::size_t kept = text.size();
   at_end_ = !text_->read(bytes, first_line, text);
   if (const std::size_t nul = text.find('\0', kept); nul != std::string::npos) {
-    line_ = first_line + count_line_ends(std::string_view(text).substr(0, nul));
+    line_ = first_line + kernels::count_line_ends(std::string_view(text).substr(0, nul));
     fail("there is a NUL byte here, so the file is not text; remove it, or name the encoding in data.encoding");
   }
 }
@@ -81,7 +82,7 @@ void RecordReader::refill(std::size_t bytes) {
 
 // Rows may be so wide that a block has too few to go by.
 void RecordReader::fill_sample() {
-  while (!at_end_ && unread().size() < longest_record_bytes / 4 && count_line_ends(unread()) < 5)
+  while (!at_end_ && unread().size() < longest_record_bytes / 4 && kernels::count_line_ends(unread()) < 5)
     refill(unread().size());
 }
 
@@ -138,7 +139,7 @@ void RecordReader::skip_preamble(const FileFormat& format, const ExpectedNames& 
     const std::size_t count = count_preamble_lines(unread(), at_end_, format, expected);
     // Rows of missing values may be all that is above the first row with a value.
     const bool has_text =
-        count > 0 && count_line_ends(unread().substr(0, unread().find_first_not_of(",;| \t\r\n"))) < count;
+        count > 0 && kernels::count_line_ends(unread().substr(0, unread().find_first_not_of(",;| \t\r\n"))) < count;
     if (has_text) skipped_.add(SkippedLines::Reason::preamble, next_line_, count);
   }
   if (!skipped_.has(next_line_)) return;

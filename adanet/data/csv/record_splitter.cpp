@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "adanet/data/cells/padding.h"
-#include "adanet/data/files/text_source.h"
 #include "adanet/data/limits.h"
+#include "adanet/kernels/counting.h"
 
 namespace adanet {
 namespace {
@@ -47,7 +47,7 @@ const char* RecordSplitter::read_quoted(const char* opening, const char* end) {
   std::string_view& cell = cells_.emplace_back(opening + 1, closing);
   if (closing == end) return nullptr;
   quoted_ = true;
-  lines_ += count_line_ends(cell);
+  lines_ += kernels::count_line_ends(cell);
   if (closing != first_quote) {
     std::string& text = rewritten_.emplace_back();
     for (std::size_t i = 0; i < cell.size(); i += cell[i] == '"' ? 2 : 1) text += cell[i];

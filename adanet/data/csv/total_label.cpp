@@ -64,11 +64,11 @@ std::optional<TotalLabel> total_label_in(std::string_view cell) {
 }
 
 std::optional<TotalLabel> total_label_of(std::span<const std::string_view> cells) {
-  std::optional<TotalLabel> blank;
+  bool has_blank = false;
   for (std::size_t i = 0; i < std::min(cells.size(), label_columns); ++i) {
     const std::string_view cell = cells[i];
     if (cell.empty() || cell == "NULL") {  // as ROLLUP writes it
-      blank.emplace();
+      has_blank = true;
     } else if (!is_letter(cell.front()) && cell.back() >= '0' && cell.back() <= '9') {
       continue;  // as nearly every cell of a large table does
     } else if (std::optional<TotalLabel> label = total_label_in(cell)) {
@@ -76,7 +76,8 @@ std::optional<TotalLabel> total_label_of(std::span<const std::string_view> cells
       return label;
     }
   }
-  return blank;
+  if (!has_blank) return std::nullopt;
+  return TotalLabel();
 }
 
 }  // namespace adanet

@@ -138,7 +138,7 @@ Matrix Encoder::features(const Table& table) {
 }
 
 Dataset Encoder::use_up(Table& table, Matrix features) {
-  if (features.rows() == 0) features = Matrix::unset(table.rows(), schema_.features.size());
+  if (features.rows() == 0) features = Matrix::unset(table.rows(), schema_.features.size(), Matrix::Pages::small);
   encode(table, features, [&](std::size_t rows) {
     table.forget_before(rows);
     if (rows < table.rows()) release_free_memory();

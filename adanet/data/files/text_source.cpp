@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "adanet/base/error.h"
+#include "adanet/kernels/counting.h"
 #include "adanet/text/text.h"
 #include "adanet/text/unicode.h"
 
@@ -29,15 +30,6 @@ void refuse_other_formats(ByteSource& bytes) {
 }
 
 }  // namespace
-
-std::size_t count_line_ends(std::string_view text) {
-  std::size_t count = 0;
-  for (const char end : {'\n', '\r'}) {
-    for (std::size_t at = text.find(end); at != std::string_view::npos; at = text.find(end, at + 1))
-      count += text.substr(at).starts_with("\r\n") ? 0 : 1;
-  }
-  return count;
-}
 
 void TextSource::Closer::operator()(void* converter) const { iconv_close(converter); }
 
@@ -93,7 +85,7 @@ bool TextSource::read(std::size_t count, std::size_t first_line, std::string& te
     more = bytes_.read(std::min(step, count - taken), pending_);
     if (convert(!more, text)) continue;
     throw InputError(fmt::format("{}:{}: this line is not text in {}; {}", bytes_.name(),
-                                 first_line + count_line_ends(text), printable(encoding_), remedy_));
+                                 first_line + kernels::count_line_ends(text), printable(encoding_), remedy_));
   }
   while (!started_ && std::string_view(text).substr(start).starts_with(byte_order_mark)) {
     text.erase(start, byte_order_mark.size());

@@ -10,8 +10,6 @@ namespace adanet {
 
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-std::size_t count_line_ends(std::string_view text);
-
 /// A file's text, converted from one encoding to UTF-8, with no byte-order mark.
 class TextSource {
  public:

@@ -87,9 +87,7 @@ void ColumnCollector::add_text(std::string_view cell) {
 void ColumnCollector::switch_to_numbers() {
   std::vector<double> by_code;
   for (const std::string& cell : spellings_.release()) by_code.push_back(reader_.read(cell).value_or(0));
-  std::vector<double> numbers(column_.codes.size());
-  std::ranges::transform(column_.codes, numbers.begin(), [&](std::uint32_t code) { return by_code[code]; });
-  column_ = Column::of_numbers(column_.name, std::move(numbers));
+  column_ = Column::of_numbers(column_.name, column_.by_row(by_code));
 }
 
 Column ColumnCollector::release(bool may_defer) {
@@ -98,8 +96,7 @@ Column ColumnCollector::release(bool may_defer) {
     if (may_defer) {
       column_.defer_to(std::move(packed_));
     } else {
-      column_.numbers.resize(packed_.rows());
-      std::exchange(packed_, {}).read(0, column_.numbers);
+      column_.numbers = std::exchange(packed_, {}).unpack();
     }
   }
   column_.spellings = spellings_.release();

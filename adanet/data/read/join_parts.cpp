@@ -19,12 +19,6 @@ namespace {
 /// One column's cells in each part.
 using Pieces = std::vector<Column>;
 
-std::vector<double> unpacked(const PackedNumbers& packed) {
-  std::vector<double> numbers(packed.rows());
-  packed.read(0, numbers);
-  return numbers;
-}
-
 /// Turns a spelt column into numbers, unless that would lose anything.
 bool make_numbers(Column& column, const Sentinels& sentinels) {
   if (column.type != Column::Type::string) return false;
@@ -35,8 +29,7 @@ bool make_numbers(Column& column, const Sentinels& sentinels) {
     if (!number || is_code(cell) || reader.has_mixed_units()) return false;
     by_code.push_back(*number);
   }
-  Column numbers = Column::of_numbers(column.name, std::vector<double>(column.rows()));
-  std::ranges::transform(column.codes, numbers.numbers.begin(), [&](std::uint32_t code) { return by_code[code]; });
+  Column numbers = Column::of_numbers(column.name, column.by_row(by_code));
   numbers.writing = column.writing;
   numbers.writing.first_sign = reader.unit();
   numbers.writing.has_thousands_commas = reader.has_thousands_commas();
@@ -99,7 +92,7 @@ Column join_numbers(Pieces pieces, bool may_defer) {
   PackedNumbers packed;
   for (Column& piece : pieces) {
     if (piece.is_float32 && !joined.is_float32) {
-      if (piece.packed) piece.numbers = unpacked(*std::exchange(piece.packed, nullptr));
+      if (piece.packed) piece.numbers = std::exchange(piece.packed, nullptr)->unpack();
       piece.widen();
     }
     piece.packed ? packed.append(std::move(*piece.packed)) : packed.append(piece.numbers);
@@ -108,7 +101,7 @@ Column join_numbers(Pieces pieces, bool may_defer) {
   if (may_defer && joined.type == Column::Type::number) {
     joined.defer_to(std::move(packed));
   } else {
-    joined.numbers = unpacked(packed);
+    joined.numbers = packed.unpack();
   }
   return joined;
 }
@@ -186,9 +179,7 @@ std::size_t pack_part(Table& part, const ReadingPlan& plan) {
     column.defer_to(std::move(packed));
   });
   part.positions.clear();
-  std::size_t bytes = part.held_bytes();
-  for (const Column& column : part.columns) bytes += column.packed ? column.packed->bytes() : 0;
-  return bytes;
+  return part.held_bytes() + part.packed_bytes();
 }
 
 JoinedParts join_parts(std::vector<Table> parts, const ReadingPlan& plan) {

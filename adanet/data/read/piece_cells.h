@@ -15,7 +15,9 @@ class PieceCells {
 
   /// The one with which its cells may be taken for `ShortDecimals`, if they may.
   std::optional<char> separator() const;
-  void add(NumberBlock::Code short_decimal) { block_.add(short_decimal); }
+  /// For a cell that is no short decimal. The code is yet to be added.
+  NumberBlock::Code code_of(std::string_view cell);
+  void add(std::span<const NumberBlock::Code> codes) { block_.add(codes); }
   void add(std::string_view cell) { block_.add(code_of(cell)); }
 
   /// The cells that are still to be read.
@@ -30,8 +32,6 @@ class PieceCells {
   NumberBlock& block() { return block_; }
 
  private:
-  NumberBlock::Code code_of(std::string_view cell);
-
   NumberBlock block_;
   bool has_long_number_ = false;
   std::optional<Decimal> plain_;

@@ -45,9 +45,14 @@ HWY_INLINE NumberBlock::Code code_of(std::uint64_t bytes, std::uint64_t form, st
   return faults == 0 ? code : ShortDecimals::none;
 }
 
-void parse_short_decimals(const std::uint64_t* bytes, const std::uint64_t* forms, const std::uint64_t* separators,
+bool parse_short_decimals(const std::uint64_t* bytes, const std::uint64_t* forms, const std::uint64_t* separators,
                           std::span<NumberBlock::Code> codes) {
-  for (std::size_t i = 0; i < codes.size(); ++i) codes[i] = code_of(bytes[i], forms[i], separators[i]);
+  NumberBlock::Code highest = 0;
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    codes[i] = code_of(bytes[i], forms[i], separators[i]);
+    highest = std::max(highest, codes[i]);
+  }
+  return highest == ShortDecimals::none;
 }
 
 }  // namespace adanet::HWY_NAMESPACE
@@ -59,21 +64,20 @@ namespace adanet {
 HWY_EXPORT(parse_short_decimals);
 
 ShortDecimals::ShortDecimals(std::string_view separators, std::string_view text)
-    : start_(reinterpret_cast<std::uintptr_t>(text.data())),
+    : count_(separators.size()),
+      start_(reinterpret_cast<std::uintptr_t>(text.data())),
       safe_length_(text.size() - std::min(text.size(), sizeof(std::uint64_t))) {
   constexpr std::size_t widest_vector = 16;
   for (const char separator : separators)
     separators_.push_back(0x0101010101010101U * static_cast<unsigned char>(separator));
   const std::size_t padded = (separators.size() + widest_vector - 1) / widest_vector * widest_vector;
   separators_.resize(padded);
-  bytes_.resize(padded);
-  forms_.resize(padded);
-  codes_.resize(padded);
+  bytes_.resize(padded, '0');
+  forms_.resize(padded, 2);
 }
 
-std::span<const NumberBlock::Code> ShortDecimals::parse() {
-  HWY_DYNAMIC_DISPATCH(parse_short_decimals)(bytes_.data(), forms_.data(), separators_.data(), codes_);
-  return codes_;
+bool ShortDecimals::parse_gathered(NumberBlock::Code* codes) const {
+  return HWY_DYNAMIC_DISPATCH(parse_short_decimals)(bytes_.data(), forms_.data(), separators_.data(), {codes, width()});
 }
 
 }  // namespace adanet

@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "adanet/data/table/packed_numbers.h"
@@ -20,17 +21,31 @@ class ShortDecimals {
   /// For cells that have a separator each. Those that are not in `text` are not parsed.
   ShortDecimals(std::string_view separators, std::string_view text);
 
-  void set(std::size_t index, std::string_view cell) {
-    const bool is_safe = reinterpret_cast<std::uintptr_t>(cell.data()) - start_ < safe_length_;
-    const char* const first = is_safe ? cell.data() : "no number";
-    const auto sign = static_cast<std::uint64_t>(*first == '-');
-    std::memcpy(&bytes_[index], first + sign, sizeof(std::uint64_t));
-    forms_[index] = (cell.size() - sign) << 1U | sign;
+  /// Writes the codes of `cell(0)`, `cell(1)` and so on. Returns whether any is `none`.
+  template <class Cell>
+  bool parse(const Cell cell, NumberBlock::Code* codes) {
+    // Copies, since the compiler could not know that the stores leave the members alone.
+    const auto [start, safe_length, count] = std::tuple(start_, safe_length_, count_);
+    std::uint64_t* const bytes = bytes_.data();
+    std::uint64_t* const forms = forms_.data();
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::string_view text = cell(i);
+      const bool is_safe = reinterpret_cast<std::uintptr_t>(text.data()) - start < safe_length;
+      const char* const first = is_safe ? text.data() : "no number";
+      const auto sign = static_cast<std::uint64_t>(*first == '-');
+      std::memcpy(&bytes[i], first + sign, sizeof(std::uint64_t));
+      forms[i] = (text.size() - sign) << 1U | sign;
+    }
+    return parse_gathered(codes);
   }
 
-  std::span<const NumberBlock::Code> parse();
+  /// How many codes `parse` writes: the cells', and zeros up to whole vectors.
+  std::size_t width() const { return bytes_.size(); }
 
  private:
+  bool parse_gathered(NumberBlock::Code* codes) const;
+
+  std::size_t count_;
   std::uintptr_t start_;
   /// Of the part of the text in which a sign and eight bytes can be read from anywhere.
   std::size_t safe_length_;
@@ -38,7 +53,6 @@ class ShortDecimals {
   std::vector<std::uint64_t> separators_;
   std::vector<std::uint64_t> bytes_;
   std::vector<std::uint64_t> forms_;
-  std::vector<NumberBlock::Code> codes_;
 };
 
 }  // namespace adanet

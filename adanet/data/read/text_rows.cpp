@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "adanet/base/parallel.h"
 #include "adanet/data/csv/record_reader.h"
@@ -111,15 +112,30 @@ TextRows::Piece TextRows::read_piece(RecordReader& rows, std::size_t most_rows) 
     (separator ? of_decimals : of_others).emplace_back(&cells, sources_[i].position);
     if (separator) separators += *separator;
   }
-  for (ShortDecimals decimals(separators, rows.unread()); rows.next(); piece.lines.push_back(rows.line())) {
+  ShortDecimals decimals(separators, rows.unread());
+  // Codes wait here until each column has whole cache lines to write.
+  constexpr std::size_t batch_rows = 32;
+  std::vector<NumberBlock::Code> batch(batch_rows * decimals.width());
+  const auto pass_on = [&, width = decimals.width()](std::size_t count) {
+    std::array<NumberBlock::Code, batch_rows> codes{};
+    for (std::size_t i = 0; i < of_decimals.size(); ++i) {
+      for (std::size_t row = 0; row < batch_rows; ++row) codes[row] = batch[row * width + i];
+      of_decimals[i].first->add(std::span(codes).first(count));
+    }
+  };
+  while (rows.next()) {
     const RecordReader::Cells row = rows.cells();
-    for (std::size_t i = 0; const auto& [cells, position] : of_decimals) decimals.set(i++, row[position]);
-    for (const NumberBlock::Code* code = decimals.parse().data(); const auto& [cells, position] : of_decimals) {
-      *code == ShortDecimals::none ? cells->add(row[position]) : cells->add(*code);
-      ++code;
+    const auto cell = [row, columns = of_decimals.data()](std::size_t i) { return row[columns[i].second]; };
+    NumberBlock::Code* const codes = batch.data() + piece.lines.size() % batch_rows * decimals.width();
+    const bool has_others = decimals.parse(cell, codes);
+    for (std::size_t i = 0; has_others && i < of_decimals.size(); ++i) {
+      if (codes[i] == ShortDecimals::none) codes[i] = of_decimals[i].first->code_of(cell(i));
     }
     for (const auto& [cells, position] : of_others) cells->add(row[position]);
+    piece.lines.push_back(rows.line());
+    if (piece.lines.size() % batch_rows == 0) pass_on(batch_rows);
   }
+  pass_on(piece.lines.size() % batch_rows);
   return piece;
 }
 

@@ -1,12 +1,14 @@
 #include "adanet/data/split/copies.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "adanet/base/hash.h"
 #include "adanet/base/parallel.h"
@@ -69,29 +71,45 @@ std::vector<HashedRow> hashed_rows(ConstView features, const ColumnList& columns
   return rows;
 }
 
+/// By open addressing. The hashes should be few enough for the cache.
+bool has_repeats(std::span<const std::uint64_t> hashes) {
+  std::vector<std::uint64_t> slots(std::bit_ceil(4 * hashes.size()));
+  const std::size_t last = slots.size() - 1;
+  for (const std::uint64_t hash : hashes) {
+    const std::uint64_t marked = hash | 1U;  // to tell it from an empty slot
+    std::size_t slot = hash / 2 & last;
+    while (slots[slot] != 0 && slots[slot] != marked) slot = (slot + 1) & last;
+    if (std::exchange(slots[slot], marked) != 0) return true;
+  }
+  return false;
+}
+
 /// Most large tables have none. This shows it in a fraction of the time and memory that sorting their rows takes.
 bool has_equal_rows(ConstView features, const ColumnList& columns) {
+  constexpr std::size_t buckets = 256;
+  constexpr std::size_t block_rows = 1U << 17U;
+  const auto bucket_of = [](std::uint64_t hash) { return static_cast<std::size_t>(hash >> 56U); };
   std::vector<std::uint64_t> hashes(features.rows);
   hash_rows(features, columns, [&](Row row, std::uint64_t hash) { hashes[row] = hash; });
-  struct Slots {
-    std::uint64_t taken = 0;
-    std::uint64_t shared = 0;
-  };
-  std::vector<Slots> filter(std::bit_ceil(hashes.size() / 8 + 1));
-  const auto slots_of = [&](std::uint64_t hash) -> Slots& { return filter[hash / 64 & (filter.size() - 1)]; };
-  const auto bit_of = [](std::uint64_t hash) { return std::uint64_t{1} << hash % 64; };
-  for (const std::uint64_t hash : hashes) {
-    Slots& slots = slots_of(hash);
-    slots = {slots.taken | bit_of(hash), slots.shared | (slots.taken & bit_of(hash))};
-  }
-  std::size_t suspects = 0;
-  for (const std::uint64_t hash : hashes) {
-    hashes[suspects] = hash;
-    suspects += (slots_of(hash).shared & bit_of(hash)) != 0 ? 1 : 0;
-  }
-  hashes.resize(suspects);
-  std::ranges::sort(hashes);
-  return std::ranges::adjacent_find(hashes) != hashes.end();
+  if (hashes.size() <= block_rows) return has_repeats(hashes);
+  // Each block's hashes are put in order of bucket.
+  std::vector<std::array<std::size_t, buckets + 1>> starts(hashes.size() / block_rows + 1);
+  parallel_blocks(hashes.size(), block_rows, [&](std::size_t first, std::size_t count) {
+    const std::vector<std::uint64_t> own(&hashes[first], &hashes[first] + count);
+    std::array<std::size_t, buckets + 1>& ends = starts[first / block_rows];
+    ends.front() = first;
+    for (const std::uint64_t hash : own) ++ends[bucket_of(hash)];
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    for (const std::uint64_t hash : own) hashes[--ends[bucket_of(hash)]] = hash;
+  });
+  std::atomic<bool> found = false;
+  parallel_for(buckets, [&](std::size_t bucket) {
+    std::vector<std::uint64_t> own;
+    for (const auto& start : starts)
+      own.insert(own.end(), hashes.data() + start[bucket], hashes.data() + start[bucket + 1]);
+    if (!found && has_repeats(own)) found = true;
+  });
+  return found;
 }
 
 /// The same between two tables, of which the first is in order of hash.

@@ -82,6 +82,12 @@ std::vector<std::size_t> Column::counts() const {
   return tally;
 }
 
+std::vector<double> Column::by_row(std::span<const double> by_code) const {
+  std::vector<double> values(codes.size());
+  std::ranges::transform(codes, values.begin(), [&](std::uint32_t code) { return by_code[code]; });
+  return values;
+}
+
 NumberStyle Column::style() const {
   if (writing.decimal == Decimal::comma) return NumberStyle::comma;
   const auto is_spelt_with = [&](char separator) {

@@ -88,6 +88,8 @@ struct Column {
   const std::string& text(std::size_t row) const { return spellings[codes[row]]; }
   /// How many rows have each spelling.
   std::vector<std::size_t> counts() const;
+  /// Each row's value, from one for each spelling.
+  std::vector<double> by_row(std::span<const double> by_code) const;
   /// For a column whose cells are numbers.
   NumberStyle style() const;
 

@@ -76,6 +76,12 @@ void NumberBlock::read(std::size_t first, std::span<double> numbers) const {
     return;
   }
   const std::span<const Code> codes = std::span(codes_).subspan(first, numbers.size());
+  // Columns are read by turns, a few rows of each, which is more streams than the hardware follows.
+  constexpr std::size_t line = 16;
+  constexpr std::size_t most_announced = 256;
+  const std::size_t end = first + codes.size();
+  for (std::size_t i = end; i < std::min(end + std::min(codes.size(), most_announced), codes_.size()); i += line)
+    __builtin_prefetch(&codes_[i]);
   for (std::size_t i = 0; i < codes.size(); ++i)
     numbers[i] = static_cast<std::int32_t>(codes[i] & digit_mask) / divisors[codes[i] >> digit_bits];
   for (std::size_t i = 0; i < codes.size() && !others_.empty(); ++i) {
@@ -113,6 +119,12 @@ void PackedNumbers::read(std::size_t first, std::span<double> numbers) const {
     numbers = numbers.subspan(count);
     first += count;
   }
+}
+
+std::vector<double> PackedNumbers::unpack() const {
+  std::vector<double> numbers(rows());
+  read(0, numbers);
+  return numbers;
 }
 
 void PackedNumbers::forget_before(std::size_t row) {

@@ -27,6 +27,7 @@ class NumberBlock {
 
   void reserve(std::size_t rows) { codes_.reserve(rows); }
   void add(Code code) { codes_.push_back(code); }
+  void add(std::span<const Code> codes) { codes_.insert(codes_.end(), codes.begin(), codes.end()); }
   std::span<const Code> codes() const { return codes_; }
   /// Whether any code is for a decimal other than zero.
   bool has_nonzero_decimal() const;
@@ -66,6 +67,7 @@ class PackedNumbers {
 
   /// Threads may share it.
   void read(std::size_t first, std::span<double> numbers) const;
+  std::vector<double> unpack() const;
   /// The rows before this one will not be read again.
   void forget_before(std::size_t row);
 

@@ -98,6 +98,12 @@ std::size_t Table::held_bytes() const {
   return bytes;
 }
 
+std::size_t Table::packed_bytes() const {
+  std::size_t bytes = 0;
+  for (const Column& each : columns) bytes += each.packed ? each.packed->bytes() : 0;
+  return bytes;
+}
+
 void Table::forget_before(std::size_t row) {
   const std::size_t position = row == rows() ? SIZE_MAX : positions.empty() ? row : positions[row];
   for (const Column& each : columns) {

@@ -42,6 +42,7 @@ struct Table {
   std::size_t rows() const { return lines.size(); }
   /// About what its cells take, besides those of deferred columns.
   std::size_t held_bytes() const;
+  std::size_t packed_bytes() const;
   /// Throws an InputError that names the nearest column if there is none of this name.
   const Column& column(std::string_view name) const;
   /// A column's cells as numbers in this notation, with NaN for missing values. Other text is an error that gives its

@@ -36,7 +36,7 @@ Matrix predict(const Graph& graph, NodeId output, ConstView features, std::span<
   const std::size_t block = std::clamp<std::size_t>(rows.size(), 1, block_rows(graph, output));
   const std::size_t blocks = (rows.size() + block - 1) / block;
 
-  Matrix result(rows.size(), shape.size());
+  Matrix result = Matrix::unset(rows.size(), shape.size());
   std::atomic<std::size_t> next = 0;
   parallel_for(std::min(blocks, thread_count()), [&](std::size_t /*worker*/) {
     if (next >= blocks) return;

@@ -9,8 +9,6 @@
 namespace adanet::trees {
 namespace {
 
-/// Below this many rows, visiting the rows is faster than visiting all the bins.
-constexpr std::size_t rows_worth_a_histogram = 16;
 constexpr std::size_t rows_worth_reading_the_clock = 2048;
 
 bool has_monotone(std::span<const Column> columns) {
@@ -60,7 +58,7 @@ std::span<const TreeNode> Grower::grow(TreeRows rows, Random random) {
 
   add_node(rows, 0);
   const bool root_may_split = may_split(0);
-  Sum* histogram = root_may_split ? finder_.build(rows.sampled, nullptr) : nullptr;
+  Sum* histogram = root_may_split && is_worth_a_histogram(0) ? finder_.build(rows.sampled, nullptr) : nullptr;
   finder_.sum(rows.sampled, histogram, total(0));
   if (bounds_) bounds_->start_tree(rules_, cells_, options_.max_leaf_step, total(0));
   if (root_may_split) seek_split(0, histogram);
@@ -119,7 +117,7 @@ void Grower::split(const Offer& offer) {
   const bool larger_may_split = may_split(larger);
   const bool either_may_split = smaller_may_split || larger_may_split;
   Sum* smaller_histogram = nullptr;
-  if (either_may_split && offer.histogram != nullptr && nodes_[larger].rows.sampled.size() >= rows_worth_a_histogram)
+  if (either_may_split && offer.histogram != nullptr && is_worth_a_histogram(larger))
     smaller_histogram = finder_.build(nodes_[smaller].rows.sampled, offer.histogram);
   if (either_may_split || bounds_) {
     finder_.sum(nodes_[smaller].rows.sampled, smaller_histogram, total(smaller));

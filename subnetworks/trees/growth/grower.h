@@ -72,6 +72,9 @@ class Grower {
   Sum* total(std::size_t node) { return &totals_[node * width_]; }
   void add_node(TreeRows rows, std::size_t depth);
   bool may_split(std::size_t node) const;
+  bool is_worth_a_histogram(std::size_t node) const {
+    return nodes_[node].rows.sampled.size() >= options_.search.rows_worth_a_histogram;
+  }
   void seek_split(std::size_t node, Sum* histogram);
   void split(const Offer& offer);
 

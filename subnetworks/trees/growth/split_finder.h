@@ -19,6 +19,8 @@ class SplitFinder {
     double split_column_fraction = 1;
     /// The most histograms in use at once. Fewer are granted if they are large.
     std::size_t histograms = 0;
+    /// Below this many rows, visiting the rows is faster than visiting all the bins.
+    std::size_t rows_worth_a_histogram = 16;
   };
 
   /// `may_sweep` allows `RandomCuts`, and so needs random thresholds and no monotone column.

@@ -60,8 +60,11 @@ BOOST_AUTO_TEST_CASE(a_short_decimal_is_just_what_the_general_parser_makes_of_it
         cell += "00123456789999...-e/:,\xC3"[random.below(23)];
       const std::string text = cell + ",1234567890";
       ShortDecimals decimals(".", text);
-      decimals.set(0, std::string_view(text).substr(0, cell.size()));
-      const NumberBlock::Code code = decimals.parse().front();
+      std::vector<NumberBlock::Code> codes(decimals.width());
+      const bool has_other = decimals.parse(
+          [&](std::size_t /*index*/) { return std::string_view(text).substr(0, cell.size()); }, codes.data());
+      const NumberBlock::Code code = codes.front();
+      BOOST_TEST_REQUIRE(has_other == (code == ShortDecimals::none), cell);
       const std::string bare = cell.substr(cell.starts_with('-') ? 1 : 0);
       const std::optional<double> number = parse_number(cell);
       const bool is_short = number && bare.size() <= 8 && bare.find('e') == std::string::npos &&
