@@ -8,6 +8,7 @@
 #include "adanet/loop/checkpoint_file.h"
 #include "adanet/system/files.h"
 #include "estimator/checkpoints/state_archive.h"
+#include "adanet/kernels/arithmetic.h"
 
 namespace adanet {
 namespace {
@@ -24,6 +25,12 @@ std::set<std::string> members_of(const SearchState& state) {
   for (const Member& member : state.best.ensemble.members) names.insert(member->name);
   for (const Member& member : state.library) names.insert(member->name);
   return names;
+}
+
+void add_members_part(float factor, ValidatedEnsemble& best, const Problem& problem) {
+  const Matrix part = mix_again(best, problem);
+  if (part.flat().size() != best.logits.flat().size()) throw InputError("its held-out rows are not the run's");
+  kernels::add_scaled(factor, part.flat(), best.logits.flat());
 }
 
 /// Runs `read`, and returns what was damaged if it fails.
@@ -51,10 +58,13 @@ struct Checkpoints::StateFile {
   double seconds = 0;
   std::size_t iterations_reached = 0;
   std::string search;
+  /// Whether the ensemble's logits are less what `mix_again` gives, which mostly leaves zeros.
+  bool has_remainders = false;
 
   void archive(Archive& state) {
     state.field("identity", identity).field("seconds", seconds);
     state.field("iterations_reached", iterations_reached).field("search", search);
+    if (!state.is_loading() || state.has("has_remainders")) state.field("has_remainders", has_remainders);
   }
 };
 
@@ -131,6 +141,7 @@ std::optional<Checkpoints::Saved> Checkpoints::load_latest() {
       saved.state = decode_state(file.search, [&](const std::string& builder, std::size_t iteration) {
         return decode_member(builder, iteration, jobs_.read_results(subnetwork_name(iteration, builder), *problem_));
       });
+      if (file.has_remainders) add_members_part(1, saved.state.best, *problem_);
     });
     if (!damage) {
       previous_members_ = members_of(saved.state);
@@ -159,13 +170,14 @@ void Checkpoints::keep_only(const SearchState& state) {
   std::erase_if(last.library, [&](const Member& member) { return !last.best.ensemble.weight_of(member->name); });
   previous_members_.clear();
   pace_.note_saved(last.iterations.size());
-  write_state(last, std::ssize(last.iterations));
+  add_members_part(-1, last.best, *problem_);
+  write_state(last, std::ssize(last.iterations), /*has_remainders=*/true);
   jobs_.keep_only(previous_members_, SIZE_MAX);
   for (const std::string& member : previous_members_) jobs_.drop_outputs(member, *problem_);
 }
 
-void Checkpoints::write_state(const SearchState& state, std::int64_t version) {
-  StateFile file{identity_, clock_.seconds(), iterations_reached_, encode_state(state)};
+void Checkpoints::write_state(const SearchState& state, std::int64_t version, bool has_remainders) {
+  StateFile file{identity_, clock_.seconds(), iterations_reached_, encode_state(state), has_remainders};
   write_checkpoint(state_path(version), Archive::encode(file));
   prune(state, version);
   pace_.note_saved(state.iterations.size());

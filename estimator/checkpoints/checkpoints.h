@@ -76,7 +76,7 @@ class Checkpoints final : public StateManager<SearchState> {
   std::filesystem::path state_path(std::int64_t version) const;
   /// Newest first.
   std::vector<std::int64_t> versions() const;
-  void write_state(const SearchState& state, std::int64_t version);
+  void write_state(const SearchState& state, std::int64_t version, bool has_remainders = false);
   void prune(const SearchState& state, std::int64_t version);
 
   std::filesystem::path folder_;

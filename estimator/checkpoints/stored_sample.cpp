@@ -8,8 +8,7 @@ namespace adanet {
 
 ReadingPlan as_the_run_read(const std::filesystem::path& run, ReadingPlan plan) {
   const auto basis = Checkpoints(run / run_files::checkpoints, [](const std::string& /*damage*/) {}).load_basis();
-  if (basis && basis->sample)
-    plan.sample.listed = std::make_shared<const std::vector<std::size_t>>(basis->sample->lines.unpack<std::size_t>());
+  if (basis && basis->sample) plan.sample.listed = basis->sample->listed_lines();
   plan.watch = TableRoom::all_that_is_left().watch();
   return plan;
 }

@@ -31,6 +31,18 @@ void drop_unweighted_members(ValidatedEnsemble& validated) {
 
 }  // namespace
 
+Matrix mix_again(const ValidatedEnsemble& validated, const Problem& problem) {
+  const RowRange all = problem.splits.validated();
+  const std::vector<Member>& members = validated.ensemble.members;
+  Matrix logits(all.count, problem.head->logits_dimension());
+  if (validated.cross_fitted.empty()) mix(members, validated.ensemble.mixture, all.first, logits);
+  for (std::size_t part = 0; part < validated.cross_fitted.size(); ++part) {
+    const RowRange rows = problem.splits.cross_fits.at(part).validated;
+    mix(members, validated.cross_fitted[part], rows.first, logits.view().slice(rows.first - all.first, rows.count));
+  }
+  return logits;
+}
+
 ValidatedEnsemble unvalidated(const EnsembleTask& task, Scores like) {
   const auto& [candidate, ensembler, previous, iteration, deadline, cross_fitted] = task;
   for (Score& score : like) score.value = std::numeric_limits<double>::quiet_NaN();

@@ -23,6 +23,9 @@ struct ValidatedEnsemble {
   std::vector<Mixture> cross_fitted;
 };
 
+/// Its logits again, from its members' outputs. They lack the part of any that only some cross-fits gave a weight.
+Matrix mix_again(const ValidatedEnsemble& validated, const Problem& problem);
+
 /// An ensemble that is still to be given weights and scores.
 struct EnsembleTask {
   const EnsembleCandidate& candidate;

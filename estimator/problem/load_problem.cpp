@@ -108,7 +108,7 @@ class Loader {
   ReadingPlan for_next_table(ReadingPlan plan) const {
     plan.deadline = loading_.deadline;
     if (const auto& sample = loaded_.basis.sample; sample && tables_.empty())
-      plan.sample.listed = std::make_shared<const std::vector<std::size_t>>(sample->lines.unpack<std::size_t>());
+      plan.sample.listed = sample->listed_lines();
     if (loading_.basis != nullptr && tables_.size() < loading_.basis->skipped_lines.size()) {
       const std::vector<std::size_t>& lines = loading_.basis->skipped_lines[tables_.size()];
       plan.skipped_lines.emplace(lines.begin(), lines.end());

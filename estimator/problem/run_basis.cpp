@@ -2,6 +2,7 @@
 
 #include "adanet/base/archive.h"
 #include "adanet/model/format/schema_bytes.h"
+#include "adanet/data/split/subset.h"
 
 namespace adanet {
 
@@ -17,7 +18,8 @@ static void archive(Archive& state, CrossFit& fit) { state.field("fitted", fit.f
 
 void RunBasis::Division::keep(const Splits& splits) {
   for (const Fold& fold : splits.folds) {
-    training.emplace_back(fold.training);
+    const bool trains_on_the_rest = fold.training.size() + fold.heldout.size() == rows;
+    training.push_back(trains_on_the_rest ? PackedList() : PackedList(fold.training));
     heldout.emplace_back(fold.heldout);
   }
   cross_fits = splits.cross_fits;
@@ -25,8 +27,10 @@ void RunBasis::Division::keep(const Splits& splits) {
 
 Splits RunBasis::Division::splits() const {
   Splits splits{.cross_fits = cross_fits};
-  for (std::size_t fold = 0; fold < training.size(); ++fold)
-    splits.folds.push_back({training[fold].unpack<Row>(), heldout.at(fold).unpack<Row>()});
+  for (std::size_t i = 0; i < training.size(); ++i) {
+    Fold& fold = splits.folds.emplace_back(training[i].unpack<Row>(), heldout.at(i).unpack<Row>());
+    if (fold.training.empty()) fold.training = other_rows(fold.heldout, rows);
+  }
   return splits;
 }
 
@@ -44,6 +48,10 @@ void RunBasis::Division::archive(Archive& state) {
   groups = PackedList(plain_groups);
   times = PackedList(plain_times);
   keep(plain);
+}
+
+std::shared_ptr<const std::vector<std::size_t>> RunBasis::Sample::listed_lines() const {
+  return std::make_shared<const std::vector<std::size_t>>(lines.unpack<std::size_t>());
 }
 
 void RunBasis::Sample::archive(Archive& state) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <memory>
 
 #include "adanet/data/schema.h"
 #include "adanet/data/splits.h"
@@ -23,7 +24,7 @@ struct RunBasis {
     PackedList groups;
     PackedList times;
     bool groups_are_copies = false;
-    /// For each fold.
+    /// For each fold. No training rows are listed if they are all that are not held out.
     std::vector<PackedList> training;
     std::vector<PackedList> heldout;
     std::vector<CrossFit> cross_fits;
@@ -41,6 +42,8 @@ struct RunBasis {
     /// The bits of each one's weight. Empty if all weigh 1.
     PackedList weights;
 
+    /// For a `LineSample`.
+    std::shared_ptr<const std::vector<std::size_t>> listed_lines() const;
     void archive(Archive& state);
   };
 

@@ -4,22 +4,15 @@
 #include <array>
 #include <cmath>
 
-#include "subnetworks/auto/families/networks.h"
+#include "subnetworks/auto/means.h"
 #include "subnetworks/auto/trials.h"
 
 namespace adanet::automatic {
 namespace {
 
-// A search with no time limit plans as if it had the default minute on two cores, and so reads no clock.
-constexpr double nominal_cores = 2;
-constexpr double nominal_core_seconds = 120;
 /// With less than this share of the time left, nothing worth having would train.
 constexpr double least_useful_time = 0.01;
 
-// A trial's share of the time. A small one lets many ideas be tried, but on a large table each needs more.
-constexpr double least_trial_share = 0.035;
-constexpr double most_trial_share = 0.11;
-constexpr double most_trials_at_a_full_share = 3;
 /// A learner that gets two thirds of the time that it needs is still worth trying.
 constexpr double most_shortfall = 1.5;
 /// For each option of a variation: most stay as the parent had them.
@@ -42,18 +35,9 @@ constexpr double time_for_each_weight = 1.5;
 /// A longer run is meant to be its parent over again.
 constexpr double longer_run_chance = 0.05;
 
-/// A fold that holds out fewer rows than this picks its best step largely by luck.
-constexpr std::size_t few_heldout_rows = 500;
-// Training twice halves the ideas that are tried, so it takes time for this many fair trials, and iterations to spare.
-constexpr double fewest_trials_to_rehearse = 30;
-constexpr std::size_t fewest_iterations_to_rehearse = 10;
-
 /// On a long table, the first candidates get only this many seconds each, so that there is soon a model.
 constexpr double quick_seconds = 1.2;
 constexpr std::string_view quick_prefix = "quick_";
-/// What a job that has several threads gains from each further one.
-constexpr double gain_from_a_thread = 0.6;
-constexpr double most_threads_counted_on = 8;
 /// Screening becomes the rule once it has given a loss this much lower. With no clear gain, it is one idea among many.
 constexpr double clear_gain_from_screening = 0.02;
 
@@ -64,6 +48,18 @@ bool began_with_plain_boosting(std::span<const Report> reports) {
          reports.front().hparams["type"] == Setting("boosted_trees") && std::ranges::none_of(reports, derives);
 }
 
+const Report* screening_that_won(const Trials& trials) {
+  std::array<const Trial*, 2> bests{};
+  for (const Trial& trial : trials.all()) {
+    const Trial*& best = bests.at(subset_of(*trial.report).columns ? 1 : 0);
+    if (best == nullptr || trial.loss < best->loss) best = &trial;
+  }
+  const auto [plain, screened] = bests;
+  if (screened == nullptr) return nullptr;
+  const bool is_clear = plain == nullptr || screened->loss < plain->loss - clear_gain_from_screening * std::abs(plain->loss);
+  return is_clear ? screened->report : nullptr;
+}
+
 class Planner {
  public:
   Planner(const GeneratorContext& context, const Families& families, bool may_derive)
@@ -71,95 +67,33 @@ class Planner {
         families_(families),
         may_derive_(may_derive && !began_with_plain_boosting(context.all_reports)),
         trials_(context, families),
-        data_(context.data),
-        random_(Random(context.seed).fork("auto").fork(context.iteration)) {
-    if (const auto& time = context.budget.time) {
-      cores_ = static_cast<double>(time->threads);
-      total_ = time->seconds * cores_;
-      left_ = time->seconds_left * cores_;
-    }
-    if (const Trial* screened = screening_that_won()) {
-      screening_ = subset_of(*screened->report);
-      data_ = with_columns_of(*screened->report, data_);
-    }
-  }
+        screened_(screening_that_won(trials_)),
+        data_(screened_ != nullptr ? with_columns_of(*screened_, context.data) : context.data),
+        means_(context, data_),
+        random_(Random(context.seed).fork("auto").fork(context.iteration)) {}
 
   Builders plan() {
-    if (context_.iteration > 0 && left_ < least_useful_time * total_) return {};
+    if (context_.iteration > 0 && means_.share_left() < least_useful_time) return {};
     const double exploring = is_long(data_) ? exploring_share_on_a_long_table : exploring_share;
-    if (context_.iteration > 0 && left_ < (1 - exploring) * total_) add_longer_runs();
+    if (context_.iteration > 0 && means_.share_left() < 1 - exploring) add_longer_runs();
     const bool has_longer_runs = !builders_.empty();
     if (context_.iteration == 0) add_openers();
-    if (!has_longer_runs) add_portfolio(usual_standing(most_shortfall * trial_seconds()), trial_seconds());
+    if (!has_longer_runs) add_portfolio(usual_standing(most_shortfall * means_.trial_seconds()), means_.trial_seconds());
     // The families that the spec allows may all be slow ones.
-    if (builders_.empty() && trials_.all().empty()) add_portfolio(usual_standing(HUGE_VAL), trial_seconds());
-    while (builders_.size() < candidates_wanted() && add_variation()) {
+    if (builders_.empty() && trials_.all().empty()) add_portfolio(usual_standing(HUGE_VAL), means_.trial_seconds());
+    while (builders_.size() < means_.candidates_wanted() && add_variation()) {
     }
     add_replays();
     return builders_;
   }
 
  private:
-  double folds() const { return static_cast<double>(data_.folds); }
-
-  /// Enough to keep every thread busy, and to have a choice.
-  std::size_t candidates_wanted() const {
-    return std::max<std::size_t>(2, static_cast<std::size_t>(std::ceil(cores_ / folds())));
-  }
-
-  // These are in core-seconds, for all of a candidate's folds.
-  double fair_seconds() const { return seconds_for_a_fair_network(data_) * folds(); }
-  double trial_seconds() const {
-    const auto wanted = static_cast<double>(candidates_wanted());
-    // Many threads train more candidates in an iteration, and must still leave iterations in which to learn from them.
-    const double shared = total_ * std::min(1.0, most_trials_at_a_full_share / wanted);
-    // On a long table, a trial takes the rows that its time allows, and the longer runs take the rest.
-    const double fair = is_long(data_) ? 0 : fair_seconds();
-    return std::min(std::clamp(fair, least_trial_share * shared, most_trial_share * shared), left_ / wanted);
-  }
-
-  // On a long table, jobs take little memory beside it, unless the search has the time to make use of more.
-  JobBudget job_budget(double candidate_seconds, double jobs_at_once, double speedup = 1) const {
-    constexpr double share_of_table = 0.4;
-    constexpr double bytes_for_a_core_second = 2e6;
-    const DataShape& all = context_.data;
-    const auto table = static_cast<double>(all.rows * (all.numeric_columns + all.categorical_columns) * sizeof(float));
-    const double bytes = std::max(share_of_table * table, bytes_for_a_core_second * total_) / jobs_at_once;
-    const Budget& budget = context_.budget;
-    return {speedup * candidate_seconds / folds(),
-            budget.time.has_value(),
-            budget.max_iteration_steps,
-            rehearses(),
-            speedup,
-            bytes};
-  }
-
-  const Trial* screening_that_won() const {
-    std::array<const Trial*, 2> bests{};
-    for (const Trial& trial : trials_.all()) {
-      const Trial*& best = bests.at(subset_of(*trial.report).columns ? 1 : 0);
-      if (best == nullptr || trial.loss < best->loss) best = &trial;
-    }
-    const auto [plain, screened] = bests;
-    if (plain == nullptr || screened == nullptr) return screened;
-    return screened->loss < plain->loss - clear_gain_from_screening * std::abs(plain->loss) ? screened : nullptr;
-  }
-
-  // A fold that goes back to its own best step flatters its held-out outputs, and the mixture then favours the luckiest
-  // candidates. Where that matters and time allows, a rehearsal finds the steps and a replay takes them in every fold.
-  bool rehearses() const {
-    const Budget& budget = context_.budget;
-    return data_.folds > 1 && data_.heldout_rows < few_heldout_rows &&
-           total_ > fewest_trials_to_rehearse * fair_seconds() && !budget.max_iteration_steps &&
-           (!budget.iterations || *budget.iterations >= fewest_iterations_to_rehearse);
-  }
-
   Standing standing_on(const DataShape& data, double affordable_seconds) const {
     return {.data = data,
-            .affords = [=, this](double job_seconds) { return job_seconds * folds() < affordable_seconds; },
+            .affords = [=, this](double job_seconds) { return job_seconds * means_.folds() < affordable_seconds; },
             .seed = context_.seed,
             .may_derive = may_derive_,
-            .bytes = job_budget(0, cores_).bytes};
+            .bytes = means_.job_budget(0).bytes};
   }
 
   static Standing screened(Standing standing, Subset screening) {
@@ -169,22 +103,22 @@ class Planner {
   }
 
   Standing usual_standing(double affordable_seconds) const {
-    return screened(standing_on(data_, affordable_seconds), screening_);
+    return screened(standing_on(data_, affordable_seconds), screened_ != nullptr ? subset_of(*screened_) : Subset());
   }
 
   // A wide table's first trials show whether screening pays, and a long one's give it a model at once.
   void add_openers() {
     constexpr std::size_t likely_columns = 16;
-    const double affordable = most_shortfall * trial_seconds();
+    const double affordable = most_shortfall * means_.trial_seconds();
     if (is_wide(data_) && may_derive_) {
       const DataShape narrow = with_columns(data_, likely_columns);
-      add_portfolio(screened(standing_on(narrow, affordable), usual_screening), trial_seconds(), 1);
+      add_portfolio(screened(standing_on(narrow, affordable), usual_screening), means_.trial_seconds(), 1);
     }
     if (!is_long(data_) || !context_.budget.time) return;
     Standing quick = standing_on(data_, affordable);
     quick.may_derive = false;
     quick.prefix = quick_prefix;
-    add_portfolio(quick, std::min(quick_seconds * folds(), trial_seconds()));
+    add_portfolio(quick, std::min(quick_seconds * means_.folds(), means_.trial_seconds()));
   }
 
   void add_portfolio(Standing standing, double seconds, std::size_t most = SIZE_MAX) {
@@ -198,8 +132,8 @@ class Planner {
     for (const Recipe& recipe : recipes) {
       const bool is_tried = std::ranges::count(context_.all_reports, recipe.name, &Report::name) > 0 ||
                             std::ranges::count(builders_, recipe.name, &Builder::name) > 0;
-      if (!is_tried && builders_.size() < std::min(most, candidates_wanted()))
-        builders_.push_back(recipe.make(job_budget(seconds, cores_)));
+      if (!is_tried && builders_.size() < std::min(most, means_.candidates_wanted()))
+        builders_.push_back(recipe.make(means_.job_budget(seconds)));
     }
   }
 
@@ -214,7 +148,7 @@ class Planner {
 
   bool add_variation() {
     const Trial* parent = trials_.draw_parent(random_);
-    if (parent != nullptr) add_child(*parent, {random_, variation_chance, true}, job_budget(trial_seconds(), cores_));
+    if (parent != nullptr) add_child(*parent, {random_, variation_chance, true}, means_.job_budget(means_.trial_seconds()));
     return parent != nullptr;
   }
 
@@ -222,18 +156,15 @@ class Planner {
   void add_longer_runs() {
     std::vector<const Trial*> held_back = trials_.members();
     std::erase_if(held_back, [&](const Trial* trial) { return !deserves_longer_run(*trial); });
-    held_back.resize(std::min(held_back.size(), candidates_wanted()));
+    held_back.resize(std::min(held_back.size(), means_.candidates_wanted()));
     double weight = 0;
     for (const Trial* trial : held_back) weight += trial->weight;
-    const double seconds = longer_runs_share * (rehearses() ? 0.5 : 1) * left_;  // A replay takes the other half.
-    const double jobs = std::min(cores_, static_cast<double>(held_back.size()) * folds());
-    const double speedup =
-        is_long(data_) ? 1 + gain_from_a_thread * (std::min(cores_ / jobs, most_threads_counted_on) - 1) : 1;
+    const double seconds = longer_runs_share * (means_.rehearses() ? 0.5 : 1) * means_.seconds_left();  // A replay takes the other half.
     for (const Trial* trial : held_back) {
       // A lone fold has one core, and on a long table the help of those that are idle.
-      const double share = data_.folds == 1 ? 1 / cores_ : trial->weight / weight;
+      const double share = data_.folds == 1 ? 1 / means_.cores() : trial->weight / weight;
       add_child(*trial, {random_, longer_run_chance, false},
-                job_budget(seconds * share * std::min(1.0, time_for_each_weight * weight), jobs, speedup));
+                means_.job_budget_among(held_back.size(), seconds * share * std::min(1.0, time_for_each_weight * weight)));
     }
   }
 
@@ -241,8 +172,8 @@ class Planner {
     const double seconds = trial.report->seconds.value_or(0);
     const bool was_short_of_rows = is_long(data_) && (trial.is_sampled() || trial.report->share_of_rows < 1);
     const bool was_short_of_time =
-        seconds > held_back_share * trial_seconds() && trial.family->would_use_more_time(trial);
-    return trial.weight >= least_weight_for_longer_run && least_lengthening * seconds < left_ &&
+        seconds > held_back_share * means_.trial_seconds() && trial.family->would_use_more_time(trial);
+    return trial.weight >= least_weight_for_longer_run && least_lengthening * seconds < means_.seconds_left() &&
            (was_short_of_rows || was_short_of_time);
   }
 
@@ -255,13 +186,11 @@ class Planner {
   const Families& families_;
   bool may_derive_;
   Trials trials_;
-  /// How the portfolio's candidates screen the columns, if they do, and the table that this leaves them.
-  Subset screening_;
+  /// The trial whose screening the portfolio's candidates follow, if they do, and the table that this leaves them.
+  const Report* screened_;
   DataShape data_;
+  Means means_;
   Random random_;
-  double cores_ = nominal_cores;
-  double total_ = nominal_core_seconds;
-  double left_ = nominal_core_seconds;
   Builders builders_;
 };
 

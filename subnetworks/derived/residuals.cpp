@@ -22,9 +22,7 @@ struct Slopes {
 
 /// These rows alone, all for training.
 Problem problem_on(const Problem& whole, std::span<const Row> rows) {
-  Fold fold{std::vector<Row>(rows.size())};
-  std::iota(fold.training.begin(), fold.training.end(), 0);
-  return whole.for_job(whole.schema, subset(whole.data, rows), 0, std::move(fold));
+  return whole.for_job(whole.schema, subset(whole.data, rows), 0, fold_in_order(rows.size()));
 }
 
 /// Those of each of the problem's rows, after a short run of boosting on them all.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "adanet/base/shared_cache.h"
 #include "adanet/data/split/subset.h"
@@ -44,14 +43,11 @@ void add_derived_features(Schema& schema, ConstView values) {
 
 /// The rows to copy if the job has only a small part of them, and otherwise none. Then its fold among those.
 std::pair<std::vector<Row>, Fold> rows_for(const BuildContext& context) {
-  Fold fold = context.fold();
-  if (2 * (fold.training.size() + fold.heldout.size()) >= context.problem().data.rows())
-    return {std::vector<Row>(), std::move(fold)};
+  const Fold& fold = context.fold();
+  if (2 * (fold.training.size() + fold.heldout.size()) >= context.problem().data.rows()) return {{}, fold};
   std::vector<Row> rows = fold.training;
   rows.insert(rows.end(), fold.heldout.begin(), fold.heldout.end());
-  std::iota(fold.training.begin(), fold.training.end(), 0);
-  std::iota(fold.heldout.begin(), fold.heldout.end(), fold.training.size());
-  return {std::move(rows), std::move(fold)};
+  return {std::move(rows), fold_in_order(fold.training.size(), fold.heldout.size())};
 }
 
 }  // namespace
@@ -76,8 +72,7 @@ OtherTable wider_table(const BuildContext& context, const Derivation& derivation
 
   auto [rows, fold] = rows_for(context);
   const Dataset& data = narrow.data;
-  Dataset wider = rows.empty() ? Dataset{{}, data.labels, data.weights, data.groups, data.groups_are_copies, data.times}
-                               : subset_without_features(data, rows);
+  Dataset wider = rows.empty() ? with_features(data, {}) : subset_without_features(data, rows);
   wider.features =
       rows.empty() ? predict(context.graph(), features.id(), data.features) : context.compute(features, rows);
   const ConstView for_training = means.for_training();

@@ -1,20 +1,17 @@
 #include "subnetworks/job/job_rows.h"
 
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
 
 #include "adanet/data/split/row_sampler.h"
+#include "adanet/data/split/subset.h"
 
 namespace adanet {
 namespace {
 
 Problem training_on(std::vector<Row> rows, const Problem& problem, std::size_t fold) {
-  const Dataset& data = problem.data;
-  return problem.for_job(
-      problem.schema,
-      {data.features.alias(), data.labels.alias(), data.weights, data.groups, data.groups_are_copies, data.times}, fold,
-      {std::move(rows), problem.splits.folds[fold].heldout});
+  return problem.for_job(problem.schema, with_features(problem.data, problem.data.features.alias()), fold,
+                         {std::move(rows), problem.splits.folds[fold].heldout});
 }
 
 // A sample has too few rows of each of so many levels. Rows with times do not all come first, and a sampled row must
@@ -44,10 +41,7 @@ Problem with_training_rows(Dataset rows, const Problem& problem, std::size_t fol
     throw std::invalid_argument("its own training rows are empty, or lack the problem's columns");
   }
   const std::vector<Row>& heldout = problem.splits.folds[fold].heldout;
-  Fold own{std::vector<Row>(rows.rows()), std::vector<Row>(heldout.size())};
-  std::iota(own.training.begin(), own.training.end(), 0);
-  std::iota(own.heldout.begin(), own.heldout.end(), rows.rows());
-
+  Fold own = fold_in_order(rows.rows(), heldout.size());
   if (!data.weights.empty()) rows.weights.resize(rows.rows(), 1);
   for (const Row row : heldout) {
     if (!rows.weights.empty()) rows.weights.push_back(data.weights.empty() ? 1 : data.weights[row]);

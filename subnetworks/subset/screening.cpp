@@ -67,10 +67,8 @@ class Screen {
     const Problem& wide = context_.problem();
     Dataset data = subset_without_features(wide.data, rows_);
     data.features = values_of(wide.data.features, rows_, kept_);
-    Fold fold{std::vector<Row>(rows_.size())};
-    std::iota(fold.training.begin(), fold.training.end(), 0);
-    return derived::gradients_after_boosting(context_,
-                                             wide.for_job(schema_of(wide.schema, kept_), std::move(data), 0, fold));
+    return derived::gradients_after_boosting(
+        context_, wide.for_job(schema_of(wide.schema, kept_), std::move(data), 0, fold_in_order(rows_.size())));
   }
 
   /// The gradients, and then the first of them times each of the strongest columns so far.
@@ -162,9 +160,7 @@ Problem with_columns(const Problem& problem, std::span<const std::int32_t> colum
   std::vector<Row> rows(data.rows());
   std::iota(rows.begin(), rows.end(), 0);
   Problem narrow = problem.for_job(schema_of(problem.schema, columns),
-                                   {values_of(data.features, rows, columns), data.labels, data.weights, data.groups,
-                                    data.groups_are_copies, data.times},
-                                   fold, problem.splits.folds[fold]);
+with_features(data, values_of(data.features, rows, columns)), fold, problem.splits.folds[fold]);
   narrow.unsampled_rows = problem.unsampled_rows;
   return narrow;
 }

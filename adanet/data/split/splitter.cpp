@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "adanet/base/error.h"
+#include "adanet/data/split/subset.h"
 
 namespace adanet {
 namespace {
@@ -144,14 +145,11 @@ std::vector<CrossFit> Splitter::cross_fits(std::vector<Fold>& folds) const {
 Splits Splitter::from_heldout(Parts heldout) const {
   Splits splits;
   for (std::vector<Row>& rows : heldout) {
-    std::vector<bool> trains(data_.rows(), true);
-    for (const Row row : rows) trains[row] = false;
-    if (!data_.times.empty() && !rows.empty()) {
-      const Row earliest = std::ranges::min(rows, {}, [&](Row row) { return data_.times[row]; });
-      for (Row row = 0; row < trains.size(); ++row) trains[row] = data_.times[row] < data_.times[earliest];
+    Fold& fold = splits.folds.emplace_back(Fold{other_rows(rows, data_.rows()), std::move(rows)});
+    if (!data_.times.empty() && !fold.heldout.empty()) {
+      const Row earliest = std::ranges::min(fold.heldout, {}, [&](Row row) { return data_.times[row]; });
+      std::erase_if(fold.training, [&](Row row) { return data_.times[row] >= data_.times[earliest]; });
     }
-    Fold& fold = splits.folds.emplace_back(Fold{row_range(0, data_.rows()), std::move(rows)});
-    std::erase_if(fold.training, [&](Row row) { return !trains[row]; });
     if (fold.training.empty() || fold.heldout.empty()) {
       throw InputError(
           fmt::format("validation: {} rows, as they are grouped, leave no rows to train on or none to hold "

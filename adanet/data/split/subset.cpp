@@ -1,5 +1,7 @@
 #include "adanet/data/split/subset.h"
 
+#include <numeric>
+
 namespace adanet {
 namespace {
 
@@ -23,6 +25,28 @@ Dataset subset(const Dataset& data, std::span<const Row> rows) {
   Dataset part = subset_without_features(data, rows);
   part.features = gather_rows(data.features, rows);
   return part;
+}
+
+Dataset with_features(const Dataset& data, Matrix features) {
+  return {std::move(features), data.labels.alias(), data.weights, data.groups, data.groups_are_copies, data.times};
+}
+
+std::vector<Row> other_rows(std::span<const Row> listed, std::size_t table_rows) {
+  std::vector<bool> is_listed(table_rows);
+  for (const Row row : listed) is_listed.at(row) = true;
+  std::vector<Row> others;
+  others.reserve(table_rows);
+  for (Row row = 0; row < table_rows; ++row) {
+    if (!is_listed[row]) others.push_back(row);
+  }
+  return others;
+}
+
+Fold fold_in_order(std::size_t training_rows, std::size_t heldout_rows) {
+  Fold fold{std::vector<Row>(training_rows), std::vector<Row>(heldout_rows)};
+  std::iota(fold.training.begin(), fold.training.end(), 0);
+  std::iota(fold.heldout.begin(), fold.heldout.end(), training_rows);
+  return fold;
 }
 
 }  // namespace adanet

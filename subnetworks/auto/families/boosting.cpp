@@ -60,6 +60,15 @@ int leaves_for(const DataShape& data) {
   return static_cast<int>(std::clamp(std::sqrt(rows_by_class) / root_of_rows_per_leaf, fewest, most));
 }
 
+/// Leaving columns out guards against overfitting, which a long table has little of. There it is only worth the time
+/// that it saves once the columns cost more than routing the rows does.
+double column_fraction_for(const DataShape& data, double usual) {
+  constexpr double cheap_columns = 24;
+  constexpr double most = 0.8;
+  const auto columns = static_cast<double>(data.numeric_columns + columns_for_a_category * data.categorical_columns);
+  return is_long(data) ? std::clamp(std::round(100 * cheap_columns / columns) / 100, usual, most) : usual;
+}
+
 /// Boosting that suits most tables.
 BoostedTreesOptions general_boosting(const DataShape& data) {
   // With so few, a tree that sees half of them often lacks one that matters.
@@ -68,7 +77,7 @@ BoostedTreesOptions general_boosting(const DataShape& data) {
           .leaves = leaves_for(data),
           .min_leaf_rows = data.training_rows < few_training_rows ? 5 : 10,
           .l2 = 0.3,
-          .column_fraction = data.numeric_columns + data.categorical_columns > few_columns ? 0.55 : 0.8};
+          .column_fraction = data.numeric_columns + data.categorical_columns > few_columns ? column_fraction_for(data, 0.55) : 0.8};
 }
 
 /// With random thresholds and generated features, which follow smooth and slanted boundaries.
@@ -103,7 +112,7 @@ BoostedTreesOptions shallow_boosting(const DataShape& data) {
   BoostedTreesOptions options = general_boosting(data);
   options.name = "shallow_boosted_trees";
   options.leaves = std::max(3, options.leaves / 4);
-  options.column_fraction = 0.4;
+  options.column_fraction = column_fraction_for(data, 0.4);
   options.row_fraction = data.training_rows < ample_rows ? 0.7 : 1;
   return options;
 }

@@ -48,13 +48,16 @@ std::vector<BinEdges> find_edges(const Problem& problem, std::size_t bins, Deadl
   const std::vector<Row> sampled = sample_positions(training.size(), sample_size);
   std::vector<BinEdges> edges(values.columns());
   parallel_blocks(edges.size(), columns_together, [&](std::size_t first, std::size_t count) {
-    std::vector<std::vector<float>> samples(count, std::vector<float>(sampled.size()));
-    for (std::size_t i = 0; i < sampled.size(); ++i) {
-      for (std::size_t k = 0; k < count; ++k) samples[k][i] = values(training[sampled[i]], first + k);
+    std::vector<std::pair<std::size_t, std::vector<float>>> samples;
+    for (std::size_t column = first; column < first + count; ++column) {
+      if (holds_numbers(problem.schema.features[column])) samples.emplace_back(column, sampled.size());
     }
-    for (std::size_t k = 0; k < count; ++k) {
+    for (std::size_t i = 0; i < sampled.size(); ++i) {
+      for (auto& [column, sample] : samples) sample[i] = values(training[sampled[i]], column);
+    }
+    for (auto& [column, sample] : samples) {
       deadline.throw_if_passed();
-      if (holds_numbers(problem.schema.features[first + k])) edges[first + k] = BinEdges(std::move(samples[k]), bins);
+      edges[column] = BinEdges(std::move(sample), bins);
     }
   });
   return edges;
