@@ -54,10 +54,19 @@ def mixing(program: Path, table: Path, folder: Path) -> Cost:
     return run.seconds - run.reading_seconds - job_seconds(run) / 2, run.peak_megabytes
 
 
+def is_report_complete(folder: Path) -> bool:
+    return "completes it" not in (folder / "report.html").read_text()
+
+
 def report(program: Path, table: Path, folder: Path) -> Cost:
     """`adanet report`, which reads the table again and measures every column's importance."""
-    train(program, table, folder, [{"type": "linear", "max_steps": 50}])
+    # So large a network leaves the search no time to measure that itself.
+    train(program, table, folder, [{"type": "dnn", "hidden": [256, 256], "max_steps": 300}])
+    if is_report_complete(folder):
+        raise RuntimeError("the search completed the report, so there is nothing to time")
     usage = measure(program, "report", folder)
+    if not is_report_complete(folder):
+        raise RuntimeError(f"the report is not complete:\n{usage.messages}")
     return usage.seconds, usage.peak_megabytes
 
 

@@ -5,10 +5,10 @@
 #include <charconv>
 #include <utility>
 #include "adanet/base/archive.h"
+#include "adanet/kernels/arithmetic.h"
 #include "adanet/loop/checkpoint_file.h"
 #include "adanet/system/files.h"
 #include "estimator/checkpoints/state_archive.h"
-#include "adanet/kernels/arithmetic.h"
 
 namespace adanet {
 namespace {

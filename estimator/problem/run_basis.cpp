@@ -1,8 +1,8 @@
 #include "estimator/problem/run_basis.h"
 
 #include "adanet/base/archive.h"
-#include "adanet/model/format/schema_bytes.h"
 #include "adanet/data/split/subset.h"
+#include "adanet/model/format/schema_bytes.h"
 
 namespace adanet {
 

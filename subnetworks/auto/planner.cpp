@@ -56,7 +56,8 @@ const Report* screening_that_won(const Trials& trials) {
   }
   const auto [plain, screened] = bests;
   if (screened == nullptr) return nullptr;
-  const bool is_clear = plain == nullptr || screened->loss < plain->loss - clear_gain_from_screening * std::abs(plain->loss);
+  const bool is_clear =
+      plain == nullptr || screened->loss < plain->loss - clear_gain_from_screening * std::abs(plain->loss);
   return is_clear ? screened->report : nullptr;
 }
 
@@ -78,7 +79,8 @@ class Planner {
     if (context_.iteration > 0 && means_.share_left() < 1 - exploring) add_longer_runs();
     const bool has_longer_runs = !builders_.empty();
     if (context_.iteration == 0) add_openers();
-    if (!has_longer_runs) add_portfolio(usual_standing(most_shortfall * means_.trial_seconds()), means_.trial_seconds());
+    if (!has_longer_runs)
+      add_portfolio(usual_standing(most_shortfall * means_.trial_seconds()), means_.trial_seconds());
     // The families that the spec allows may all be slow ones.
     if (builders_.empty() && trials_.all().empty()) add_portfolio(usual_standing(HUGE_VAL), means_.trial_seconds());
     while (builders_.size() < means_.candidates_wanted() && add_variation()) {
@@ -148,7 +150,8 @@ class Planner {
 
   bool add_variation() {
     const Trial* parent = trials_.draw_parent(random_);
-    if (parent != nullptr) add_child(*parent, {random_, variation_chance, true}, means_.job_budget(means_.trial_seconds()));
+    if (parent != nullptr)
+      add_child(*parent, {random_, variation_chance, true}, means_.job_budget(means_.trial_seconds()));
     return parent != nullptr;
   }
 
@@ -159,12 +162,14 @@ class Planner {
     held_back.resize(std::min(held_back.size(), means_.candidates_wanted()));
     double weight = 0;
     for (const Trial* trial : held_back) weight += trial->weight;
-    const double seconds = longer_runs_share * (means_.rehearses() ? 0.5 : 1) * means_.seconds_left();  // A replay takes the other half.
+    const double seconds =
+        longer_runs_share * (means_.rehearses() ? 0.5 : 1) * means_.seconds_left();  // A replay takes the other half.
     for (const Trial* trial : held_back) {
       // A lone fold has one core, and on a long table the help of those that are idle.
       const double share = data_.folds == 1 ? 1 / means_.cores() : trial->weight / weight;
-      add_child(*trial, {random_, longer_run_chance, false},
-                means_.job_budget_among(held_back.size(), seconds * share * std::min(1.0, time_for_each_weight * weight)));
+      add_child(
+          *trial, {random_, longer_run_chance, false},
+          means_.job_budget_among(held_back.size(), seconds * share * std::min(1.0, time_for_each_weight * weight)));
     }
   }
 

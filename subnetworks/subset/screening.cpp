@@ -159,8 +159,9 @@ Problem with_columns(const Problem& problem, std::span<const std::int32_t> colum
   const Dataset& data = problem.data;
   std::vector<Row> rows(data.rows());
   std::iota(rows.begin(), rows.end(), 0);
-  Problem narrow = problem.for_job(schema_of(problem.schema, columns),
-with_features(data, values_of(data.features, rows, columns)), fold, problem.splits.folds[fold]);
+  Problem narrow =
+      problem.for_job(schema_of(problem.schema, columns), with_features(data, values_of(data.features, rows, columns)),
+                      fold, problem.splits.folds[fold]);
   narrow.unsampled_rows = problem.unsampled_rows;
   return narrow;
 }

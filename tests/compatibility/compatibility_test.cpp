@@ -22,14 +22,18 @@ struct Stored : Program {
 
   void check_predictions(const std::string& model, const std::string& data, const std::string& expected_file,
                          double tolerance = 1e-5) const {
-    const Table actual = table_from(fmt::format("predict {} {}", model, data));
+    BOOST_TEST_INFO_SCOPE(model);
+    check_table(table_from(fmt::format("predict {} {}", model, data)), expected_file, tolerance);
+  }
+
+  void check_table(const Table& actual, const std::string& expected_file, double tolerance = 1e-5) const {
     const Table expected = read_table(path(expected_file), {.others = Reading::text});
     BOOST_REQUIRE(actual.rows() == expected.rows());
     for (const Column& column : expected.columns) {
       for (std::size_t row = 0; row < expected.rows(); ++row) {
         const std::string_view cell = actual.column(column.name).text(row);
         const std::optional<double> number = parse_number(column.text(row));
-        BOOST_TEST_INFO(model << ", " << column.name << ", row " << row);
+        BOOST_TEST_INFO(column.name << ", row " << row);
         BOOST_TEST((number ? near(parse_number(cell).value(), *number, tolerance) : Verdict(cell == column.text(row))));
       }
     }
@@ -124,6 +128,21 @@ BOOST_AUTO_TEST_CASE(a_finished_run_grows_from_where_it_was) {
         "search runs/finished/spec.yaml --train table.csv --out runs/finished --set search.max_iterations=3");
     BOOST_TEST(stored.has("runs/finished/architecture-2.json"));
     BOOST_TEST(stored.read("runs/finished/metrics.csv").starts_with(metrics));
+  });
+}
+
+// No later iteration can gain enough to replace its ensemble.
+BOOST_AUTO_TEST_CASE(a_run_that_kept_no_heldout_outputs_finds_them_again) {
+  for_each_release([](const Stored& stored) {
+    if (!stored.has("runs/lean")) return;
+    const auto check_growth_to = [&](int iterations) {
+      fs::remove(stored.path("runs/lean/heldout_predictions.csv"));
+      stored.succeed_without_warning(fmt::format("search lean.yaml --out runs/lean --set search.max_iterations={}", iterations));
+      stored.check_table(read_table(stored.path("runs/lean/heldout_predictions.csv"), {.others = Reading::text}), "first.csv", 1e-4);
+    };
+    fs::copy(stored.path("runs/lean/heldout_predictions.csv"), stored.path("first.csv"));
+    check_growth_to(2);
+    check_growth_to(3);  // from a state that this release has stored
   });
 }
 

@@ -77,7 +77,8 @@ BoostedTreesOptions general_boosting(const DataShape& data) {
           .leaves = leaves_for(data),
           .min_leaf_rows = data.training_rows < few_training_rows ? 5 : 10,
           .l2 = 0.3,
-          .column_fraction = data.numeric_columns + data.categorical_columns > few_columns ? column_fraction_for(data, 0.55) : 0.8};
+          .column_fraction =
+              data.numeric_columns + data.categorical_columns > few_columns ? column_fraction_for(data, 0.55) : 0.8};
 }
 
 /// With random thresholds and generated features, which follow smooth and slanted boundaries.

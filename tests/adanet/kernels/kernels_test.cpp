@@ -7,6 +7,7 @@
 #include "tests/support/checks.h"
 #include "tests/support/instruction_sets.h"
 #include "tests/support/numbers.h"
+#include "adanet/kernels/counting.h"
 
 namespace adanet::testing {
 namespace {
@@ -131,6 +132,18 @@ BOOST_AUTO_TEST_CASE(sums_count_every_value_at_any_length) {
       BOOST_TEST(near(result, sums));
       kernels::add_scaled(-1, values.row(1), result);
       BOOST_TEST(near(result, doubles(values.row(0))));
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(every_kind_of_line_end_counts_once_wherever_it_falls) {
+  on_each_instruction_set([] {
+    for (std::size_t before = 0; before < 140; ++before) {
+      const std::string start(before, 'x');
+      BOOST_TEST(kernels::count_line_ends(start) == 0U);
+      BOOST_TEST(kernels::count_line_ends(start + "\r") == 1U);
+      BOOST_TEST(kernels::count_line_ends(start + "\r\n") == 1U);
+      BOOST_TEST(kernels::count_line_ends(start + "\r\r\na\n\n\rb" + std::string(70, 'x')) == 5U);
     }
   });
 }

@@ -5,6 +5,7 @@
 #include "tests/subnetworks/trees/tree_fixtures.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
+#include "adanet/machine/threads.h"
 
 namespace adanet::testing {
 namespace {
@@ -30,6 +31,21 @@ BOOST_AUTO_TEST_CASE(without_waves_it_recovers_a_logistic_model) {
   const JobResult result = train(Additive({.waves = 0, .scaling = Scaling::standard}), labelled_by(coin, 20'000, 2, 2));
   BOOST_TEST(near(logits_of(result, {{0, 0}, {1, 0}, {0, 1}}).flat(), {0.5, 2.5, -0.5}, 0.08));
   BOOST_CHECK(result.stop_reason == StopReason::exhausted);
+}
+
+BOOST_AUTO_TEST_CASE(a_long_table_gives_its_plane_and_the_same_on_any_threads) {
+  const auto plane = [](std::span<const float> x, Random& random) { return 3 + 2 * x[0] - x[1] + random.normal(); };
+  const Problem problem = labelled_by(plane, 540'000, 2);
+  const auto logits_with = [&](std::size_t threads) {
+    Matrix logits;
+    with_threads(threads, [&] {
+      logits = logits_of(train(Additive({.waves = 0, .scaling = Scaling::standard}), problem), {{0, 0}, {1, 0}, {0, 1}});
+    });
+    return logits;
+  };
+  const Matrix logits = logits_with(2);
+  BOOST_TEST(near(logits.flat(), {3, 5, 2}, 0.015));
+  BOOST_CHECK(logits == logits_with(1));
 }
 
 BOOST_AUTO_TEST_CASE(with_waves_it_follows_a_curve) {

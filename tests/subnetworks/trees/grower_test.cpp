@@ -125,9 +125,10 @@ BOOST_AUTO_TEST_CASE(every_split_is_the_best_by_brute_force_however_many_histogr
   testing::on_each_instruction_set([] {
     for (const std::size_t outputs : {1, 3, 4, 9}) {
       const Sample sample(outputs);
-      for (const std::size_t histograms : {0, 2, 8}) {
-        const GrowthOptions options{
-            .leaves = 8, .min_leaf_rows = 4, .l1 = 0.3, .l2 = 0.5, .search = {.histograms = histograms}};
+      using Search = SplitFinder::Options;
+      for (const Search& search : {Search(), Search{.histograms = 2}, Search{.histograms = 8},
+                                   Search{.histograms = 8, .rows_worth_a_histogram = row_count / 3}}) {
+        const GrowthOptions options{.leaves = 8, .min_leaf_rows = 4, .l1 = 0.3, .l2 = 0.5, .search = search};
         sample.grow(options, [&](std::span<const Row> rows, const Split& split) {
           const auto score = [&](const Split& any) { return sample.score(rows, any, options); };
           BOOST_CHECK_LT(std::abs(score(split) / sample.best_of(score) - 1), 1e-4);

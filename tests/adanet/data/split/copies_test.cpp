@@ -34,6 +34,18 @@ BOOST_AUTO_TEST_CASE(each_copy_names_the_first_of_its_kind_even_with_missing_val
   BOOST_TEST(first_copies(rows_of(260, measured)).empty());
 }
 
+BOOST_AUTO_TEST_CASE(one_copy_is_found_at_the_far_end_of_a_long_table) {
+  for (const std::size_t rows : {262'144, 300'001}) {
+    const Dataset data = rows_of(rows, [&](std::size_t row) -> std::array<double, 4> {
+      const auto own = static_cast<double>(row + 1 == rows ? 5 : row);
+      return {own + 0.5, 0.25 - own, 1, 0};
+    });
+    const std::vector<Row> firsts = first_copies(data);
+    BOOST_REQUIRE(firsts.size() == rows);
+    BOOST_TEST(firsts.back() == 5U);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(rows_that_are_equal_by_chance_are_no_copies) {
   Random random(1);
   const Dataset answers = rows_of(500, [&](std::size_t /*row*/) -> std::array<double, 4> {
