@@ -3,6 +3,7 @@
 #include "cli/program.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdlib>
 #include <exception>
 #include <functional>
@@ -11,8 +12,8 @@
 
 #include "adanet/base/error.h"
 #include "adanet/base/thrown.h"
-#include "adanet/data/read/arrow_file.h"
 #include "adanet/system/temporaries.h"
+#include "adanet/text/unicode.h"
 #include "cli/commands.h"
 #include "cli/interrupts.h"
 #include "cli/output.h"
@@ -63,11 +64,12 @@ CLI::Option* add_spec_flag(CLI::App& command, SearchArguments& arguments, const 
   return command.add_option_function<std::string>(name, store, help)->type_name(value);
 }
 
-/// As in `--train table.csv spec.yaml`.
+/// As in `--train table.csv spec.yaml`, or with a spec from a pipe, which has no extension.
 bool ends_with_spec(std::span<const std::string> files) {
-  const std::set<std::filesystem::path> of_tables{std::filesystem::path(files.front()).extension(), ".csv", ".tsv",
-                                                  ".gz", ".npy"};
-  return !of_tables.contains(std::filesystem::path(files.back()).extension()) && !arrow_format_named(files.back());
+  std::string extension = std::filesystem::path(files.back()).extension();
+  if (extension.empty()) return std::filesystem::path(files.front()).has_extension();
+  std::ranges::transform(extension, extension.begin(), ascii_lower);
+  return files.size() > 1 && (extension == ".yaml" || extension == ".yml" || extension == ".json");
 }
 
 /// The same for a table, which may be several files, as when the shell has expanded a pattern.

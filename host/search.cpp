@@ -159,6 +159,7 @@ SearchOutcome Search::run() {
   if (!summary.beats_constant)
     watcher_->on_warning("the model does not beat the constant predictor by more than chance would explain");
   if (summary.test_scores) outcome.test_scores = describe(*summary.test_scores);
+  outcome.rows_learnt_from = summary.rows.learnt_from;
   outcome.leaderboard = leaderboard(summary.model, reports);
   outcome.model = std::move(summary.model);
   return outcome;

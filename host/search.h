@@ -42,6 +42,8 @@ struct SearchOutcome {
   /// By name. Null without a test table.
   Setting test_scores;
   Setting leaderboard;
+  /// By the member that learnt from the most.
+  std::size_t rows_learnt_from = 0;
   /// The columns of `heldout_predictions.csv`. Unset if no row was held out.
   std::optional<ArrowStream> heldout_predictions;
   std::string report_page;

@@ -76,6 +76,8 @@ void Reporter::finish(const SearchState& state, const SearchSummary& summary, co
   findings_.test_scores = summary.test_scores.value_or(Scores());
   findings_.is_no_better_than_constant = !summary.beats_constant;
   findings_.is_model_compacted = !summary.model.description[compacted_from].is_null();
+  if (const auto [learnt_from, held_out, all] = summary.rows; learnt_from > 0 && learnt_from + held_out < all)
+    findings_.rows_learnt_from = learnt_from;
   add_coverage(summary.model.description["intervals"], findings_.targets);
   findings_.importance = reporting::measure_importance(problem_, state.best, importance_deadline().unless(interrupt));
   save();

@@ -57,6 +57,8 @@ PARAMETERS = """
         Each held-out row's fold, label and predictions, under that row's index.
     test_scores_ : dict or None
         The scores on the spec's test table, if it has one.
+    n_samples_seen_ : int or None
+        The most rows that any member learnt from. None for a model that was loaded or compacted.
     comparison_ : DataFrame or None
         For a model from `compact`: its size, times and error beside its ensemble's.
     n_features_in_ : int
@@ -278,6 +280,7 @@ class AdaNetEstimator(BaseEstimator):
         )
         self.heldout_predictions_ = fitted.heldout_predictions
         self.test_scores_ = fitted.test_scores
+        self.n_samples_seen_ = fitted.rows_learnt_from
         return self
 
     def _require_fitted(self) -> Fitted:

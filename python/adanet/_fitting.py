@@ -32,6 +32,7 @@ class Fitted:
     test_scores: dict[str, float] | None = None
     report_page: str = ""
     training_rows: TrainingRows | None = None
+    rows_learnt_from: int | None = None
 
 
 def threads_for(n_jobs: int | None) -> int | None:
@@ -123,6 +124,7 @@ class Fitting:
             self.labels(model.targets()),
             leaderboard=outcome.leaderboard(),
             test_scores=outcome.test_scores(),
+            rows_learnt_from=outcome.rows_learnt_from(),
             report_page=outcome.report_page(),
             training_rows=TrainingRows(outcome.take_background()),
         )

@@ -99,6 +99,7 @@ void bind_outcome(nb::module_& module) {
           "inputs"_a.none(), nb::call_guard<nb::gil_scoped_release>())
       .def("take_heldout_predictions", take_heldout_predictions)
       .def("take_background", [](SearchOutcome& self) { return std::exchange(self.background, {}); })
+      .def("rows_learnt_from", [](const SearchOutcome& self) { return self.rows_learnt_from; })
       .def("test_scores", [](const SearchOutcome& self) { return object_of(self.test_scores); })
       .def("leaderboard", [](const SearchOutcome& self) { return object_of(self.leaderboard); })
       .def("report_page", [](const SearchOutcome& self) { return str_of(self.report_page); });

@@ -14,8 +14,9 @@ namespace {
 /// Added to each probability before its logarithm, so that a class no tree voted for keeps a finite logit.
 constexpr float probability_floor = 0.01F;
 
-trees::TreeSumOptions settings_for(const ForestOptions& options, const Schema& schema) {
+trees::TreeSumOptions settings_for(const ForestOptions& options, const Problem& problem) {
   constexpr double bootstrap_share = 0.632;  // of distinct rows in a sample with replacement
+  const Schema& schema = problem.schema;
   const bool regression = schema.targets.front().task == Task::regression;
   trees::TreeSumOptions settings = trees::shared_settings(options);
   const auto columns = static_cast<double>(std::max<std::size_t>(most_columns(schema, settings.columns), 1));
@@ -25,8 +26,11 @@ trees::TreeSumOptions settings_for(const ForestOptions& options, const Schema& s
   search.split_column_fraction = options.split_column_fraction.value_or(regression ? 0.5 : 1 / std::sqrt(columns));
   // A histogram has all the columns, but it fetches a row once for them all, and only the smaller child's rows.
   constexpr double least_fraction_for_histograms = 0.1;
-  if (search.split_column_fraction >= least_fraction_for_histograms) search.histograms = settings.growth.leaves;
   search.rows_worth_a_histogram = 2048;
+  if (search.split_column_fraction >= least_fraction_for_histograms) {
+    const std::size_t large_nodes = problem.splits.job_rows() / search.rows_worth_a_histogram;
+    search.histograms = std::min(settings.growth.leaves, 2 * large_nodes);
+  }
   return settings;
 }
 
@@ -41,7 +45,7 @@ class ForestGrowth final : public TrainOp {
         features_(context.features()),
         gradients_(context.fold().training.size(), context.logits_dimension()),
         hessians_(gradients_.rows(), gradients_.columns()),
-        votes_(context, settings_for(options, context.schema()), std::vector<float>(gradients_.columns())),
+        votes_(context, settings_for(options, context.problem()), std::vector<float>(gradients_.columns())),
         probe_rows_(sample_positions(gradients_.rows(), probe_size)),
         probe_logits_(probe_rows_.size(), gradients_.columns()),
         heldout_logits_(context.fold().heldout.size(), gradients_.columns()) {
@@ -173,7 +177,7 @@ void Forest::check(const Problem& problem) const { trees::require_tree_count(nam
 
 double Forest::job_bytes(const Problem& problem) const {
   const auto count = static_cast<std::size_t>(options_.stopping.planned_steps(1, problem.max_iteration_steps));
-  return trees::TreeSum::bytes(problem, settings_for(options_, problem.schema), count);
+  return trees::TreeSum::bytes(problem, settings_for(options_, problem), count);
 }
 
 }  // namespace adanet

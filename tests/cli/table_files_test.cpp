@@ -78,11 +78,15 @@ BOOST_FIXTURE_TEST_CASE(a_table_in_several_files_gives_the_model_of_one_however_
   const std::size_t cut = table.find('\n', table.size() / 3) + 1;
   write("parts/1.csv", table.substr(0, cut));
   write("parts/2.csv", table.substr(0, table.find('\n') + 1) + table.substr(cut));
-  for (const std::string words : {"quick.yaml --train 'parts/*.csv'", "--train parts/*.csv quick.yaml",
-                                  "quick.yaml --set 'data.train=[parts/1.csv, parts/2.csv]'"}) {
+  write("second.TXT", read("parts/2.csv"));
+  for (const std::string words :
+       {"--train parts/1.csv second.TXT quick.yaml", "quick.yaml --train 'parts/*.csv'",
+        "--train parts/*.csv quick.yaml", "quick.yaml --set 'data.train=[parts/1.csv, parts/2.csv]'"}) {
     succeed("search --out parted --overwrite " + words);
     BOOST_CHECK_MESSAGE(read("parted/model.adanet") == model, words);
   }
+  BOOST_TEST(mentions(succeed("search --out bare --target amount --time-limit 0.3 --train parts/1.csv second.TXT").out,
+                      {"300 rows"}));
   BOOST_TEST(read("parted/heldout_predictions.csv").starts_with("file,line,fold,"));
   BOOST_TEST(mentions(succeed("search parted/spec.yaml --out parted").out, {"already finished"}));
   BOOST_TEST(succeed("predict parted 'parts/*.csv'").out == predictions);

@@ -137,8 +137,10 @@ BOOST_AUTO_TEST_CASE(a_run_that_kept_no_heldout_outputs_finds_them_again) {
     if (!stored.has("runs/lean")) return;
     const auto check_growth_to = [&](int iterations) {
       fs::remove(stored.path("runs/lean/heldout_predictions.csv"));
-      stored.succeed_without_warning(fmt::format("search lean.yaml --out runs/lean --set search.max_iterations={}", iterations));
-      stored.check_table(read_table(stored.path("runs/lean/heldout_predictions.csv"), {.others = Reading::text}), "first.csv", 1e-4);
+      stored.succeed_without_warning(
+          fmt::format("search lean.yaml --out runs/lean --set search.max_iterations={}", iterations));
+      stored.check_table(read_table(stored.path("runs/lean/heldout_predictions.csv"), {.others = Reading::text}),
+                         "first.csv", 1e-4);
     };
     fs::copy(stored.path("runs/lean/heldout_predictions.csv"), stored.path("first.csv"));
     check_growth_to(2);

@@ -134,6 +134,7 @@ BOOST_FIXTURE_TEST_CASE(trees_on_a_sample_describe_a_category_by_all_the_rows, L
       run(spec_on(write("levels.csv", with_many_levels(30'000, 1)),
                   "{type: subset, rows: 1000, builder: {type: boosted_trees, leaves: 6, max_steps: 80}}"));
   BOOST_TEST(summary.rows.learnt_from == 1000U);
+  BOOST_TEST(mentions(read("run/report.html"), {"No member learnt from more than 1,000 rows"}));
   Notices none;
   const Scores scores = evaluate(summary.model, new_rows(summary, with_many_levels(2000, 2)), registry, none);
   // The sample alone has a row for under a third of the levels. The noise leaves at most 0.8 to explain.

@@ -242,6 +242,7 @@ def test_search_runs_a_spec_on_frames_or_files(tmp_path):
     assert isinstance(from_frame, AdaNetClassifier)
     assert adanet.search(spec, train=train.assign(same=1)).feature_names_in_.tolist() == ["a", "b", "c", "same"]
     assert from_frame.predict(new).dtype == np.int8
+    assert len(train) / 2 < from_frame.n_samples_seen_ <= len(train)
     assert from_frame.test_scores_["accuracy"] == pytest.approx(from_frame.score(new, test.y))
     assert np.array_equal(adanet.search("specs/spec.yaml").predict_proba(new), from_frame.predict_proba(new))
     assert isinstance(adanet.search("specs/spec.yaml", train=train, target="a"), AdaNetRegressor)

@@ -107,7 +107,8 @@ bool has_equal_rows(ConstView features, const ColumnList& columns) {
     std::vector<std::uint64_t> own;
     for (const auto& start : starts)
       own.insert(own.end(), hashes.data() + start[bucket], hashes.data() + start[bucket + 1]);
-    if (!found && has_repeats(own)) found = true;
+    // Only repeats can fill a bucket so far beyond its share.
+    if (!found && (own.size() > 2 * hashes.size() / buckets || has_repeats(own))) found = true;
   });
   return found;
 }

@@ -12,6 +12,7 @@ Dataset subset_without_features(const Dataset& data, std::span<const Row> rows);
 
 /// The same rows with other features. It borrows the labels, so `data` must outlive it.
 Dataset with_features(const Dataset& data, Matrix features);
+Dataset with_features(const Dataset&& data, Matrix features) = delete;
 
 /// Those of a table's rows that are not listed, in order.
 std::vector<Row> other_rows(std::span<const Row> listed, std::size_t table_rows);

@@ -113,6 +113,7 @@ void describe_search(const Problem& problem, const SearchState& state, const Cur
                      Findings& findings) {
   findings.ending.clear();
   findings.test_scores.clear();
+  findings.rows_learnt_from.reset();
   findings.is_no_better_than_constant = false;
   findings.importance = {};
 

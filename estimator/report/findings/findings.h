@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -207,6 +208,8 @@ struct Findings {
   bool is_no_better_than_constant = false;
   /// Then only the test scores are the model's own, and all else is of the ensemble that it was made from.
   bool is_model_compacted = false;
+  /// As the summary counts them, if even the member that learnt from the most had only some of its training rows.
+  std::optional<std::size_t> rows_learnt_from;
 
   /// Heaviest first, without those of weight zero.
   std::vector<MemberFindings> members;

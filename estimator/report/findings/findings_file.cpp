@@ -134,6 +134,7 @@ static void archive(Archive& file, Findings& findings) {
   if (!file.is_loading() || file.has("options")) file.field("options", findings.options);
   if (!file.is_loading() || file.has("is_model_compacted"))
     file.field("is_model_compacted", findings.is_model_compacted);
+  if (!file.is_loading() || file.has("rows_learnt_from")) file.field("rows_learnt_from", findings.rows_learnt_from);
 }
 
 void save_findings(Findings& findings, const std::filesystem::path& run_folder) {

@@ -82,6 +82,9 @@ Html summary_section(const Findings& findings) {
         " Held-out rows trained neither the members nor the weights that predict them, but they did guide the "
         "search, so their scores lean a little to the good.";
   }
+  if (const auto rows = findings.rows_learnt_from)
+    remarks +=
+        " No member learnt from more than " + how_many(*rows, "row") + ", which are only some of the training rows.";
   if (!findings.test_scores.empty()) remarks += " Test rows were scored once, at the end.";
   return html + note(remarks);
 }

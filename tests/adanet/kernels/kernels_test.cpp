@@ -3,11 +3,11 @@
 
 #include "adanet/kernels/activation.h"
 #include "adanet/kernels/arithmetic.h"
+#include "adanet/kernels/counting.h"
 #include "adanet/kernels/products/matmul.h"
 #include "tests/support/checks.h"
 #include "tests/support/instruction_sets.h"
 #include "tests/support/numbers.h"
-#include "adanet/kernels/counting.h"
 
 namespace adanet::testing {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <boost/test/unit_test.hpp>
 
+#include "adanet/machine/threads.h"
 #include "tests/subnetworks/trees/tree_fixtures.h"
 #include "tests/support/checks.h"
 #include "tests/support/numbers.h"
-#include "adanet/machine/threads.h"
 
 namespace adanet::testing {
 namespace {
@@ -39,7 +39,8 @@ BOOST_AUTO_TEST_CASE(a_long_table_gives_its_plane_and_the_same_on_any_threads) {
   const auto logits_with = [&](std::size_t threads) {
     Matrix logits;
     with_threads(threads, [&] {
-      logits = logits_of(train(Additive({.waves = 0, .scaling = Scaling::standard}), problem), {{0, 0}, {1, 0}, {0, 1}});
+      logits =
+          logits_of(train(Additive({.waves = 0, .scaling = Scaling::standard}), problem), {{0, 0}, {1, 0}, {0, 1}});
     });
     return logits;
   };

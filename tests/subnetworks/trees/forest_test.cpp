@@ -64,6 +64,10 @@ BOOST_AUTO_TEST_CASE(the_limit_on_leaves_bounds_the_model) {
   BOOST_CHECK_EQUAL(forest_attributes(result).get<std::vector<std::int32_t>>("split_cuts").size(), 5 * 7);
 }
 
+BOOST_AUTO_TEST_CASE(a_small_table_is_not_charged_for_the_histograms_of_large_nodes) {
+  BOOST_TEST(Forest({.stopping = {.max_steps = 10}}).job_bytes(mixed_problem(1500, 0, 14)) < 10e6);
+}
+
 BOOST_AUTO_TEST_CASE(the_number_of_threads_changes_nothing) {
   const auto outputs_with = [](std::size_t threads) {
     Matrix outputs;
