@@ -113,7 +113,7 @@ class Builder {
 
   /// The settings to record in this candidate's report.
   virtual Setting hparams() const { return Setting::Map(); }
-  /// About how many bytes one job needs. A candidate whose jobs would pass `search.memory_limit` is skipped.
+  /// About how many bytes one job needs. One that would pass `search.memory_limit` gets a sample, or is skipped.
   virtual double job_bytes(const Problem& /*problem*/) const { return 0; }
 
   /// Throws an InputError if this candidate cannot be used on the problem. A pool asks before anything trains.

@@ -75,7 +75,7 @@ void SearchSpec::declare(OptionList& options) {
       .between(1, 1024);
   options
       .add("memory_limit", memory_limit,
-           "Megabytes. A candidate that would not fit is skipped. Unset: the memory that this process may use.")
+           "Megabytes. What would not fit is sampled or skipped. Unset: the memory that this process may use.")
       .above(0);
   options
       .add("max_predict_microseconds", max_predict_microseconds,
