@@ -1,6 +1,7 @@
 """How long reading takes: a long table, the same with decimal commas, a wide one, and Fashion-MNIST."""
 
 import tempfile
+from operator import attrgetter
 from pathlib import Path
 
 from common import FASHION_MNIST, make_parser, print_table, search, write_synthetic_table
@@ -34,7 +35,10 @@ def main() -> None:
         }
         rows = [["Input", "Seconds", "CPU seconds"]]
         for name, words in cases.items():
-            run = search(program, folder / "run", "--train", *words, "--threads", 1, settings=ONE_STEP)
+            runs = (
+                search(program, folder / "run", "--train", *words, "--threads", 1, settings=ONE_STEP) for _ in range(3)
+            )
+            run = min(runs, key=attrgetter("seconds"))
             rows.append([name, f"{run.seconds:.2f}", f"{run.cpu_seconds:.2f}"])
         print_table(rows)
 
