@@ -8,7 +8,6 @@
 #include <exception>
 #include <functional>
 #include <iostream>
-#include <set>
 
 #include "adanet/base/error.h"
 #include "adanet/base/thrown.h"

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <numeric>
 
 #include "adanet/base/error.h"
 #include "adanet/base/hash.h"
@@ -55,8 +54,7 @@ void Frame::add_unusable(const std::string& name, const std::string& fault) {
 }
 
 std::uint64_t Frame::hash() const {
-  std::vector<Row> all(rows_);
-  std::iota(all.begin(), all.end(), 0);
+  const std::vector<Row> all = row_range(0, rows_);
   std::uint64_t hash = 0;
   for (const MemorySource::Borrowed& column : columns_) {
     try {
@@ -76,8 +74,7 @@ std::vector<std::string> positional_names(std::size_t count) {
 
 std::vector<std::string> class_names(const std::string& column, ArrowStream values) {
   ChunkedColumn cells = named_column(column, std::move(values));
-  std::vector<Row> all(cells.rows());
-  std::iota(all.begin(), all.end(), 0);
+  const std::vector<Row> all = row_range(0, cells.rows());
   const Column spelt = spelt_column(borrow(std::move(cells)).subset(all));
   std::vector<std::string> names;
   for (const Row row : all) names.push_back(spelt.text(row));

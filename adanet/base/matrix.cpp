@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <new>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
@@ -71,6 +72,12 @@ void Matrix::append(ConstView more) {
 
 bool Matrix::operator==(const Matrix& other) const {
   return rows() == other.rows() && columns() == other.columns() && std::ranges::equal(flat(), other.flat());
+}
+
+std::vector<Row> row_range(std::size_t first, std::size_t end) {
+  std::vector<Row> rows(end - first);
+  std::iota(rows.begin(), rows.end(), static_cast<Row>(first));
+  return rows;
 }
 
 void gather_rows(ConstView source, std::span<const Row> rows, View destination) {

@@ -13,6 +13,9 @@ namespace adanet {
 /// The position of a row in a data set.
 using Row = std::uint32_t;
 
+/// The rows from `first` up to, but without, `end`.
+std::vector<Row> row_range(std::size_t first, std::size_t end);
+
 /// Starts on a cache line, so that vector loads do not straddle two. A large block gets large pages where the system
 /// has them: they are mapped several times faster, and scattered reads miss fewer address translations.
 void* allocate_aligned(std::size_t bytes);

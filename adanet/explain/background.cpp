@@ -32,9 +32,7 @@ Background sample_background(const Dataset& data, std::span<const Row> rows, std
 }
 
 Background sample_background(const Dataset& data, std::optional<std::size_t> wanted) {
-  std::vector<Row> rows(data.rows());
-  std::iota(rows.begin(), rows.end(), 0);
-  return sample_background(data, rows, wanted);
+  return sample_background(data, row_range(0, data.rows()), wanted);
 }
 
 // One draw from each equal part of the whole covers a sorted table evenly, and cannot fall in step with a periodic one.

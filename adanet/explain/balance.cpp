@@ -16,8 +16,7 @@ using Numbers = std::vector<double>;
 std::vector<Row> bins_of(const Trait& column) {
   constexpr std::size_t rows_in_bin = 32;
   const Numbers& values = column.values;
-  std::vector<Row> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<Row> order = row_range(0, values.size());
   const auto compare = [&](Row a, Row b) { return std::weak_order(values[a], values[b]); };
   std::ranges::sort(order, [&](Row a, Row b) { return std::is_lt(compare(a, b)); });
   std::vector<Row> bins(values.size());

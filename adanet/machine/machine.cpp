@@ -20,8 +20,6 @@ constexpr double blas_buffer_bytes = 129 * 0x1p20;
 constexpr double stack_and_arena_bytes = (8 + 64) * 0x1p20;
 constexpr double bytes_mapped_by_thread = blas_buffer_bytes + stack_and_arena_bytes;
 
-std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGE_SIZE)); }
-
 std::optional<double> room_under_ulimit() {
   // In pages: all that is mapped, four other counts, then data and stack.
   std::array<std::size_t, 6> mapped{};
@@ -54,6 +52,8 @@ std::size_t threads_that_fit(std::size_t wanted) {
 std::size_t threads_to_use(std::optional<std::size_t> wanted) {
   return wanted ? threads_that_fit(*wanted) : available_cores();
 }
+
+std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGE_SIZE)); }
 
 std::size_t available_memory_bytes() {
   const std::size_t physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_bytes();

@@ -13,6 +13,8 @@ std::size_t threads_that_fit(std::size_t wanted);
 /// The same for a number that the user may have left unset, which then means all the usable cores.
 std::size_t threads_to_use(std::optional<std::size_t> wanted);
 
+std::size_t page_bytes();
+
 /// Physical memory, or the quota where that is lower. Other processes may share it.
 std::size_t available_memory_bytes();
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "adanet/graph/execution/predict.h"
 
@@ -51,9 +50,7 @@ Matrix SpreadModel::predict(ConstView features, std::span<const Row> rows, Const
 
 Matrix Intervals::spreads(ConstView features, ConstView numbers) const {
   if (!spread_model) return repeat_row(std::vector<float>(numbers.columns, 1), numbers.rows);
-  std::vector<Row> rows(features.rows);
-  std::iota(rows.begin(), rows.end(), 0);
-  return spread_model->predict(features, rows, numbers);
+  return spread_model->predict(features, row_range(0, features.rows), numbers);
 }
 
 std::vector<std::size_t> numeric_targets(const Schema& schema) {

@@ -12,6 +12,7 @@
 
 #include "adanet/base/archive.h"
 #include "adanet/base/error.h"
+#include "adanet/machine/machine.h"
 
 namespace adanet {
 namespace {
@@ -50,7 +51,7 @@ struct BesideFeatures {
 
 /// Gives the system the whole pages among these values, which are then lost.
 void let_go(std::span<float> values) {
-  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGE_SIZE));
+  const std::size_t page = page_bytes();
   void* first = values.data();
   if (std::size_t bytes = values.size_bytes(); std::align(page, page, first, bytes) != nullptr)
     madvise(first, bytes / page * page, MADV_DONTNEED);

@@ -1,8 +1,8 @@
 #include "estimator/compact/classroom.h"
 
 #include <cmath>
-#include <numeric>
 
+#include "adanet/data/split/subset.h"
 #include "adanet/model/outputs.h"
 #include "estimator/compact/imitation.h"
 #include "estimator/compact/lessons.h"
@@ -20,9 +20,7 @@ constexpr float temperature = 2;
 Problem problem_of(const Schema& schema, Dataset lessons, std::size_t logits) {
   // A job ends by predicting the rows that it held out, or else all of them.
   constexpr std::size_t held_out = 8;
-  Fold fold{std::vector<Row>(lessons.rows() - held_out), std::vector<Row>(held_out)};
-  std::iota(fold.training.begin(), fold.training.end(), 0);
-  std::iota(fold.heldout.begin(), fold.heldout.end(), fold.training.size());
+  Fold fold = fold_in_order(lessons.rows() - held_out, held_out);
   return {.schema = {.features = schema.features, .targets = std::vector<Target>(logits)},
           .data = std::move(lessons),
           .splits = {.folds = {std::move(fold)}},

@@ -1,7 +1,6 @@
 #include "estimator/compact/lessons.h"
 
 #include <cmath>
-#include <numeric>
 
 #include "adanet/graph/execution/predict.h"
 #include "adanet/model/outputs.h"
@@ -51,8 +50,7 @@ Matrix logits_of(const Model& model, ConstView rows) {
 RealRows::RealRows(const Model& teacher, ConstView rows, std::size_t most, Random random) {
   constexpr std::size_t fewest_for_an_exam = 20;
   constexpr std::size_t most_for_an_exam = 2000;
-  std::vector<Row> order(rows.rows);
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<Row> order = row_range(0, rows.rows);
   random.shuffle(std::span(order));
   order.resize(std::min(order.size(), most));
   for_lessons = gather_rows(rows, order);

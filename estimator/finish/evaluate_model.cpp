@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "adanet/predict/predictor.h"
 #include "adanet/text/text.h"
 #include "heads/head_type.h"
@@ -53,8 +51,7 @@ Scores evaluate(const Model& model, const Dataset& data, const Registry& registr
   const Matrix predictions = columns_of(outputs, {0, model.schema.prediction_width()});
   const Matrix logits = columns_of(outputs, {first_logit, outputs.columns() - first_logit});
   if (logits.columns() != head->logits_dimension()) throw InputError("the model's head does not suit its logits");
-  std::vector<Row> rows(data.rows());
-  std::iota(rows.begin(), rows.end(), 0);
+  const std::vector<Row> rows = row_range(0, data.rows());
   return Scorer(model.schema, *head, functions)
       .score({.logits = logits, .labels = data.labels, .weights = data.weights, .predictions = predictions},
              data.features, rows);

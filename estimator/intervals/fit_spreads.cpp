@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "adanet/graph/execution/predict.h"
 #include "adanet/graph/ops.h"
@@ -148,8 +147,7 @@ SpreadModel fit_spreads(const Problem& problem, const HeldoutErrors& heldout, st
     model.columns.push_back(static_cast<std::int32_t>(problem.schema.features.size() + j));
   data.features = model.inputs(problem.data.features, rows, predictions);
 
-  Fold all{std::vector<Row>(rows.size())};
-  std::iota(all.training.begin(), all.training.end(), 0);
+  Fold all{row_range(0, rows.size())};
   const Problem sizes{.schema = schema_of_inputs(problem.schema, model.columns, targets),
                       .data = std::move(data),
                       .splits = {.folds = {std::move(all)}},

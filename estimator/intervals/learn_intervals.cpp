@@ -1,7 +1,6 @@
 #include "estimator/intervals/learn_intervals.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "adanet/base/parallel.h"
 #include "adanet/data/split/sample_positions.h"
@@ -21,9 +20,10 @@ using ErrorLists = std::vector<std::vector<ScaledError>>;
 class IntervalLearner {
  public:
   IntervalLearner(const Problem& problem, ConstView logits, const Workload& workload)
-      : problem_(problem), workload_(workload), heldout_(problem, logits, workload.rows), all_(heldout_.rows.size()) {
-    std::iota(all_.begin(), all_.end(), 0);
-  }
+      : problem_(problem),
+        workload_(workload),
+        heldout_(problem, logits, workload.rows),
+        all_(row_range(0, heldout_.rows.size())) {}
 
   void apply(Model& model, Deadline deadline) const {
     Intervals intervals;

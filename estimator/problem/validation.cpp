@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "adanet/data/split/copies.h"
 #include "adanet/data/split/row_keys.h"
@@ -101,10 +100,7 @@ void note_parted_copies(const Dataset& data, const std::vector<std::uint32_t>& f
 }
 
 // Every fold stops short of the latest rows, which are the ones that new rows are most like.
-void add_refit(Problem& problem) {
-  Fold& refit = problem.splits.folds.emplace_back(Fold{.training = std::vector<Row>(problem.data.rows())});
-  std::iota(refit.training.begin(), refit.training.end(), 0);
-}
+void add_refit(Problem& problem) { problem.splits.folds.push_back({.training = row_range(0, problem.data.rows())}); }
 
 }  // namespace
 

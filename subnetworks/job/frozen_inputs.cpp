@@ -1,7 +1,6 @@
 #include "subnetworks/job/frozen_inputs.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "adanet/graph/execution/predict.h"
@@ -42,8 +41,7 @@ FrozenInputs compute_frozen_inputs(const TrainContext& context, Value loss) {
   FrozenInputs inputs;
   if (boundary.empty()) return inputs;
   const Dataset& data = context.problem().data;
-  std::vector<Row> rows(data.rows());
-  std::iota(rows.begin(), rows.end(), 0);
+  const std::vector<Row> rows = row_range(0, data.rows());
   std::size_t bytes_left = resources_of(context.job()).cache_bytes;
   for (const NodeId id : boundary) {
     const std::size_t bytes = rows.size() * graph.node(id).shape.size() * sizeof(float);

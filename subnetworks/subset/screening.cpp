@@ -157,8 +157,7 @@ double screening_bytes(const Problem& problem) {
 
 Problem with_columns(const Problem& problem, std::span<const std::int32_t> columns, std::size_t fold) {
   const Dataset& data = problem.data;
-  std::vector<Row> rows(data.rows());
-  std::iota(rows.begin(), rows.end(), 0);
+  const std::vector<Row> rows = row_range(0, data.rows());
   Problem narrow =
       problem.for_job(schema_of(problem.schema, columns), with_features(data, values_of(data.features, rows, columns)),
                       fold, problem.splits.folds[fold]);

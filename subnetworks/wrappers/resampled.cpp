@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "adanet/base/error.h"
 #include "adanet/base/shared_cache.h"
@@ -98,11 +97,8 @@ std::optional<Dataset> Resampled::training_rows(const BuildContext::Job& job) co
   }
   const Dataset& at_hand = inner_rows ? *inner_rows : job.problem.data;
   const Dataset& data = options_.file ? rows_of_file(job.problem) : at_hand;
-  std::vector<Row> rows = job.problem.splits.folds[job.fold].training;
-  if (options_.file || inner_rows) {
-    rows.resize(data.rows());
-    std::iota(rows.begin(), rows.end(), 0);
-  }
+  std::vector<Row> rows =
+      options_.file || inner_rows ? row_range(0, data.rows()) : job.problem.splits.folds[job.fold].training;
   const auto count =
       static_cast<std::size_t>(std::ceil(options_.subsample.value_or(1) * static_cast<double>(rows.size())));
   Random random = job.random.fork("resampled");

@@ -26,8 +26,7 @@ class Probe {
     std::vector<float> sorted = labels_;
     std::ranges::sort(sorted);
     for (float& label : labels_) label = static_cast<float>(std::ranges::lower_bound(sorted, label) - sorted.begin());
-    std::vector<Row> shuffled(labels_.size());
-    std::iota(shuffled.begin(), shuffled.end(), 0);
+    const std::vector<Row> shuffled = row_range(0, labels_.size());
     by_chance_ = disagreement(shuffled);
   }
 
@@ -65,8 +64,7 @@ Notices find_leaks(const Schema& schema, const Dataset& data) {
   Notices notices;
   if (schema.image || data.rows() < 50) return notices;
   // Shuffled, so that rows which tie on a feature are not neighbours by the file's own order.
-  std::vector<Row> rows(data.rows());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::vector<Row> rows = row_range(0, data.rows());
   Random().shuffle(std::span(rows));
   rows.resize(std::min(rows.size(), std::clamp<std::size_t>(1'000'000 / schema.features.size(), 200, most_rows)));
 

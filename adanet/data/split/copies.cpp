@@ -204,8 +204,7 @@ std::vector<Row> first_equal_rows(const Dataset& data, ColumnList columns) {
   };
   if (are_observations(std::ranges::count_if(sets, has_other_labels), sets.size())) return {};
 
-  std::vector<Row> firsts(data.rows());
-  std::iota(firsts.begin(), firsts.end(), 0);
+  std::vector<Row> firsts = row_range(0, data.rows());
   for (const auto set : sets) {
     for (const HashedRow& each : set) firsts[each.row] = set.front().row;
   }

@@ -18,12 +18,6 @@ using Units = std::vector<std::span<const Row>>;
 
 constexpr std::size_t cross_fit_parts = 5;
 
-std::vector<Row> row_range(std::size_t first, std::size_t end) {
-  std::vector<Row> rows(end - first);
-  std::iota(rows.begin(), rows.end(), static_cast<Row>(first));
-  return rows;
-}
-
 std::vector<Row> joined(std::span<const std::vector<Row>> parts) {
   std::vector<Row> rows;
   for (const auto& part : parts) rows.insert(rows.end(), part.begin(), part.end());
@@ -161,7 +155,7 @@ Splits Splitter::from_heldout(Parts heldout) const {
   return splits;
 }
 
-Splits Splitter::none() const { return {.folds = {{.training = row_range(0, data_.rows())}}}; }
+Splits Splitter::none() const { return {.folds = {fold_in_order(data_.rows())}}; }
 
 Splits Splitter::holdout(double fraction) const {
   return from_heldout({deal(row_range(0, data_.rows()), std::vector{1 - fraction, fraction}).back()});

@@ -1,7 +1,5 @@
 #include "adanet/data/split/subset.h"
 
-#include <numeric>
-
 namespace adanet {
 namespace {
 
@@ -43,10 +41,7 @@ std::vector<Row> other_rows(std::span<const Row> listed, std::size_t table_rows)
 }
 
 Fold fold_in_order(std::size_t training_rows, std::size_t heldout_rows) {
-  Fold fold{std::vector<Row>(training_rows), std::vector<Row>(heldout_rows)};
-  std::iota(fold.training.begin(), fold.training.end(), 0);
-  std::iota(fold.heldout.begin(), fold.heldout.end(), training_rows);
-  return fold;
+  return {row_range(0, training_rows), row_range(training_rows, training_rows + heldout_rows)};
 }
 
 }  // namespace adanet

@@ -1,7 +1,6 @@
 #include "adanet/data/table/table_source.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "adanet/base/error.h"
 #include "adanet/text/text.h"
@@ -15,8 +14,7 @@ class TableBatches final : public Batches {
   TableBatches(Table table, Notices notices) : table_(std::move(table)), notices_(std::move(notices)) {}
 
   Table next(std::size_t most_rows) override {
-    std::vector<Row> rows(std::min(most_rows, table_.rows() - given_));
-    std::iota(rows.begin(), rows.end(), static_cast<Row>(given_));
+    const std::vector<Row> rows = row_range(given_, given_ + std::min(most_rows, table_.rows() - given_));
     given_ += rows.size();
     return table_.subset(rows);
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <numeric>
 
 #include "adanet/base/parallel.h"
 #include "adanet/graph/executor.h"
@@ -25,9 +24,7 @@ std::size_t floats_per_row(const Graph& graph, std::span<const NodeId> outputs) 
 }
 
 Matrix predict(const Graph& graph, NodeId output, ConstView features) {
-  std::vector<Row> rows(features.rows);
-  std::iota(rows.begin(), rows.end(), 0);
-  return predict(graph, output, features, rows);
+  return predict(graph, output, features, row_range(0, features.rows));
 }
 
 Matrix predict(const Graph& graph, NodeId output, ConstView features, std::span<const Row> rows, Deadline deadline) {
