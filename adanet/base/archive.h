@@ -42,6 +42,12 @@ class Archive {
     return *this;
   }
 
+  /// One that earlier checkpoints may lack. `value` then stays as it is.
+  template <class T>
+  Archive& optional_field(const std::string& name, T& value) {
+    return loading_ && !has(name) ? *this : field(name, value);
+  }
+
   /// Values that stay where they are. Their number must not have changed.
   Archive& in_place(const std::string& name, std::span<float> values);
 

@@ -50,7 +50,7 @@ std::optional<std::string> damage_in(const std::function<void()>& read) {
 void RunProgress::archive(Archive& state) {
   state.field("seconds", seconds).field("iteration", iteration).field("planned_time", planned_time);
   state.field("end", end).field("limits", limits);
-  if (!state.is_loading() || state.has("model_hash")) state.field("model_hash", model_hash);
+  state.optional_field("model_hash", model_hash);
 }
 
 struct Checkpoints::StateFile {
@@ -64,7 +64,7 @@ struct Checkpoints::StateFile {
   void archive(Archive& state) {
     state.field("identity", identity).field("seconds", seconds);
     state.field("iterations_reached", iterations_reached).field("search", search);
-    if (!state.is_loading() || state.has("has_remainders")) state.field("has_remainders", has_remainders);
+    state.optional_field("has_remainders", has_remainders);
   }
 };
 

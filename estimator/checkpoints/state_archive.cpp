@@ -26,7 +26,7 @@ static void archive(Archive& state, Tempering& tempering) {
 
 static void archive(Archive& state, Mixture& mixture) {
   state.field("weights", mixture.weights).field("bias", mixture.bias).field("mean_last_layer", mixture.mean_last_layer);
-  if (!state.is_loading() || state.has("tempering")) state.field("tempering", mixture.tempering);
+  state.optional_field("tempering", mixture.tempering);
 }
 
 static void archive(Archive& state, Report& report) {
@@ -38,8 +38,8 @@ static void archive(Archive& state, Report& report) {
   state.field("steps", report.steps).field("best_steps", report.best_steps).field("kept_steps", report.kept_steps);
   state.field("stop_reason", report.stop_reason);
   state.field("included", report.included_in_final_ensemble).field("seconds", report.seconds);
-  if (!state.is_loading() || state.has("first_fold_loss")) state.field("first_fold_loss", report.first_fold_loss);
-  if (!state.is_loading() || state.has("share_of_rows")) state.field("share_of_rows", report.share_of_rows);
+  state.optional_field("first_fold_loss", report.first_fold_loss);
+  state.optional_field("share_of_rows", report.share_of_rows);
 }
 
 static void archive(Archive& state, IterationRecord::Entry& entry) {

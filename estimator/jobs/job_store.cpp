@@ -24,7 +24,7 @@ struct Stored {
 
   void archive(Archive& state) {
     state.field("settings_hash", settings_hash).field("contents", contents);
-    if (!state.is_loading() || state.has("lacks_outputs")) state.field("lacks_outputs", lacks_outputs);
+    state.optional_field("lacks_outputs", lacks_outputs);
   }
 };
 

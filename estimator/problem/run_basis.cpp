@@ -64,7 +64,7 @@ void RunBasis::archive(Archive& state) {
   if (state.is_loading()) schema = parse_schema(schema_bytes);
   state.field("skipped_lines", skipped_lines).field("columns", columns);
   state.field("division", division).field("notices", notices);
-  if (!state.is_loading() || state.has("sample")) state.field("sample", sample);
+  state.optional_field("sample", sample);
 }
 
 }  // namespace adanet

@@ -143,9 +143,9 @@ void JobResult::archive(Archive& state) {
   state.field("complexity", complexity).field("shared", shared).field("residual", residual);
   state.field("attributes", attributes).field("metrics", metrics);
   state.field("steps", steps).field("best_steps", best_steps).field("kept_steps", kept_steps);
-  if (!state.is_loading() || state.has("effort")) state.field("effort", effort);
-  if (!state.is_loading() || state.has("heldout_loss")) state.field("heldout_loss", heldout_loss);
-  if (!state.is_loading() || state.has("share_of_rows")) state.field("share_of_rows", share_of_rows);
+  state.optional_field("effort", effort);
+  state.optional_field("heldout_loss", heldout_loss);
+  state.optional_field("share_of_rows", share_of_rows);
   state.field("stop_reason", stop_reason);
   state.field("seconds", seconds).field("predict_seconds", predict_seconds);
 }

@@ -141,7 +141,7 @@ bool JobLoop::archive(Archive& state, double& seconds) {
   for (const auto& hook : hooks_) {
     Hook& watcher = *hook;
     const std::string name = fmt::format("hook {} {}", &hook - hooks_.data(), typeid(watcher).name());
-    if (!state.is_loading() || state.has(name)) state.field(name, watcher);
+    state.optional_field(name, watcher);
   }
   return true;
 }

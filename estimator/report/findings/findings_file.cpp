@@ -130,11 +130,10 @@ static void archive(Archive& file, Findings& findings) {
   file.field("is_no_better_than_constant", findings.is_no_better_than_constant).field("members", findings.members);
   file.field("has_bias", findings.has_bias).field("targets", findings.targets);
   file.field("diagnosed_rows", findings.diagnosed_rows).field("importance", findings.importance);
-  if (!file.is_loading() || file.has("searched_metric")) file.field("searched_metric", findings.searched_metric);
-  if (!file.is_loading() || file.has("options")) file.field("options", findings.options);
-  if (!file.is_loading() || file.has("is_model_compacted"))
-    file.field("is_model_compacted", findings.is_model_compacted);
-  if (!file.is_loading() || file.has("rows_learnt_from")) file.field("rows_learnt_from", findings.rows_learnt_from);
+  file.optional_field("searched_metric", findings.searched_metric);
+  file.optional_field("options", findings.options);
+  file.optional_field("is_model_compacted", findings.is_model_compacted);
+  file.optional_field("rows_learnt_from", findings.rows_learnt_from);
 }
 
 void save_findings(Findings& findings, const std::filesystem::path& run_folder) {

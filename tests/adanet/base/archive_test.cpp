@@ -41,6 +41,17 @@ BOOST_AUTO_TEST_CASE(loading_replaces_every_kind_of_field) {
   BOOST_TEST(loaded.setting["count"].is_integer());
 }
 
+BOOST_AUTO_TEST_CASE(an_optional_field_is_loaded_only_if_it_was_saved) {
+  int saved = 1;
+  Archive loading(Archive().optional_field("saved", saved).bytes());
+  int replaced = 2;
+  int kept = 3;
+  loading.optional_field("saved", replaced).optional_field("added", kept);
+  BOOST_TEST(replaced == 1);
+  BOOST_TEST(kept == 3);
+  BOOST_CHECK_THROW(loading.field("added", kept), InputError);
+}
+
 BOOST_AUTO_TEST_CASE(bytes_that_are_cut_short_anywhere_are_refused) {
   Everything value = filled();
   const std::string bytes = Archive::encode(value);
