@@ -6,7 +6,7 @@
 namespace adanet {
 
 // Archive finds these by their arguments' namespace. Checkpoints outlive a release, so a field is never renamed, and a
-// new one is read only if the archive `has` it.
+// new one is an `optional_field`.
 
 void archive(Archive& state, Budget::Time& time) {
   state.field("seconds", time.seconds).field("seconds_left", time.seconds_left).field("threads", time.threads);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "adanet/data/split/subset.h"
 #include "adanet/graph/execution/predict.h"
 #include "adanet/graph/ops.h"
 #include "estimator/intervals/choose_columns.h"
@@ -147,7 +148,7 @@ SpreadModel fit_spreads(const Problem& problem, const HeldoutErrors& heldout, st
     model.columns.push_back(static_cast<std::int32_t>(problem.schema.features.size() + j));
   data.features = model.inputs(problem.data.features, rows, predictions);
 
-  Fold all{row_range(0, rows.size())};
+  Fold all = fold_in_order(rows.size());
   const Problem sizes{.schema = schema_of_inputs(problem.schema, model.columns, targets),
                       .data = std::move(data),
                       .splits = {.folds = {std::move(all)}},

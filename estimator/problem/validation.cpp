@@ -7,6 +7,7 @@
 #include "adanet/data/split/copies.h"
 #include "adanet/data/split/row_keys.h"
 #include "adanet/data/split/splitter.h"
+#include "adanet/data/split/subset.h"
 #include "adanet/text/text.h"
 
 namespace adanet {
@@ -100,7 +101,7 @@ void note_parted_copies(const Dataset& data, const std::vector<std::uint32_t>& f
 }
 
 // Every fold stops short of the latest rows, which are the ones that new rows are most like.
-void add_refit(Problem& problem) { problem.splits.folds.push_back({.training = row_range(0, problem.data.rows())}); }
+void add_refit(Problem& problem) { problem.splits.folds.push_back(fold_in_order(problem.data.rows())); }
 
 }  // namespace
 
